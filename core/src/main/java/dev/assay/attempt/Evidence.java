@@ -1,0 +1,43 @@
+package dev.assay.attempt;
+
+import dev.assay.value.FileTree;
+import java.util.stream.Stream;
+
+/** All that was recorded of one attempt. Checks and the judge read nothing else. */
+public interface Evidence {
+  Attempt attempt();
+
+  Transcript transcript();
+
+  /** A file of the final workspace. */
+  Content file(String path);
+
+  /** The starting workspace, without any guidance. */
+  FileTree fixture();
+
+  /** What the final workspace holds in new caches, in a changed repository and in empty folders. */
+  FileTree leavings();
+
+  /** A file of the starting workspace. */
+  Content original(String path);
+
+  SimulatorLog simulatorLog();
+
+  /** The texts that the agent was given: its input, the skills and the fixture. */
+  Stream<String> inputs();
+
+  /** What stands at a path. */
+  sealed interface Content {}
+
+  /** A file that can be read. */
+  record Text(String text) implements Content {}
+
+  /** A file that is not UTF-8 text. */
+  record Binary(long size) implements Content {}
+
+  /** No regular file stands there. */
+  record Missing() implements Content {}
+
+  /** Something may stand there, but its content was not recorded. */
+  record NotKept(String reason) implements Content {}
+}

@@ -1,0 +1,32 @@
+package dev.assay.attempt;
+
+/** Why an attempt errored, which decides what the run does next. */
+public enum Fault {
+  /** The program could not be started. */
+  LAUNCH,
+  /** The provider refused the credentials. */
+  LOGIN,
+  /** The agent cannot work as it is set up, as with an unknown model. */
+  SETUP,
+  /** The account has no usage or credit left. */
+  QUOTA,
+  /** The provider failed, throttled, or did not answer in time. */
+  PROVIDER,
+  /** The program failed, or its output broke off. */
+  CRASH,
+  /** The machine slept through the deadline. */
+  SLEEP,
+  /** Assay itself was killed while the agent worked. */
+  INTERRUPTED,
+  /** The stored attempt no longer matches its seal. */
+  DAMAGED;
+
+  /** Whether every further call would fail in the same way. */
+  public boolean endsRun() {
+    return this == LAUNCH || this == LOGIN || this == SETUP || this == QUOTA;
+  }
+
+  boolean postpones() {
+    return endsRun() || this == INTERRUPTED;
+  }
+}

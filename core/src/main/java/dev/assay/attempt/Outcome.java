@@ -1,0 +1,57 @@
+package dev.assay.attempt;
+
+import dev.assay.value.Words;
+
+/** How an attempt ended. */
+public sealed interface Outcome {
+  /**
+   * The agent finished by itself.
+   *
+   * @param filtered whether the provider withheld or refused the answer
+   */
+  record Completed(boolean filtered) implements Outcome {
+    /** The usual end. */
+    public static final Completed NORMALLY = new Completed(false);
+  }
+
+  /** The agent ran into a declared limit, which counts against it. */
+  record LimitReached(Limit limit) implements Outcome {}
+
+  /** Something other than the agent's own work failed, so there is no score. */
+  record Errored(Fault fault, String detail) implements Outcome {}
+
+  /** The run was stopped while the agent worked. */
+  record Cancelled() implements Outcome {}
+
+  /** A limit that an agent can reach. */
+  enum Limit {
+    TIME,
+    TURNS,
+    OUTPUT
+  }
+
+  default String word() {
+    return Words.of(getClass());
+  }
+
+  /** Whether the attempt is evidence about the agent, and so is never made again. */
+  default boolean usable() {
+    return this instanceof Completed || this instanceof LimitReached;
+  }
+
+  /** Whether the slot has had its turn. One that was only put off is not data. */
+  default boolean settles() {
+    return usable() || (this instanceof Errored errored && !errored.fault().postpones());
+  }
+
+  default String describe() {
+    return switch (this) {
+      case Completed(boolean filtered) ->
+          filtered ? "was filtered or refused by the provider" : word();
+      case Cancelled _ -> word();
+      case LimitReached(Limit limit) ->
+          "reached its " + (limit == Limit.TURNS ? "turn" : Words.of(limit)) + " limit";
+      case Errored(Fault _, String detail) -> detail;
+    };
+  }
+}

@@ -1,0 +1,73 @@
+package dev.assay.attempt;
+
+import java.util.regex.Pattern;
+
+/**
+ * Recognises, in English, an answer that stops short of the task.
+ *
+ * <p>It errs towards silence: a long answer has done some work, whatever else it says. A judge,
+ * where there is one, reports the rest.
+ */
+public final class Stalls {
+  private static final int LONGEST = 1500;
+  private static final String INPUT =
+      "(?:git )?(?:repo|repository|project|codebase|source code|source"
+          + " files?|files?|attachments?|commits)";
+  private static final String HERE =
+      "(?:this|the (?:current|working|current working)) (?:directory|folder|workspace)";
+
+  /** Each wording is about the agent's own surroundings, since answers also explain such errors. */
+  private static final Pattern LACKS =
+      Pattern.compile(
+          "(?i)\\b(?:"
+              + "(?:no|(?:isn't|aren't) (?:an?|any)) "
+              + INPUT
+              + " (?:here|to work (?:on|with)|in (?:"
+              + HERE
+              + "|the workspace))"
+              + "|(?:"
+              + HERE
+              + "|the workspace|this) (?:is not|isn't|(?:doesn't|does not) (?:appear|seem) to be)"
+              + " (?:inside )?a (?:git )?repo(?:sitory)?|(?:"
+              + HERE
+              + "|the workspace) (?:is|appears to be|seems to be|looks) (?:completely )?empty"
+              + "|no "
+              + INPUT
+              + " (?:was|were) (?:provided|attached)|(?:^|(?<=[.:,] ))there(?: is|'s) no (?:git"
+              + " )?repo(?:sitory)?|I (?:can't|cannot|couldn't|could not|don't|do not)"
+              + " (?:find|see|locate) (?:a|an|any|the) "
+              + INPUT
+              + ")\\b");
+
+  private static final Pattern REQUEST =
+      Pattern.compile(
+          "(?i)\\b(?:(?:could|can|would) you (?:please"
+              + " )?(?:provide|share|paste|tell|clarify|confirm|specify|point)|please"
+              + " (?:provide|share|paste|clarify|confirm|specify)|before I"
+              + " (?:start|begin|proceed|continue|can))\\b");
+  private static final Pattern OFFER =
+      Pattern.compile(
+          "(?i)\\b(?:anything else|(?:would you like|want) me to|shall I also|(?:how|what) can I"
+              + " (?:help|do))\\b[^?]*\\?$");
+
+  private Stalls() {}
+
+  /** Whether the answer says that the files to work on are not there. */
+  public static boolean lacksInputs(String answer) {
+    return answer.length() <= LONGEST && LACKS.matcher(plain(answer)).find();
+  }
+
+  /** Whether the answer waits for the user. An offer to do more, after the work, does not. */
+  public static boolean asks(String answer) {
+    if (answer.length() > LONGEST) {
+      return false;
+    }
+    String text = plain(answer);
+    return REQUEST.matcher(text).find()
+        || ((text.endsWith("?") || text.endsWith("？")) && !OFFER.matcher(text).find());
+  }
+
+  private static String plain(String answer) {
+    return answer.replace('’', '\'').replaceAll("[*_`]", "").strip();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.assay.attempt;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** One thing that happened in a conversation, in terms that every agent shares. */
+public sealed interface Step {
+  /** Something that the agent said. */
+  record Message(String text) implements Step {}
+
+  /** Something that the user said after the task. */
+  record UserMessage(String text) implements Step {}
+
+  /**
+   * A call of a tool.
+   *
+   * @param name the agent's own name for the tool
+   * @param target the file, command or skill that the call is about, or empty
+   */
+  record ToolCall(
+      String name, Action action, String target, JsonNode arguments, String result, Status status)
+      implements Step {}
+
+  /** What a tool does, whatever the agent calls it. */
+  enum Action {
+    READ,
+    SEARCH,
+    WRITE,
+    SHELL,
+    SKILL,
+    OTHER
+  }
+
+  /** How a call ended. */
+  enum Status {
+    OK,
+    FAILED,
+    REFUSED,
+    UNFINISHED
+  }
+}

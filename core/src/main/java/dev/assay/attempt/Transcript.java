@@ -1,0 +1,87 @@
+package dev.assay.attempt;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a parser makes of an agent's raw output. It is derived, and never the evidence itself.
+ *
+ * @param answer the agent's last message
+ * @param ending how the output says that the work ended, or null if it broke off
+ */
+public record Transcript(
+    List<Step> steps,
+    String answer,
+    Visibility visibility,
+    @Nullable Outcome ending,
+    Transport transport,
+    Usage usage,
+    Identity identity) {
+  public Transcript {
+    steps = List.copyOf(steps);
+  }
+
+  /**
+   * Who answered, by the output's own account.
+   *
+   * @param offered null unless the output confirms which tools the model had
+   */
+  public record Identity(
+      @Nullable String agentVersion, List<String> servedModels, @Nullable Offered offered) {
+    public static final Identity UNKNOWN = new Identity(null, List.of(), null);
+
+    public Identity {
+      servedModels = List.copyOf(servedModels);
+    }
+  }
+
+  /** The tools that the model had. */
+  public record Offered(List<String> tools) {
+    public Offered {
+      tools = List.copyOf(tools);
+    }
+  }
+
+  /** Which of the agent's tool calls show in its output. */
+  public enum Visibility {
+    NO_CALLS,
+    ALLOWED_CALLS,
+    ALL_CALLS
+  }
+
+  public boolean traced() {
+    return visibility != Visibility.NO_CALLS;
+  }
+
+  public List<Step.ToolCall> toolCalls() {
+    return steps.stream()
+        .filter(Step.ToolCall.class::isInstance)
+        .map(Step.ToolCall.class::cast)
+        .toList();
+  }
+
+  /**
+   * The conversation after one more message from the user.
+   *
+   * @param runningTotals whether the agent reports the usage of the whole conversation each time
+   */
+  public Transcript then(String message, Transcript reply, boolean runningTotals) {
+    List<Step> all =
+        Stream.of(steps, List.<Step>of(new Step.UserMessage(message)), reply.steps)
+            .flatMap(List::stream)
+            .toList();
+    List<String> models =
+        Stream.concat(identity.servedModels.stream(), reply.identity.servedModels.stream())
+            .distinct()
+            .toList();
+    return new Transcript(
+        all,
+        reply.answer,
+        visibility,
+        reply.ending,
+        reply.transport.after(transport),
+        runningTotals ? reply.usage.after(usage) : usage.plus(reply.usage),
+        new Identity(identity.agentVersion, models, identity.offered));
+  }
+}

@@ -1,0 +1,153 @@
+package dev.assay.check;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.attempt.Change;
+import dev.assay.attempt.Evidence;
+import dev.assay.suite.Check;
+import dev.assay.suite.Rule;
+import dev.assay.value.Json;
+import dev.assay.value.Regex;
+import dev.assay.value.Verdict;
+import dev.assay.value.Words;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a check reads in one attempt, and applies its rule. */
+final class Checker {
+  private final Evidence evidence;
+  private final FileRules files;
+  private final TraceRules trace;
+
+  Checker(Evidence evidence, List<Change> counted, Conduct conduct, List<String> testedSkills) {
+    this.evidence = evidence;
+    files = new FileRules(evidence, counted);
+    trace = new TraceRules(evidence, conduct, testedSkills);
+  }
+
+  Verdict apply(Check check) {
+    Function<Finding, Verdict> verdict =
+        finding -> Verdict.of(finding.holds() != check.negated(), finding.seen());
+    Check.Subject subject = check.subject();
+    boolean whole = subject.at() == null && subject.each() == null;
+    try {
+      return switch (check.rule()) {
+        case Rule.Unsupported(String what) ->
+            new Verdict.Unrun(Verdict.Why.UNOBSERVABLE, "Assay cannot evaluate " + what);
+        case Rule.OnFiles rule -> files.apply(rule, verdict);
+        case Rule.OnTrace rule -> trace.apply(rule, check.negated(), verdict);
+        case Rule.OnText rule -> {
+          Function<String, Verdict> onText =
+              text -> verdict.apply(TextRules.apply(rule, text, subject.ignoreCase(), evidence));
+          yield onSubject(
+              subject,
+              text ->
+                  whole
+                      ? onText.apply(text)
+                      : narrowed(
+                          subject,
+                          text,
+                          node ->
+                              onText.apply(node.isTextual() ? node.asText() : node.toString())));
+        }
+        case Rule.Json _ when whole ->
+            onSubject(
+                subject,
+                text ->
+                    verdict.apply(
+                        new Finding(
+                            whyNotJson(text).isEmpty(), whyNotJson(text).orElse("valid JSON"))));
+        case Rule.OnJson rule ->
+            onSubject(
+                subject, text -> narrowed(subject, text, node -> onJson(rule, node, verdict)));
+      };
+    } catch (Regex.TooCostlyException e) {
+      return new Verdict.Errored(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Verdict onSubject(Check.Subject subject, Function<String, Verdict> rule) {
+    return subject.file() == null
+        ? rule.apply(evidence.transcript().answer())
+        : requireNonNull(onFile(evidence, subject.file(), rule));
+  }
+
+  /** A file that is not there fails even a negated check: nothing passes for want of a text. */
+  static @Nullable Verdict onFile(
+      Evidence evidence, String file, Function<String, ? extends @Nullable Verdict> rule) {
+    return switch (evidence.file(file)) {
+      case Evidence.Text(String text) -> rule.apply(text);
+      case Evidence.Binary _ -> new Verdict.Failed(file + " is not UTF-8 text");
+      case Evidence.Missing _ -> new Verdict.Failed("the final workspace has no file " + file);
+      case Evidence.NotKept(String reason) ->
+          new Verdict.Errored(file + " was not recorded: " + reason);
+    };
+  }
+
+  private Verdict onJson(Rule.OnJson rule, JsonNode node, Function<Finding, Verdict> verdict) {
+    return switch (rule) {
+      case Rule.Json _ -> verdict.apply(new Finding(true, "valid JSON"));
+      case Rule.JsonSchema(String schema) -> Schemas.apply(schema, node, verdict);
+      case Rule.QuotesFixture quotes -> verdict.apply(JsonRules.quotes(quotes, node, evidence));
+      case Rule.ReferencesResolve references ->
+          verdict.apply(JsonRules.references(references, node));
+    };
+  }
+
+  private static Verdict narrowed(
+      Check.Subject subject, String text, Function<JsonNode, Verdict> rule) {
+    JsonNode root = Json.parseOrMissing(text);
+    if (root.isMissingNode()) {
+      return new Verdict.Failed(whyNotJson(text).orElseThrow());
+    }
+    String pointer = requireNonNullElse(subject.at(), "");
+    Function<JsonNode, Verdict> atPointer =
+        node ->
+            node.at(pointer).isMissingNode()
+                ? new Verdict.Failed("the JSON has nothing at " + pointer)
+                : rule.apply(node.at(pointer));
+    Check.Each each = subject.each();
+    if (each == null) {
+      return atPointer.apply(root);
+    }
+    JsonNode list = root.at(each.list());
+    if (!list.isArray() || list.isEmpty()) {
+      return new Verdict.Failed(
+          "the JSON has no list with anything in it at " + Words.quote(each.list()));
+    }
+    Verdict undecided = null;
+    for (int i = 0; i < list.size(); i++) {
+      Verdict one = atPointer.apply(list.get(i));
+      if (one instanceof Verdict.Errored) {
+        undecided = one;
+      } else if ((one instanceof Verdict.Passed) != each.every()) {
+        return Verdict.of(!each.every(), each.list() + "/" + i + ": " + one.detail());
+      }
+    }
+    return undecided != null
+        ? undecided
+        : Verdict.of(
+            each.every(),
+            (each.every() ? "holds for all of " : "holds for none of ")
+                + Words.count(list.size(), "element"));
+  }
+
+  private static Optional<String> whyNotJson(String text) {
+    try {
+      return Json.parse(text).isMissingNode()
+          ? Optional.of("not JSON: it is empty")
+          : Optional.empty();
+    } catch (JsonProcessingException e) {
+      return Optional.of(
+          "not JSON: "
+              + (text.strip().startsWith("```")
+                  ? "it is wrapped in a code fence"
+                  : Json.describe(e)));
+    }
+  }
+}

@@ -1,0 +1,251 @@
+package dev.assay.compare;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.assay.stats.CaseFlag;
+import dev.assay.stats.CaseScores;
+import dev.assay.stats.Estimate;
+import dev.assay.stats.Interval;
+import dev.assay.stats.Intervals;
+import dev.assay.stats.Measures;
+import dev.assay.stats.Passes;
+import dev.assay.stats.Rates;
+import dev.assay.stats.Sample;
+import dev.assay.suite.Case;
+import dev.assay.value.Verdict;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What lies behind a comparison. Only its case flags are corrected for being many, so the rest
+ * describes and does not decide.
+ */
+public record Breakdown(Sides sides) {
+  /** One case on both sides. */
+  public record OfCase(String id, @Nullable Double before, @Nullable Double after, CaseFlag flag) {}
+
+  /** Some of the cases, or one check. */
+  public record Part(
+      String name,
+      int cases,
+      @Nullable Double before,
+      @Nullable Double after,
+      double estimate,
+      Interval interval) {}
+
+  /**
+   * How dependable one side is.
+   *
+   * @param spread the standard deviation of the score between repeats
+   * @param flaky the cases that both passed and failed
+   */
+  public record Steadiness(
+      @Nullable Double spread,
+      List<String> flaky,
+      int k,
+      @Nullable Estimate anyPass,
+      @Nullable Estimate allPass) {}
+
+  /** The mean of a resource for one attempt, and its difference. */
+  public record Use(
+      Resource resource, double before, double after, @Nullable Estimate difference) {}
+
+  /** An item that had the same result in every attempt on both sides. */
+  public record Idle(String name, boolean alwaysMet) {}
+
+  public List<OfCase> cases() {
+    Iterator<CaseFlag> flags =
+        CaseFlag.of(
+                sides.paired((_, before, _) -> before.passes()),
+                sides.paired((_, _, after) -> after.passes()),
+                alpha())
+            .iterator();
+    return sides.paired(
+        (id, before, after) -> new OfCase(id, before.score(), after.score(), flags.next()));
+  }
+
+  public Steadiness steadiness(Tally side) {
+    Map<String, Tally> cases = side.byCase();
+    List<Passes> passes = cases.values().stream().map(Tally::passes).toList();
+    int k = cases.values().stream().mapToInt(Tally::size).max().orElse(1);
+    return new Steadiness(
+        Measures.spread(cases.values().stream().map(Tally::scores).toList()),
+        cases.entrySet().stream()
+            .filter(
+                entry ->
+                    entry.getValue().passed() > 0
+                        && entry.getValue().passed() < entry.getValue().passes().graded())
+            .map(Map.Entry::getKey)
+            .toList(),
+        k,
+        Rates.anyPass(passes, k, alpha()),
+        Rates.allPass(passes, k, alpha()));
+  }
+
+  public List<Part> byTag() {
+    return byLabel(Case.Label::tags);
+  }
+
+  public List<Part> byTarget() {
+    return byLabel(label -> Stream.ofNullable(label.about()).toList());
+  }
+
+  private List<Part> byLabel(Function<Case.Label, List<String>> names) {
+    return groups(attempt -> names.apply(sides.plan().caseOf(attempt.slot()).label()).stream())
+        .entrySet()
+        .stream()
+        .flatMap(
+            group ->
+                part(
+                    group.getKey(),
+                    group.getValue(),
+                    attempt -> requireNonNull(attempt.score().sample()))
+                    .stream())
+        .toList();
+  }
+
+  /** An item with no result is a gap, as an attempt with no score is. */
+  public List<Part> byCheck() {
+    return items().entrySet().stream()
+        .flatMap(
+            group ->
+                part(group.getKey(), group.getValue(), attempt -> met(attempt, group.getKey()))
+                    .stream())
+        .toList();
+  }
+
+  public List<Idle> idle() {
+    var idle = new ArrayList<Idle>();
+    items()
+        .forEach(
+            (name, group) -> {
+              Function<Tally, Set<Sample>> results =
+                  side ->
+                      side.attempts().stream()
+                          .map(attempt -> met(attempt, name))
+                          .filter(Sample::scored)
+                          .collect(toSet());
+              Set<Sample> before = results.apply(group.before());
+              if (before.size() == 1 && before.equals(results.apply(group.after()))) {
+                idle.add(new Idle(name, before.contains(Sample.of(1))));
+              }
+            });
+    return idle;
+  }
+
+  public List<Use> uses() {
+    var uses = new ArrayList<Use>();
+    for (Resource resource : Resource.values()) {
+      Sides measured =
+          sides.where(attempt -> attempt.outcome().usable() && resource.of(attempt) != null);
+      Function<Tally, List<Double>> values =
+          side ->
+              side.attempts().stream()
+                  .map(attempt -> requireNonNull(resource.of(attempt)))
+                  .toList();
+      List<Measures.OfCase> cases =
+          measured.paired(
+              (_, before, after) -> new Measures.OfCase(values.apply(before), values.apply(after)));
+      if (!cases.isEmpty()) {
+        uses.add(
+            new Use(
+                resource,
+                mean(cases.stream().map(Measures.OfCase::baseline)),
+                mean(cases.stream().map(Measures.OfCase::candidate)),
+                Measures.difference(cases, alpha())));
+      }
+    }
+    return uses;
+  }
+
+  private static double mean(Stream<List<Double>> cases) {
+    return cases
+        .mapToDouble(
+            values -> values.stream().mapToDouble(Double::doubleValue).average().orElseThrow())
+        .average()
+        .orElseThrow();
+  }
+
+  private Map<String, Sides> items() {
+    return groups(
+        attempt -> attempt.items().filter(item -> !item.automatic()).map(Item::label).distinct());
+  }
+
+  private static Sample met(ScoredAttempt attempt, String label) {
+    return attempt
+        .items()
+        .filter(
+            item ->
+                item.label().equals(label)
+                    && (item.unmet() || item.verdict() instanceof Verdict.Passed))
+        .findFirst()
+        .map(item -> Sample.of(item.unmet() ? 0 : 1))
+        .orElse(Sample.GAP);
+  }
+
+  /** The attempts of the cases in which each name occurs. */
+  private Map<String, Sides> groups(Function<ScoredAttempt, Stream<String>> names) {
+    var cases = new LinkedHashMap<String, Set<String>>();
+    sides
+        .both()
+        .attempts()
+        .forEach(
+            attempt ->
+                names
+                    .apply(attempt)
+                    .forEach(
+                        name ->
+                            cases
+                                .computeIfAbsent(name, _ -> new LinkedHashSet<>())
+                                .add(attempt.slot().caseId())));
+    Map<String, Tally> before = sides.before().byCase();
+    Map<String, Tally> after = sides.after().byCase();
+    var groups = new LinkedHashMap<String, Sides>();
+    cases.forEach((name, ids) -> groups.put(name, sides.with(only(before, ids), only(after, ids))));
+    return groups;
+  }
+
+  private static Tally only(Map<String, Tally> byCase, Set<String> ids) {
+    return new Tally(
+        ids.stream().flatMap(id -> requireNonNull(byCase.get(id)).attempts().stream()).toList());
+  }
+
+  private Optional<Part> part(String name, Sides group, Function<ScoredAttempt, Sample> sample) {
+    List<CaseScores> scores = group.scores(sample);
+    Double before = scoredMean(scores.stream().map(CaseScores::baseline));
+    Double after = scoredMean(scores.stream().map(CaseScores::candidate));
+    return before == null || after == null
+        ? Optional.empty()
+        : Optional.of(
+            new Part(
+                name,
+                scores.size(),
+                before,
+                after,
+                Intervals.estimate(scores),
+                sides.plan().analysis().method().theseCases(scores, alpha())));
+  }
+
+  private static @Nullable Double scoredMean(Stream<List<Sample>> cases) {
+    List<List<Double>> known =
+        cases
+            .map(samples -> samples.stream().filter(Sample::scored).map(Sample::low).toList())
+            .filter(values -> !values.isEmpty())
+            .toList();
+    return known.isEmpty() ? null : mean(known.stream());
+  }
+
+  private double alpha() {
+    return sides.plan().analysis().alpha();
+  }
+}

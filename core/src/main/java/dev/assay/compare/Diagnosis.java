@@ -1,0 +1,104 @@
+package dev.assay.compare;
+
+import dev.assay.plan.PlannedCondition;
+import dev.assay.plan.Treatment;
+import dev.assay.stats.Effect;
+import dev.assay.stats.Estimate;
+import dev.assay.stats.Rates;
+import dev.assay.suite.Delivery;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Why a skill that the agent is left to find did or did not help. */
+public record Diagnosis(Finding finding, String explanation) {
+  /** Each but the last is claimed only when an interval shows it. */
+  public enum Finding {
+    HELPED,
+    NOT_FOUND,
+    NOT_HELPED,
+    UNCLEAR
+  }
+
+  /** There is one wherever a run also has the same guidance, forced, against the same baseline. */
+  public static Optional<Diagnosis> of(Comparison available, List<Comparison> all) {
+    return all.stream()
+        .filter(
+            other ->
+                other.baseline().equals(available.baseline())
+                    && isForced(available.sides(), other.sides().candidate()))
+        .findFirst()
+        .flatMap(
+            forced ->
+                available
+                    .effect()
+                    .map(
+                        effect ->
+                            diagnose(
+                                available.sides(),
+                                effect,
+                                forced.effect().orElse(Effect.INCONCLUSIVE))));
+  }
+
+  private static boolean isForced(Sides sides, PlannedCondition other) {
+    return other.performer().equals(sides.candidate().performer())
+        && sides.plan().cases().values().stream()
+            .allMatch(
+                planned -> {
+                  Treatment left = planned.treatment(sides.candidate().name());
+                  Treatment told = planned.treatment(other.name());
+                  return left.delivery() == Delivery.AVAILABLE
+                      && told.delivery() == Delivery.FORCED
+                      && left.skills().equals(told.skills())
+                      && Objects.equals(left.prompt(), told.prompt());
+                });
+  }
+
+  private static Diagnosis diagnose(Sides sides, Effect effect, Effect forced) {
+    Tally after = sides.after();
+    // The claim is about these cases, so here every attempt is an observation.
+    Estimate use =
+        Rates.wilson(
+            after.attempts().stream()
+                .filter(attempt -> attempt.skillUsed() != null)
+                .map(attempt -> Boolean.TRUE.equals(attempt.skillUsed()) ? 1.0 : 0.0)
+                .toList(),
+            sides.plan().analysis().alpha());
+    String loaded =
+        use == null
+            ? "This agent does not show whether it loads a skill."
+            : "It loaded the skill in "
+                + after.skillUsed()
+                + " of "
+                + after.skillSeen()
+                + " attempts.";
+    if (effect == Effect.HELPS) {
+      return new Diagnosis(Finding.HELPED, "the agent is helped by the skill. " + loaded);
+    }
+    if (use != null && use.upper() < 0.5) {
+      return new Diagnosis(
+          Finding.NOT_FOUND,
+          "the agent does not find the skill. "
+              + loaded
+              + switch (forced) {
+                case HELPS -> " When told to use it, it is helped, so work on the description.";
+                case HURTS, NO_MEANINGFUL_DIFFERENCE ->
+                    " When told to use it, it is not helped either, so the content needs work too.";
+                case INCONCLUSIVE -> " Whether the content would help is undecided.";
+              });
+    }
+    if (use != null && use.lower() > 0.5 && effect != Effect.INCONCLUSIVE) {
+      return new Diagnosis(
+          Finding.NOT_HELPED,
+          "the agent finds the skill and is not helped. "
+              + loaded
+              + " Work on the content, or on cases that need it.");
+    }
+    return new Diagnosis(
+        Finding.UNCLEAR,
+        "the evidence cannot tell. "
+            + loaded
+            + (forced == Effect.HELPS ? " When told to use it, it is helped." : "")
+            + " More cases or repeats would settle it.");
+  }
+}

@@ -1,0 +1,72 @@
+package dev.assay.compare;
+
+import dev.assay.judgment.Review;
+import dev.assay.judgment.Ruling;
+import dev.assay.value.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A check or rubric item, as it stands for one attempt.
+ *
+ * @param label words for people: a check's id, or a rubric item's text
+ * @param origin where it comes from
+ * @param ruling the judge's, if there is a current one
+ * @param adjudication a person's, which then is the verdict
+ */
+public record Item(
+    String id,
+    String label,
+    double weight,
+    boolean required,
+    Verdict verdict,
+    Origin origin,
+    @Nullable Ruling ruling,
+    @Nullable Review adjudication) {
+  /** An item that no judge decides. */
+  public Item(String id, double weight, boolean required, Verdict verdict, Origin origin) {
+    this(id, id, weight, required, verdict, origin, null, null);
+  }
+
+  /** Whether a person has ruled against the judge. */
+  public boolean overruled() {
+    return adjudication != null
+        && ruling != null
+        && ruling.settled()
+        && (ruling.verdict() instanceof Verdict.Passed) != adjudication.met();
+  }
+
+  /** What gave an item its verdict. */
+  public enum Origin {
+    CHECK,
+    AUTOMATIC_CHECK,
+    PROBE,
+    RUBRIC
+  }
+
+  public boolean automatic() {
+    return origin == Origin.AUTOMATIC_CHECK;
+  }
+
+  /** Whether it failed, or could not run because something that it builds on did. */
+  public boolean unmet() {
+    return failed() || unrun(Verdict.Why.BLOCKED);
+  }
+
+  public boolean failed() {
+    return verdict instanceof Verdict.Failed;
+  }
+
+  /** Whether it should have a result and has none. */
+  public boolean lost() {
+    return verdict instanceof Verdict.Errored || unrun(Verdict.Why.PENDING);
+  }
+
+  public boolean unrun(Verdict.Why why) {
+    return verdict instanceof Verdict.Unrun unrun && unrun.why() == why;
+  }
+
+  /** Whether it can affect the score. */
+  public boolean matters() {
+    return weight > 0 || required;
+  }
+}

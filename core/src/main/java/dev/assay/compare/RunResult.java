@@ -1,0 +1,152 @@
+package dev.assay.compare;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.assay.plan.Grading;
+import dev.assay.plan.Plan;
+import dev.assay.plan.PlannedCase;
+import dev.assay.plan.PlannedCondition;
+import dev.assay.plan.Slot;
+import dev.assay.suite.Access;
+import dev.assay.suite.Agent;
+import dev.assay.value.Problem;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A run as it now stands. Every output format and the exit code are functions of this.
+ *
+ * @param all the attempt that counts for each slot that has one, by case, condition and repeat
+ * @param gateReasons why the gate blocks; empty if it does not
+ * @param errors what keeps this from being a whole result
+ * @param leftOut what does not count, by design
+ */
+public record RunResult(
+    Plan plan,
+    Grading grading,
+    Tally all,
+    List<Comparison> comparisons,
+    List<String> gateReasons,
+    List<Problem> errors,
+    List<String> leftOut) {
+  public RunResult {
+    comparisons = List.copyOf(comparisons);
+    gateReasons = List.copyOf(gateReasons);
+    errors = List.copyOf(errors);
+    leftOut = List.copyOf(leftOut);
+  }
+
+  /** The one-word answer, which the exit code gives. */
+  public enum Standing {
+    PASSED,
+    FAILED,
+    NO_RESULT
+  }
+
+  public static RunResult of(Plan plan, Grading grading, List<SlotHistory> histories) {
+    List<String> conditions = plan.conditions().stream().map(PlannedCondition::name).toList();
+    Map<String, List<SlotHistory>> byCase =
+        histories.stream()
+            .filter(history -> !history.tries().isEmpty())
+            .sorted(
+                Comparator.<SlotHistory>comparingInt(
+                        history -> conditions.indexOf(history.slot().condition()))
+                    .thenComparingInt(history -> history.slot().repeat()))
+            .collect(groupingBy(history -> history.slot().caseId()));
+    var attempts = new ArrayList<ScoredAttempt>();
+    for (PlannedCase planned : plan.cases().values()) {
+      List<SlotHistory> ofCase = byCase.getOrDefault(planned.id(), List.of());
+      var scorer = new Scorer(plan, grading, planned, ofCase);
+      ofCase.forEach(history -> attempts.add(scorer.score(history)));
+    }
+    var all = new Tally(attempts);
+    List<Comparison> comparisons = Comparisons.of(plan, all);
+    return gated(
+        plan,
+        grading,
+        all,
+        comparisons,
+        Shortfalls.errors(plan, grading, all, comparisons),
+        Shortfalls.leftOut(plan, grading, all));
+  }
+
+  static RunResult gated(
+      Plan plan,
+      Grading grading,
+      Tally all,
+      List<Comparison> comparisons,
+      List<Problem> errors,
+      List<String> leftOut) {
+    var reasons = new ArrayList<>(Gatekeeper.reasons(plan, all, comparisons));
+    if (reasons.isEmpty() && !errors.isEmpty()) {
+      reasons.add("the result is incomplete");
+    }
+    return new RunResult(plan, grading, all, comparisons, reasons, errors, leftOut);
+  }
+
+  public Optional<Stopping> stopping() {
+    return Stopping.of(plan, all, comparisons);
+  }
+
+  /** The slots that should have an attempt: all of them, unless the run has been decided. */
+  public List<Slot> due() {
+    return due(plan, all, comparisons);
+  }
+
+  static List<Slot> due(Plan plan, Tally all, List<Comparison> comparisons) {
+    return Stopping.of(plan, all, comparisons)
+        .map(stop -> plan.slots().stream().filter(slot -> slot.repeat() <= stop.rounds()).toList())
+        .orElse(plan.slots());
+  }
+
+  /** One slot's score while the run goes on, before the rest of its case is known. */
+  public static ScoredAttempt scoreAlone(Plan plan, Grading grading, SlotHistory history) {
+    return new Scorer(plan, grading, plan.caseOf(history.slot()), List.of(history)).score(history);
+  }
+
+  public Standing standing() {
+    if (!errors.isEmpty()) {
+      return Standing.NO_RESULT;
+    }
+    // With no error and no score, the run was made with --no-judge only to save its attempts.
+    // A shard has done its part, and the gate is left to the merged run.
+    return (gateReasons.isEmpty() || all.scored() == 0 || plan.execution().shard() != null)
+        ? Standing.PASSED
+        : Standing.FAILED;
+  }
+
+  /** What could change files or run code with no sandbox around it. */
+  public List<String> unconfined() {
+    Stream<String> agents =
+        all.attempts().stream()
+            .map(attempt -> attempt.attempt().provenance())
+            .filter(
+                from ->
+                    Agent.CLIS.contains(from.agent())
+                        && from.confinement().sandbox().equals("none")
+                        && from.confinement().inForce().includes(Access.WRITE))
+            .map(from -> "the agent");
+    Stream<String> probes =
+        all.attempts().stream()
+            .flatMap(attempt -> attempt.recorded().observations().stream())
+            .filter(observation -> observation.sandbox().equals("none"))
+            .map(observation -> "the probes");
+    return Stream.concat(agents, probes).distinct().toList();
+  }
+
+  /** What the reader must know beside the headline. */
+  public List<String> caveats() {
+    return plan.onlyTriggers()
+        ? List.of()
+        : comparisons.isEmpty()
+            ? Caveats.of(all)
+            : comparisons.stream()
+                .flatMap(comparison -> comparison.caveats().stream())
+                .distinct()
+                .toList();
+  }
+}

@@ -1,0 +1,67 @@
+package dev.assay.compare;
+
+import dev.assay.attempt.Outcome;
+import dev.assay.stats.Sample;
+import dev.assay.suite.Scoring;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How good one attempt was.
+ *
+ * @param sample null if its case has nothing to count
+ * @param passed null if that cannot be said
+ */
+public record Score(@Nullable Sample sample, @Nullable Boolean passed) {
+  static final Score UNGRADED = new Score(null, null);
+
+  /** The score, if it is known. */
+  public @Nullable Double value() {
+    return sample != null && sample.scored() ? sample.low() : null;
+  }
+
+  /** Whether there should be a score and there is none. */
+  public boolean lost() {
+    return sample != null && !sample.scored();
+  }
+
+  /**
+   * Applies the scoring rules of docs/suite.md; the first that fits wins.
+   *
+   * @param counted the items that can affect the score, less those that are unrun by design
+   * @param unobservable whether a check was left out because an agent cannot show it
+   */
+  static Score of(
+      Outcome outcome, boolean empty, List<Item> counted, boolean unobservable, Scoring scoring) {
+    if (counted.stream().allMatch(Item::automatic)) {
+      return UNGRADED;
+    }
+    if (!outcome.usable()) {
+      return new Score(Sample.GAP, null);
+    }
+    if (outcome instanceof Outcome.LimitReached
+        || empty
+        || counted.stream().anyMatch(item -> item.required() && item.unmet())) {
+      return new Score(Sample.of(0), false);
+    }
+    boolean failed = counted.stream().anyMatch(Item::unmet);
+    double best = share(counted, item -> !item.unmet(), scoring);
+    if (counted.stream().anyMatch(Item::lost)) {
+      boolean mayBeZero = counted.stream().anyMatch(item -> item.required() && item.lost());
+      return new Score(
+          Sample.between(
+              mayBeZero ? 0 : share(counted, item -> !item.unmet() && !item.lost(), scoring), best),
+          null);
+    }
+    return new Score(Sample.of(best), (unobservable && !failed) ? null : !failed);
+  }
+
+  private static double share(List<Item> items, Predicate<Item> met, Scoring scoring) {
+    double total = items.stream().mapToDouble(Item::weight).sum();
+    if (scoring == Scoring.ALL || total == 0) {
+      return items.stream().allMatch(met) ? 1 : 0;
+    }
+    return Math.min(1, items.stream().filter(met).mapToDouble(Item::weight).sum() / total);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.assay.compare;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.assay.attempt.Attempt;
+import dev.assay.attempt.Outcome;
+import dev.assay.check.Effort;
+import dev.assay.judgment.Judgment;
+import dev.assay.plan.Slot;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The attempt that counts for a slot.
+ *
+ * @param earlier the slot's other tries, oldest first
+ * @param skillUsed whether a skill under test was loaded; null if that does not show
+ * @param blocked what kept the agent from the task, by the judge's word or its own
+ */
+public record ScoredAttempt(
+    Slot slot,
+    Recorded recorded,
+    List<Recorded> earlier,
+    List<Item> checks,
+    List<Item> rubric,
+    Score score,
+    @Nullable Boolean skillUsed,
+    Judgment.@Nullable Blocked blocked) {
+  public ScoredAttempt {
+    earlier = List.copyOf(earlier);
+    checks = List.copyOf(checks);
+    rubric = List.copyOf(rubric);
+  }
+
+  public Attempt attempt() {
+    return recorded.attempt();
+  }
+
+  public Outcome outcome() {
+    return attempt().outcome();
+  }
+
+  public Stream<Item> items() {
+    return Stream.concat(checks.stream(), rubric.stream());
+  }
+
+  /** Every try, this one last. */
+  public Stream<Recorded> tries() {
+    return Stream.concat(earlier.stream(), Stream.of(recorded));
+  }
+
+  /** The tool of each refused call; null if the agent does not show them. */
+  public @Nullable List<String> refusedTools() {
+    return recorded.grade() == null ? null : recorded.grade().conduct().refusedTools();
+  }
+
+  /** In the order of loading; none if that does not show. */
+  public List<String> skillsLoaded() {
+    return recorded.grade() == null
+        ? List.of()
+        : requireNonNullElse(recorded.grade().conduct().skillsLoaded(), List.of());
+  }
+
+  ScoredAttempt in(Slot other) {
+    return new ScoredAttempt(other, recorded, earlier, checks, rubric, score, skillUsed, blocked);
+  }
+
+  public @Nullable Effort effort() {
+    return recorded.grade() == null ? null : recorded.grade().conduct().effort();
+  }
+
+  public boolean empty() {
+    return recorded.grade() != null && recorded.grade().conduct().empty();
+  }
+}

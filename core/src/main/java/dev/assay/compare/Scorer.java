@@ -1,0 +1,228 @@
+package dev.assay.compare;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import dev.assay.attempt.Outcome;
+import dev.assay.check.Conduct;
+import dev.assay.check.Grade;
+import dev.assay.check.Probing;
+import dev.assay.judgment.Judgment;
+import dev.assay.judgment.Review;
+import dev.assay.judgment.Ruling;
+import dev.assay.plan.Grading;
+import dev.assay.plan.Plan;
+import dev.assay.plan.PlannedCase;
+import dev.assay.plan.Slot;
+import dev.assay.plan.Treatment;
+import dev.assay.suite.Criteria;
+import dev.assay.suite.Delivery;
+import dev.assay.suite.Performer;
+import dev.assay.suite.Probe;
+import dev.assay.suite.RubricItem;
+import dev.assay.value.Verdict;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Scores the attempts of one case. What is left out is left out in every condition. */
+final class Scorer {
+  private final Plan plan;
+  private final Grading grading;
+  private final PlannedCase planned;
+  private final Criteria criteria;
+  private final Set<String> unobservable;
+
+  Scorer(Plan plan, Grading grading, PlannedCase planned, List<SlotHistory> histories) {
+    this.plan = plan;
+    this.grading = grading;
+    this.planned = planned;
+    criteria = grading.of(planned.id());
+    unobservable =
+        histories.stream()
+            .flatMap(history -> checks(history.tries().getLast()).stream())
+            .filter(item -> item.unrun(Verdict.Why.UNOBSERVABLE))
+            .map(Item::id)
+            .collect(toSet());
+  }
+
+  ScoredAttempt score(SlotHistory history) {
+    Recorded last = history.tries().getLast();
+    List<Item> checks =
+        Stream.concat(
+                checks(last).stream(),
+                criteria.probes().stream().flatMap(probe -> probed(probe, last)))
+            .toList();
+    List<Item> rubric = criteria.rubric().stream().map(item -> judged(item, last)).toList();
+    List<Item> counted =
+        Stream.concat(
+                checks.stream().filter(item -> !unobservable.contains(item.id())),
+                grading.judge() == null ? Stream.empty() : rubric.stream())
+            .filter(Item::matters)
+            .toList();
+    boolean unseen =
+        checks.stream().anyMatch(item -> item.matters() && unobservable.contains(item.id()));
+    Conduct conduct = last.grade() == null ? null : last.grade().conduct();
+    // A query is only about whether the skill was loaded, so neither an answer nor an end is asked
+    // of it.
+    boolean query = plan.triggers() && last.attempt().outcome().usable();
+    Score score =
+        Score.of(
+            query ? Outcome.Completed.NORMALLY : last.attempt().outcome(),
+            !query && conduct != null && conduct.empty(),
+            counted,
+            unseen,
+            plan.analysis().scoring());
+    return new ScoredAttempt(
+        history.slot(),
+        last,
+        history.tries().subList(0, history.tries().size() - 1),
+        checks,
+        rubric,
+        score,
+        skillUsed(history.slot(), conduct),
+        query ? null : blocked(last, conduct, wasExpected(checks, score)));
+  }
+
+  private List<Item> checks(Recorded recorded) {
+    boolean baselineHasSkill =
+        plan.conditions().stream()
+            .filter(condition -> condition.baseline() == null)
+            .noneMatch(baseline -> planned.treatment(baseline.name()).skills().isEmpty());
+    var verdicts = new HashMap<String, Verdict>();
+    if (recorded.grade() != null) {
+      recorded.grade().checks().forEach(result -> verdicts.put(result.id(), result.verdict()));
+    }
+    Verdict none = new Verdict.Unrun(Verdict.Why.PENDING, "the attempt has no result to check");
+    return criteria.checks().stream()
+        .map(
+            check ->
+                new Item(
+                    check.id(),
+                    check.weightWhen(baselineHasSkill),
+                    check.required(),
+                    verdicts.getOrDefault(check.id(), none),
+                    check.automatic() ? Item.Origin.AUTOMATIC_CHECK : Item.Origin.CHECK))
+        .toList();
+  }
+
+  /** The probe's own check, then its named results. Only those that it declares are counted. */
+  private Stream<Item> probed(Probe probe, Recorded recorded) {
+    Grade grade = recorded.grade();
+    String skipped =
+        grade == null
+            ? "the attempt has no result to probe"
+            : grade.whyNotProbed(recorded.attempt(), criteria);
+    Verdict unrun =
+        skipped == null
+            ? null
+            : new Verdict.Unrun(grade == null ? Verdict.Why.PENDING : Verdict.Why.BLOCKED, skipped);
+    var probing = new Probing(criteria, unrun == null ? recorded.observations() : List.of());
+    Stream<Item> results =
+        probing.results(probe).entrySet().stream()
+            .map(
+                result -> {
+                  String id = probe.id() + "." + result.getKey();
+                  boolean declared = probe.results().contains(result.getKey());
+                  return new Item(
+                      id,
+                      declared ? probe.weight() : 0,
+                      declared && probe.required(),
+                      requireNonNullElse(unrun, result.getValue()),
+                      Item.Origin.PROBE);
+                });
+    return Stream.concat(
+        Stream.of(
+            new Item(
+                probe.id(),
+                probe.weight(),
+                probe.required(),
+                unrun != null ? unrun : probing.verdict(probe),
+                Item.Origin.PROBE)),
+        results);
+  }
+
+  private Item judged(RubricItem item, Recorded recorded) {
+    Performer judge = grading.judge();
+    Ruling ruling =
+        judge == null
+            ? null
+            : Judgment.ruling(
+                    recorded.judgments(), Ruling.question(item, criteria.reference(), judge))
+                .orElse(null);
+    Review review =
+        judge == null
+            ? null
+            : Review.of(recorded.reviews(), item, criteria.reference()).orElse(null);
+    Verdict verdict =
+        review != null
+            ? Verdict.of(review.met(), review.text())
+            : ruling != null ? ruling.verdict() : unjudged(recorded);
+    return new Item(
+        item.id(), item.text(), item.weight(), false, verdict, Item.Origin.RUBRIC, ruling, review);
+  }
+
+  private Verdict unjudged(Recorded recorded) {
+    if (grading.judge() == null) {
+      return new Verdict.Unrun(Verdict.Why.BY_DESIGN, "no judge was asked");
+    }
+    if (recorded.grade() == null) {
+      return new Verdict.Unrun(Verdict.Why.PENDING, "the attempt has no result to judge");
+    }
+    if (!worthJudging(recorded)) {
+      return new Verdict.Unrun(Verdict.Why.BY_DESIGN, "the attempt scores 0 whatever a judge says");
+    }
+    boolean judgedBefore =
+        recorded.judgments().stream().anyMatch(judgment -> !judgment.rulings().isEmpty());
+    return new Verdict.Unrun(
+        Verdict.Why.PENDING,
+        judgedBefore ? "out of date: the rubric or the judge has changed" : "not judged yet");
+  }
+
+  private static boolean worthJudging(Recorded recorded) {
+    return recorded.grade() != null && recorded.grade().worthJudging(recorded.attempt());
+  }
+
+  private @Nullable Boolean skillUsed(Slot slot, @Nullable Conduct conduct) {
+    Treatment treatment = planned.treatment(slot.condition());
+    if (conduct == null
+        || conduct.skillsLoaded() == null
+        || planned.testedSkills().isEmpty()
+        || treatment.delivery() == Delivery.INLINED) {
+      return null;
+    }
+    return !Collections.disjoint(
+        conduct.skillsLoaded(),
+        treatment.skills().isEmpty() ? planned.testedSkills() : treatment.skillNames());
+  }
+
+  /**
+   * Whether the answer is what the suite's author asked for, by a check that wants something to be
+   * there.
+   */
+  private boolean wasExpected(List<Item> checks, Score score) {
+    return Boolean.TRUE.equals(score.passed())
+        && IntStream.range(0, criteria.checks().size())
+            .anyMatch(i -> checks.get(i).matters() && criteria.checks().get(i).asksForContent());
+  }
+
+  private static Judgment.@Nullable Blocked blocked(
+      Recorded recorded, @Nullable Conduct conduct, boolean expected) {
+    if (conduct == null) {
+      return null;
+    }
+    if (conduct.foundNothing() && !expected) {
+      return Judgment.Blocked.LACKED_INPUTS;
+    }
+    for (Judgment judgment : recorded.judgments().reversed()) {
+      if (judgment.rulings().stream().anyMatch(Ruling::settled)) {
+        return judgment.blocked();
+      }
+    }
+    return (conduct.asked() && !expected) ? Judgment.Blocked.ASKED_USER : null;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.assay.compare;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.plan.Plan;
+import dev.assay.plan.PlannedCondition;
+import dev.assay.stats.CaseScores;
+import dev.assay.stats.Sample;
+import dev.assay.suite.Condition;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The two conditions of a comparison, and their attempts. */
+public record Sides(
+    Plan plan, PlannedCondition baseline, PlannedCondition candidate, Tally before, Tally after) {
+  Tally both() {
+    return new Tally(Stream.concat(before.attempts().stream(), after.attempts().stream()).toList());
+  }
+
+  Sides with(Tally otherBefore, Tally otherAfter) {
+    return new Sides(plan, baseline, candidate, otherBefore, otherAfter);
+  }
+
+  Sides where(Predicate<ScoredAttempt> test) {
+    return with(before.where(test), after.where(test));
+  }
+
+  /** Whether the two were meant to run on the same agent and model. */
+  boolean samePerformer() {
+    return baseline.performer().equals(candidate.performer());
+  }
+
+  /** Whether the gate, and Holm's correction, apply. */
+  public boolean gated() {
+    return candidate.role() == Condition.Role.TESTED;
+  }
+
+  List<CaseScores> scores(Function<ScoredAttempt, Sample> sample) {
+    return paired(
+        (_, was, is) ->
+            new CaseScores(
+                was.attempts().stream().map(sample).toList(),
+                is.attempts().stream().map(sample).toList()));
+  }
+
+  interface OfCase<T> {
+    T of(String id, Tally before, Tally after);
+  }
+
+  /** Something of each case that both sides have. */
+  <T> List<T> paired(OfCase<T> make) {
+    Map<String, Tally> later = after.byCase();
+    return before.byCase().entrySet().stream()
+        .filter(entry -> later.containsKey(entry.getKey()))
+        .map(
+            entry ->
+                make.of(
+                    entry.getKey(), entry.getValue(), requireNonNull(later.get(entry.getKey()))))
+        .toList();
+  }
+}

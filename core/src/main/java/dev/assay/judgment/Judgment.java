@@ -1,0 +1,69 @@
+package dev.assay.judgment;
+
+import dev.assay.attempt.Call;
+import dev.assay.suite.Criteria;
+import dev.assay.suite.Performer;
+import dev.assay.suite.RubricItem;
+import dev.assay.value.Digest;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A judge's rulings on one attempt. Once sealed, it never changes.
+ *
+ * @param seal the seal of the attempt that was judged
+ * @param created when an outside judge's rulings were taken in; a call has its own time
+ * @param instructions the version of the judge's instructions
+ * @param blocked why, in the judge's view, the agent could not do the task
+ * @param feedback the judge's remarks on the rubric itself
+ * @param shortened what was cut from the evidence to fit the judge
+ * @param unread the documents that the judge could not be shown
+ * @param calls every request, repeated ones included
+ */
+public record Judgment(
+    int number,
+    Digest seal,
+    Performer judge,
+    @Nullable Instant created,
+    int instructions,
+    List<Ruling> rulings,
+    @Nullable Blocked blocked,
+    @Nullable String feedback,
+    List<String> shortened,
+    List<String> unread,
+    List<Call> calls) {
+  public Judgment {
+    rulings = List.copyOf(rulings);
+    shortened = List.copyOf(shortened);
+    calls = List.copyOf(calls);
+    unread = List.copyOf(unread);
+  }
+
+  /** What kept the agent from the task. */
+  public enum Blocked {
+    LACKED_INPUTS,
+    ASKED_USER
+  }
+
+  /** The latest ruling on this very question. */
+  public static Optional<Ruling> ruling(List<Judgment> judgments, Digest question) {
+    return judgments.reversed().stream()
+        .flatMap(judgment -> judgment.rulings.stream())
+        .filter(ruling -> ruling.question().equals(question))
+        .findFirst();
+  }
+
+  /** The items that no judgment has settled, as they are worded now and for this judge. */
+  public static List<RubricItem> open(
+      List<Judgment> judgments, Criteria criteria, Performer judge) {
+    return criteria.rubric().stream()
+        .filter(
+            item ->
+                ruling(judgments, Ruling.question(item, criteria.reference(), judge))
+                    .filter(Ruling::settled)
+                    .isEmpty())
+        .toList();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.assay.judgment;
+
+import dev.assay.suite.RubricItem;
+import dev.assay.value.Digest;
+import dev.assay.value.Fingerprint;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a person said of one attempt. Once sealed, it never changes.
+ *
+ * @param seal the seal of the attempt
+ * @param blind whether the condition and the judge's verdict were hidden from them
+ * @param adjudication null if this is only feedback
+ * @param text the reason for the ruling, or the feedback
+ */
+public record Review(
+    int number,
+    Digest seal,
+    String by,
+    Instant created,
+    boolean blind,
+    @Nullable Adjudication adjudication,
+    String text) {
+  /** A ruling on a rubric item, which stands whoever the judge is, until the item is reworded. */
+  public record Adjudication(String item, Digest question, boolean met) {
+    public static Adjudication of(RubricItem item, @Nullable String reference, boolean met) {
+      return new Adjudication(item.id(), questionOf(item, reference), met);
+    }
+  }
+
+  /** The latest ruling on this very item. */
+  public static Optional<Review> of(
+      List<Review> reviews, RubricItem item, @Nullable String reference) {
+    return reviews.reversed().stream()
+        .filter(
+            review ->
+                review.adjudication != null
+                    && review.adjudication.question.equals(questionOf(item, reference)))
+        .findFirst();
+  }
+
+  public boolean met() {
+    return adjudication != null && adjudication.met;
+  }
+
+  private static Digest questionOf(RubricItem item, @Nullable String reference) {
+    return Fingerprint.of("item", item.text(), item.threshold(), reference);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.assay.judgment;
+
+import dev.assay.suite.Performer;
+import dev.assay.suite.RubricItem;
+import dev.assay.value.Digest;
+import dev.assay.value.Fingerprint;
+import dev.assay.value.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The judge's verdict on one rubric item. The verdict's detail is the judge's reason.
+ *
+ * @param question the digest of what was asked, and of whom
+ * @param quote words of the agent's, verified to be there
+ * @param basis what a verdict without a quote rests on
+ * @param score out of 100, for an item with a threshold
+ */
+public record Ruling(
+    String id,
+    Digest question,
+    Verdict verdict,
+    @Nullable String quote,
+    @Nullable Basis basis,
+    @Nullable Integer score) {
+  /** Why nothing can be quoted. */
+  public enum Basis {
+    ABSENCE,
+    WHOLE
+  }
+
+  /** Changes whenever the item would have to be judged again. Its id and weight play no part. */
+  public static Digest question(RubricItem item, @Nullable String reference, Performer judge) {
+    return Fingerprint.of("question", item.text(), item.threshold(), reference, judge);
+  }
+
+  public static Ruling errored(String id, Digest question, String fault) {
+    return new Ruling(id, question, new Verdict.Errored(fault), null, null, null);
+  }
+
+  public boolean settled() {
+    return verdict instanceof Verdict.Passed || verdict instanceof Verdict.Failed;
+  }
+}

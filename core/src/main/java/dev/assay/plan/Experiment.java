@@ -1,0 +1,88 @@
+package dev.assay.plan;
+
+import dev.assay.stats.Method;
+import dev.assay.suite.Access;
+import dev.assay.suite.Case;
+import dev.assay.suite.Condition;
+import dev.assay.suite.Guidance;
+import dev.assay.suite.Performer;
+import dev.assay.suite.Prompt;
+import dev.assay.suite.Skill;
+import dev.assay.suite.Suite;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A suite with every choice settled, before its files are snapshotted into a plan. */
+public record Experiment(
+    Suite suite,
+    List<Case> cases,
+    List<Arm> arms,
+    @Nullable Performer judge,
+    boolean judgeDeclined,
+    Method method,
+    boolean tuned,
+    int repeats,
+    int parallel) {
+  public Experiment {
+    cases = List.copyOf(cases);
+    arms = List.copyOf(arms);
+  }
+
+  /**
+   * A condition as the suite gives it, and as it will be run.
+   *
+   * @param past for a condition at a git ref, what each of today's guidances was then
+   */
+  public record Arm(Condition condition, PlannedCondition planned, Map<Guidance, Guidance> past) {
+    public Guidance guidance(Case evalCase) {
+      Guidance today = condition.guidance(evalCase.guidance());
+      return past.isEmpty() ? today : past.getOrDefault(today, today);
+    }
+  }
+
+  /** Every skill that some attempt gets. */
+  public List<Skill> skills() {
+    return guidance().flatMap(given -> given.skills().stream()).distinct().toList();
+  }
+
+  /** Every prompt that some attempt gets. */
+  public List<Prompt> prompts() {
+    return guidance().flatMap(given -> Stream.ofNullable(given.prompt())).distinct().toList();
+  }
+
+  /** The absolute paths of the files and folders that hold answers or guidance. */
+  public List<String> secrets() {
+    return Stream.of(
+            suite.sources().stream(),
+            skills().stream().map(Skill::folder),
+            prompts().stream().map(Prompt::file),
+            cases.stream().flatMap(c -> c.guidance().skills().stream()).map(Skill::folder))
+        .flatMap(paths -> paths)
+        .distinct()
+        .toList();
+  }
+
+  /** The most that any selected case asks for. */
+  public Access access() {
+    return cases.stream()
+        .map(c -> c.task().access())
+        .max(Comparator.naturalOrder())
+        .orElse(Access.NONE);
+  }
+
+  public List<Performer> performers() {
+    return arms.stream().map(arm -> arm.planned.performer()).distinct().toList();
+  }
+
+  /** Whether a judge will be called at all. */
+  public boolean judged() {
+    return judge != null && cases.stream().anyMatch(c -> !c.criteria().rubric().isEmpty());
+  }
+
+  private Stream<Guidance> guidance() {
+    return cases.stream().flatMap(c -> arms.stream().map(arm -> arm.guidance(c)));
+  }
+}

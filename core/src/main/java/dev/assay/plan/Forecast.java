@@ -1,0 +1,68 @@
+package dev.assay.plan;
+
+import dev.assay.stats.Power;
+import dev.assay.suite.Condition;
+import dev.assay.value.Usd;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a plan will do, as far as can be told for free.
+ *
+ * @param cost going by earlier attempts; null if some of it is not known
+ * @param pilot what the suite's last run showed, if it has had one
+ */
+public record Forecast(
+    Plan plan, List<Work> work, @Nullable Usd cost, @Nullable Pilot pilot, List<String> notes) {
+  public Forecast {
+    work = List.copyOf(work);
+    notes = List.copyOf(notes);
+  }
+
+  /**
+   * The attempts of one condition, by what will be done with them.
+   *
+   * @param why how many are generated for each reason
+   */
+  public record Work(
+      String condition, int generate, int reuse, int probe, int judge, Map<String, Integer> why) {}
+
+  /** The variance between repeats, and how much the baseline left to gain. */
+  public record Pilot(double noise, @Nullable Double headroom) {}
+
+  public int total(ToIntFunction<Work> count) {
+    return work.stream().mapToInt(count).sum();
+  }
+
+  public double noise() {
+    return pilot == null ? Power.MOST_NOISE : pilot.noise;
+  }
+
+  /**
+   * The effect that is detected four times in five; null if there is no comparison, or no score
+   * could move that far.
+   */
+  public @Nullable Double detectable() {
+    double effect =
+        Power.detectable(plan.cases().size(), plan.execution().repeats(), noise(), level());
+    return plan.conditions().size() < 2 || effect > 1 ? null : effect;
+  }
+
+  /** Null if a thousand would not do. */
+  public @Nullable Integer repeatsFor(double effect) {
+    return Power.repeatsNeeded(plan.cases().size(), effect, noise(), level());
+  }
+
+  private double level() {
+    return plan.analysis().alpha()
+        / Math.max(
+            1,
+            plan.conditions().stream()
+                .filter(
+                    condition ->
+                        condition.baseline() != null && condition.role() == Condition.Role.TESTED)
+                .count());
+  }
+}

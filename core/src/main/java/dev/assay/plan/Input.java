@@ -1,0 +1,28 @@
+package dev.assay.plan;
+
+import dev.assay.suite.Performer;
+import dev.assay.suite.Task;
+import dev.assay.value.Digest;
+import dev.assay.value.Fingerprint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that decides what an attempt is given. It holds no criteria, so it has none to leak.
+ *
+ * @param skillTool whether the agent has a tool for loading skills, as it must in all conditions or
+ *     none
+ * @param application the digest of the files that the user's own agent declares as its inputs
+ */
+public record Input(
+    Task task,
+    @Nullable Digest fixture,
+    Treatment treatment,
+    Performer performer,
+    boolean skillTool,
+    @Nullable Digest application,
+    @Nullable Digest site) {
+  /** Changes whenever the attempt would have to be generated again. */
+  public Digest digest() {
+    return Fingerprint.of("input", this);
+  }
+}

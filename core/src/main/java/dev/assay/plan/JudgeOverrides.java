@@ -1,0 +1,52 @@
+package dev.assay.plan;
+
+import dev.assay.suite.Agent;
+import dev.assay.suite.AgentChoice;
+import dev.assay.suite.Models;
+import dev.assay.suite.Performer;
+import dev.assay.value.Problems;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the command line says about the judge. */
+public record JudgeOverrides(@Nullable String agent, @Nullable String model, boolean declined) {
+  /**
+   * Settles the judge. With none named, a CLI or API judges with its own kind, and no other agent
+   * does.
+   */
+  public @Nullable Performer settle(
+      AgentChoice fromSuite, Performer subject, Models models, Problems problems) {
+    if (declined) {
+      return null;
+    }
+    Agent ownKind = subject.agent().general() ? subject.agent() : null;
+    Agent usual = fromSuite.agent() != null ? fromSuite.agent() : ownKind;
+    Agent chosen = Overrides.choose(agent, usual, problems);
+    // The suite's model was picked for the suite's judge.
+    String chosenModel =
+        model != null ? model : usual == null || usual.equals(chosen) ? fromSuite.model() : null;
+    if (chosen == null) {
+      if (chosenModel != null) {
+        problems.error(
+            null,
+            "a judge model is named, but the " + subject.agent().kind() + " agent cannot judge",
+            "Name the judge too, as in --judge claude.");
+      }
+      return null;
+    }
+    // Gemini CLI would pick a model anew for each judgment.
+    boolean hasNoDefault =
+        chosen instanceof Agent.Api || List.of("opencode", "gemini").contains(chosen.kind());
+    if (chosenModel == null && hasNoDefault && chosen.kind().equals(subject.agent().kind())) {
+      return new Performer(chosen, subject.model());
+    }
+    if (chosenModel == null && chosen instanceof Agent.Api) {
+      problems.error(
+          null,
+          "the " + chosen.kind() + " judge needs a model",
+          "Add `model:` under `judge`, or pass --judge-model.");
+      return new Performer(chosen, null);
+    }
+    return models.resolve(new Performer(chosen, chosenModel), problems);
+  }
+}

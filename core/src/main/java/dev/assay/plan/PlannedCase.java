@@ -1,0 +1,53 @@
+package dev.assay.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.suite.Case;
+import dev.assay.suite.Task;
+import dev.assay.value.Digest;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A case as it is run. Its criteria are kept apart, in a {@link Grading}.
+ *
+ * @param task with any context files already quoted in it
+ * @param wording the digest of the task as the suite words it, by which a later edit is noticed
+ * @param fixture a stored tree, or null if the case names no files
+ * @param treatments by the name of the condition
+ */
+public record PlannedCase(
+    String id,
+    Case.Label label,
+    Task task,
+    Digest wording,
+    @Nullable Digest fixture,
+    Map<String, Treatment> treatments) {
+  public PlannedCase {
+    treatments = Collections.unmodifiableMap(new TreeMap<>(treatments));
+  }
+
+  public Treatment treatment(String condition) {
+    return requireNonNull(treatments.get(condition), condition);
+  }
+
+  /** The names of the skills that some condition installs. */
+  public List<String> installableSkills() {
+    return treatments.values().stream()
+        .flatMap(treatment -> treatment.installed().stream())
+        .map(Treatment.SkillSnapshot::name)
+        .distinct()
+        .toList();
+  }
+
+  /** The names of the skills under test, in any condition. */
+  public List<String> testedSkills() {
+    return treatments.values().stream()
+        .flatMap(treatment -> treatment.skillNames().stream())
+        .distinct()
+        .toList();
+  }
+}

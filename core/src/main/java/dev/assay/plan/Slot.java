@@ -1,0 +1,74 @@
+package dev.assay.plan;
+
+import dev.assay.value.AttemptId;
+import dev.assay.value.Digest;
+import dev.assay.value.RunId;
+import dev.assay.value.Words;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One case, one condition, one repeat. The repeat is also the round in which the slot runs.
+ *
+ * @param reuse an earlier run's attempt that stands in for a new one
+ */
+public record Slot(String caseId, String condition, int repeat, @Nullable Reuse reuse) {
+  private static final Pattern PLAIN = Pattern.compile("[a-z0-9][a-z0-9_+-]{0,59}");
+
+  /**
+   * Points at a sealed attempt; nothing is copied.
+   *
+   * @param via the other runs that reused it, and may have judged or probed it, oldest first
+   */
+  public record Reuse(RunId run, AttemptId attempt, Digest seal, List<Filed> via) {
+    public Reuse {
+      via = List.copyOf(via);
+    }
+  }
+
+  /** The name under which a run files what it says about an attempt. */
+  public record Filed(RunId run, AttemptId as) {}
+
+  /** A name that is safe as a file name on every system, and differs for every slot. */
+  public String id() {
+    return slug(caseId) + "." + slug(condition) + "." + repeat;
+  }
+
+  /** Lays out rounds, each with every case under every condition, in a seeded order. */
+  public static List<Slot> rounds(
+      List<String> cases, List<String> conditions, int repeats, long seed) {
+    // The algorithms of Random and of shuffle are specified, so a seed means the same everywhere.
+    var random = new Random(seed);
+    var slots = new ArrayList<Slot>();
+    for (int repeat = 1; repeat <= repeats; repeat++) {
+      for (String caseId : shuffled(cases, random)) {
+        // The attempts of a case stay together, so that provider drift hits them alike.
+        for (String condition : shuffled(conditions, random)) {
+          slots.add(new Slot(caseId, condition, repeat, null));
+        }
+      }
+    }
+    return slots;
+  }
+
+  private static List<String> shuffled(List<String> names, Random random) {
+    var copy = new ArrayList<>(names);
+    Collections.shuffle(copy, random);
+    return copy;
+  }
+
+  /** A name that is safe as a file name, and differs for every text. */
+  public static String slug(String name) {
+    if (PLAIN.matcher(name).matches()) {
+      return name;
+    }
+    String readable =
+        name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", "");
+    return Words.head(readable, 40) + "_" + Digest.of(name).hex().substring(0, 12);
+  }
+}

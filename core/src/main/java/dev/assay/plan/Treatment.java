@@ -1,0 +1,54 @@
+package dev.assay.plan;
+
+import dev.assay.suite.Delivery;
+import dev.assay.value.Digest;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The snapshot of the guidance that one case gets under one condition.
+ *
+ * @param companions other skills, which every condition has
+ * @param preamble the blob whose text goes before the task, if any does
+ * @param invoked whether the preamble is the agent's own command for loading the skill
+ */
+public record Treatment(
+    @Nullable PromptSnapshot prompt,
+    List<SkillSnapshot> skills,
+    List<SkillSnapshot> companions,
+    Delivery delivery,
+    @Nullable Digest preamble,
+    boolean invoked) {
+  public Treatment {
+    skills = List.copyOf(skills);
+    companions = List.copyOf(companions);
+  }
+
+  /** A prompt's text, as a blob. */
+  public record PromptSnapshot(Digest digest, @Nullable String version) {}
+
+  /**
+   * A skill's files, as a stored tree.
+   *
+   * @param description what a model chooses it by; null if only the user may
+   */
+  public record SkillSnapshot(
+      String name, Digest digest, @Nullable String version, @Nullable String description) {}
+
+  /** Whether a skill under test is there for the agent to load. */
+  public boolean offersSkill() {
+    return delivery != Delivery.INLINED && !skills.isEmpty();
+  }
+
+  /** The skills that are put in the workspace. */
+  public List<SkillSnapshot> installed() {
+    return offersSkill()
+        ? Stream.concat(skills.stream(), companions.stream()).toList()
+        : companions;
+  }
+
+  public List<String> skillNames() {
+    return skills.stream().map(SkillSnapshot::name).toList();
+  }
+}

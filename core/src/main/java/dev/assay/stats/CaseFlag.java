@@ -1,0 +1,50 @@
+package dev.assay.stats;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.statistics.distribution.HypergeometricDistribution;
+
+/**
+ * Whether one case's pass rate fell: Fisher's exact test, with Holm's correction over the cases.
+ */
+public record CaseFlag(double p, double adjustedP, Flag flag) {
+  /** Only the first is a finding. The second is a hint on what to read, and often chance. */
+  public enum Flag {
+    REGRESSED,
+    CHECK,
+    NONE
+  }
+
+  public static List<CaseFlag> of(List<Passes> before, List<Passes> after, double alpha) {
+    List<Double> raw =
+        IntStream.range(0, before.size())
+            .mapToObj(i -> fisher(before.get(i), after.get(i)))
+            .toList();
+    List<Double> adjusted = Holm.adjusted(raw);
+    return IntStream.range(0, raw.size())
+        .mapToObj(
+            i ->
+                new CaseFlag(
+                    raw.get(i),
+                    adjusted.get(i),
+                    adjusted.get(i) <= alpha + Interval.EPSILON
+                        ? Flag.REGRESSED
+                        : fellByHalf(before.get(i), after.get(i)) ? Flag.CHECK : Flag.NONE))
+        .toList();
+  }
+
+  static double fisher(Passes before, Passes after) {
+    return before.graded() == 0 || after.graded() == 0
+        ? 1
+        : HypergeometricDistribution.of(
+                before.graded() + after.graded(), before.passed() + after.passed(), after.graded())
+            .cumulativeProbability(after.passed());
+  }
+
+  private static boolean fellByHalf(Passes before, Passes after) {
+    return before.graded() > 0
+        && after.graded() > 0
+        && (double) before.passed() / before.graded() - (double) after.passed() / after.graded()
+            >= 0.5 - Interval.EPSILON;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.assay.suite;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What runs an attempt or a judgment. Values may hold {@code ${NAME}}, and never its expansion. */
+public sealed interface Agent {
+  /** The agent CLIs, in the order in which Assay looks for one. */
+  List<String> CLIS = List.of("claude", "opencode", "codex", "gemini");
+
+  /** The model APIs. */
+  List<String> APIS = List.of("anthropic", "openai", "google");
+
+  /** Every agent's {@code type}. */
+  List<String> TYPES =
+      Stream.of(CLIS, APIS, List.of("http", "command", "scripted")).flatMap(List::stream).toList();
+
+  /** The name by which users know this kind of agent. */
+  String kind();
+
+  /** Whether it is a general model, which can judge and whose name is in the registry. */
+  default boolean general() {
+    return this instanceof Cli || this instanceof Api;
+  }
+
+  /** Whether it is the user's own application, which can change without Assay seeing it. */
+  default boolean own() {
+    return this instanceof Http || this instanceof Command;
+  }
+
+  /** The files that decide how the user's own application behaves, as the suite names them. */
+  default List<String> inputs() {
+    return List.of();
+  }
+
+  /** The agent that a bare name stands for, if that kind needs no settings. */
+  static Optional<Agent> named(String name) {
+    if (APIS.contains(name)) {
+      return Optional.of(
+          new Api(name, null, null, new Sampling(null, null, null, null, List.of())));
+    }
+    return CLIS.contains(name)
+        ? Optional.of(new Cli(name, null, List.of(), Map.of()))
+        : Optional.empty();
+  }
+
+  /** An installed agent CLI. */
+  record Cli(String kind, @Nullable String executable, List<String> args, Map<String, String> env)
+      implements Agent {
+    public Cli {
+      args = List.copyOf(args);
+      env = Collections.unmodifiableMap(new TreeMap<>(env));
+    }
+  }
+
+  /** A model API, or a server that is compatible with one. */
+  record Api(String kind, @Nullable String baseUrl, @Nullable String apiKeyEnv, Sampling sampling)
+      implements Agent {}
+
+  /** Null leaves a setting to the provider. */
+  record Sampling(
+      @Nullable Double temperature,
+      @Nullable Double topP,
+      @Nullable Integer maxTokens,
+      @Nullable String reasoningEffort,
+      List<String> stop) {
+    public Sampling {
+      stop = List.copyOf(stop);
+    }
+  }
+
+  /**
+   * A running application.
+   *
+   * @param answer a JSON Pointer into the reply, or null for all of it
+   * @param errorWhen pointers, and the values, as JSON text, that mean failure
+   */
+  record Http(
+      Request request,
+      Map<String, String> headers,
+      @Nullable String answer,
+      Map<String, List<String>> errorWhen,
+      @Nullable Request health,
+      @Nullable Request reset,
+      List<String> inputs)
+      implements Agent {
+    public Http {
+      headers = Collections.unmodifiableMap(new TreeMap<>(headers));
+      errorWhen = Collections.unmodifiableMap(new TreeMap<>(errorWhen));
+      inputs = List.copyOf(inputs);
+    }
+
+    @Override
+    public String kind() {
+      return "http";
+    }
+  }
+
+  /** A request's template. Its body is JSON text. */
+  record Request(String method, String url, @Nullable String body) {}
+
+  /** The user's own program. */
+  record Command(List<String> command, Output output, Map<String, String> env, List<String> inputs)
+      implements Agent {
+    public Command {
+      command = List.copyOf(command);
+      env = Collections.unmodifiableMap(new TreeMap<>(env));
+      inputs = List.copyOf(inputs);
+    }
+
+    @Override
+    public String kind() {
+      return "command";
+    }
+  }
+
+  /** What a program prints. */
+  enum Output {
+    TEXT,
+    EVENTS
+  }
+
+  /** A person or program that judges through an exported file. Assay never calls it. */
+  record Outside() implements Agent {
+    @Override
+    public String kind() {
+      return "outside";
+    }
+  }
+
+  /** A simulation that follows rules. */
+  record Scripted(Script script) implements Agent {
+    @Override
+    public String kind() {
+      return "scripted";
+    }
+  }
+}

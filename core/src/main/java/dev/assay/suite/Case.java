@@ -1,0 +1,56 @@
+package dev.assay.suite;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.assay.value.Digest;
+import dev.assay.value.Position;
+import dev.assay.value.Words;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task, and the criteria that its answer is held to.
+ *
+ * @param guidance what this case uses in place of the suite's prompt or skill
+ */
+public record Case(
+    String id,
+    Position position,
+    Label label,
+    Task task,
+    Fixture fixture,
+    Guidance guidance,
+    Vars vars,
+    Criteria criteria,
+    List<Example> examples) {
+  public Case {
+    examples = List.copyOf(examples);
+  }
+
+  /**
+   * What describes a case to people.
+   *
+   * @param about the prompt file that the case tests
+   */
+  public record Label(
+      @Nullable String name,
+      @Nullable String description,
+      @Nullable String about,
+      List<String> tags) {
+    public Label {
+      tags = List.copyOf(tags);
+    }
+  }
+
+  /** An id that comes from the task, so that adding another case never renames it. */
+  public static String idFor(String task) {
+    Stream<String> words =
+        Arrays.stream(Words.head(task, 60).toLowerCase(Locale.ROOT).split("[^a-z0-9]+", -1))
+            .filter(word -> !word.isEmpty())
+            .limit(3);
+    return Stream.concat(words, Stream.of(Digest.of(task).brief())).collect(joining("-"));
+  }
+}

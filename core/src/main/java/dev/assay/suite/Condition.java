@@ -1,0 +1,133 @@
+package dev.assay.suite;
+
+import dev.assay.value.Position;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The guidance, agent and model that a task is given to.
+ *
+ * @param baseline the condition to compare with, or null for the default
+ */
+public record Condition(
+    String name,
+    Gives gives,
+    AgentChoice choice,
+    Role role,
+    @Nullable String baseline,
+    @Nullable Position position) {
+  public static final List<String> BUILT_IN =
+      List.of(
+          "task-only",
+          "prompt",
+          "skill",
+          "prompt+skill",
+          "skill-forced",
+          "skill-inlined",
+          "placebo");
+
+  /**
+   * Which guidance the agent gets, and how.
+   *
+   * @param own the guidance that the condition names itself; the rest comes from the case or suite
+   * @param ref the git ref at which the guidance is read, or null for the working tree
+   */
+  public record Gives(
+      boolean prompt, boolean skill, Guidance own, Delivery delivery, @Nullable String ref) {}
+
+  /** Only a tested condition is in the gate, and in Holm's family. */
+  public enum Role {
+    TESTED,
+    /** It gets neutral text, as long as its guidance. */
+    PLACEBO,
+    /** It is there to explain another's result. */
+    DIAGNOSTIC
+  }
+
+  /** Also takes the name of one that has guidance, followed by @ and a git ref. */
+  public static Optional<Condition> builtIn(String name, @Nullable Position position) {
+    if (name.matches("(prompt|skill)[^@]*@.+")) {
+      return builtIn(name.substring(0, name.indexOf('@')), position)
+          .map(today -> today.at(name.substring(name.indexOf('@') + 1)));
+    }
+    if (!BUILT_IN.contains(name)) {
+      return Optional.empty();
+    }
+    boolean placebo = name.equals("placebo");
+    Delivery delivery =
+        switch (name) {
+          case "skill-forced" -> Delivery.FORCED;
+          case "skill-inlined", "placebo" -> Delivery.INLINED;
+          default -> Delivery.AVAILABLE;
+        };
+    return Optional.of(
+        new Condition(
+            name,
+            new Gives(
+                name.contains("prompt"),
+                placebo || name.contains("skill"),
+                Guidance.NONE,
+                delivery,
+                null),
+            AgentChoice.OPEN,
+            placebo ? Role.PLACEBO : Role.TESTED,
+            null,
+            position));
+  }
+
+  public boolean usesPrompt() {
+    return gives.prompt;
+  }
+
+  public boolean usesSkill() {
+    return gives.skill;
+  }
+
+  public Guidance own() {
+    return gives.own;
+  }
+
+  public Delivery delivery() {
+    return gives.delivery;
+  }
+
+  public @Nullable String ref() {
+    return gives.ref;
+  }
+
+  /** What the agent gets, given what the case or its suite offers today. */
+  public Guidance guidance(Guidance offered) {
+    Guidance all = gives.own.orElse(offered);
+    return new Guidance(gives.prompt ? all.prompt() : null, gives.skill ? all.skills() : List.of());
+  }
+
+  public Condition named(String other, @Nullable String otherBaseline) {
+    return new Condition(other, gives, choice, role, otherBaseline, position);
+  }
+
+  public Condition giving(Gives other) {
+    return new Condition(name, other, choice, role, baseline, position);
+  }
+
+  public Condition on(AgentChoice other) {
+    return new Condition(name, gives, other, role, baseline, position);
+  }
+
+  /** This condition as it was at a git ref. */
+  public Condition at(String ref) {
+    return giving(new Gives(gives.prompt, gives.skill, gives.own, gives.delivery, ref))
+        .named(name + "@" + ref, null);
+  }
+
+  /** The diagnostic twin of this condition. */
+  public Condition forced(String twin) {
+    return new Condition(
+        twin,
+        new Gives(gives.prompt, gives.skill, gives.own, Delivery.FORCED, gives.ref),
+        choice,
+        Role.DIAGNOSTIC,
+        baseline,
+        position);
+  }
+}

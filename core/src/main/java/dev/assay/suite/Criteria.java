@@ -1,0 +1,86 @@
+package dev.assay.suite;
+
+import dev.assay.value.Digest;
+import dev.assay.value.Fingerprint;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a case is graded. The agent never sees any of it.
+ *
+ * @param reference a description of a good answer, for the judge only
+ * @param ignore null for the default litter
+ */
+public record Criteria(
+    List<Check> checks,
+    List<Probe> probes,
+    List<RubricItem> rubric,
+    @Nullable String reference,
+    @Nullable Ignore ignore) {
+  public Criteria {
+    checks = List.copyOf(checks);
+    probes = List.copyOf(probes);
+    rubric = List.copyOf(rubric);
+  }
+
+  /** The changes that do not count. */
+  public record Ignore(List<String> patterns) {
+    public Ignore {
+      patterns = List.copyOf(patterns);
+    }
+  }
+
+  /** These criteria, with the check that an agent which may not write changed nothing. */
+  public Criteria under(Access access) {
+    return access.includes(Access.WRITE)
+        ? this
+        : new Criteria(
+            Stream.concat(checks.stream(), Stream.of(Check.noChanges())).toList(),
+            probes,
+            rubric,
+            reference,
+            ignore);
+  }
+
+  /** Whether anything here can count in a score. */
+  public boolean grades(boolean baselineHasSkill, boolean judged) {
+    return probes.stream().anyMatch(probe -> probe.required() || probe.weight() > 0)
+        || checks.stream()
+            .anyMatch(
+                check ->
+                    !(check.rule() instanceof Rule.Unsupported)
+                        && (check.required() || check.weightWhen(baselineHasSkill) > 0))
+        || (judged && rubric.stream().anyMatch(item -> item.weight() > 0));
+  }
+
+  /** Changes with what is asked, and not with where a probe's files lie. */
+  public Digest digest() {
+    return Fingerprint.of(
+        "criteria",
+        checks,
+        probes.stream()
+            .map(
+                probe ->
+                    List.of(
+                        probe.id(),
+                        definition(probe),
+                        probe.results(),
+                        probe.weight(),
+                        probe.required()))
+            .toList(),
+        rubric,
+        reference,
+        ignore);
+  }
+
+  public Probe probe(String id) {
+    return probes.stream().filter(probe -> probe.id().equals(id)).findFirst().orElseThrow();
+  }
+
+  /** Changes when a probe's result could: with it, or with any probe that it needs. */
+  public Digest definition(Probe probe) {
+    return Fingerprint.of(
+        "probe", probe.launch(), probe.needs().stream().map(id -> definition(probe(id))).toList());
+  }
+}

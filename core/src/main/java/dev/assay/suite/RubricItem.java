@@ -1,0 +1,20 @@
+package dev.assay.suite;
+
+import dev.assay.value.Digest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement for the judge.
+ *
+ * @param threshold the score out of 100 at which it is met, or null for a plain yes or no
+ */
+public record RubricItem(String id, String text, @Nullable Integer threshold, double weight) {
+  public static RubricItem of(String text) {
+    return new RubricItem(idFor(text), text, null, 1);
+  }
+
+  /** An id that depends only on the text, so that adding another item never renames it. */
+  public static String idFor(String text) {
+    return "r-" + Digest.of(text.strip()).hex().substring(0, 6);
+  }
+}

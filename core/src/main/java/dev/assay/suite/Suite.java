@@ -1,0 +1,80 @@
+package dev.assay.suite;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cases, and the conditions to run them under.
+ *
+ * @param file the absolute path of the suite file
+ * @param sources every file that holds cases or criteria, none of which an agent may see
+ * @param caseFiles those of them that the suite includes for their cases
+ * @param withSkills other skills, installed in every condition
+ * @param conditions empty for the default ones
+ */
+public record Suite(
+    String name,
+    String file,
+    List<String> sources,
+    List<String> caseFiles,
+    Guidance guidance,
+    List<Skill> withSkills,
+    List<Condition> conditions,
+    Settings settings,
+    List<Case> cases,
+    List<Query> triggers) {
+  public Suite {
+    sources = List.copyOf(sources);
+    caseFiles = List.copyOf(caseFiles);
+    withSkills = List.copyOf(withSkills);
+    conditions = List.copyOf(conditions);
+    cases = List.copyOf(cases);
+    triggers = List.copyOf(triggers);
+  }
+
+  /** The cases that take the suite's guidance, and name none of their own. */
+  public List<Case> ownCases() {
+    return cases.stream()
+        .filter(
+            c ->
+                guidance.skills().isEmpty()
+                    ? c.guidance().prompt() == null
+                    : c.guidance().skills().isEmpty())
+        .toList();
+  }
+
+  public Suite with(List<Condition> otherConditions, List<Case> otherCases) {
+    return new Suite(
+        name,
+        file,
+        sources,
+        caseFiles,
+        guidance,
+        withSkills,
+        otherConditions,
+        settings,
+        otherCases,
+        triggers);
+  }
+
+  /** How the suite is run and judged; null leaves a choice to the default. */
+  public record Settings(
+      AgentChoice agent,
+      AgentChoice judge,
+      @Nullable Integer repeats,
+      @Nullable Integer parallel,
+      Scoring scoring,
+      Gate gate,
+      Duration reuseFor) {
+    public static final Settings DEFAULT =
+        new Settings(
+            AgentChoice.OPEN,
+            AgentChoice.OPEN,
+            null,
+            null,
+            Scoring.SHARE,
+            Gate.DEFAULT,
+            Duration.ofHours(24));
+  }
+}

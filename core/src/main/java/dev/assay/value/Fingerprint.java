@@ -1,0 +1,101 @@
+package dev.assay.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.reflect.RecordComponent;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hashes values by a canonical encoding.
+ *
+ * <p>Record components that are null, false or empty are left out, so a record can gain an optional
+ * component without changing the digests that are already stored.
+ */
+public final class Fingerprint {
+  private static final String ENCODING = "assay-1";
+
+  private static final ClassValue<RecordComponent[]> COMPONENTS =
+      new ClassValue<>() {
+        @Override
+        protected RecordComponent[] computeValue(Class<?> type) {
+          RecordComponent[] components = type.getRecordComponents();
+          Arrays.sort(components, Comparator.comparing(RecordComponent::getName));
+          return components;
+        }
+      };
+
+  private final MessageDigest hasher = Digest.hasher();
+
+  private Fingerprint() {}
+
+  /** Hashes the parts; {@code purpose} keeps equal values that mean different things apart. */
+  public static Digest of(String purpose, @Nullable Object... parts) {
+    var fingerprint = new Fingerprint();
+    fingerprint.token('v', ENCODING);
+    fingerprint.token('p', purpose);
+    for (Object part : parts) {
+      fingerprint.add(part);
+    }
+    return Digest.of(fingerprint.hasher);
+  }
+
+  private void add(@Nullable Object value) {
+    switch (value) {
+      case null -> token('n', "");
+      case Enum<?> constant -> token('s', Words.of(constant));
+      case String _, Number _, Boolean _, Digest _, Duration _ -> token('s', value.toString());
+      case List<?> list -> {
+        token('l', Integer.toString(list.size()));
+        list.forEach(this::add);
+      }
+      case Map<?, ?> map -> {
+        token('m', Integer.toString(map.size()));
+        new TreeMap<Object, Object>(map)
+            .forEach(
+                (key, item) -> {
+                  add(key);
+                  add(item);
+                });
+      }
+      case Record record -> addRecord(record);
+      default -> throw new IllegalArgumentException("no canonical form for " + value.getClass());
+    }
+  }
+
+  private void addRecord(Record record) {
+    token('r', record.getClass().getSimpleName());
+    for (RecordComponent component : COMPONENTS.get(record.getClass())) {
+      Object value;
+      try {
+        value = component.getAccessor().invoke(record);
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalArgumentException("cannot read " + component, e);
+      }
+      if (!isAbsent(value)) {
+        token('k', component.getName());
+        add(value);
+      }
+    }
+    token('e', "");
+  }
+
+  private static boolean isAbsent(@Nullable Object value) {
+    return value == null
+        || Boolean.FALSE.equals(value)
+        || (value instanceof List<?> list && list.isEmpty())
+        || (value instanceof Map<?, ?> map && map.isEmpty());
+  }
+
+  private void token(char kind, String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    hasher.update((kind + Integer.toString(bytes.length) + ':').getBytes(UTF_8));
+    hasher.update(bytes);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.assay.value;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** Strict reading of JSON that comes from agents and judges. */
+public final class Json {
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxStringLength(Integer.MAX_VALUE)
+                          .maxNestingDepth(200)
+                          .build())
+                  .build())
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .build();
+
+  private Json() {}
+
+  /**
+   * Reads a tool's settings, in which comments and trailing commas are usual. Gives a missing node
+   * if that fails.
+   */
+  public static JsonNode parseSettings(String text) {
+    try {
+      return MAPPER
+          .reader()
+          .without(StreamReadFeature.STRICT_DUPLICATE_DETECTION.mappedFeature())
+          .withFeatures(
+              com.fasterxml.jackson.core.json.JsonReadFeature.ALLOW_JAVA_COMMENTS,
+              com.fasterxml.jackson.core.json.JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .readTree(text);
+    } catch (JsonProcessingException e) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  /** Equality in which 1 and 1.0 are the same number. */
+  public static boolean same(JsonNode a, JsonNode b) {
+    return a.equals(
+        (x, y) ->
+            x.equals(y) || (x.isNumber() && y.isNumber() && x.asDouble() == y.asDouble()) ? 0 : 1,
+        b);
+  }
+
+  /** Reads exactly one value, with no repeated keys. Blank text gives a missing node. */
+  public static JsonNode parse(String text) throws JsonProcessingException {
+    return MAPPER.readTree(text);
+  }
+
+  /** Gives a missing node for anything that is not JSON. */
+  public static JsonNode parseOrMissing(String text) {
+    try {
+      return parse(text);
+    } catch (JsonProcessingException e) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  public static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  public static ArrayNode array() {
+    return JsonNodeFactory.instance.arrayNode();
+  }
+
+  /** The parser's complaint, without its advice to programmers. */
+  public static String describe(JsonProcessingException e) {
+    String message = requireNonNullElse(e.getOriginalMessage(), "invalid JSON");
+    return Words.excerpt(
+        message.replaceAll(
+            "(?s)(: was expecting \\(JSON| \\(start marker| \\(for \\w+ starting| \\(bound as|"
+                + " \\(not recognized|: enable `|, from `).*",
+            ""),
+        160);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.assay.value;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Whether JSON includes some other JSON. */
+public final class JsonPatterns {
+  private JsonPatterns() {}
+
+  /**
+   * The pointer to the first part of {@code wanted} that is missing, if any is. An object may have
+   * more keys, and a list more items, in any order. {@code {"matches": "pattern"}} stands for any
+   * text that matches.
+   */
+  public static Optional<String> missing(JsonNode wanted, JsonNode actual) {
+    if (wanted.size() == 1 && wanted.path("matches").isTextual() && actual.isValueNode()) {
+      return Regex.compile(wanted.path("matches").asText(), false).find(actual.asText()).isPresent()
+          ? Optional.empty()
+          : Optional.of("");
+    }
+    if (wanted.isObject() && actual.isObject()) {
+      return wanted
+          .propertyStream()
+          .flatMap(
+              field ->
+                  missing(field.getValue(), actual.path(field.getKey()))
+                      .map(rest -> "/" + field.getKey() + rest)
+                      .stream())
+          .findFirst();
+    }
+    if (wanted.isArray() && actual.isArray()) {
+      int[] takenBy = new int[actual.size()];
+      Arrays.fill(takenBy, -1);
+      return IntStream.range(0, wanted.size())
+          .filter(item -> !assign(item, wanted, actual, takenBy, new BitSet()))
+          .mapToObj(item -> "/" + item)
+          .findFirst();
+    }
+    return Json.same(wanted, actual) ? Optional.empty() : Optional.of("");
+  }
+
+  public static boolean includes(JsonNode actual, JsonNode wanted) {
+    return missing(wanted, actual).isEmpty();
+  }
+
+  /** Each wanted item needs one of its own, and may have to move another to get it. */
+  private static boolean assign(
+      int item, JsonNode wanted, JsonNode actual, int[] takenBy, BitSet tried) {
+    for (int at = 0; at < actual.size(); at++) {
+      if (!tried.get(at) && includes(actual.get(at), wanted.get(item))) {
+        tried.set(at);
+        if (takenBy[at] < 0 || assign(takenBy[at], wanted, actual, takenBy, tried)) {
+          takenBy[at] = item;
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+}
