@@ -1,0 +1,51 @@
+package dev.assay.cli;
+
+import dev.assay.report.Printable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code assay demo}: an ordinary run of the bundled example. */
+@Command(
+    description = "Runs a bundled experiment on a simulated agent. Needs no account.",
+    footer = {"", "Example: assay demo --seed 2"})
+final class DemoCommand implements Callable<Integer> {
+  private final Surroundings around;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Another seed gives other noise. Default: 1.")
+  long seed = 1;
+
+  @Mixin CommonOptions options = new CommonOptions();
+
+  DemoCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    Path example = around.bundled("examples/release-notes");
+    var run = new RunCommand(around);
+    run.run.target = example;
+    run.run.attempts.seed = seed;
+    run.run.attempts.fresh = "this is the demo";
+    run.options = options;
+    int code = run.call();
+    Path shown =
+        example.startsWith(around.workingFolder())
+            ? around.workingFolder().relativize(example)
+            : example;
+    around
+        .terminal()
+        .tell(
+            "\nEdit "
+                + Printable.line(shown.resolve("SKILL.md").toString())
+                + " and run the demo again, or test a skill of your own: assay run path/to/skill");
+    return code;
+  }
+}

@@ -1,0 +1,21 @@
+package dev.assay.cli;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Who judges. */
+final class JudgeOptions {
+  @Option(
+      names = "--judge",
+      paramLabel = "AGENT",
+      order = 10,
+      description = "The agent that judges the rubric.")
+  @Nullable String agent;
+
+  @Option(
+      names = "--judge-model",
+      paramLabel = "MODEL",
+      order = 11,
+      description = "The judge's model.")
+  @Nullable String model;
+}

@@ -1,0 +1,65 @@
+package dev.assay.cli;
+
+import dev.assay.compare.HistoryLine;
+import dev.assay.engine.Ledger;
+import dev.assay.load.Documents;
+import dev.assay.plan.Plan;
+import dev.assay.plan.Regrading;
+import dev.assay.store.History;
+import dev.assay.store.Store;
+import dev.assay.suite.Criteria;
+import dev.assay.suite.Suite;
+import dev.assay.value.Problems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Finds the suite that a run was made from. */
+final class SavedSuite {
+  private SavedSuite() {}
+
+  /** Prefers the file that has moved with the store, as in a copy of the checkout. */
+  static Path file(Plan plan, Store store) {
+    Path beside = store.root().resolve(plan.origin().fileFromStore()).normalize();
+    return Files.exists(beside) ? beside : Path.of(plan.origin().file());
+  }
+
+  /** Today's criteria for the run's cases. */
+  static Map<String, Criteria> criteria(
+      Ledger ledger, Store store, Surroundings around, Problems problems) {
+    return today(ledger.plan(), store, around, problems)
+        .map(suite -> Regrading.criteria(ledger.plan(), ledger.grading(), suite, problems))
+        .orElse(ledger.grading().criteria());
+  }
+
+  /** The suite as it is today; empty, with a warning, if it is gone. */
+  static Optional<Suite> today(Plan plan, Store store, Surroundings around, Problems problems) {
+    if (plan.triggers() || plan.origin().file().equals(plan.origin().importedFrom())) {
+      return Optional.empty();
+    }
+    Path file = file(plan, store);
+    if (!Files.exists(file)) {
+      problems.warn(null, file + " is gone, so the run's saved criteria are used", null);
+      return Optional.empty();
+    }
+    Suite suite = Wiring.reader(around, problems).read(file);
+    problems.stopOnError();
+    return Optional.of(suite);
+  }
+
+  static List<HistoryLine> history(
+      Path suiteFile, String suite, Surroundings around, Problems problems) {
+    History history = History.of(suiteFile, suite);
+    return !Files.exists(history.file())
+        ? List.of()
+        : history.read(
+            new Documents(around.workingFolder(), problems)
+                .text(history.file())
+                .orElse("")
+                .lines()
+                .toList(),
+            problems);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.assay.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.format.Records;
+import dev.assay.process.Waiting;
+import dev.assay.report.Printable;
+import dev.assay.report.Style;
+import dev.assay.value.Problem;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+
+/** Results go to standard output; progress, problems and questions go to standard error. */
+final class Terminal {
+  private final InputStream in;
+  private final PrintStream out;
+  private final PrintStream errors;
+  private final Attached attached;
+  private final boolean dumb;
+  private final boolean colour;
+
+  /** Which of the three streams are terminals. */
+  record Attached(boolean in, boolean out, boolean errors) {}
+
+  Terminal(
+      InputStream in,
+      PrintStream out,
+      PrintStream errors,
+      Attached attached,
+      Map<String, String> variables) {
+    this.in = in;
+    this.out = out;
+    this.errors = errors;
+    this.attached = attached;
+    dumb = variables.getOrDefault("TERM", "").equals("dumb");
+    colour = !dumb && variables.getOrDefault("NO_COLOR", "").isEmpty();
+  }
+
+  PrintStream out() {
+    return out;
+  }
+
+  PrintStream errors() {
+    return errors;
+  }
+
+  Style style() {
+    return new Style(colour && attached.out);
+  }
+
+  /** Whether a line of progress can be drawn over. */
+  boolean redraws() {
+    return attached.errors && !dumb;
+  }
+
+  boolean showsOutput() {
+    return attached.out;
+  }
+
+  boolean interactive() {
+    return attached.in;
+  }
+
+  void print(JsonNode json) {
+    out.println(Records.pretty(json));
+  }
+
+  void tell(String line) {
+    errors.println(line);
+  }
+
+  void report(List<Problem> problems) {
+    var style = new Style(colour && attached.errors);
+    problems.forEach(problem -> errors.println(style.problem(problem)));
+  }
+
+  /** Asks a question. Anything but a yes is a no, and so is an interrupt. */
+  boolean confirm(String question, BooleanSupplier interrupted) {
+    return ask(question + " [y/N]", interrupted).matches("(?i)y|yes");
+  }
+
+  /** The line that the user types; empty after an interrupt. */
+  String ask(String question, BooleanSupplier interrupted) {
+    errors.print(Printable.line(question) + " ");
+    errors.flush();
+    CompletableFuture<String> answer =
+        CompletableFuture.supplyAsync(
+            this::readLine, task -> Thread.ofPlatform().daemon().start(task));
+    Waiting.until(
+        System.nanoTime() + Duration.ofDays(365).toNanos(),
+        () -> answer.isDone() || interrupted.getAsBoolean());
+    return answer.getNow("").strip();
+  }
+
+  private String readLine() {
+    var line = new ByteArrayOutputStream();
+    try {
+      for (int next = in.read(); next >= 0 && next != '\n'; next = in.read()) {
+        line.write(next);
+      }
+    } catch (IOException e) {
+      return "";
+    }
+    return line.toString(UTF_8);
+  }
+}

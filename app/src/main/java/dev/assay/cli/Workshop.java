@@ -1,0 +1,443 @@
+package dev.assay.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.attempt.Call;
+import dev.assay.attempt.Outcome;
+import dev.assay.author.MalformedException;
+import dev.assay.author.Manuscript;
+import dev.assay.compare.RunResult;
+import dev.assay.compare.Spend;
+import dev.assay.engine.Ledger;
+import dev.assay.format.Records;
+import dev.assay.load.Documents;
+import dev.assay.load.GuidanceReader;
+import dev.assay.plan.Budget;
+import dev.assay.plan.Forecast;
+import dev.assay.plan.JudgeOverrides;
+import dev.assay.plan.Overrides;
+import dev.assay.plan.Plan;
+import dev.assay.report.Figures;
+import dev.assay.report.Forecasts;
+import dev.assay.report.Printable;
+import dev.assay.report.Summary;
+import dev.assay.runner.CallFiles;
+import dev.assay.runner.Caller;
+import dev.assay.store.RunFolder;
+import dev.assay.store.Sealed;
+import dev.assay.store.Staging;
+import dev.assay.store.Store;
+import dev.assay.suite.Agent;
+import dev.assay.suite.AgentChoice;
+import dev.assay.suite.Case;
+import dev.assay.suite.Condition;
+import dev.assay.suite.Gate;
+import dev.assay.suite.Guidance;
+import dev.assay.suite.Performer;
+import dev.assay.suite.Selection;
+import dev.assay.suite.Suite;
+import dev.assay.value.Fingerprint;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import dev.assay.value.RunId;
+import dev.assay.value.Usd;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The steps of a command that makes several runs and asks a model for drafts, under one budget.
+ * Each step finds what it has already paid for, so running the command again resumes it.
+ */
+final class Workshop implements AutoCloseable {
+  private static final int ASKS = 3;
+  private static final String DRAFT = "draft.json";
+
+  final Store store;
+  private final Surroundings around;
+  private final Suite suite;
+  private final AttemptOptions attempts;
+  private final CommonOptions options;
+  private final Session session;
+  private final List<RunId> runs = new ArrayList<>();
+  private Spend spent = Spend.NOTHING;
+  private int launched;
+
+  /** Turns a reply into what was asked for. */
+  interface Reading<T> {
+    T of(String reply) throws MalformedException;
+  }
+
+  /** The record of one request for a draft. */
+  record Asked(Performer author, Call call) {}
+
+  /** What a run is for. */
+  enum Purpose {
+    /** Earlier attempts may be reused. */
+    EXPLORE,
+    /** Likewise, on cases that the guidance was made to fit. */
+    TUNE,
+    /** Fresh attempts, made once however often the command is run. */
+    CONFIRM,
+    CONFIRM_ON_TUNED
+  }
+
+  Workshop(Surroundings around, Suite suite, AttemptOptions attempts, CommonOptions options) {
+    this.around = around;
+    this.suite = suite;
+    this.attempts = attempts;
+    this.options = options;
+    store = options.store(around);
+    session = new Session(around, store, Path.of(suite.file()), Wiring::runner);
+    if (attempts.agents.size() > 1 || attempts.models.size() > 1) {
+      throw new ProblemException("this works with one agent and model at a time", null);
+    }
+  }
+
+  /** The agent under test if it is a general one, and otherwise the suite's judge. */
+  Performer author(AuthorOptions named, Problems problems) throws IOException {
+    AgentChoice own = suite.settings().agent();
+    Agent agent =
+        attempts.agents.isEmpty()
+                || (own.agent() != null && own.agent().kind().equals(attempts.agents.getFirst()))
+            ? own.agent()
+            : Agent.named(attempts.agents.getFirst()).orElse(null);
+    if (agent == null) {
+      agent = session.installedAgent(problems);
+      // The runs that follow take the same one, and do not say so again.
+      attempts.agents = List.of(agent.kind());
+    }
+    var subject =
+        new Performer(agent, attempts.models.isEmpty() ? own.model() : attempts.models.getFirst());
+    Performer author =
+        new JudgeOverrides(named.agent, named.model, false)
+            .settle(
+                subject.agent().general()
+                    ? new AgentChoice(subject.agent(), subject.model())
+                    : suite.settings().judge(),
+                subject,
+                session.models(),
+                problems);
+    if (author == null) {
+      throw new ProblemException(
+          "the " + subject.agent().kind() + " agent cannot write drafts",
+          "Name one that can, as in --author claude.");
+    }
+    session.roster().prepare(author, problems);
+    session.confine(attempts.sandbox.or(Plan.SandboxMode.AUTO), suite.sources(), problems);
+    if (attempts.budget.maxCost != null) {
+      session.requirePrices(List.of(author), "--max-cost", problems);
+    }
+    problems.stopOnError();
+    around.terminal().report(problems.all());
+    return author;
+  }
+
+  /**
+   * Asks for a draft, and again if it is malformed. A good one from an earlier command is used for
+   * free.
+   */
+  <T> T ask(Performer author, String request, Reading<T> reading) throws IOException {
+    store.create();
+    RunFolder.Series series =
+        store.drafts(Fingerprint.of("draft", author, request, attempts.fresh));
+    for (int number : series.numbers().reversed()) {
+      try {
+        Sealed earlier = series.open(number);
+        if (earlier.read(DRAFT, Asked.class).call().outcome().equals(Outcome.Completed.NORMALLY)) {
+          T draft = reading.of(new String(earlier.bytes(CallFiles.ANSWER), UTF_8));
+          around
+              .terminal()
+              .tell("This was drafted before, so it costs nothing; --fresh REASON asks again.");
+          return draft;
+        }
+      } catch (MalformedException | Sealed.DamagedException e) {
+        // It is kept, and of no use.
+      }
+    }
+    around
+        .terminal()
+        .tell(
+            Printable.line(
+                "Asking "
+                    + author
+                    + ": one call with about "
+                    + Figures.tokens(request.length() / 4)
+                    + " tokens of input, and two more if the reply is malformed."));
+    String fault = "";
+    for (int ask = 0; ask < ASKS; ask++) {
+      left();
+      Staging staging = series.restage(series.next());
+      Caller.Called called =
+          session
+              .bench()
+              .ask(
+                  author,
+                  request
+                      + (fault.isEmpty()
+                          ? ""
+                          : "\nYour previous reply could not be used: "
+                              + fault
+                              + ". Reply again, in full.\n"),
+                  staging.folder());
+      staging.commit(DRAFT, new Asked(author, called.call()));
+      spent = spent.plus(Spend.of(called.call()));
+      if (!called.call().outcome().equals(Outcome.Completed.NORMALLY)) {
+        throw new ProblemException(
+            author + " gave no draft: " + called.call().outcome().describe(),
+            "Nothing was written. Run the command again to go on from here.");
+      }
+      try {
+        return reading.of(called.answer());
+      } catch (MalformedException e) {
+        fault = String.valueOf(e.getMessage());
+      }
+    }
+    throw new ProblemException(
+        author + " gave " + ASKS + " drafts that could not be used; in the last, " + fault,
+        "Nothing was written. The replies are in " + series.folder());
+  }
+
+  /** A condition like the suite's candidate, with this version of the guidance. */
+  Condition condition(String name, Manuscript version, boolean original) throws IOException {
+    boolean inlined = suite.settings().agent().agent() instanceof Agent.Http;
+    Condition like =
+        suite.conditions().reversed().stream()
+            .filter(
+                one ->
+                    one.role() == Condition.Role.TESTED
+                        && one.ref() == null
+                        && one.own().equals(Guidance.NONE)
+                        && (version.skill() ? one.usesSkill() : one.usesPrompt()))
+            .findFirst()
+            .orElseGet(
+                () ->
+                    Condition.builtIn(
+                            !version.skill()
+                                ? "prompt"
+                                : inlined
+                                    ? "skill-inlined"
+                                    : suite.guidance().prompt() != null ? "prompt+skill" : "skill",
+                            null)
+                        .orElseThrow());
+    if (original) {
+      return like.named(name, null);
+    }
+    var problems = new Problems();
+    var reader = new GuidanceReader(new Documents(around.workingFolder(), problems));
+    Path copy = copy(version);
+    var own =
+        version.skill()
+            ? new Guidance(null, reader.skill(copy, null).stream().toList())
+            : new Guidance(reader.prompt(copy).orElse(null), List.of());
+    problems.stopOnError();
+    return like.giving(
+            new Condition.Gives(like.usesPrompt(), like.usesSkill(), own, like.delivery(), null))
+        .named(name, null);
+  }
+
+  Path copy(Manuscript version) throws IOException {
+    store.create();
+    return version.copyInto(store.root().resolve("versions"));
+  }
+
+  /**
+   * Shows what a run will cost, and gives null if the user then declines. A result that is not
+   * whole ends the command.
+   */
+  @Nullable Ledger run(
+      List<Condition> conditions, List<Case> cases, Purpose purpose, JudgeOverrides judge)
+      throws IOException {
+    Suite.Settings usual = suite.settings();
+    var part =
+        new Suite(
+            suite.name(),
+            suite.file(),
+            suite.sources(),
+            suite.caseFiles(),
+            suite.guidance(),
+            suite.withSkills(),
+            conditions,
+            new Suite.Settings(
+                usual.agent(),
+                usual.judge(),
+                requireNonNullElse(usual.repeats(), 3),
+                usual.parallel(),
+                usual.scoring(),
+                new Gate(Gate.Policy.BLOCK_HARM, usual.gate().margin(), null, null, false),
+                usual.reuseFor()),
+            cases,
+            List.of());
+    boolean confirms = purpose == Purpose.CONFIRM || purpose == Purpose.CONFIRM_ON_TUNED;
+    var design =
+        new Overrides.Design(
+            null, false, false, purpose == Purpose.TUNE || purpose == Purpose.CONFIRM_ON_TUNED);
+    var request =
+        new Launcher.Request(
+            part,
+            Selection.ALL,
+            attempts.overrides(around, judge, List.of(), List.of(), null, design),
+            false,
+            confirms
+                ? Plan.FINAL_TEST + (attempts.fresh == null ? "" : ", " + attempts.fresh)
+                : null);
+    try (var launcher = new Launcher(around, request, attempts, options)) {
+      Forecast forecast = launcher.plan(true, new Problems());
+      Optional<RunFolder> earlier = confirms ? sameAs(forecast.plan()) : Optional.empty();
+      if (earlier.isEmpty()) {
+        around.terminal().errors().print(new Forecasts(forecast).text());
+        if (forecast.total(Forecast.Work::generate) + forecast.total(Forecast.Work::judge) > 0
+            && !agrees("Run it?", true)) {
+          return null;
+        }
+      } else {
+        around
+            .terminal()
+            .tell(
+                "The final test is made once, and this one was begun in run "
+                    + earlier.get().path().getFileName()
+                    + ".");
+      }
+      Budget left = left();
+      launcher.obtainConsent();
+      return carryOut(
+          launcher, earlier.isPresent() ? earlier.get() : launcher.save(forecast.plan()), left);
+    }
+  }
+
+  private Ledger carryOut(Launcher launcher, RunFolder run, Budget left) throws IOException {
+    try (var _ = run.lock()) {
+      Ledger ledger = Ledger.resume(store, run, Wiring.parsers());
+      Spend before = ledger.result().all().spent();
+      int made = ledger.result().all().made();
+      double cost = requireNonNullElse(before.cost(), new Usd(0)).amount();
+      Optional<Problem> stop =
+          launcher.carryOut(
+              ledger,
+              new Budget(
+                  left.maxCost() == null ? null : left.maxCost().plus(new Usd(cost)),
+                  left.maxAttempts() == null ? null : left.maxAttempts() + made));
+      RunResult result = ledger.result();
+      spent = spent.plus(result.all().spent().since(before));
+      launched += result.all().made() - made;
+      runs.add(ledger.plan().run());
+      new Exhibits(store, around).refresh(ledger, result);
+      List<Problem> errors = stop.map(List::of).orElse(result.errors());
+      if (!errors.isEmpty()) {
+        throw new ProblemException(
+            Stream.concat(
+                    errors.stream().map(error -> Problem.error(null, error.message(), null)),
+                    Stream.of(
+                        Problem.note(
+                            "your files are as they were; run the same command again to go on from"
+                                + " here")))
+                .toList());
+      }
+      return ledger;
+    }
+  }
+
+  private Optional<RunFolder> sameAs(Plan plan) throws IOException {
+    Function<Plan, List<Object>> key =
+        one ->
+            List.of(
+                String.valueOf(one.execution().fresh()),
+                one.grading().criteria(),
+                String.valueOf(one.grading().judge()),
+                attempts.seed == null ? 0L : one.execution().seed(),
+                one.slots().stream()
+                    .map(slot -> slot.id() + one.input(slot).digest())
+                    .collect(toSet()));
+    List<Object> wanted = key.apply(plan);
+    return earlierPlans().stream()
+        .filter(other -> other.execution().fresh() != null && key.apply(other).equals(wanted))
+        .findFirst()
+        .map(other -> store.run(other.run()));
+  }
+
+  /** The suite's latest runs, newest first. */
+  List<Plan> earlierPlans() throws IOException {
+    var plans = new ArrayList<Plan>();
+    for (RunId id : store.runs().reversed().stream().limit(200).toList()) {
+      try {
+        Optional.of(store.run(id).plan())
+            .filter(plan -> plan.origin().file().equals(suite.file()))
+            .ifPresent(plans::add);
+      } catch (ProblemException e) {
+        // `assay runs` names a run that cannot be read.
+      }
+    }
+    return plans;
+  }
+
+  private Budget left() {
+    Budget whole = attempts.budget.budget();
+    double money =
+        whole.maxCost() == null
+            ? 1
+            : whole.maxCost().amount() - requireNonNullElse(spent.cost(), new Usd(0)).amount();
+    if (money <= 0
+        || (whole.maxAttempts() != null && launched >= whole.maxAttempts())
+        || around.interrupted().getAsBoolean()) {
+      throw new ProblemException(
+          around.interrupted().getAsBoolean() ? "interrupted" : "stopped by the budget",
+          "Your files are as they were. Run the same command again to go on from here.");
+    }
+    return new Budget(
+        whole.maxCost() == null ? null : new Usd(money),
+        whole.maxAttempts() == null ? null : whole.maxAttempts() - launched);
+  }
+
+  /** Asks at a terminal, unless --yes was passed. Elsewhere the answer is the usual one. */
+  boolean agrees(String question, boolean usual) {
+    return (attempts.yes || !around.terminal().interactive())
+        ? usual
+        : around.terminal().confirm(question, around.interrupted());
+  }
+
+  /** Prints a step's result, on standard error if standard output is for JSON. */
+  void show(String text) {
+    (options.json() ? around.terminal().errors() : around.terminal().out()).print(text);
+  }
+
+  void show(Ledger ledger) {
+    show(
+        "\n"
+            + new Summary(ledger.result(), around.terminal().style()).verdict()
+            + "Run: "
+            + ledger.plan().run()
+            + "\n\n");
+  }
+
+  /** Says what the command has spent, and prints its JSON result with that in it. */
+  void conclude(ObjectNode json) {
+    json.put("format", 1).put("calls", spent.calls()).set("costUsd", Records.tree(spent.cost()));
+    json.set("runs", Records.tree(runs));
+    options.print(
+        around,
+        () -> json,
+        () ->
+            spent.calls() == 0
+                ? ""
+                : "Spent: "
+                    + Words.count(spent.calls(), "call")
+                    + ", "
+                    + Figures.cost(spent)
+                    + ".\n");
+  }
+
+  @Override
+  public void close() throws IOException {
+    session.close();
+  }
+}

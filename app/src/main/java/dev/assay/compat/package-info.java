@@ -1,0 +1,5 @@
+/** Other tools' case files. */
+@NullMarked
+package dev.assay.compat;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,146 @@
+package dev.assay.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.attempt.Attempt;
+import dev.assay.attempt.Call;
+import dev.assay.attempt.Change;
+import dev.assay.attempt.Provenance;
+import dev.assay.compare.Recorded;
+import dev.assay.plan.Input;
+import dev.assay.plan.Plan;
+import dev.assay.plan.Slot;
+import dev.assay.plan.Treatment;
+import dev.assay.runner.Job;
+import dev.assay.runner.Runner;
+import dev.assay.simulator.Simulator;
+import dev.assay.store.RunFolder;
+import dev.assay.store.Staging;
+import dev.assay.suite.Access;
+import dev.assay.suite.Agent;
+import dev.assay.value.AttemptId;
+import dev.assay.value.FileTree;
+import dev.assay.value.Fingerprint;
+import dev.assay.value.Secrets;
+import dev.assay.workspace.Changes;
+import dev.assay.workspace.Workspace;
+import java.io.IOException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+
+/** Makes one attempt: a fresh workspace, one call, and a sealed record. */
+final class Attempts {
+  private final Ledger ledger;
+  private final Plan plan;
+  private final Bench bench;
+
+  Attempts(Ledger ledger, Bench bench) {
+    this.ledger = ledger;
+    this.bench = bench;
+    plan = ledger.plan();
+  }
+
+  Recorded make(Slot slot) throws IOException {
+    var id =
+        new AttemptId(
+            slot.id(), ledger.last(slot).map(last -> last.attempt().id().number() + 1).orElse(1));
+    Input input = plan.input(slot);
+    Runner runner = bench.roster().of(input.performer());
+    FileTree fixture = ledger.blobs().tree(input.fixture());
+    try (Workspace workspace =
+            isSelfContained(input) ? bench.scratch().borrow() : bench.scratch().open();
+        Simulator simulator =
+            bench.caller().simulate(input.task(), workspace.root().resolveSibling("server"))) {
+      List<String> installed =
+          Furnishing.furnish(
+              workspace, fixture, input.treatment(), runner.traits(), ledger.blobs());
+      Job job =
+          job(
+              input,
+              id,
+              new Job.Place(workspace.root(), workspace.temp(), bench.sandbox(), simulator));
+      var found = new Changes(workspace, fixture, installed);
+      Staging staging = ledger.run().stageAttempt(id);
+      Call call =
+          bench.caller().call(runner, input.performer().model(), job, staging.folder()).call();
+      Secrets secrets = bench.caller().secrets();
+      var masked = new TreeSet<String>();
+      if (simulator != null) {
+        staging.write(
+            StoredEvidence.SIMULATOR, simulator.log(), bytes -> secrets.mask(bytes, masked));
+      }
+      UnaryOperator<byte[]> mask = bytes -> secrets.mask(bytes, masked);
+
+      List<Change> changes = found.collect(staging.folder().resolve(StoredEvidence.FILES), mask);
+      FileTree leavings =
+          found.leavings().pack(staging.folder().resolve(StoredEvidence.ARCHIVE), mask);
+      if (!leavings.entries().isEmpty()) {
+        staging.write(StoredEvidence.LEAVINGS, leavings, mask);
+      }
+      Attempt attempt =
+          blank(slot, id, runner, workspace.root().toString())
+              .finished(call.alsoMasking(masked), changes);
+      return ledger.add(slot, staging.commit(StoredEvidence.RECORD, attempt), attempt);
+    }
+  }
+
+  /** Seals what a killed process left, so that money spent is never invisible. */
+  void salvage(Slot slot, RunFolder.Leftover leftover) throws IOException {
+    Runner runner = bench.roster().of(plan.input(slot).performer());
+    Call call =
+        bench
+            .caller()
+            .salvage(runner, plan.input(slot).performer().model(), leftover.staging().folder())
+            .call();
+    leftover
+        .staging()
+        .commit(
+            StoredEvidence.RECORD,
+            blank(slot, leftover.attempt(), runner, "").finished(call, List.of()));
+  }
+
+  /** Whether no program is started, which might keep hold of the workspace. */
+  private static boolean isSelfContained(Input input) {
+    return input.performer().agent() instanceof Agent.Api
+        && input.task().simulation() == null
+        && input.fixture() == null;
+  }
+
+  private Attempt blank(Slot slot, AttemptId id, Runner runner, String workspace) {
+    Input input = plan.input(slot);
+    Access access = input.task().access();
+    return Provenances.blank(
+        plan,
+        slot,
+        id,
+        runner.traits().stream(),
+        new Provenance.Confinement(
+            access,
+            runner.inForce(access),
+            runner.confinement(bench.sandbox()),
+            runner.tools(input.task().limits(), input.skillTool())),
+        workspace);
+  }
+
+  private Job job(Input input, AttemptId id, Job.Place place) throws IOException {
+    Treatment treatment = input.treatment();
+    String preamble = treatment.preamble() == null ? "" : ledger.blobs().text(treatment.preamble());
+    // The try's number plays no part, so a resumed simulation ends as an unbroken one does.
+    long seed =
+        HexFormat.fromHexDigitsToLong(
+            Fingerprint.of("seed", plan.execution().seed(), id.slot()).hex().substring(0, 16));
+    var listed = new TreeMap<String, String>();
+    treatment.installed().stream()
+        .filter(skill -> skill.description() != null)
+        .forEach(skill -> listed.put(skill.name(), requireNonNull(skill.description())));
+    return new Job(
+        treatment.invoked() ? Job.Role.INVOCATION : Job.Role.ATTEMPT,
+        input.task().withText(preamble + input.task().text()),
+        new Job.Given(preamble.length(), listed, input.skillTool()),
+        place,
+        seed);
+  }
+}

@@ -1,0 +1,327 @@
+package dev.assay.engine;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Outcome;
+import dev.assay.compare.Comparison;
+import dev.assay.compare.Recorded;
+import dev.assay.compare.RunResult;
+import dev.assay.compare.ScoredAttempt;
+import dev.assay.compare.SlotHistory;
+import dev.assay.compare.Spend;
+import dev.assay.compare.Tally;
+import dev.assay.judgment.Judgment;
+import dev.assay.judgment.Ruling;
+import dev.assay.plan.Plan;
+import dev.assay.plan.Slot;
+import dev.assay.stats.Method;
+import dev.assay.store.RunFolder;
+import dev.assay.suite.Performer;
+import dev.assay.suite.RubricItem;
+import dev.assay.value.Problem;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out whatever a plan still lacks. Running and resuming are the same thing. */
+public final class Engine {
+  private static final int RETRIES = 2;
+
+  /** After this many slots in a row are lost, going on would only spend more on the same fault. */
+  private static final int HOPELESS = 12;
+
+  private final Ledger ledger;
+  private final Plan plan;
+  private final Bench bench;
+  private final Purse purse;
+  private final Consumer<Event> listener;
+  private final Attempts attempts;
+  private final Judgments judgments;
+  private final AtomicReference<@Nullable Problem> stop = new AtomicReference<>();
+  private final AtomicInteger lostSlots = new AtomicInteger();
+  private final AtomicInteger lostJudgments = new AtomicInteger();
+
+  public Engine(Ledger ledger, Bench bench, Purse purse, Consumer<Event> listener) {
+    this.purse = purse;
+    this.ledger = ledger;
+    this.bench = bench;
+    this.listener = listener;
+    plan = ledger.plan();
+    attempts = new Attempts(ledger, bench);
+    judgments = new Judgments(ledger, bench);
+  }
+
+  /** The agents that finishing this run would call. */
+  public static List<Performer> needed(Ledger ledger) {
+    Stream<Performer> agents =
+        ledger.plan().slots().stream()
+            .filter(slot -> lacksAttempt(ledger, slot))
+            .map(slot -> ledger.plan().condition(slot.condition()).performer());
+    return Stream.concat(
+            agents,
+            Stream.ofNullable(ledger.grading().callableJudge())
+                .filter(_ -> !unfinished(ledger).isEmpty()))
+        .distinct()
+        .toList();
+  }
+
+  /** Seals what a killed process left behind. */
+  public void recover() throws IOException {
+    recover(ledger.run().leftovers());
+  }
+
+  /** Leaves attempts to a resume, which knows the secrets that their agents had. */
+  public void recoverJudgments() throws IOException {
+    recover(
+        ledger.run().leftovers().stream().filter(leftover -> leftover.judgment() != null).toList());
+  }
+
+  private void recover(List<RunFolder.Leftover> leftovers) throws IOException {
+    if (leftovers.isEmpty()) {
+      return;
+    }
+    Map<String, Slot> slots =
+        plan.slots().stream().collect(Collectors.toMap(Slot::id, slot -> slot));
+    for (RunFolder.Leftover leftover : leftovers) {
+      Slot slot = slots.get(leftover.attempt().slot());
+      if (slot == null || leftover.staging().commitIfSealed()) {
+        continue;
+      }
+      if (leftover.judgment() == null) {
+        attempts.salvage(slot, leftover);
+      } else {
+        judgments.salvage(slot, leftover.staging(), leftover.judgment());
+      }
+    }
+    ledger.load();
+  }
+
+  /**
+   * Runs the first round, looks at it, and runs the rest.
+   *
+   * @param goOn decides, once the first round has shown what attempts take
+   * @return what stopped the run early, where the result does not show that by itself
+   */
+  public Optional<Problem> run(int parallel, Predicate<Projection> goOn) throws IOException {
+    List<Slot> open = unfinished(ledger);
+    listener.accept(
+        new Event.Began(
+            plan.slots().size(), plan.slots().size() - open.size(), ledger.result().all().spent()));
+    boolean byRound = plan.analysis().method() == Method.UNTIL_DECIDED;
+    Map<Integer, List<Slot>> batches =
+        open.stream()
+            .collect(
+                groupingBy(
+                    slot -> byRound ? slot.repeat() : Math.min(slot.repeat(), 2),
+                    TreeMap::new,
+                    toList()));
+    for (Map.Entry<Integer, List<Slot>> batch : batches.entrySet()) {
+      if (batch.getKey() > 1) {
+        RunResult result = ledger.result();
+        Tally pilot = result.all().where(attempt -> attempt.slot().repeat() == 1);
+        int toMake =
+            (int)
+                open.stream()
+                    .filter(slot -> slot.repeat() > 1 && lacksAttempt(ledger, slot))
+                    .count();
+        if (halted()
+            || pilot.mostLackedInputs()
+            || (byRound && isOver(result, batch.getKey()))
+            || (batch.getKey() == 2
+                && batches.containsKey(1)
+                && toMake > 0
+                && !goOn.test(Projection.of(pilot, toMake, parallel)))) {
+          break;
+        }
+      }
+      Pool.run(batch.getValue(), parallel, this::halted, slot -> work(slot, true));
+    }
+    return Optional.ofNullable(stop.get()).or(purse::refusal);
+  }
+
+  /** Whether a run that goes on until it is decided has no use for this round. */
+  private boolean isOver(RunResult result, int round) {
+    result
+        .comparisons()
+        .forEach(
+            comparison -> {
+              if (comparison.conclusion() instanceof Comparison.Withheld(String reason)) {
+                stop.compareAndSet(
+                    null,
+                    Problem.error(
+                        null, "stopped, since more rounds could not decide it: " + reason, null));
+              }
+            });
+    return stopped() || result.stopping().filter(stopping -> round > stopping.rounds()).isPresent();
+  }
+
+  /** Judges the saved attempts that have open rubric items, and makes no new ones. */
+  public Optional<Problem> judge(int parallel) throws IOException {
+    List<Slot> open = unjudged();
+    listener.accept(new Event.Began(open.size(), 0, Spend.NOTHING));
+    Pool.run(
+        open,
+        parallel,
+        () -> stopped() || lostJudgments.get() >= HOPELESS,
+        slot -> work(slot, false));
+    return Optional.ofNullable(stop.get());
+  }
+
+  /** Runs the probes again on every saved attempt that they apply to. */
+  public void probe(int parallel) throws IOException {
+    List<Slot> slots =
+        plan.slots().stream().filter(slot -> Observations.applies(ledger, slot)).toList();
+    listener.accept(new Event.Began(slots.size(), 0, Spend.NOTHING));
+    Pool.run(
+        slots,
+        parallel,
+        this::stopped,
+        slot -> {
+          listener.accept(new Event.Started(slot));
+          new Observations(ledger, bench).make(slot);
+          listener.accept(new Event.Finished(slot, ending(slot)));
+        });
+  }
+
+  public List<Slot> unjudged() {
+    return plan.slots().stream().filter(slot -> !Judgments.open(ledger, slot).isEmpty()).toList();
+  }
+
+  private static List<Slot> unfinished(Ledger ledger) {
+    return ledger.plan().slots().stream()
+        .filter(
+            slot ->
+                lacksAttempt(ledger, slot)
+                    || Observations.open(ledger, slot)
+                    || !Judgments.open(ledger, slot).isEmpty())
+        .toList();
+  }
+
+  private static boolean lacksAttempt(Ledger ledger, Slot slot) {
+    return slot.reuse() == null
+        && ledger.last(slot).filter(last -> last.attempt().outcome().usable()).isEmpty();
+  }
+
+  private boolean stopped() {
+    return stop.get() != null || bench.cancelled().getAsBoolean();
+  }
+
+  /** Whether no further slot is taken up. */
+  private boolean halted() {
+    return stopped() || purse.refusal().isPresent();
+  }
+
+  private void work(Slot slot, boolean mayAttempt) throws IOException {
+    listener.accept(new Event.Started(slot));
+    if (mayAttempt && lacksAttempt(ledger, slot)) {
+      attempt(slot);
+    }
+    if (mayAttempt && Observations.open(ledger, slot) && !bench.cancelled().getAsBoolean()) {
+      new Observations(ledger, bench).make(slot);
+    }
+    List<RubricItem> open = Judgments.open(ledger, slot);
+    if (!open.isEmpty() && !stopped() && lostJudgments.get() < HOPELESS && purse.admit(false)) {
+      judge(slot);
+    }
+    listener.accept(new Event.Finished(slot, ending(slot)));
+  }
+
+  private void attempt(Slot slot) throws IOException {
+    // A slot that was lost before says nothing new, and must not keep a resume from the others.
+    boolean lostBefore =
+        ledger.last(slot).filter(last -> last.attempt().outcome().settles()).isPresent();
+    for (int retry = 0; purse.admit(true); retry++) {
+      Recorded recorded =
+          purse.paying(() -> attempts.make(slot), made -> List.of(made.attempt().call()));
+      Outcome outcome = recorded.attempt().outcome();
+      stopIfFatal(outcome, plan.condition(slot.condition()).performer(), "");
+      boolean again = outcome instanceof Outcome.Errored && retry < RETRIES && !stopped();
+      listener.accept(new Event.Tried(slot, recorded, again));
+      if (outcome.usable()) {
+        lostSlots.set(0);
+      } else if (!again
+          && !lostBefore
+          && outcome.settles()
+          && lostSlots.incrementAndGet() == HOPELESS) {
+        stop.compareAndSet(
+            null,
+            Problem.error(
+                null,
+                "stopped, since "
+                    + HOPELESS
+                    + " attempts in a row errored on every try: "
+                    + outcome.describe(),
+                "Once the cause is fixed, `assay resume " + plan.run() + "` goes on from here."));
+      }
+      if (!again) {
+        return;
+      }
+    }
+  }
+
+  private void judge(Slot slot) throws IOException {
+    Judgment judgment = purse.paying(() -> judgments.make(slot), Judgment::calls);
+    stopIfFatal(judgment.calls().getLast().outcome(), judgment.judge(), "the judge cannot work: ");
+    if (judgment.rulings().stream().anyMatch(Ruling::settled)) {
+      lostJudgments.set(0);
+    } else {
+      lostJudgments.incrementAndGet();
+    }
+    listener.accept(new Event.Judged(slot, judgment));
+  }
+
+  private void stopIfFatal(Outcome outcome, Performer performer, String prefix) {
+    if (outcome instanceof Outcome.Errored(Fault fault, String detail) && fault.endsRun()) {
+      String resume = "`assay resume " + plan.run() + "` goes on from here.";
+      stop.compareAndSet(
+          null,
+          switch (fault) {
+            case QUOTA ->
+                Problem.error(
+                    null,
+                    "paused, since the "
+                        + (prefix.isEmpty() ? "" : "judge's ")
+                        + "quota is used up: "
+                        + detail,
+                    "Nothing is lost. When there is quota again, " + resume);
+            case SETUP ->
+                Problem.error(
+                    null,
+                    prefix + detail,
+                    "Correct the model or the agent's settings, and run again.");
+            default ->
+                Problem.error(
+                    null,
+                    prefix + detail,
+                    bench.roster().of(performer).cure(fault).orElse("Fix that.")
+                        + " Then "
+                        + resume);
+          });
+    }
+  }
+
+  private Event.Ending ending(Slot slot) {
+    if (ledger.last(slot).filter(last -> last.attempt().outcome().settles()).isEmpty()) {
+      return Event.Ending.POSTPONED;
+    }
+    ScoredAttempt scored =
+        RunResult.scoreAlone(plan, ledger.grading(), new SlotHistory(slot, ledger.tries(slot)));
+    if (!scored.outcome().usable() || scored.score().lost()) {
+      return halted() && scored.outcome().usable() ? Event.Ending.POSTPONED : Event.Ending.ERRORED;
+    }
+    return Boolean.FALSE.equals(scored.score().passed())
+        ? Event.Ending.FAILED
+        : Event.Ending.PASSED;
+  }
+}

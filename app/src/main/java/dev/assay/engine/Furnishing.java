@@ -1,0 +1,57 @@
+package dev.assay.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.plan.Treatment;
+import dev.assay.runner.Traits;
+import dev.assay.store.Blobs;
+import dev.assay.suite.Delivery;
+import dev.assay.value.FileTree;
+import dev.assay.workspace.Layout;
+import dev.assay.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Puts the fixture and a condition's guidance in a workspace. */
+final class Furnishing {
+  private Furnishing() {}
+
+  /** Says which paths hold guidance, and so are no part of the agent's work. */
+  static List<String> furnish(
+      Workspace workspace, FileTree fixture, Treatment treatment, Traits traits, Blobs blobs)
+      throws IOException {
+    Layout layout = workspace.layout();
+    layout.lay(fixture, "", blobs);
+    var installed = new ArrayList<String>();
+    for (Treatment.SkillSnapshot skill : treatment.installed()) {
+      installed.add(traits.skillFolder() + "/" + skill.name());
+      layout.clear(installed.getLast());
+      layout.lay(blobs.tree(skill.digest()), installed.getLast(), blobs);
+    }
+    if (treatment.delivery() == Delivery.FILE) {
+      // An agent reads only one of its files, so a new one could switch off the fixture's own.
+      String name =
+          traits.instructionFiles().stream()
+              .filter(fixture.entries()::containsKey)
+              .findFirst()
+              .orElse(traits.instructionFiles().getFirst());
+      Path file = workspace.root().resolve(name);
+      String own =
+          Files.isRegularFile(file)
+              ? Treatments.endingLine(new String(Files.readAllBytes(file), UTF_8)) + "\n"
+              : "";
+      layout.clear(name);
+      Files.write(
+          file, (own + blobs.text(requireNonNull(treatment.prompt()).digest())).getBytes(UTF_8));
+      installed.add(name);
+    }
+    if (traits.can(Traits.Ability.SEARCHES_PARENTS)) {
+      workspace.makeRepository(installed);
+    }
+    return installed;
+  }
+}

@@ -1,0 +1,195 @@
+package dev.assay.engine;
+
+import dev.assay.plan.Experiment;
+import dev.assay.plan.Grading;
+import dev.assay.plan.Plan;
+import dev.assay.plan.PlannedCase;
+import dev.assay.plan.PlannedCondition;
+import dev.assay.plan.Slot;
+import dev.assay.plan.Treatment;
+import dev.assay.runner.Runner;
+import dev.assay.store.Disk;
+import dev.assay.store.Store;
+import dev.assay.suite.Access;
+import dev.assay.suite.Case;
+import dev.assay.suite.Criteria;
+import dev.assay.suite.Fixture;
+import dev.assay.suite.Performer;
+import dev.assay.suite.Suite;
+import dev.assay.suite.Task;
+import dev.assay.value.Digest;
+import dev.assay.value.FileTree;
+import dev.assay.value.Fingerprint;
+import dev.assay.value.Problem;
+import dev.assay.value.Problems;
+import dev.assay.value.RunId;
+import dev.assay.value.Utf8;
+import dev.assay.value.Words;
+import dev.assay.workspace.Preparations;
+import dev.assay.workspace.Snapshots;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Snapshots an experiment's inputs, so that later edits to the user's files cannot touch the run.
+ */
+public final class Planner {
+  static final double ALPHA = 0.05;
+
+  private final Experiment experiment;
+  private final Store store;
+  private final Roster roster;
+  private final Problems problems;
+  private final Snapshots snapshots;
+  private final Preparations preparations;
+  private final Treatments treatments;
+  private final Function<String, List<String>> addresses;
+
+  /** Takes a function that gives the values which a text reads from the environment. */
+  public Planner(
+      Experiment experiment,
+      Preparations preparations,
+      Roster roster,
+      Function<String, List<String>> addresses,
+      Problems problems) {
+    this.addresses = addresses;
+    this.experiment = experiment;
+    this.preparations = preparations;
+    this.roster = roster;
+    this.problems = problems;
+    store = preparations.store();
+    snapshots = preparations.snapshots();
+    treatments = new Treatments(store.blobs(), snapshots, experiment.suite().withSkills());
+  }
+
+  /** Makes the plan without saving it. What is wrong with the inputs is added to the problems. */
+  public Plan plan(RunId id, Instant now, Plan.Origin origin, Plan.Execution execution)
+      throws IOException {
+    var cases = new LinkedHashMap<String, PlannedCase>();
+    var criteria = new TreeMap<String, Criteria>();
+    for (Case evalCase : experiment.cases()) {
+      cases.put(evalCase.id(), plan(evalCase));
+      criteria.put(evalCase.id(), evalCase.criteria().under(evalCase.task().access()));
+    }
+    store.blobs().putFilesOf(criteria.values());
+    Suite suite = experiment.suite();
+    var conditions = new ArrayList<PlannedCondition>();
+    for (Experiment.Arm arm : experiment.arms()) {
+      PlannedCondition planned = arm.planned();
+      conditions.add(
+          new PlannedCondition(
+              planned.name(),
+              planned.baseline(),
+              planned.role(),
+              planned.performer(),
+              snapshots.digestOf(
+                  Disk.parent(Path.of(suite.file())), planned.performer().agent().inputs()),
+              site(planned.performer())));
+    }
+    return new Plan(
+        id,
+        now,
+        origin,
+        execution,
+        new Plan.Analysis(
+            suite.settings().scoring(),
+            suite.settings().gate(),
+            ALPHA,
+            experiment.method(),
+            experiment.tuned()),
+        conditions,
+        cases,
+        new Grading(
+            1,
+            now,
+            "run",
+            experiment.judged() ? experiment.judge() : null,
+            experiment.judgeDeclined(),
+            Grading.judgeOf(suite),
+            criteria),
+        Slot.rounds(
+            List.copyOf(cases.keySet()),
+            conditions.stream().map(PlannedCondition::name).toList(),
+            execution.repeats(),
+            execution.seed()),
+        problems.all().stream().map(Problem::toString).toList());
+  }
+
+  /**
+   * The same suite can reach another server or model through the environment. Those values are
+   * never stored.
+   */
+  private @Nullable Digest site(Performer performer) throws IOException {
+    List<String> values =
+        Stream.concat(
+                roster.of(performer).surroundings().stream(),
+                addresses.apply(performer.agent().toString()).stream())
+            .toList();
+    return values.isEmpty() ? null : Fingerprint.of("site", store.salt(), values);
+  }
+
+  private PlannedCase plan(Case evalCase) throws IOException {
+    Digest fixture = preparations.prepare(evalCase.fixture());
+    new Misnomers(evalCase, store.blobs().tree(fixture), problems)
+        .check(Disk.parent(Path.of(experiment.suite().file())));
+    Task task = evalCase.task().withText(withContext(evalCase, fixture));
+    var given = new TreeMap<String, Treatment>();
+    for (Experiment.Arm arm : experiment.arms()) {
+      Runner runner = roster.of(arm.planned().performer());
+      Treatment treatment = treatments.of(arm, evalCase, runner);
+      given.put(arm.condition().name(), treatment);
+      if (runner.longestInput() < Integer.MAX_VALUE
+          && task.text().length()
+                  + (treatment.preamble() == null
+                      ? 0
+                      : store.blobs().text(treatment.preamble()).length())
+              > runner.longestInput()) {
+        problems.error(
+            evalCase.position(),
+            "under "
+                + arm.condition().name()
+                + ", this case's input is longer than the "
+                + runner.longestInput()
+                + " characters that "
+                + arm.planned().performer().agent().kind()
+                + " takes",
+            "Put the long part in a fixture file.");
+      }
+    }
+    // An agent that may not read the workspace gets an empty one, and then no tool can leak it.
+    Digest laid =
+        fixture != null && task.access() == Access.NONE
+            ? store.blobs().put(FileTree.EMPTY)
+            : fixture;
+    return new PlannedCase(
+        evalCase.id(), evalCase.label(), task, evalCase.task().wording(), laid, given);
+  }
+
+  private String withContext(Case evalCase, @Nullable Digest fixture) throws IOException {
+    String text = evalCase.task().text();
+    for (Fixture.Quoted quoted : evalCase.fixture().context()) {
+      Optional<String> content =
+          store.blobs().tree(fixture).entries().get(quoted.path()) instanceof FileTree.Regular file
+              ? Utf8.decode(store.blobs().read(file.digest()))
+              : Optional.empty();
+      if (content.isEmpty()) {
+        problems.error(
+            quoted.position(),
+            Words.quote(quoted.path()) + " is not a UTF-8 text file of the fixture",
+            "Only text can be quoted in a task.");
+      }
+      text =
+          Treatments.endingLine(text) + "\n" + Treatments.quoted(quoted.path(), content.orElse(""));
+    }
+    return text;
+  }
+}

@@ -1,0 +1,95 @@
+package dev.assay.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.plan.Experiment;
+import dev.assay.plan.Hazards;
+import dev.assay.suite.Case;
+import dev.assay.suite.Fixture;
+import dev.assay.value.Problems;
+import dev.assay.value.Secrets;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.TreeSet;
+
+/** Finds the mistakes that can be found for free. */
+public final class Preflight {
+  private Preflight() {}
+
+  public static void check(Experiment experiment, Roster roster, Problems problems)
+      throws IOException {
+    experiment.cases().forEach(evalCase -> checkFiles(evalCase.fixture(), problems));
+    for (Experiment.Arm arm : experiment.arms()) {
+      roster.prepare(arm.planned().performer(), problems);
+    }
+    if (experiment.judged()) {
+      roster.prepare(requireNonNull(experiment.judge()), problems);
+    }
+    new Fit(experiment, roster, problems).check();
+    Hazards.find(experiment, problems);
+    if (experiment.arms().size() > 1 && experiment.cases().size() * experiment.repeats() < 4) {
+      problems.warn(
+          null,
+          Words.count((long) experiment.cases().size() * experiment.repeats(), "attempt")
+              + " in each condition can hardly tell them apart",
+          "Add cases; more repeats of the same ones help much less.");
+    }
+  }
+
+  /** Reports the input files that are not there. */
+  public static void checkFiles(Fixture fixture, Problems problems) {
+    problems.addAll(fixture.obstacles());
+    for (Fixture.Source source : fixture.sources()) {
+      if (source.content() == null && !Files.exists(Path.of(source.path()))) {
+        problems.error(
+            source.position(),
+            "the "
+                + (source.target().isEmpty() ? "fixture " : "input file ")
+                + source.path()
+                + " does not exist",
+            "Add it, correct the path, or select other cases.");
+      }
+    }
+    for (Fixture.Quoted quoted : fixture.context()) {
+      boolean present =
+          fixture.setup() != null
+              || fixture.sources().stream()
+                  .anyMatch(
+                      source ->
+                          !source.target().isEmpty()
+                              || !Files.isDirectory(Path.of(source.path()))
+                              || Files.isRegularFile(Path.of(source.path(), quoted.path())));
+      if (!present) {
+        problems.error(
+            quoted.position(),
+            "the fixture has no file " + Words.quote(quoted.path()),
+            "Paths under `context` start at the root of the case's fixture.");
+      }
+    }
+  }
+
+  /**
+   * Graders see only masked output, so criteria that look for a secret would give a wrong result.
+   */
+  public static void checkSecrets(List<Case> cases, Secrets secrets, Problems problems) {
+    for (Case evalCase : secrets.isEmpty() ? List.<Case>of() : cases) {
+      var found = new TreeSet<String>();
+      secrets.mask(evalCase.criteria().toString().getBytes(UTF_8), found);
+      if (!found.isEmpty()) {
+        problems.error(
+            evalCase.position(),
+            "this case's criteria hold the value of "
+                + Words.some(found)
+                + ", which is masked in the output before it is graded",
+            "If it is no secret, write it out in place of ${NAME}. To test for a leak, look for"
+                + " \"[masked "
+                + found.first()
+                + "]\".");
+      }
+    }
+  }
+}

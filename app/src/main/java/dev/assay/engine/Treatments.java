@@ -1,0 +1,168 @@
+package dev.assay.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.plan.Experiment;
+import dev.assay.plan.Treatment;
+import dev.assay.runner.Runner;
+import dev.assay.store.Blobs;
+import dev.assay.suite.Case;
+import dev.assay.suite.Condition;
+import dev.assay.suite.Delivery;
+import dev.assay.suite.Guidance;
+import dev.assay.suite.Prompt;
+import dev.assay.suite.Skill;
+import dev.assay.suite.Vars;
+import dev.assay.value.Digest;
+import dev.assay.value.FileTree;
+import dev.assay.value.Utf8;
+import dev.assay.workspace.Snapshots;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Snapshots guidance, and words what goes before the task. */
+final class Treatments {
+  /** It asks for nothing, and is about nothing that a task is likely to be about. */
+  private static final String NEUTRAL =
+      """
+      This passage is background reading, and asks for nothing. Rivers carry silt from high ground and
+      lay it down where they slow. Over many years the banks move, a bend grows wider, and at last the
+      water cuts across its neck and leaves a curved lake behind. Reeds take root in the shallows, then
+      willows, and in time only a damp hollow in a meadow shows where the river once ran.
+
+      """;
+
+  private final Blobs blobs;
+  private final Snapshots snapshots;
+  private final Map<List<Object>, Treatment> made = new HashMap<>();
+
+  private final List<Skill> companions;
+
+  Treatments(Blobs blobs, Snapshots snapshots, List<Skill> companions) {
+    this.companions = companions;
+    this.blobs = blobs;
+    this.snapshots = snapshots;
+  }
+
+  Treatment of(Experiment.Arm arm, Case evalCase, Runner runner) throws IOException {
+    Guidance guidance = arm.guidance(evalCase);
+    List<Object> key =
+        List.of(arm.condition().name(), guidance, guidance.prompt() == null ? "" : evalCase.vars());
+    Treatment treatment = made.get(key);
+    if (treatment == null) {
+      treatment = make(guidance, arm.condition().delivery(), evalCase.vars(), runner);
+      if (arm.condition().role() == Condition.Role.PLACEBO) {
+        treatment = placebo(treatment);
+      }
+      made.put(key, treatment);
+    }
+    return treatment;
+  }
+
+  private Treatment make(Guidance guidance, Delivery asked, Vars vars, Runner runner)
+      throws IOException {
+    List<Treatment.SkillSnapshot> skills = snapshots(guidance.skills());
+    // An agent may not choose a skill that is the user's to invoke, so that one is always forced.
+    List<Skill> forced =
+        guidance.skills().stream()
+            .filter(
+                skill ->
+                    asked == Delivery.FORCED || (asked == Delivery.AVAILABLE && skill.userOnly()))
+            .toList();
+    Optional<String> command =
+        forced.stream()
+            .limit(1)
+            .filter(skill -> skill.userOnly() && skill.equals(guidance.skills().getFirst()))
+            .findFirst()
+            .flatMap(skill -> runner.invocation(skill.name()));
+    var preamble = new StringBuilder(command.orElse(""));
+    Prompt prompt = guidance.prompt();
+    Treatment.PromptSnapshot promptSnapshot = null;
+    if (prompt != null) {
+      String text = vars.fill(prompt.text());
+      promptSnapshot = new Treatment.PromptSnapshot(put(text), prompt.version());
+      if (asked != Delivery.FILE) {
+        preamble.append(endingLine(text)).append('\n');
+      }
+    }
+    for (Skill skill : forced.subList(command.isPresent() ? 1 : 0, forced.size())) {
+      preamble.append(
+          "Use the \"%s\" skill for this task. Its instructions are in %s/%s/SKILL.md.\n\n"
+              .formatted(skill.name(), runner.traits().skillFolder(), skill.name()));
+    }
+    if (asked == Delivery.INLINED) {
+      for (Treatment.SkillSnapshot skill : skills) {
+        preamble.append(inlined(skill));
+      }
+    }
+    return new Treatment(
+        promptSnapshot,
+        skills,
+        snapshots(companions),
+        forced.isEmpty() ? asked : Delivery.FORCED,
+        preamble.isEmpty() ? null : put(preamble.toString()),
+        command.isPresent());
+  }
+
+  private Treatment placebo(Treatment real) throws IOException {
+    int length = real.preamble() == null ? 0 : blobs.text(real.preamble()).length();
+    return new Treatment(
+        null,
+        List.of(),
+        real.companions(),
+        Delivery.INLINED,
+        length < 2
+            ? null
+            : put(NEUTRAL.repeat(length / NEUTRAL.length() + 1).substring(0, length - 2) + "\n\n"),
+        false);
+  }
+
+  private List<Treatment.SkillSnapshot> snapshots(List<Skill> skills) throws IOException {
+    var taken = new ArrayList<Treatment.SkillSnapshot>();
+    for (Skill skill : skills) {
+      taken.add(
+          new Treatment.SkillSnapshot(
+              skill.name(),
+              snapshots.skill(skill),
+              skill.version(),
+              skill.userOnly() ? null : skill.setting("description")));
+    }
+    return taken;
+  }
+
+  /** SKILL.md, then the text under references/ and any other Markdown file that it mentions. */
+  private String inlined(Treatment.SkillSnapshot skill) throws IOException {
+    Map<String, FileTree.Regular> files = blobs.tree(skill.digest()).files();
+    String main = blobs.text(requireNonNull(files.get("SKILL.md")).digest());
+    var text =
+        new StringBuilder("<skill name=\"" + skill.name() + "\">\n")
+            .append(quoted("SKILL.md", main));
+    for (Map.Entry<String, FileTree.Regular> file : files.entrySet()) {
+      String path = file.getKey();
+      if (path.matches("references?/.*")
+          || (path.endsWith(".md") && !path.equals("SKILL.md") && main.contains(path))) {
+        Utf8.decode(blobs.read(file.getValue().digest()))
+            .ifPresent(content -> text.append(quoted(path, content)));
+      }
+    }
+    return text.append("</skill>\n\n").toString();
+  }
+
+  /** A file as it is shown inside an input. */
+  static String quoted(String path, String content) {
+    return "<file path=\"" + path + "\">\n" + endingLine(content) + "</file>\n";
+  }
+
+  static String endingLine(String text) {
+    return text.endsWith("\n") ? text : text + "\n";
+  }
+
+  private Digest put(String text) throws IOException {
+    return blobs.put(text.getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,139 @@
+package dev.assay.git;
+
+import dev.assay.plan.Revision;
+import dev.assay.process.Environment;
+import dev.assay.process.Launch;
+import dev.assay.process.Processes;
+import dev.assay.process.Programs;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Reads the state of a checkout, and changes nothing in it. */
+public final class Git {
+  private final Processes processes;
+  private final Map<String, String> environment;
+
+  public Git(Processes processes, Environment environment) {
+    this.processes = processes;
+    this.environment =
+        environment.basicAnd(
+            name -> name.equals("XDG_CONFIG_HOME") || name.startsWith("GIT_CONFIG"));
+  }
+
+  /** The root of the checkout that holds a path. Starts no process. */
+  public static Optional<Path> root(Path path) {
+    for (Path folder = path; folder != null; folder = folder.getParent()) {
+      if (Files.exists(folder.resolve(".git"))) {
+        return Optional.of(folder);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Empty outside a checkout, or if git is missing or will not say. */
+  public Optional<Revision> revision(Path folder) throws IOException {
+    Optional<Path> git = root(folder).flatMap(_ -> Programs.find("git", folder, environment));
+    if (git.isEmpty()) {
+      return Optional.empty();
+    }
+    // A line of history that is not yet committed is no change to what is tested.
+    Processes.Answer status =
+        ask(
+            git.get(),
+            folder,
+            Map.of(),
+            "--no-optional-locks",
+            "status",
+            "--porcelain=v2",
+            "--branch",
+            "--",
+            ":/",
+            ":(exclude)history/*.jsonl");
+    if (!status.succeeded()) {
+      return Optional.empty();
+    }
+    String commit =
+        status
+            .output()
+            .lines()
+            .filter(line -> line.matches("# branch\\.oid \\p{XDigit}+"))
+            .map(line -> line.substring(line.lastIndexOf(' ') + 1))
+            .findFirst()
+            .orElse(null);
+    return Optional.of(
+        new Revision(commit, status.output().lines().anyMatch(line -> !line.startsWith("#"))));
+  }
+
+  /** Writes a path as it was at a ref into another folder, with whatever its links lead to. */
+  public void restore(Path root, String ref, String path, Path into, Path temp) throws IOException {
+    Path git =
+        Programs.find("git", root, environment)
+            .orElseThrow(
+                () ->
+                    new ProblemException(
+                        "git is needed to read " + ref + ", and it is not on the PATH", null));
+    Processes.Answer commit =
+        ask(git, root, Map.of(), "rev-parse", "--verify", "--end-of-options", ref + "^{commit}");
+    if (!commit.succeeded()) {
+      throw new ProblemException(
+          "git knows no commit " + Words.quote(ref) + " in " + root,
+          "In a shallow clone, as in CI, fetch it first; it may be named origin/" + ref + ".");
+    }
+    var wanted = new ArrayDeque<>(List.of(path.isEmpty() ? "." : path));
+    var tried = new HashSet<>(wanted);
+    while (!wanted.isEmpty()) {
+      // With an index of its own and no hooks, this touches nothing of the user's.
+      Processes.Answer restored =
+          ask(
+              git,
+              root,
+              Map.of("GIT_INDEX_FILE", temp.resolve("index").toString(), "LC_ALL", "C"),
+              "--literal-pathspecs",
+              "-c",
+              "core.hooksPath=" + temp,
+              "-c",
+              "core.sparseCheckout=false",
+              "--work-tree=" + into,
+              "restore",
+              "--source=" + commit.output().strip(),
+              "--",
+              wanted.remove());
+      if (!restored.succeeded() && !restored.errors().contains("did not match")) {
+        throw new ProblemException(
+            "git cannot read " + path + " at " + ref + ": " + Words.excerpt(restored.errors(), 200),
+            null);
+      }
+      try (Stream<Path> files = Files.walk(into)) {
+        for (Path link :
+            files.filter(file -> Files.isSymbolicLink(file) && !Files.exists(file)).toList()) {
+          Path target = link.resolveSibling(Files.readSymbolicLink(link)).normalize();
+          if (target.startsWith(into) && tried.add(into.relativize(target).toString())) {
+            wanted.add(into.relativize(target).toString());
+          }
+        }
+      }
+    }
+  }
+
+  private Processes.Answer ask(Path git, Path folder, Map<String, String> more, String... arguments)
+      throws IOException {
+    var variables = new TreeMap<>(environment);
+    variables.putAll(more);
+    return processes.ask(
+        new Launch(
+            Stream.concat(Stream.of(git.toString()), Arrays.stream(arguments)).toList(),
+            folder,
+            variables));
+  }
+}

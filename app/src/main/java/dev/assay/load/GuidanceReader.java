@@ -1,0 +1,215 @@
+package dev.assay.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.assay.suite.Guidance;
+import dev.assay.suite.Prompt;
+import dev.assay.suite.Skill;
+import dev.assay.value.Position;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads prompt files and skill folders, each once. SKILL.md is read as leniently as agents do. */
+public final class GuidanceReader {
+  public static final Pattern FRONT_MATTER =
+      Pattern.compile("(?s)\\A(\\s*+---\\h*\\R.*?)(?:^|(?<=[\\r\\n]))---\\h*(?:\\R|\\z)");
+  private static final Pattern KEY_LINE = Pattern.compile("([\\w-]++):\\h*+(.*)");
+  private static final Pattern FOLDER_NAME =
+      Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}._-]{0,99}");
+  private static final Pattern VERSION =
+      Pattern.compile(
+          "(?im)^[\\h#>*_]*+(?:<!--\\s*+)?(?:prompt["
+              + " _-])?version[*_]*+\\s*+[:=][\\h*_\"']*+(\\w[\\w.+-]*?)[\"']?\\h*(?:-->)?\\h*$");
+
+  private final Documents documents;
+  private final Map<Path, Optional<Prompt>> prompts = new HashMap<>();
+  private final Map<Path, Optional<Skill>> skills = new HashMap<>();
+
+  public GuidanceReader(Documents documents) {
+    this.documents = documents;
+  }
+
+  /** The SKILL.md of a folder, in either spelling. */
+  public static Optional<Path> skillFile(Path folder) {
+    return Stream.of("SKILL.md", "skill.md")
+        .map(folder::resolve)
+        .filter(Files::isRegularFile)
+        .findFirst();
+  }
+
+  /** The skill in a folder, or that of a SKILL.md. */
+  public Optional<Skill> skill(Path path, @Nullable Position namedAt) {
+    Path folder = Files.isRegularFile(path) ? requireNonNull(path.getParent()) : path;
+    Optional<Path> file = skillFile(folder);
+    if (file.isEmpty()) {
+      documents
+          .problems()
+          .error(
+              namedAt,
+              "there is no SKILL.md in " + documents.name(folder),
+              "A skill is a folder that holds a SKILL.md.");
+    }
+    return file.flatMap(
+        found ->
+            skills.computeIfAbsent(
+                found, _ -> documents.text(found).map(text -> parse(folder, found, text))));
+  }
+
+  Guidance guidance(Value prompt, Value skill) {
+    return new Guidance(prompt.existingFile().flatMap(this::prompt).orElse(null), skills(skill));
+  }
+
+  List<Skill> skills(Value skill) {
+    List<Skill> named =
+        skill.items().stream()
+            .flatMap(item -> item.path().flatMap(path -> skill(path, item.position())).stream())
+            .toList();
+    if (named.stream().map(Skill::name).distinct().count() < named.size()) {
+      skill.error(
+          "two of these skills have the same name",
+          "To compare two versions, give each a condition of its own.");
+    }
+    return named;
+  }
+
+  public Optional<Prompt> prompt(Path file) {
+    return prompts.computeIfAbsent(
+        file,
+        _ ->
+            documents
+                .text(file)
+                .map(
+                    text -> {
+                      if (text.isBlank()) {
+                        documents
+                            .problems()
+                            .warn(Position.of(documents.name(file)), "the prompt is empty", null);
+                      }
+                      Matcher version =
+                          VERSION.matcher(text.lines().limit(20).collect(joining("\n")));
+                      return new Prompt(
+                          file.toString(), text, version.find() ? version.group(1) : null);
+                    }));
+  }
+
+  private Skill parse(Path folder, Path file, String text) {
+    String name = documents.name(file);
+    var settings = new HashMap<String, String>();
+    var positions = new HashMap<String, Position>();
+    Matcher front = FRONT_MATTER.matcher(text);
+    boolean hasFront = front.find();
+    if (hasFront) {
+      readSettings(front.group(1), name, settings, positions);
+    }
+    var start = new Position(name, 1, 1);
+    if (text.isBlank()) {
+      documents.problems().error(start, "SKILL.md is empty, so there is nothing to test", null);
+    } else if (settings.getOrDefault("description", "").isBlank()) {
+      documents
+          .problems()
+          .warn(
+              start,
+              "the skill has no description, so agents may never choose it",
+              "Start SKILL.md with `name:` and `description:` between two lines of ---.");
+    }
+    warnOfEncoding(file, start);
+    String declared = settings.getOrDefault("name", "").strip();
+    return new Skill(
+        FOLDER_NAME.matcher(declared).matches() ? declared : String.valueOf(folder.getFileName()),
+        folder.toString(),
+        start,
+        settings,
+        positions,
+        hasFront ? text.substring(front.end()) : text,
+        siblings(folder));
+  }
+
+  private void warnOfEncoding(Path file, Position start) {
+    try (InputStream in = Files.newInputStream(file)) {
+      if (!TextFile.charset(in.readNBytes(2)).equals(UTF_8)) {
+        documents
+            .problems()
+            .warn(
+                start,
+                "the file is UTF-16, and agents read skills as UTF-8",
+                "Save it with the encoding UTF-8.");
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void readSettings(
+      String yaml, String file, Map<String, String> settings, Map<String, Position> positions) {
+    try {
+      flatten("", YamlReader.read(yaml, file, new Problems()), settings, positions);
+    } catch (ProblemException e) {
+      Problem problem = e.problems().getFirst();
+      documents
+          .problems()
+          .warn(
+              problem.position(),
+              "some agents will skip this skill, as OpenCode and Codex do unless the only fault is"
+                  + " an unquoted colon: "
+                  + problem.message(),
+              problem.hint());
+      List<String> lines = yaml.lines().toList();
+      for (int i = 0; i < lines.size(); i++) {
+        Matcher line = KEY_LINE.matcher(lines.get(i));
+        if (line.matches()) {
+          settings.put(line.group(1), line.group(2).strip().replaceAll("^([\"'])(.*)\\1$", "$2"));
+          positions.put(line.group(1), new Position(file, i + 1, 1));
+        }
+      }
+    }
+  }
+
+  private static void flatten(
+      String prefix, Node node, Map<String, String> settings, Map<String, Position> positions) {
+    switch (node) {
+      case Node.Scalar scalar ->
+          settings.merge(prefix, scalar.text(), (first, next) -> first + " " + next);
+      case Node.Items list ->
+          list.items().forEach(item -> flatten(prefix, item, settings, positions));
+      case Node.Mapping mapping ->
+          mapping
+              .fields()
+              .forEach(
+                  (key, field) -> {
+                    String path = prefix.isEmpty() ? key : prefix + "." + key;
+                    positions.put(path, field.key());
+                    flatten(path, field.value(), settings, positions);
+                  });
+    }
+  }
+
+  private static List<String> siblings(Path folder) {
+    try (Stream<Path> neighbours = Files.list(requireNonNullElse(folder.getParent(), folder))) {
+      return neighbours
+          .filter(other -> !other.equals(folder) && skillFile(other).isPresent())
+          .map(other -> String.valueOf(other.getFileName()))
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      // Siblings only feed a warning, and the parent folder need not be readable.
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.assay.load;
+
+import dev.assay.suite.Probe;
+import dev.assay.suite.Vars;
+import dev.assay.value.FileTree;
+import dev.assay.value.Fingerprint;
+import dev.assay.value.Suggestions;
+import dev.assay.value.Words;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads probes. */
+final class ProbeReader {
+  private static final Duration TIMEOUT = Duration.ofMinutes(5);
+
+  private ProbeReader() {}
+
+  /** A list of arguments, or a line for the shell. */
+  static List<String> command(Value value) {
+    if (value.isList() && value.items().isEmpty()) {
+      value.error("the command is empty", null);
+    }
+    return value.isList()
+        ? AgentReader.arguments(value)
+        : value.words().map(line -> List.of("/bin/sh", "-c", line)).orElse(List.of());
+  }
+
+  static Optional<Probe> probe(Value probe, Vars vars) {
+    if (!probe.mapping(
+        "a probe",
+        List.of(
+            "id",
+            "run",
+            "files",
+            "needs",
+            "timeout",
+            "network",
+            "env",
+            "keep",
+            "results",
+            "weight",
+            "required"))) {
+      return Optional.empty();
+    }
+    Value run = probe.required("run", "this probe", "For example: run: [npm, test]");
+    List<String> command =
+        run.present() ? command(run).stream().map(vars::fill).toList() : List.of();
+    if (command.stream().anyMatch(argument -> argument.contains("{{suite}}"))) {
+      run.error(
+          "a probe cannot reach the suite's folder",
+          "Put what it needs in a folder, and name that under `files`.");
+    }
+    String id =
+        probe
+            .get("id")
+            .text()
+            .orElse("probe-" + Fingerprint.of("command", command).hex().substring(0, 6));
+    if (!id.matches("\\w[\\w-]{0,79}")) {
+      probe.get("id").error("a probe's id may have only letters, digits, - and _", null);
+    }
+    Optional<Path> folder = probe.get("files").secretFolder();
+    var launch =
+        new Probe.Run(
+            command,
+            folder
+                .map(
+                    found ->
+                        Folders.tree(probe.get("files"), Folders.files(probe.get("files"), found)))
+                .orElse(FileTree.EMPTY),
+            probe.get("timeout").duration().orElse(TIMEOUT),
+            probe.get("network").flag().orElse(false),
+            AgentReader.env(probe.get("env"), probe.get("env").textMap()),
+            probe.get("keep").texts());
+    var read =
+        new Probe(
+            id,
+            launch,
+            probe.get("needs").texts(),
+            probe.get("results").texts(),
+            probe.get("weight").number(0, 1_000_000).orElse(1.0),
+            probe.get("required").flag().orElse(false),
+            folder.map(Path::toString).orElse(null));
+    return Optional.of(read).filter(_ -> !command.isEmpty());
+  }
+
+  /** Puts each probe after those that it needs, and drops, with an error, any that cannot be. */
+  static List<Probe> ordered(List<Probe> probes, Value where) {
+    var ordered = new LinkedHashMap<String, Probe>();
+    for (int pass = 0; pass < probes.size(); pass++) {
+      for (Probe probe : probes) {
+        if (ordered.keySet().containsAll(probe.needs())) {
+          ordered.putIfAbsent(probe.id(), probe);
+        }
+      }
+    }
+    List<String> ids = probes.stream().map(Probe::id).toList();
+    for (Probe probe : probes) {
+      probe.needs().stream()
+          .filter(need -> !ordered.containsKey(need))
+          .forEach(
+              need ->
+                  where.error(
+                      "the probe "
+                          + probe.id()
+                          + " needs "
+                          + Words.quote(need)
+                          + (ids.contains(need)
+                              ? ", which can never run before it"
+                              : ", and there is no such probe"),
+                      ids.contains(need)
+                          ? "Look for a circle of needs."
+                          : Suggestions.hint(need, ids)));
+    }
+    return List.copyOf(ordered.values());
+  }
+}

@@ -1,0 +1,275 @@
+package dev.assay.load;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.assay.suite.Case;
+import dev.assay.suite.Condition;
+import dev.assay.suite.Gate;
+import dev.assay.suite.Guidance;
+import dev.assay.suite.Query;
+import dev.assay.suite.Scoring;
+import dev.assay.suite.Skill;
+import dev.assay.suite.Suite;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import dev.assay.value.Words;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads a suite, or a case file as if it were a suite with nothing else in it. */
+public final class SuiteReader {
+  static final List<String> KEYS =
+      List.of(
+          "name",
+          "skill",
+          "with-skills",
+          "prompt",
+          "agent",
+          "model",
+          "judge",
+          "conditions",
+          "repeats",
+          "parallel",
+          "score",
+          "gate",
+          "reuse-for",
+          "triggers",
+          "defaults",
+          "cases");
+
+  private final Documents documents;
+  private final List<CaseFormat> formats;
+  private final GuidanceReader guidance;
+  private final List<String> caseFiles = new ArrayList<>();
+
+  public SuiteReader(Documents documents, List<CaseFormat> formats) {
+    this.documents = documents;
+    this.formats = List.copyOf(formats);
+    guidance = new GuidanceReader(documents);
+  }
+
+  /** Reads a skill that the command line names. */
+  public Optional<Skill> skill(Path folder) {
+    return guidance.skill(documents.resolve(folder), null);
+  }
+
+  /**
+   * Reads as much as it can, and leaves the rest in the documents' problems.
+   *
+   * @throws ProblemException if not even one case can be read
+   */
+  public Suite read(Path target) {
+    return read(Targets.suiteFile(documents.resolve(target), documents), true);
+  }
+
+  /** Reads a target that needs no cases, such as a skill that has none yet. */
+  public Suite readSettings(Path target) {
+    Path path = documents.resolve(target);
+    Path folder =
+        String.valueOf(path.getFileName()).equalsIgnoreCase("SKILL.md")
+            ? requireNonNull(path.getParent())
+            : path;
+    Optional<Path> skillFile = GuidanceReader.skillFile(folder);
+    if (skillFile.isEmpty()
+        || Targets.ownSuite(folder)
+            .filter(file -> String.valueOf(file.getFileName()).startsWith("assay."))
+            .isPresent()) {
+      return read(Targets.suiteFile(path, documents), false);
+    }
+    Skill skill =
+        guidance
+            .skill(folder, null)
+            .orElseThrow(() -> new ProblemException(documents.problems().all()));
+    return new Suite(
+        skill.name(),
+        skillFile.get().toString(),
+        List.of(),
+        List.of(),
+        new Guidance(null, List.of(skill)),
+        List.of(),
+        List.of(),
+        Suite.Settings.DEFAULT,
+        List.of(),
+        List.of());
+  }
+
+  private Suite read(Path file, boolean needsCases) {
+    Problems problems = documents.problems();
+    Value root = documents.open(file).orElseThrow(() -> new ProblemException(problems.all()));
+    Optional<List<CaseFormat.Draft>> foreign =
+        String.valueOf(file.getFileName()).matches("(.*\\.)?assay\\.\\w+")
+            ? Optional.empty()
+            : foreign(root, root.get(""));
+    boolean isSuite = foreign.isEmpty() && !root.isList() && !root.get("task").present();
+    Value suite =
+        isSuite ? root : root.with(new Node.Mapping(Map.of(), root.position()), root.name());
+    if (suite.mapping("the suite", KEYS) && isSuite && needsCases) {
+      suite.required("cases", "the suite", "Add `cases:` with at least one `- task: …`.");
+    }
+    List<Case> cases =
+        cases(
+            isSuite ? drafts(suite.get("cases")) : foreign.orElseGet(() -> drafts(root)),
+            suite.get("defaults"));
+    Guidance named = guidance.guidance(suite.get("prompt"), suite.get("skill"));
+    String skillName =
+        foreign.isPresent()
+                && root.get("skill_name").orElse(root.get("skill")).node()
+                    instanceof Node.Scalar scalar
+                && !scalar.text().isEmpty()
+            ? scalar.text()
+            : null;
+    List<Skill> implied =
+        suite.get("skill").present()
+            ? List.of()
+            : Targets.skillsOf(file, skillName).stream()
+                .flatMap(folder -> guidance.skill(folder, null).stream())
+                .toList();
+    if (skillName != null && implied.isEmpty()) {
+      root.warn(
+          "the skill " + Words.quote(skillName) + " that these cases are for is not nearby",
+          "Name its folder with --skill.");
+    }
+    Guidance all = named.orElse(new Guidance(null, implied));
+    String name =
+        suite
+            .get("name")
+            .text()
+            .orElseGet(
+                () -> all.skills().size() == 1 ? all.skills().getFirst().name() : nameOf(file));
+    List<Condition> conditions = ConditionReader.read(suite.get("conditions"), guidance);
+    Suite.Settings settings = settings(suite);
+    List<Skill> withSkills = guidance.skills(suite.get("with-skills"));
+    List<Query> triggers = QueryReader.read(suite.get("triggers"));
+    if (cases.isEmpty() && needsCases) {
+      if (!problems.hasErrors()) {
+        root.error("there are no cases in this file", "Add at least one.");
+      }
+      throw new ProblemException(problems.all());
+    }
+    return new Suite(
+        name,
+        file.toString(),
+        documents.opened().stream().map(Path::toString).toList(),
+        caseFiles,
+        all,
+        withSkills,
+        conditions,
+        settings,
+        cases,
+        triggers);
+  }
+
+  private Optional<List<CaseFormat.Draft>> foreign(Value root, Value keys) {
+    return formats.stream().flatMap(format -> format.read(root, keys).stream()).findFirst();
+  }
+
+  private List<CaseFormat.Draft> drafts(Value list) {
+    var drafts = new ArrayList<CaseFormat.Draft>();
+    for (Value item : list.items()) {
+      if (item.node() instanceof Node.Scalar || item.get("from").present()) {
+        Value from =
+            item.isMapping() && item.mapping("a file of cases", List.of("from", "keys"))
+                ? item.get("from")
+                : item;
+        from.words().stream()
+            .flatMap(
+                pattern ->
+                    Targets.matching(
+                        from,
+                        pattern,
+                        path -> Files.isRegularFile(path) || !Discovery.caseFolders(path).isEmpty(),
+                        "no case file")
+                        .stream())
+            .flatMap(file -> documents.open(file).stream())
+            .forEach(file -> drafts.addAll(caseFile(file, item.get("keys"))));
+      } else {
+        drafts.add(CaseFormat.Draft.of(item));
+      }
+    }
+    return drafts;
+  }
+
+  private List<CaseFormat.Draft> caseFile(Value root, Value keys) {
+    caseFiles.add(root.file().toString());
+    return foreign(root, keys)
+        .orElseGet(
+            () -> {
+              boolean wrapped =
+                  root.get("cases").present() && root.mapping("a case file", List.of("cases"));
+              return (wrapped ? root.get("cases") : root)
+                  .items().stream().map(CaseFormat.Draft::of).toList();
+            });
+  }
+
+  private List<Case> cases(List<CaseFormat.Draft> drafts, Value defaults) {
+    defaults.mapping(
+        "defaults", CaseReader.KEYS.stream().filter(key -> !key.equals("id")).toList());
+    var byId = new LinkedHashMap<String, Case>();
+    for (CaseFormat.Draft draft : drafts) {
+      new CaseReader(draft, defaults, guidance)
+          .read()
+          .ifPresent(
+              read -> {
+                Case first = byId.putIfAbsent(read.id(), read);
+                if (first != null) {
+                  draft
+                      .fields()
+                      .error(
+                          draft.fields().get("id").present()
+                              ? "two cases have the id " + Words.quote(read.id())
+                              : "two cases have the same task, and no id",
+                          "The other is at " + first.position() + ". Give each its own id.");
+                }
+              });
+    }
+    return List.copyOf(byId.values());
+  }
+
+  private static Suite.Settings settings(Value suite) {
+    return new Suite.Settings(
+        AgentReader.choice(suite),
+        AgentReader.judge(suite.get("judge")),
+        suite.get("repeats").integer(1, 1_000_000).orElse(null),
+        suite.get("parallel").integer(1, 1000).orElse(null),
+        suite.get("score").choice(Scoring.class).orElse(Scoring.SHARE),
+        gate(suite.get("gate")),
+        suite.get("reuse-for").node() instanceof Node.Scalar scalar
+                && scalar.text().matches("0[smhd]?|never")
+            ? Duration.ZERO
+            : suite.get("reuse-for").duration().orElse(Suite.Settings.DEFAULT.reuseFor()));
+  }
+
+  private static Gate gate(Value gate) {
+    if (!gate.present()) {
+      return Gate.DEFAULT;
+    }
+    Value policy = gate.node() instanceof Node.Scalar ? gate : gate.get("policy");
+    if (!(gate.node() instanceof Node.Scalar)) {
+      gate.mapping("the gate", List.of("policy", "margin", "min-score", "max-cost-increase"));
+    }
+    return new Gate(
+        policy.choice(Gate.Policy.class).orElse(Gate.DEFAULT.policy()),
+        gate.get("margin").number(0, 1).orElse(Gate.DEFAULT.margin()),
+        gate.get("min-score").number(0, 1).orElse(null),
+        gate.get("max-cost-increase").number(0, 1000).orElse(null),
+        true);
+  }
+
+  private static String nameOf(Path file) {
+    String stem = String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "");
+    Path named =
+        stem.equals("assay") || stem.equals("evals")
+            ? requireNonNull(file.getParent())
+            : Path.of(stem);
+    return String.valueOf(
+        (named.endsWith("evals") ? requireNonNullElse(named.getParent(), named) : named)
+            .getFileName());
+  }
+}

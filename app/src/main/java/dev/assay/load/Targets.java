@@ -1,0 +1,199 @@
+package dev.assay.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.value.ProblemException;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the files that a command's target, or a pattern in a suite, stands for. */
+final class Targets {
+  private static final List<String> SUITE_FILES =
+      List.of(
+          "assay.yaml",
+          "assay.yml",
+          "assay.json",
+          "evals/assay.yaml",
+          "evals/assay.yml",
+          "evals/evals.json",
+          "evals/evals.jsonl",
+          "evals/evals.yaml",
+          "evals/evals.yml",
+          "evals/evals.csv",
+          "evals.json");
+
+  /** Other tools' files, which are opened only to be refused by name. */
+  private static final List<String> OTHER_TOOLS =
+      List.of(
+          "task.toml",
+          "promptfooconfig.yaml",
+          "promptfooconfig.json",
+          "eval.yaml",
+          "evals/eval.yaml");
+
+  private Targets() {}
+
+  /** The suite or case file of a target. */
+  static Path suiteFile(Path target, Documents documents) {
+    boolean isSkillFile = String.valueOf(target.getFileName()).equalsIgnoreCase("SKILL.md");
+    if (!Files.exists(target)) {
+      throw new ProblemException(
+          "there is no file or folder " + documents.name(target),
+          "Name a skill folder, a suite file, or a folder that holds assay.yaml.");
+    }
+    if (!Files.isDirectory(target) && !isSkillFile) {
+      return target;
+    }
+    Path folder = isSkillFile ? requireNonNull(target.getParent()) : target;
+    return ownSuite(folder)
+        .or(
+            () ->
+                OTHER_TOOLS.stream().map(folder::resolve).filter(Files::isRegularFile).findFirst())
+        .orElseThrow(() -> noSuite(folder, documents));
+  }
+
+  static Optional<Path> ownSuite(Path folder) {
+    return SUITE_FILES.stream()
+        .map(folder::resolve)
+        .filter(Files::isRegularFile)
+        .findFirst()
+        .or(
+            () ->
+                Stream.of(folder.resolve("evals"), folder)
+                    .filter(
+                        cases ->
+                            Stream.iterate(cases, Objects::nonNull, Path::getParent)
+                                    .limit(4)
+                                    .anyMatch(above -> above.endsWith("evals"))
+                                && !Discovery.caseFolders(cases).isEmpty())
+                    .findFirst());
+  }
+
+  private static ProblemException noSuite(Path folder, Documents documents) {
+    String name = documents.name(folder);
+    if (GuidanceReader.skillFile(folder).isPresent()) {
+      return new ProblemException(
+          "the skill in " + name + " has no cases",
+          "`assay init "
+              + name
+              + "` drafts some, or write them in evals/evals.json or evals/assay.yaml.");
+    }
+    List<String> below = Discovery.suitesUnder(folder).stream().map(documents::name).toList();
+    return new ProblemException(
+        name + " holds neither assay.yaml nor SKILL.md",
+        below.isEmpty()
+            ? "Name a skill folder, a suite file, or a folder that holds assay.yaml."
+            : "Name one of the suites in it: " + Words.some(below));
+  }
+
+  /**
+   * The skills that cases belong to: the one that they stand in, a plugin's, or the one nearby that
+   * has the name which the file gives.
+   */
+  static List<Path> skillsOf(Path file, @Nullable String named) {
+    Path folder = requireNonNull(file.getParent());
+    Predicate<Path> isSkill = candidate -> GuidanceReader.skillFile(candidate).isPresent();
+    List<Path> above = Stream.iterate(folder, Objects::nonNull, Path::getParent).limit(5).toList();
+    Path owner =
+        above.stream()
+            .limit(Files.isDirectory(file) ? 4 : 1)
+            .filter(one -> one.endsWith("evals"))
+            .findFirst()
+            .map(Path::getParent)
+            .orElse(folder);
+    Optional<Path> own = Stream.of(folder, owner).filter(isSkill).findFirst();
+    if (own.isEmpty() && Files.isDirectory(file)) {
+      try (Stream<Path> skills = Files.list(owner.resolve("skills"))) {
+        return skills.filter(isSkill).sorted().toList();
+      } catch (IOException e) {
+        return List.of();
+      }
+    }
+    return own
+        .or(
+            () ->
+                named == null || !named.matches("\\w[\\w.-]*")
+                    ? Optional.empty()
+                    : above.stream()
+                        .flatMap(
+                            base ->
+                                Stream.of("", "skills", ".claude/skills", ".agents/skills")
+                                    .map(place -> base.resolve(place).resolve(named)))
+                        .filter(isSkill)
+                        .findFirst())
+        .stream()
+        .toList();
+  }
+
+  /**
+   * The files that match a path with wildcards, in order. Matching none is an error.
+   *
+   * @param fits what a path without wildcards must be
+   * @param none how the error begins
+   */
+  static List<Path> matching(Value value, String pattern, Predicate<Path> fits, String none) {
+    int wildcard =
+        IntStream.range(0, pattern.length())
+            .filter(i -> "*?[{".indexOf(pattern.charAt(i)) >= 0)
+            .findFirst()
+            .orElse(-1);
+    try {
+      List<Path> files =
+          wildcard < 0
+              ? Stream.of(value.folder().resolve(pattern).normalize()).filter(fits).toList()
+              : glob(value, pattern, pattern.lastIndexOf('/', wildcard) + 1);
+      if (files.isEmpty()) {
+        value.error(
+            none + " matches " + Words.quote(pattern), "Paths start at the folder of this file.");
+      }
+      return files;
+    } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+      value.error(
+          "cannot look for "
+              + Words.quote(pattern)
+              + ": "
+              + Words.excerpt(String.valueOf(e.getMessage()), 120),
+          null);
+      return List.of();
+    }
+  }
+
+  private static List<Path> glob(Value value, String pattern, int split) throws IOException {
+    Path base = value.folder().resolve(pattern.substring(0, split)).normalize();
+    String rest = pattern.substring(split);
+    if (!Files.isDirectory(base)) {
+      return List.of();
+    }
+    // To users, **/ also stands for no folder at all.
+    List<PathMatcher> matchers =
+        Stream.of(rest, rest.replace("**/", ""))
+            .map(glob -> base.getFileSystem().getPathMatcher("glob:" + glob))
+            .toList();
+    try (Stream<Path> walk =
+        Files.walk(
+            base,
+            rest.contains("**") ? Integer.MAX_VALUE : rest.split("/", -1).length,
+            FileVisitOption.FOLLOW_LINKS)) {
+      return walk.filter(
+              path ->
+                  Files.isRegularFile(path)
+                      && !path.equals(value.file())
+                      && matchers.stream()
+                          .anyMatch(matcher -> matcher.matches(base.relativize(path))))
+          .sorted()
+          .toList();
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package dev.assay.probe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.attempt.Observation;
+import dev.assay.attempt.ProcessStatus;
+import dev.assay.process.Environment;
+import dev.assay.process.Exchange;
+import dev.assay.process.Launch;
+import dev.assay.process.Processes;
+import dev.assay.process.Programs;
+import dev.assay.sandbox.Sandbox;
+import dev.assay.suite.Probe;
+import dev.assay.value.Digest;
+import dev.assay.value.Glob;
+import dev.assay.value.Json;
+import dev.assay.value.Problems;
+import dev.assay.value.Secrets;
+import dev.assay.value.Verdict;
+import dev.assay.value.Words;
+import dev.assay.workspace.Workspace;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Runs one probe, confined, since it executes what the agent wrote. */
+public record Prober(
+    Processes processes, Environment environment, Sandbox sandbox, BooleanSupplier cancelled) {
+  private static final int SUMMARY_CHARS = 400;
+  private static final int MOST_KEPT = 100;
+
+  /**
+   * Reports a probe whose program is not on the PATH. One with a path may come from the workspace.
+   */
+  public void check(Probe probe, Problems problems) {
+    environment.require(probe.launch().env().values(), problems);
+    String program = probe.launch().command().getFirst();
+    if (!program.contains("/")
+        && !probe.launch().env().containsKey("PATH")
+        && Programs.find(program, Path.of("/"), environment.basicAnd(_ -> false)).isEmpty()) {
+      problems.error(
+          null,
+          "the probe "
+              + probe.id()
+              + " needs "
+              + Words.quote(program)
+              + ", which is not on the PATH",
+          "Install it, or select other cases.");
+    }
+  }
+
+  /** Leaves the probe's streams and kept files in a folder. */
+  public Observation.Probed run(Probe probe, Digest definition, Workspace copy, Path folder)
+      throws IOException {
+    Probe.Run run = probe.launch();
+    Map<String, String> variables = environment.basicAnd(_ -> false);
+    variables.put("HOME", Files.createDirectories(copy.temp().resolve("home")).toString());
+    variables.put("TMPDIR", sandbox instanceof Sandbox.Absent ? copy.temp().toString() : "/tmp");
+    variables.putAll(environment.expand(run.env()));
+    var out = new ByteArrayOutputStream();
+    var errors = new ByteArrayOutputStream();
+    long started = System.nanoTime();
+    Optional<Path> program = Programs.find(run.command().getFirst(), copy.root(), variables);
+    ProcessStatus status =
+        new ProcessStatus(
+            ProcessStatus.End.NOT_STARTED,
+            null,
+            "there is no executable " + run.command().getFirst());
+    if (program.isPresent()) {
+      var launch =
+          new Launch(
+              Stream.concat(Stream.of(program.get().toString()), run.command().stream().skip(1))
+                  .toList(),
+              copy.root(),
+              variables);
+      status =
+          processes.run(
+              sandbox.wrap(
+                  launch,
+                  new Sandbox.Exposure(
+                      List.of(), List.of(copy.root(), copy.temp()), run.network())),
+              new Exchange("", true, run.timeout(), out, errors, null, cancelled));
+    }
+    Duration duration =
+        Duration.ofNanos(System.nanoTime() - started).truncatedTo(ChronoUnit.MILLIS);
+    Secrets secrets = environment.secrets();
+    String output = secrets.mask(out.toString(UTF_8));
+    String complaints = secrets.mask(errors.toString(UTF_8));
+    Files.writeString(Files.createDirectories(folder).resolve("stdout"), output);
+    Files.writeString(folder.resolve("stderr"), complaints);
+    if (status.equals(ProcessStatus.exited(1)) && complaints.startsWith("bwrap: ")) {
+      status = new ProcessStatus(ProcessStatus.End.NOT_STARTED, null, "the sandbox refused");
+    }
+    String said =
+        Stream.of(output, complaints)
+            .map(Prober::gist)
+            .filter(text -> !text.isEmpty())
+            .map(text -> ": " + text)
+            .collect(joining());
+    return new Observation.Probed(
+        probe.id(),
+        definition,
+        status,
+        duration,
+        "`"
+            + Programs.describe(run.command())
+            + "` "
+            + status.describe()
+            + (status.equals(ProcessStatus.exited(0)) ? "" : said),
+        results(output),
+        keep(run, copy.root(), folder, secrets));
+  }
+
+  /**
+   * Reads {"results": {name: true, name: {"passed": false, "evidence": "…"}}} from the last line.
+   */
+  private static Map<String, Verdict> results(String output) {
+    JsonNode last =
+        Json.parseOrMissing(output.strip().substring(output.strip().lastIndexOf('\n') + 1));
+    var results = new TreeMap<String, Verdict>();
+    (last.isObject() ? last : Json.parseOrMissing(output))
+        .path("results")
+        .forEachEntry(
+            (name, result) -> {
+              JsonNode passed = result.isObject() ? result.path("passed") : result;
+              results.put(
+                  name,
+                  passed.isBoolean()
+                      ? Verdict.of(
+                          passed.asBoolean(),
+                          Words.excerpt(
+                              result.path("evidence").asText("the probe says so"), SUMMARY_CHARS))
+                      : new Verdict.Errored("the probe's result is neither true nor false"));
+            });
+    return results;
+  }
+
+  private static List<String> keep(Probe.Run run, Path root, Path folder, Secrets secrets)
+      throws IOException {
+    if (run.keep().isEmpty() || !Files.isDirectory(root, NOFOLLOW_LINKS)) {
+      return List.of();
+    }
+    Predicate<String> wanted = Glob.anyOf(run.keep());
+    var kept = new ArrayList<String>();
+    try (Stream<Path> files =
+        Files.find(
+            root,
+            50,
+            (path, attributes) ->
+                attributes.isRegularFile()
+                    && attributes.size() <= ProcessStatus.MOST_OUTPUT
+                    && wanted.test(root.relativize(path).toString()))) {
+      for (Path file : files.sorted().limit(MOST_KEPT).toList()) {
+        Path copy = folder.resolve("files").resolve(root.relativize(file));
+        Files.createDirectories(requireNonNull(copy.getParent()));
+        Files.write(copy, secrets.mask(Files.readAllBytes(file), new HashSet<>()));
+        kept.add(requireNonNull(folder.getParent()).relativize(copy).toString());
+      }
+    }
+    return kept;
+  }
+
+  /** A cause stands at the start or the end of the output, and never among a stack's frames. */
+  private static String gist(String output) {
+    String text =
+        output
+            .lines()
+            .map(String::strip)
+            .filter(line -> !line.isEmpty() && !line.startsWith("at "))
+            .collect(joining(" "));
+    return text.length() <= SUMMARY_CHARS
+        ? text
+        : Words.head(text, SUMMARY_CHARS / 2) + " … " + Words.tail(text, SUMMARY_CHARS / 2);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.assay.process;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.value.Digest;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import dev.assay.value.Secrets;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The user's environment variables, and the parts of them that a child may have. */
+public final class Environment {
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)}");
+  private static final Pattern CREDENTIAL =
+      Pattern.compile(
+          "(?i)(^|_)(KEY|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|CUSTOM_HEADERS)($|_)");
+
+  /** What any program needs to start, find its tools and reach the network. */
+  private static final Pattern BASIC =
+      Pattern.compile(
+          "(?i)PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_\\w+|TZ|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|JAVA_HOME|DO_NOT_TRACK|SYSTEMROOT|COMSPEC|PATHEXT|USERPROFILE|(LOCAL)?APPDATA|PROGRAMFILES");
+
+  private final Map<String, String> variables;
+  private final Map<String, String> secret = new ConcurrentHashMap<>();
+
+  public Environment(Map<String, String> variables) {
+    this.variables = Map.copyOf(variables);
+    variables.forEach(this::guardIfCredential);
+  }
+
+  public Optional<String> get(String name) {
+    return Optional.ofNullable(variables.get(name)).filter(value -> !value.isEmpty());
+  }
+
+  public Optional<Path> home() {
+    return get("HOME").or(() -> get("USERPROFILE")).map(Path::of);
+  }
+
+  /** The basic variables, and those whose names match. */
+  public Map<String, String> basicAnd(Predicate<String> allowed) {
+    return where(name -> BASIC.matcher(name).matches() || allowed.test(name));
+  }
+
+  public Map<String, String> where(Predicate<String> allowed) {
+    var chosen = new TreeMap<>(variables);
+    chosen.keySet().removeIf(allowed.negate());
+    return chosen;
+  }
+
+  /** Replaces each {@code ${NAME}}. From then on that value is a secret. */
+  public String expand(String text) {
+    return REFERENCE
+        .matcher(text)
+        .replaceAll(
+            reference -> {
+              String name = reference.group(1);
+              String value = variables.get(name);
+              if (value == null) {
+                throw new ProblemException(
+                    "the suite reads ${" + name + "}, which is not set",
+                    "Set it in the environment, as in: export " + name + "=…");
+              }
+              secret.put(name, value);
+              return Matcher.quoteReplacement(value);
+            });
+  }
+
+  public Map<String, String> expand(Map<String, String> values) {
+    var expanded = new TreeMap<String, String>();
+    values.forEach((name, value) -> expanded.put(name, expand(value)));
+    return expanded;
+  }
+
+  /**
+   * The values that a text reads, apart from credentials, which change without changing the agent.
+   */
+  public List<String> addresses(String text) {
+    return REFERENCE
+        .matcher(text)
+        .results()
+        .map(reference -> reference.group(1))
+        .filter(name -> !CREDENTIAL.matcher(name).find())
+        .map(name -> get(name).orElse(""))
+        .toList();
+  }
+
+  /** Reports every {@code ${NAME}} in these texts that is not set. */
+  public void require(Collection<String> texts, Problems problems) {
+    texts.stream()
+        .flatMap(text -> REFERENCE.matcher(text).results())
+        .forEach(
+            reference -> {
+              try {
+                expand(reference.group());
+              } catch (ProblemException e) {
+                problems.addAll(e.problems());
+              }
+            });
+  }
+
+  /** Whether a variable that an agent's login needs must be kept from the agent's commands. */
+  public static boolean isPrivate(String name) {
+    return CREDENTIAL.matcher(name).find()
+        || name.matches("(ANTHROPIC|AWS|AZURE|GOOGLE|GCLOUD|CLOUDSDK)_\\w+");
+  }
+
+  /** Treats a value as a secret if its name says that it is one. A path to a secret is not. */
+  public void guardIfCredential(String name, String value) {
+    if (CREDENTIAL.matcher(name).find() && !value.startsWith("/")) {
+      secret.put(name, value);
+    }
+  }
+
+  /** Treats as secrets the keys and tokens anywhere in a tool's login or settings. */
+  public void guard(JsonNode settings) {
+    settings.forEach(this::guard);
+    settings.forEachEntry(
+        (key, value) -> {
+          if (key.matches("(?i).*(key|token|secret|authorization)|access|refresh")
+              && !key.equals("env_key")
+              && value.isTextual()
+              && !value.asText().startsWith("{")) {
+            secret.put(
+                "LOGIN_" + Digest.of(value.asText()).hex().substring(0, 4),
+                value.asText().replaceFirst("^Bearer ", ""));
+          }
+        });
+  }
+
+  /** The credentials, and every value that a suite has read. */
+  public Secrets secrets() {
+    return new Secrets(secret);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.assay.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps each child in a process group of its own, and ends whole groups.
+ *
+ * <p>Java cannot signal a group, so one small shell does it. When its input closes, as it does even
+ * if Assay is killed, it ends every group that is left, so that no agent goes on spending.
+ */
+final class Groups implements AutoCloseable {
+  private static final String KEEPER =
+      """
+      live=' '
+      trap '' HUP INT TERM PIPE
+      while read -r verb group; do
+        case $verb in
+          watch) live="$live$group " ;;
+          term) kill -s TERM -- "-$group" ;;
+          kill) kill -s KILL -- "-$group"
+                case $live in *" $group "*) live="${live%% $group *} ${live#* $group }" ;; esac ;;
+        esac
+        echo
+      done
+      # An agent that is asked first can end the commands that it started in other groups.
+      for group in $live; do kill -s TERM -- "-$group"; done
+      [ "$live" = ' ' ] || sleep 1
+      for group in $live; do kill -s KILL -- "-$group"; done
+      """;
+
+  private final List<String> prefix;
+  private @Nullable Process keeper;
+
+  Groups() {
+    Map<String, String> system = Map.of("PATH", "/usr/bin:/bin");
+    Path root = Path.of("/");
+    // macOS has no setsid, but has Perl. With neither, only known descendants can be ended.
+    prefix =
+        Programs.find("setsid", root, system)
+            .map(setsid -> List.of(setsid.toString()))
+            .or(
+                () ->
+                    Programs.find("perl", root, system)
+                        .map(
+                            perl ->
+                                List.of(
+                                    perl.toString(),
+                                    "-e",
+                                    "setpgrp; exec {$ARGV[0]} @ARGV; exit 127",
+                                    "--")))
+            .orElse(List.of());
+  }
+
+  /** The command that starts a program as the leader of a new group. */
+  List<String> leading(List<String> command) {
+    return Stream.concat(prefix.stream(), command.stream()).toList();
+  }
+
+  /** Starts the keeper, so that it is there before the first child. */
+  synchronized void prepare() throws IOException {
+    if (keeper == null && !prefix.isEmpty()) {
+      var builder =
+          new ProcessBuilder(leading(List.of("/bin/sh", "-c", KEEPER)))
+              .directory(new File("/"))
+              .redirectError(ProcessBuilder.Redirect.DISCARD);
+      builder.environment().clear();
+      keeper = builder.start();
+    }
+  }
+
+  /** Has the keeper {@code watch}, {@code term} or {@code kill} a group, and waits until it has. */
+  synchronized void tell(String verb, Process leader) throws IOException {
+    if (keeper != null) {
+      keeper.getOutputStream().write((verb + " " + leader.pid() + "\n").getBytes(UTF_8));
+      keeper.getOutputStream().flush();
+      if (keeper.getInputStream().read() < 0) {
+        throw new IOException("the process that ends agents has itself been ended");
+      }
+    }
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    if (keeper != null) {
+      keeper.getOutputStream().close();
+    }
+  }
+}

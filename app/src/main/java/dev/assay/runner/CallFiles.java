@@ -1,0 +1,16 @@
+package dev.assay.runner;
+
+/** The names of the files that a call leaves. */
+public final class CallFiles {
+  public static final String INPUT = "input.txt";
+  public static final String OUTPUT = "stdout";
+  public static final String ERRORS = "stderr";
+  public static final String ANSWER = "answer.md";
+
+  private CallFiles() {}
+
+  /** The path of one of the first three for a turn, counted from 1. */
+  static String of(int turn, String name) {
+    return turn == 1 ? name : "turn-" + turn + "/" + name;
+  }
+}

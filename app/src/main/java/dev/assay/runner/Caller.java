@@ -1,0 +1,270 @@
+package dev.assay.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.attempt.Call;
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Outcome;
+import dev.assay.attempt.Outcomes;
+import dev.assay.attempt.ProcessStatus;
+import dev.assay.attempt.SimulatorLog;
+import dev.assay.attempt.Transcript;
+import dev.assay.attempt.Usage;
+import dev.assay.simulator.Simulator;
+import dev.assay.suite.Models;
+import dev.assay.suite.Task;
+import dev.assay.value.Secrets;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Calls an agent, and leaves the exact input, the raw streams and the answer in a folder. */
+public final class Caller {
+  /** The wall clock runs on through a sleep, and the monotonic one does not. */
+  private static final Duration SLEEP = Duration.ofSeconds(30);
+
+  private final Parsers parsers;
+  private final Host host;
+  private final Models models;
+  private final Clock clock;
+  private final BooleanSupplier cancelled;
+
+  public Caller(Parsers parsers, Host host, Models models, Clock clock, BooleanSupplier cancelled) {
+    this.parsers = parsers;
+    this.host = host;
+    this.models = models;
+    this.clock = clock;
+    this.cancelled = cancelled;
+  }
+
+  /**
+   * A finished call, and the agent's answer.
+   *
+   * @param whole whether the output itself says that the agent finished
+   */
+  public record Called(Call call, String answer, boolean whole) {}
+
+  private record Ended(
+      Instant started,
+      @Nullable Duration duration,
+      ProcessStatus process,
+      boolean slept,
+      @Nullable SimulatorLog log) {}
+
+  public Called call(Runner runner, @Nullable String model, Job job, Path folder)
+      throws IOException {
+    Instant started = clock.instant();
+    long startedNanos = System.nanoTime();
+    var streams = new ArrayList<OutputStream>();
+    ProcessStatus process;
+    // An agent may write until its conversation is closed, so the streams are closed after it.
+    try (Conversation conversation = runner.open(job)) {
+      process = converse(runner, job, conversation, folder, streams);
+    } finally {
+      for (OutputStream stream : streams) {
+        stream.close();
+      }
+    }
+    Duration duration =
+        Duration.ofNanos(System.nanoTime() - startedNanos).truncatedTo(ChronoUnit.MILLIS);
+    boolean slept = Duration.between(started, clock.instant()).minus(duration).compareTo(SLEEP) > 0;
+    Called called =
+        conclude(
+            runner,
+            model,
+            folder,
+            new Ended(
+                started,
+                duration,
+                process,
+                slept,
+                job.simulator() == null ? null : job.simulator().log()));
+    // An agent that was cut off, or said nothing at all, might yet have loaded the skill, so that
+    // is no "did not trigger".
+    Outcome outcome = called.call.outcome();
+    boolean undecided =
+        outcome instanceof Outcome.LimitReached(Outcome.Limit limit)
+            ? limit != Outcome.Limit.TURNS
+            : outcome.usable()
+                && process.end() != ProcessStatus.End.TRIGGERED
+                && called.answer.isBlank();
+    return job.limits().until().isEmpty() || !undecided
+        ? called
+        : new Called(
+            called.call.withOutcome(
+                new Outcome.Errored(
+                    Fault.CRASH,
+                    "the agent "
+                        + (outcome instanceof Outcome.Completed
+                            ? "gave no answer"
+                            : outcome.describe())
+                        + ", and had not loaded the skill")),
+            called.answer,
+            false);
+  }
+
+  /** Makes what it can of a call that was under way when Assay was killed. */
+  public Called salvage(Runner runner, @Nullable String model, Path folder) throws IOException {
+    Path input = folder.resolve(CallFiles.INPUT);
+    Instant started = Files.getLastModifiedTime(Files.exists(input) ? input : folder).toInstant();
+    return conclude(
+        runner,
+        model,
+        folder,
+        new Ended(started, null, ProcessStatus.of(ProcessStatus.End.UNKNOWN), false, null));
+  }
+
+  public Secrets secrets() {
+    return host.environment().secrets();
+  }
+
+  /** Starts the simulation that a task has, if it has one. */
+  public @Nullable Simulator simulate(Task task, Path folder) throws IOException {
+    return task.simulation() == null
+        ? null
+        : host.simulate(task.simulation(), Files.createDirectories(folder));
+  }
+
+  private ProcessStatus converse(
+      Runner runner, Job job, Conversation conversation, Path folder, List<OutputStream> streams)
+      throws IOException {
+    var user = new SimulatedUser(job.task().dialogue());
+    var history = new ArrayList<String>();
+    long deadline = System.nanoTime() + job.limits().timeout().toNanos();
+    String message = job.task().text();
+    for (int turn = 1; ; turn++) {
+      Path input = folder.resolve(CallFiles.of(turn, CallFiles.INPUT));
+      Files.createDirectories(requireNonNull(input.getParent()));
+      Files.write(input, message.getBytes(UTF_8));
+      var out =
+          new SkillWatch(
+              Files.newOutputStream(input.resolveSibling(CallFiles.OUTPUT)),
+              parsers.named(runner.traits().stream()),
+              job.limits().until());
+      streams.add(out);
+      streams.add(Files.newOutputStream(input.resolveSibling(CallFiles.ERRORS)));
+      ProcessStatus process =
+          conversation.send(
+              new Turn(
+                  message,
+                  history,
+                  Duration.ofNanos(deadline - System.nanoTime()),
+                  out,
+                  streams.getLast(),
+                  () -> out.loaded() || cancelled.getAsBoolean()));
+      if (out.loaded()) {
+        return ProcessStatus.of(ProcessStatus.End.TRIGGERED);
+      }
+      if (!job.converses() || !runner.traits().can(Traits.Ability.CONVERSES)) {
+        return process;
+      }
+      Transcript reply =
+          parsers
+              .named(runner.traits().stream())
+              .parse(new String(Files.readAllBytes(input.resolveSibling(CallFiles.OUTPUT)), UTF_8));
+      String next =
+          Outcomes.decide(process, reply, "", false).equals(Outcome.Completed.NORMALLY)
+              ? user.after(reply.answer())
+              : null;
+      if (next == null) {
+        return process;
+      }
+      history.addAll(List.of(message, reply.answer()));
+      message = next;
+    }
+  }
+
+  private Called conclude(Runner runner, @Nullable String model, Path folder, Ended ended)
+      throws IOException {
+    Secrets secrets = secrets();
+    var masked = new TreeSet<String>();
+    var files = new HashMap<String, byte[]>();
+    String errors = "";
+    for (int turn = 1;
+        turn == 1 || Files.exists(folder.resolve(CallFiles.of(turn, CallFiles.INPUT)));
+        turn++) {
+      for (String name :
+          List.of(CallFiles.of(turn, CallFiles.INPUT), CallFiles.of(turn, CallFiles.OUTPUT))) {
+        files.put(name, mask(folder.resolve(name), secrets, masked));
+      }
+      errors =
+          Words.tail(
+              new String(
+                  mask(folder.resolve(CallFiles.of(turn, CallFiles.ERRORS)), secrets, masked),
+                  UTF_8),
+              4000);
+    }
+    Transcript transcript = parsers.read(runner.traits().stream(), files::get);
+    Files.write(folder.resolve(CallFiles.ANSWER), transcript.answer().getBytes(UTF_8));
+    Transcript.Identity seen = transcript.identity();
+    var identity =
+        new Transcript.Identity(
+            seen.agentVersion() != null ? seen.agentVersion() : runner.version(),
+            seen.servedModels(),
+            seen.offered());
+    Outcome outcome = Outcomes.decide(ended.process, transcript, errors, ended.slept);
+    if (ended.log != null && ended.log.breakdown() != null && outcome.usable()) {
+      outcome =
+          new Outcome.Errored(
+              Fault.CRASH, "the case's MCP server failed: " + secrets.mask(ended.log.breakdown()));
+    } else if (ended.log != null && outcome instanceof Outcome.Completed) {
+      outcome = verified(ended.log, transcript, runner).orElse(outcome);
+    }
+    return new Called(
+        new Call(
+            ended.started.truncatedTo(ChronoUnit.MILLIS),
+            ended.duration,
+            outcome,
+            ended.process,
+            transcript.transport(),
+            priced(transcript.usage(), seen.servedModels(), model),
+            identity,
+            List.copyOf(masked)),
+        transcript.answer(),
+        Outcome.Completed.NORMALLY.equals(transcript.ending()));
+  }
+
+  /**
+   * An agent that never got its simulated tools, or whose account of them is false, is no evidence.
+   */
+  private static Optional<Outcome> verified(
+      SimulatorLog log, Transcript transcript, Runner runner) {
+    if (runner instanceof CliRunner && !log.tools().isEmpty() && !log.listed()) {
+      return Optional.of(
+          new Outcome.Errored(Fault.CRASH, "the agent never connected to the simulated tools"));
+    }
+    return log.disagreement(transcript).map(what -> new Outcome.Errored(Fault.CRASH, what));
+  }
+
+  /** Prices what was served where that is known. Tokens of several models have no one price. */
+  private Usage priced(Usage usage, List<String> served, @Nullable String requested) {
+    String model = served.isEmpty() ? requested : served.size() == 1 ? served.getFirst() : null;
+    return Optional.ofNullable(model).flatMap(models::price).map(usage::priced).orElse(usage);
+  }
+
+  private static byte[] mask(Path file, Secrets secrets, Set<String> masked) throws IOException {
+    boolean exists = Files.exists(file);
+    byte[] raw = exists ? Files.readAllBytes(file) : new byte[0];
+    byte[] clean = secrets.mask(raw, masked);
+    if (!exists || !Arrays.equals(raw, clean)) {
+      Files.write(file, clean);
+    }
+    return clean;
+  }
+}

@@ -1,0 +1,365 @@
+package dev.assay.runner;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.assay.attempt.Fault;
+import dev.assay.process.Launch;
+import dev.assay.process.Processes;
+import dev.assay.sandbox.Sandbox;
+import dev.assay.suite.Agent;
+import dev.assay.suite.Task;
+import dev.assay.value.Json;
+import dev.assay.value.Problems;
+import dev.assay.value.Utf8;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the runners of installed CLIs share. Assay never installs one, logs in, or edits its
+ * settings.
+ */
+public abstract class CliRunner implements Runner {
+  private static final Pattern VERSION = Pattern.compile("\\d+\\.\\d+[\\w.-]*");
+
+  /** Version managers find their programs from the home folder, which some CLIs are not given. */
+  private static final Map<String, String> MANAGERS =
+      Map.of(
+          "VOLTA_HOME",
+          ".volta",
+          "ASDF_DATA_DIR",
+          ".asdf",
+          "MISE_DATA_DIR",
+          ".local/share/mise",
+          "MISE_CONFIG_DIR",
+          ".config/mise");
+
+  /** Where a cloud's login is kept, by the variables that show the CLI to be using that cloud. */
+  private static final Map<String, String> CLOUD_FOLDERS =
+      Map.of(
+          "AWS_\\w+|\\w+_USE_BEDROCK",
+          ".aws",
+          "\\w+_USE_VERTEX(AI)?|VERTEX_\\w+",
+          ".config/gcloud",
+          "AZURE_\\w+|\\w+_USE_FOUNDRY",
+          ".azure");
+
+  protected final Agent.Cli agent;
+  protected final @Nullable String model;
+  protected final Host host;
+  private final Product product;
+  private @Nullable Health health;
+
+  /**
+   * The facts about one CLI.
+   *
+   * @param tested the version that Assay's tests run
+   * @param logIn what the user does to log in
+   * @param builtIn the skills that it always has
+   * @param machineWide files that it reads for every user
+   */
+  public record Product(
+      String title,
+      String npmPackage,
+      String tested,
+      String logIn,
+      List<String> builtIn,
+      List<String> machineWide) {}
+
+  protected CliRunner(Product product, Agent.Cli agent, @Nullable String model, Host host) {
+    this.product = product;
+    this.agent = agent;
+    this.model = model;
+    this.host = host;
+  }
+
+  /**
+   * Reads the parts of the user's set-up that the login needs, and says what it is; null for none.
+   */
+  protected abstract @Nullable String findLogin(Path program) throws IOException;
+
+  /**
+   * The user's own files that will reach the agent, since its login cannot do without their folder.
+   */
+  protected List<Path> ownLeaks() {
+    return List.of();
+  }
+
+  /**
+   * The user's files that the CLI must be able to write in a sandbox, as when it refreshes a token.
+   */
+  protected abstract List<Path> loginFiles();
+
+  /** Further files of the user's that it must be able to read there. */
+  protected List<Path> supportFiles() {
+    return List.of();
+  }
+
+  /** The name of the CLI's own sandbox, if that works on this machine. */
+  protected Optional<String> ownSandbox() {
+    return Optional.empty();
+  }
+
+  @Override
+  public final String confinement(Sandbox sandbox) {
+    return sandbox instanceof Sandbox.Absent ? ownSandbox().orElse(Sandbox.NONE) : sandbox.name();
+  }
+
+  @Override
+  public final void tryIn(Sandbox sandbox, Problems problems) throws IOException {
+    if (sandbox instanceof Sandbox.Absent || version() == null) {
+      return;
+    }
+    Map<String, String> variables = variables(_ -> false);
+    Processes.Answer answer =
+        host.processes()
+            .ask(
+                sandbox.wrap(
+                    new Launch(List.of(program().toString(), "--version"), Path.of("/"), variables),
+                    exposure(variables, List.of())));
+    if (!answer.succeeded()) {
+      problems.error(
+          null,
+          product.title + " does not start in the sandbox: " + Words.excerpt(answer.errors(), 200),
+          "It may need files that the sandbox hides. Pass --sandbox off to run without one.");
+    }
+  }
+
+  /** A file that a variable names, such as a certificate, is there for the CLI to read. */
+  private Sandbox.Exposure exposure(Map<String, String> variables, List<Path> writable) {
+    Stream<Path> named =
+        variables.entrySet().stream()
+            .filter(
+                variable ->
+                    variable.getValue().matches("/[^\\x00\\n]{1,1000}")
+                        && (MANAGERS.containsKey(variable.getKey())
+                            || Files.isRegularFile(Path.of(variable.getValue()))))
+            .map(variable -> Path.of(variable.getValue()));
+    Stream<Path> clouds =
+        CLOUD_FOLDERS.entrySet().stream()
+            .filter(
+                cloud -> variables.keySet().stream().anyMatch(name -> name.matches(cloud.getKey())))
+            .flatMap(
+                cloud ->
+                    host.environment().home().map(home -> home.resolve(cloud.getValue())).stream());
+    return new Sandbox.Exposure(
+        Stream.of(named, clouds, supportFiles().stream()).flatMap(paths -> paths).toList(),
+        Stream.concat(loginFiles().stream(), writable.stream()).toList(),
+        true);
+  }
+
+  public final Health examine() throws IOException {
+    var problems = new Problems();
+    host.environment().require(agent.env().values(), problems);
+    String name = requireNonNullElse(agent.executable(), agent.kind());
+    Path program =
+        problems.hasErrors() ? null : host.find(name, variables(_ -> false)).orElse(null);
+    String version = program == null ? null : versionOf(program, problems);
+    String login = program == null || version == null ? null : findLogin(program);
+    if (program == null && !problems.hasErrors()) {
+      problems.error(
+          null,
+          product.title
+              + " is not installed: there is no program "
+              + Words.quote(name)
+              + (name.contains("/") ? "" : " on the PATH"),
+          "Install it with `npm install -g " + product.npmPackage + "`, and log in.");
+    } else if (version != null && login == null) {
+      problems.error(null, product.title + " is not logged in", product.logIn);
+    }
+    for (Path file : login == null ? List.<Path>of() : loginFiles()) {
+      host.environment()
+          .guard(Files.isRegularFile(file) ? settings(file) : MissingNode.getInstance());
+    }
+    List<String> leaks =
+        Stream.concat(product.machineWide.stream().map(Path::of), ownLeaks().stream())
+            .filter(Files::exists)
+            .map(Path::toString)
+            .toList();
+    health = new Health(program, version, product.tested, login, leaks, problems.all());
+    return health;
+  }
+
+  private @Nullable String versionOf(Path program, Problems problems) throws IOException {
+    // Even this writes to the home folder, so it gets one of its own.
+    Path home = Files.createTempDirectory("assay-version");
+    Map<String, String> variables = variables(_ -> false);
+    variables.put("HOME", home.toString());
+    Processes.Answer answer = ask(program, variables, "--version");
+    try (Stream<Path> litter = Files.walk(home)) {
+      for (Path path : litter.sorted(Comparator.reverseOrder()).toList()) {
+        Files.deleteIfExists(path);
+      }
+    }
+    if (!answer.succeeded()) {
+      problems.error(
+          null,
+          program + " does not start: " + Words.excerpt(answer.errors() + answer.output(), 200),
+          "Install " + product.title + " again.");
+      return null;
+    }
+    return VERSION
+        .matcher(answer.output())
+        .results()
+        .map(MatchResult::group)
+        .findFirst()
+        .orElse(Words.excerpt(answer.output(), 40));
+  }
+
+  @Override
+  public final void prepare(Problems problems) throws IOException {
+    problems.addAll(examine().problems());
+  }
+
+  @Override
+  public void warn(List<Task> tasks, List<String> skills, Problems problems) {
+    for (String leak : health == null ? List.<String>of() : health.leaks()) {
+      List<String> clashes =
+          skills.stream().filter(skill -> Files.exists(Path.of(leak, skill))).toList();
+      problems.warn(
+          null,
+          product.title
+              + " will load "
+              + leak
+              + " in every condition"
+              + (clashes.isEmpty() ? "" : ", and with it another copy of " + Words.some(clashes)),
+          "Assay cannot hide it. Move it away for a clean baseline.");
+    }
+    skills.stream()
+        .filter(product.builtIn::contains)
+        .forEach(
+            skill ->
+                problems.warn(
+                    null,
+                    product.title
+                        + " has a built-in skill named "
+                        + skill
+                        + ", which the baseline will have too",
+                    "Give yours another name."));
+  }
+
+  @Override
+  public final @Nullable String version() {
+    return health == null ? null : health.version();
+  }
+
+  @Override
+  public final Optional<String> cure(Fault fault) {
+    return fault == Fault.LOGIN
+        ? Optional.of(product.logIn + " If it works outside Assay, try --sandbox off.")
+        : Optional.empty();
+  }
+
+  protected final Path program() {
+    return requireNonNull(requireNonNull(health, "prepare comes first").program());
+  }
+
+  /** The basic variables, the user's that match, and then the suite's. */
+  protected final Map<String, String> variables(Predicate<String> needed) {
+    Map<String, String> variables = host.environment().basicAnd(needed.or(MANAGERS::containsKey));
+    MANAGERS.forEach(
+        (name, folder) ->
+            host.environment()
+                .home()
+                .map(home -> home.resolve(folder))
+                .filter(Files::isDirectory)
+                .ifPresent(found -> variables.putIfAbsent(name, found.toString())));
+    variables.putAll(host.environment().expand(agent.env()));
+    return variables;
+  }
+
+  /** Those of a login's variables that choose a server or a model. */
+  protected static List<String> routing(Map<String, String> login, JsonNode settings) {
+    return Stream.concat(
+            login.entrySet().stream()
+                .filter(
+                    variable -> variable.getKey().matches(".*(URL|MODEL|ENDPOINT|REGION|_USE_).*"))
+                .map(Object::toString),
+            Stream.of(settings).filter(found -> !found.isEmpty()).map(JsonNode::toString))
+        .toList();
+  }
+
+  /** A variable as the CLI would see it if the user ran it with the suite's settings. */
+  protected final Optional<String> variable(String name) {
+    return Optional.ofNullable(agent.env().get(name))
+        .map(host.environment()::expand)
+        .or(() -> host.environment().get(name));
+  }
+
+  /** The folder that a variable names, or else one in the user's home. */
+  protected final Path folder(String variable, String inHome) {
+    return variable(variable)
+        .map(Path::of)
+        .orElseGet(() -> host.environment().home().orElse(Path.of("/nonexistent")).resolve(inHome));
+  }
+
+  protected final Processes.Answer ask(
+      Path program, Map<String, String> variables, String... arguments) throws IOException {
+    return host.processes()
+        .ask(
+            new Launch(
+                Stream.concat(Stream.of(program.toString()), Arrays.stream(arguments)).toList(),
+                requireNonNull(program.getRoot()),
+                variables));
+  }
+
+  /** The CLI with these arguments and then the suite's, in the job's workspace. */
+  protected final Launch launch(Job job, List<String> arguments, Map<String, String> variables)
+      throws IOException {
+    var all = new TreeMap<>(variables);
+    // Apart from the CLI's own settings, which its commands must not be able to write to.
+    all.put("TMPDIR", job.litter().toString());
+    all.putAll(host.environment().expand(job.task().env()));
+    job.connect(all);
+    var launch =
+        new Launch(
+            Stream.of(List.of(program().toString()), arguments, agent.args())
+                .flatMap(List::stream)
+                .toList(),
+            job.workspace(),
+            all);
+    return job.place()
+        .sandbox()
+        .wrap(launch, exposure(variables, List.of(job.workspace(), job.temp())));
+  }
+
+  /** The tools that a case allows, with names that other agents use turned into this one's. */
+  protected static Stream<String> allowed(Task.Limits limits, Map<String, String> ownNames) {
+    return limits.allowTools().stream()
+        .map(
+            tool ->
+                ownNames.getOrDefault(tool.toLowerCase(Locale.ROOT).replaceAll("[_-]", ""), tool));
+  }
+
+  /**
+   * Shares one file of the user's login. It is a link, so that a refreshed token goes back to them.
+   */
+  protected static void share(Path file, Path folder) throws IOException {
+    if (Files.exists(file)) {
+      Files.createSymbolicLink(folder.resolve(String.valueOf(file.getFileName())), file);
+    }
+  }
+
+  /** A settings file that may have comments; a missing node if it is absent or broken. */
+  protected static JsonNode settings(Path file) throws IOException {
+    return Files.isReadable(file)
+        ? Json.parseSettings(Utf8.decode(Files.readAllBytes(file)).orElse(""))
+        : MissingNode.getInstance();
+  }
+}

@@ -1,0 +1,108 @@
+package dev.assay.runner;
+
+import dev.assay.sandbox.Sandbox;
+import dev.assay.simulator.Simulator;
+import dev.assay.suite.Task;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of an agent.
+ *
+ * @param task whose text is the exact input, guidance included
+ * @param seed differs for every slot, for agents that simulate chance
+ */
+public record Job(Role role, Task task, Given given, Place place, long seed) {
+  /**
+   * Where the agent works.
+   *
+   * @param temp a private folder beside the workspace
+   */
+  public record Place(Path workspace, Path temp, Sandbox sandbox, @Nullable Simulator simulator) {}
+
+  public Path workspace() {
+    return place.workspace;
+  }
+
+  public Path temp() {
+    return place.temp;
+  }
+
+  public @Nullable Simulator simulator() {
+    return place.simulator;
+  }
+
+  /** The folder in which the agent and its commands may leave temporary files. */
+  public Path litter() throws IOException {
+    return Files.createDirectories(place.temp.resolve("tmp"));
+  }
+
+  /** The address of the simulated tools, if there are any. */
+  public Optional<String> mcpUrl() throws IOException {
+    return place.simulator != null && place.simulator.offersTools()
+        ? Optional.of(place.simulator.url())
+        : Optional.empty();
+  }
+
+  /** The folder of stand-in programs, if there are any. */
+  public Optional<Path> standIns() throws IOException {
+    return place.simulator == null
+        ? Optional.empty()
+        : place.simulator.install(place.temp.resolve("bin"), litter().resolve("calls"));
+  }
+
+  /** Puts the stand-ins first on a PATH, and keeps the way to the simulator clear of any proxy. */
+  public void connect(Map<String, String> variables) throws IOException {
+    standIns()
+        .ifPresent(
+            folder ->
+                variables.merge(
+                    "PATH", folder.toString(), (old, first) -> first + File.pathSeparator + old));
+    if (mcpUrl().isPresent()) {
+      Stream.of("NO_PROXY", "no_proxy")
+          .forEach(name -> variables.merge(name, "127.0.0.1", (old, more) -> old + "," + more));
+    }
+  }
+
+  /** What the call is for. */
+  public enum Role {
+    /** An attempt, whose input must reach the model as it is. */
+    ATTEMPT,
+    /** An attempt whose input starts with the agent's own command for loading a skill. */
+    INVOCATION,
+    /** A judgment, which needs no tools at all. */
+    JUDGE
+  }
+
+  /**
+   * The guidance that comes with the task.
+   *
+   * @param length how many chars at the start of the task's text are guidance
+   * @param skills the description of each installed skill that the model may choose, by name
+   * @param skillTool whether the agent has a tool for loading skills
+   */
+  public record Given(int length, Map<String, String> skills, boolean skillTool) {
+    public static final Given NOTHING = new Given(0, Map.of(), false);
+
+    public Given {
+      skills = Collections.unmodifiableMap(new TreeMap<>(skills));
+    }
+  }
+
+  public Task.Limits limits() {
+    return task.limits();
+  }
+
+  /** Whether more than one message may be sent. */
+  public boolean converses() {
+    return !task.dialogue().equals(Task.Dialogue.NONE);
+  }
+}

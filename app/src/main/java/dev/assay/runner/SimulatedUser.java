@@ -1,0 +1,28 @@
+package dev.assay.runner;
+
+import dev.assay.attempt.Stalls;
+import dev.assay.suite.Task;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/** Says what a case has the user say, by the same rule for every agent and condition. */
+final class SimulatedUser {
+  private static final int MOST_REPLIES = 2;
+
+  private final Task.Dialogue dialogue;
+  private final Iterator<String> turns;
+  private int replies;
+
+  SimulatedUser(Task.Dialogue dialogue) {
+    this.dialogue = dialogue;
+    turns = dialogue.turns().iterator();
+  }
+
+  /** The next message, or null if the conversation is over. */
+  @Nullable String after(String answer) {
+    if (turns.hasNext()) {
+      return turns.next();
+    }
+    return Stalls.asks(answer) && replies++ < MOST_REPLIES ? dialogue.onQuestion() : null;
+  }
+}

@@ -1,0 +1,49 @@
+package dev.assay.runner;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What the engine must know about a kind of agent. docs/agents.md has the same in a table.
+ *
+ * @param stream the name of the parser for its output
+ * @param skillFolder where in the workspace it looks for skills
+ * @param instructionFiles the files that it takes standing instructions from, preferred first
+ */
+public record Traits(
+    String stream, String skillFolder, List<String> instructionFiles, Set<Ability> abilities) {
+  public Traits {
+    instructionFiles = List.copyOf(instructionFiles);
+    abilities = Set.copyOf(abilities);
+  }
+
+  /** What an agent can do, or show. */
+  public enum Ability {
+    /** It works in the workspace, so fixtures and installed skills reach it. */
+    WORKSPACE,
+    /** It looks for skills and settings up to the nearest git root. */
+    SEARCHES_PARENTS,
+    /** It can continue a conversation. */
+    CONVERSES,
+    LIMITS_TURNS,
+    /** It has more tools of its own, which {@code allow-tools} can name. */
+    MORE_TOOLS,
+    /** It can be given simulated tools. */
+    SIMULATED_TOOLS,
+    /** Its output shows tool calls, and with them the use of skills. */
+    SHOWS_TOOLS,
+    SHOWS_REFUSALS,
+    SHOWS_TOKENS,
+    SHOWS_COST,
+    SHOWS_MODEL
+  }
+
+  /** The traits of an agent that follows the cross-client layout. */
+  public static Traits of(String stream, Ability... abilities) {
+    return new Traits(stream, ".agents/skills", List.of("AGENTS.md"), Set.of(abilities));
+  }
+
+  public boolean can(Ability ability) {
+    return abilities.contains(ability);
+  }
+}

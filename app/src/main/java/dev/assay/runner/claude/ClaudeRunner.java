@@ -1,0 +1,357 @@
+package dev.assay.runner.claude;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.attempt.ProcessStatus;
+import dev.assay.attempt.SimulatorLog;
+import dev.assay.process.Child;
+import dev.assay.process.Exchange;
+import dev.assay.runner.CliRunner;
+import dev.assay.runner.Conversation;
+import dev.assay.runner.Credentials;
+import dev.assay.runner.Host;
+import dev.assay.runner.Job;
+import dev.assay.runner.Traits;
+import dev.assay.runner.Turn;
+import dev.assay.sandbox.Sandbox;
+import dev.assay.suite.Access;
+import dev.assay.suite.Agent;
+import dev.assay.suite.Task;
+import dev.assay.value.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Launches Claude Code apart from the user's skills, memory, hooks and MCP servers.
+ *
+ * <p>It keeps the real home folder, where the login is, and switches off each thing that would be
+ * loaded from there.
+ */
+public final class ClaudeRunner extends CliRunner {
+  private static final Product PRODUCT =
+      new Product(
+          "Claude Code",
+          "@anthropic-ai/claude-code",
+          "2.1.358",
+          "Run `claude auth login`, or set ANTHROPIC_API_KEY to a valid key.",
+          List.of("doctor", "plugin-authoring"),
+          Stream.of("/etc/claude-code/", "/Library/Application Support/ClaudeCode/")
+              .flatMap(
+                  folder ->
+                      Stream.of("CLAUDE.md", "managed-settings.json", ".claude/skills")
+                          .map(folder::concat))
+              .toList());
+
+  private static final Pattern OWN =
+      Pattern.compile(
+          "ANTHROPIC_\\w+|CLAUDE_CONFIG_DIR|CLAUDE_CODE_(OAUTH_TOKEN|USE_(BEDROCK|VERTEX|FOUNDRY)|SKIP_\\w+_AUTH|CLIENT_(CERT|KEY\\w*)|MAX_RETRIES|DISABLE_NONESSENTIAL_TRAFFIC|GIT_BASH_PATH)|DISABLE_(TELEMETRY|ERROR_REPORTING)|API_TIMEOUT_MS|(?i:(HTTPS?|NO)_PROXY)|NODE_EXTRA_CA_CERTS");
+  private static final Map<String, String> CLOUDS =
+      new TreeMap<>(
+          Map.of(
+              "CLAUDE_CODE_USE_BEDROCK",
+              "AWS_\\w+",
+              "CLAUDE_CODE_USE_VERTEX",
+              "(GOOGLE|GCLOUD|CLOUDSDK|VERTEX)_\\w+|CLOUD_ML_REGION",
+              "CLAUDE_CODE_USE_FOUNDRY",
+              "AZURE_\\w+"));
+  private static final List<String> HELPERS =
+      List.of("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh");
+  private static final Map<String, String> TOOL_NAMES =
+      Map.of("webfetch", "WebFetch", "websearch", "WebSearch", "task", "Task");
+
+  private final Map<String, String> login = new TreeMap<>();
+  private final ObjectNode helpers = Json.object();
+
+  public ClaudeRunner(Agent.Cli agent, @Nullable String model, Host host) {
+    super(PRODUCT, agent, model, host);
+  }
+
+  @Override
+  public Traits traits() {
+    return new Traits(
+        ClaudeParser.NAME,
+        ".claude/skills",
+        List.of("CLAUDE.md", "AGENTS.md"),
+        EnumSet.allOf(Traits.Ability.class));
+  }
+
+  @Override
+  public Optional<String> invocation(String skill) {
+    return Optional.of("/" + skill + " ");
+  }
+
+  /** The user's settings file is not loaded, so what the login needs from it is carried over. */
+  @Override
+  protected @Nullable String findLogin(Path program) throws IOException {
+    JsonNode user = settings(folder("CLAUDE_CONFIG_DIR", ".claude").resolve("settings.json"));
+    Predicate<String> needed =
+        name ->
+            OWN.matcher(name).matches()
+                || CLOUDS.entrySet().stream()
+                    .anyMatch(
+                        cloud ->
+                            (variable(cloud.getKey()).isPresent()
+                                    || user.path("env").has(cloud.getKey()))
+                                && name.matches(cloud.getValue()));
+    login.putAll(variables(needed));
+    // As in the CLI itself, the settings file wins over the shell.
+    user.path("env").properties().stream()
+        .filter(entry -> needed.test(entry.getKey()) && !agent.env().containsKey(entry.getKey()))
+        .forEach(entry -> login.put(entry.getKey(), entry.getValue().asText()));
+    login.forEach(host.environment()::guardIfCredential);
+    HELPERS.stream()
+        .filter(user::hasNonNull)
+        .forEach(helper -> helpers.set(helper, user.get(helper)));
+    Optional<String> named =
+        Stream.concat(
+                CLOUDS.keySet().stream(),
+                Stream.of(
+                    "ANTHROPIC_AUTH_TOKEN",
+                    "ANTHROPIC_API_KEY",
+                    "CLAUDE_CODE_OAUTH_TOKEN",
+                    "apiKeyHelper"))
+            .filter(name -> login.containsKey(name) || helpers.has(name))
+            .findFirst();
+    if (named.isPresent()) {
+      return named.get();
+    }
+    return Json.parseOrMissing(ask(program, login, "auth", "status").output())
+            .path("loggedIn")
+            .asBoolean(true)
+        ? "stored login"
+        : null;
+  }
+
+  @Override
+  public List<String> surroundings() {
+    return routing(login, Json.object());
+  }
+
+  @Override
+  protected List<Path> loginFiles() {
+    return List.of(folder("CLAUDE_CONFIG_DIR", ".claude").resolve(".credentials.json"));
+  }
+
+  /** Its account record, and the scripts that its credential helpers name. */
+  @Override
+  protected List<Path> supportFiles() {
+    String home = host.environment().home().map(Path::toString).orElse("");
+    Stream<Path> scripts =
+        helpers
+            .valueStream()
+            .flatMap(helper -> Arrays.stream(helper.asText().split("[\\s'\"]+", -1)))
+            .map(word -> word.replaceFirst("^(~|\\$HOME)", Matcher.quoteReplacement(home)))
+            .filter(word -> word.startsWith("/"))
+            .map(Path::of)
+            .filter(Files::isRegularFile);
+    return Stream.concat(
+            Stream.of(folder("CLAUDE_CONFIG_DIR", "").resolve(".claude.json")), scripts)
+        .toList();
+  }
+
+  /** On Linux its own sandbox is bubblewrap, so only macOS has one to fall back on. */
+  @Override
+  protected Optional<String> ownSandbox() {
+    return Optional.of("claude").filter(_ -> Files.isExecutable(Path.of("/usr/bin/sandbox-exec")));
+  }
+
+  @Override
+  public List<String> tools(Task.Limits limits, boolean skillTool) {
+    return Stream.concat(
+            basicTools(limits.access()).stream(),
+            allowed(limits, TOOL_NAMES).map(ClaudeRunner::withoutPattern))
+        .distinct()
+        .toList();
+  }
+
+  private static List<String> basicTools(Access access) {
+    int count =
+        switch (access) {
+          case NONE -> 2;
+          case READ -> 4;
+          case WRITE -> 6;
+          case SHELL -> 7;
+        };
+    return List.of("Skill", "Read", "Glob", "Grep", "Edit", "Write", "Bash").subList(0, count);
+  }
+
+  private static String withoutPattern(String tool) {
+    return tool.replaceFirst("\\(.*", "");
+  }
+
+  /** One process holds the whole conversation, so that no session is saved in the user's home. */
+  @Override
+  public Conversation open(Job job) throws IOException {
+    var arguments =
+        new ArrayList<>(
+            List.of(
+                "-p",
+                "--input-format",
+                "stream-json",
+                "--output-format",
+                "stream-json",
+                "--verbose"));
+    arguments.addAll(
+        List.of(
+            "--setting-sources",
+            "project",
+            "--strict-mcp-config",
+            "--no-session-persistence",
+            "--permission-prompts",
+            "none"));
+    arguments.addAll(
+        List.of(
+            "--settings",
+            Files.writeString(job.temp().resolve("settings.json"), settings(job).toString())
+                .toString()));
+    arguments.addAll(
+        job.role() == Job.Role.JUDGE
+            ? List.of(
+                "--safe-mode",
+                "--tools",
+                "",
+                "--system-prompt",
+                "You are a careful and impartial grader.")
+            : permissions(job.limits()));
+    if (job.mcpUrl().isPresent()) {
+      ObjectNode servers = Json.object();
+      servers
+          .withObject("/mcpServers/" + SimulatorLog.SERVER)
+          .put("type", "http")
+          .put("url", job.mcpUrl().get());
+      arguments.add("--mcp-config=" + servers);
+    }
+    if (model != null) {
+      arguments.add("--model=" + model);
+    }
+    if (job.limits().maxTurns() != null) {
+      arguments.add("--max-turns=" + job.limits().maxTurns());
+    }
+    Child child = host.processes().child(launch(job, arguments, variables(job)));
+    return new Conversation() {
+      @Override
+      public ProcessStatus send(Turn turn) throws IOException {
+        return child.exchange(
+            new Exchange(
+                input(job, turn),
+                !job.converses(),
+                turn.timeout(),
+                turn.out(),
+                turn.errors(),
+                line -> watch(line, job),
+                turn.cancelled()));
+      }
+
+      @Override
+      public void close() throws IOException {
+        child.close();
+      }
+    };
+  }
+
+  private static ProcessStatus.@Nullable End watch(String line, Job job) {
+    if (line.contains("api_retry") && ClaudeParser.refusesLogin(Json.parseOrMissing(line))) {
+      return ProcessStatus.End.STOPPED;
+    }
+    return job.converses() && Json.parseOrMissing(line).path("type").asText().equals("result")
+        ? ProcessStatus.End.REPLIED
+        : null;
+  }
+
+  /** Without client_composed, a leading / runs a command and an @name attaches a file. */
+  private static String input(Job job, Turn turn) {
+    ObjectNode line = Json.object().put("type", "user");
+    line.putObject("message").put("role", "user").put("content", turn.message());
+    return ((job.role() == Job.Role.INVOCATION && turn.first())
+            ? line
+            : line.put("client_composed", true))
+        + "\n";
+  }
+
+  /**
+   * The file tools are never among the allowed ones, since that would allow them outside the
+   * workspace too.
+   */
+  private List<String> permissions(Task.Limits limits) {
+    Stream<String> more =
+        allowed(limits, TOOL_NAMES)
+            .filter(tool -> !basicTools(Access.SHELL).contains(withoutPattern(tool)));
+    String allowed =
+        Stream.concat(
+                Stream.of(
+                    limits.access() == Access.SHELL ? "Skill,Bash" : "Skill",
+                    "mcp__" + SimulatorLog.SERVER),
+                more)
+            .collect(joining(","));
+    return List.of(
+        "--tools",
+        String.join(",", tools(limits, true)),
+        "--allowedTools",
+        allowed,
+        "--permission-mode",
+        limits.access().includes(Access.WRITE) ? "acceptEdits" : "dontAsk");
+  }
+
+  private ObjectNode settings(Job job) {
+    // The git instructions quote `git status`, which could differ between conditions.
+    ObjectNode settings =
+        helpers
+            .deepCopy()
+            .put("autoMemoryEnabled", false)
+            .put("disableBundledSkills", true)
+            .put("disableAllHooks", true)
+            .put("includeGitInstructions", false);
+    // A skill's text can run commands as it loads, with no tool call.
+    settings.put("disableSkillShellExecution", job.task().access() != Access.SHELL);
+    if (job.place().sandbox() instanceof Sandbox.Absent && ownSandbox().isPresent()) {
+      settings
+          .putObject("sandbox")
+          .put("enabled", true)
+          .put("failIfUnavailable", true)
+          .put("allowUnsandboxedCommands", false);
+    }
+    // The search for instruction files does not stop at a git root.
+    ArrayNode excluded = settings.putArray("claudeMdExcludes");
+    for (Path parent = job.workspace().getParent(); parent != null; parent = parent.getParent()) {
+      String folder =
+          parent
+              .toString()
+              .replace('\\', '/')
+              .replaceFirst("/$", "")
+              .replaceAll("[*?\\[\\]{}()!+@]", "\\\\$0");
+      Stream.of("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**")
+          .forEach(name -> excluded.add(folder + "/" + name));
+    }
+    return settings;
+  }
+
+  private Map<String, String> variables(Job job) throws IOException {
+    var variables = new TreeMap<>(login);
+    variables.put("DISABLE_AUTOUPDATER", "1");
+    variables.put("CLAUDE_CODE_TMPDIR", job.temp().toString());
+    // The CLI reads this file before each command.
+    if (job.task().access() == Access.SHELL) {
+      variables.put(
+          "CLAUDE_ENV_FILE",
+          Files.writeString(job.temp().resolve("profile.sh"), Credentials.profile(job, login))
+              .toString());
+    }
+    return variables;
+  }
+}

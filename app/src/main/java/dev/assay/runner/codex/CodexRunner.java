@@ -1,0 +1,343 @@
+package dev.assay.runner.codex;
+
+import static dev.assay.runner.Traits.Ability.CONVERSES;
+import static dev.assay.runner.Traits.Ability.LIMITS_TURNS;
+import static dev.assay.runner.Traits.Ability.MORE_TOOLS;
+import static dev.assay.runner.Traits.Ability.SEARCHES_PARENTS;
+import static dev.assay.runner.Traits.Ability.SHOWS_TOKENS;
+import static dev.assay.runner.Traits.Ability.SHOWS_TOOLS;
+import static dev.assay.runner.Traits.Ability.SIMULATED_TOOLS;
+import static dev.assay.runner.Traits.Ability.WORKSPACE;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.dataformat.toml.TomlMapper;
+import dev.assay.attempt.ProcessStatus;
+import dev.assay.attempt.SimulatorLog;
+import dev.assay.process.Exchange;
+import dev.assay.runner.CliRunner;
+import dev.assay.runner.Conversation;
+import dev.assay.runner.Credentials;
+import dev.assay.runner.Host;
+import dev.assay.runner.Job;
+import dev.assay.runner.Traits;
+import dev.assay.suite.Access;
+import dev.assay.suite.Agent;
+import dev.assay.suite.Task;
+import dev.assay.value.Json;
+import dev.assay.value.Position;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Launches Codex in a home of its own, which shares only the user's login and model provider. */
+public final class CodexRunner extends CliRunner {
+  private static final Product PRODUCT =
+      new Product(
+          "Codex",
+          "@openai/codex",
+          "0.177.3",
+          "Run `codex login`, or set CODEX_API_KEY to a valid key.",
+          List.of(),
+          List.of("/etc/codex/skills", "/etc/codex/config.toml", "/etc/codex/managed_config.toml"));
+
+  private static final List<String> CARRIED_OVER =
+      List.of(
+          "model",
+          "model_provider",
+          "model_providers",
+          "openai_base_url",
+          "chatgpt_base_url",
+          "cli_auth_credentials_store",
+          "forced_login_method",
+          "forced_chatgpt_workspace_id");
+  private static final List<String> KEYS = List.of("CODEX_API_KEY", "OPENAI_API_KEY");
+  private static final Map<String, String> TOOL_NAMES =
+      Map.of("websearch", "web_search", "task", "agents");
+
+  private final ObjectNode provider = Json.object();
+  private final Map<String, String> login = new TreeMap<>();
+
+  /** A login in the system's keyring is filed under the path of the user's own folder. */
+  private boolean needsUsersFolder;
+
+  public CodexRunner(Agent.Cli agent, @Nullable String model, Host host) {
+    super(PRODUCT, agent, model, host);
+  }
+
+  @Override
+  public Traits traits() {
+    return Traits.of(
+        CodexParser.NAME,
+        WORKSPACE,
+        SEARCHES_PARENTS,
+        CONVERSES,
+        LIMITS_TURNS,
+        MORE_TOOLS,
+        SIMULATED_TOOLS,
+        SHOWS_TOOLS,
+        SHOWS_TOKENS);
+  }
+
+  /**
+   * It reads files only through commands, so it always has a shell. Its sandbox limits the writing.
+   */
+  @Override
+  public Access inForce(Access requested) {
+    return Access.SHELL;
+  }
+
+  @Override
+  public int longestInput() {
+    return 1 << 20;
+  }
+
+  @Override
+  public Optional<String> invocation(String skill) {
+    return Optional.of("$" + skill + " ");
+  }
+
+  @Override
+  public List<String> tools(Task.Limits limits, boolean skillTool) {
+    return Stream.concat(
+            Stream.of("shell", "apply_patch"),
+            allowed(limits, TOOL_NAMES).filter(TOOL_NAMES::containsValue))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  protected @Nullable String findLogin(Path program) throws IOException {
+    Path file = usersFolder().resolve("config.toml");
+    JsonNode user;
+    try {
+      user = Files.isReadable(file) ? new TomlMapper().readTree(file.toFile()) : Json.object();
+    } catch (JsonProcessingException e) {
+      throw new ProblemException(
+          Position.of(file.toString()),
+          "Codex's configuration is not valid TOML: " + Json.describe(e),
+          null);
+    }
+    CARRIED_OVER.stream().filter(user::has).forEach(key -> provider.set(key, user.get(key)));
+    host.environment().guard(provider);
+    // Its retries of a whole stream show in its output, and those of a single request do not.
+    provider
+        .path("model_providers")
+        .forEach(
+            own -> {
+              if (own instanceof ObjectNode settings) {
+                settings.put("request_max_retries", 0);
+              }
+            });
+    Set<String> named =
+        Stream.concat(
+                provider.findValuesAsText("env_key").stream(),
+                provider.findValues("env_http_headers").stream()
+                    .flatMap(JsonNode::valueStream)
+                    .map(JsonNode::asText))
+            .collect(toSet());
+    login.putAll(
+        variables(
+            name ->
+                KEYS.contains(name)
+                    || named.contains(name)
+                    || name.matches("OPENAI_BASE_URL|DBUS_SESSION_BUS_ADDRESS")));
+    if (Files.exists(usersFolder().resolve("auth.json"))) {
+      return "stored login";
+    }
+    needsUsersFolder =
+        Set.of("keyring", "auto").contains(provider.path("cli_auth_credentials_store").asText());
+    if (needsUsersFolder) {
+      return "system keyring";
+    }
+    if (!provider.path("model_provider").asText("openai").equals("openai")
+        || agent.args().stream()
+            .anyMatch(
+                argument -> argument.contains("model_provider") || argument.equals("--oss"))) {
+      return "a provider of your own";
+    }
+    Optional<String> key = KEYS.stream().filter(login::containsKey).findFirst();
+    // A headless run reads only the first of these.
+    key.ifPresent(name -> login.putIfAbsent(KEYS.getFirst(), requireNonNull(login.get(name))));
+    return key.orElse(null);
+  }
+
+  @Override
+  protected List<Path> ownLeaks() {
+    return needsUsersFolder
+        ? Stream.of("AGENTS.md", "AGENTS.override.md", "skills")
+            .map(usersFolder()::resolve)
+            .toList()
+        : List.of();
+  }
+
+  @Override
+  public void warn(List<Task> tasks, List<String> skills, Problems problems) {
+    super.warn(tasks, skills, problems);
+    if (!skills.isEmpty() && !agent.args().contains("omit_skill_descriptions")) {
+      problems.add(
+          Problem.note(
+              "Codex lists skills by name only, so their descriptions play no part; `args:"
+                  + " [--disable, omit_skill_descriptions]` changes that"));
+    }
+    if (tasks.stream()
+        .anyMatch(task -> skills.stream().anyMatch(skill -> task.text().contains("$" + skill)))) {
+      problems.warn(
+          null,
+          "a task names the skill with $, which makes Codex load it with no sign in its output",
+          "Word the task as a request, and use skill-forced.");
+    }
+  }
+
+  /** The keyring is reached through the session's bus. */
+  @Override
+  public List<String> surroundings() {
+    return routing(login, provider);
+  }
+
+  @Override
+  protected List<Path> loginFiles() {
+    return needsUsersFolder
+        ? Stream.concat(
+                Stream.of(usersFolder()),
+                variable("XDG_RUNTIME_DIR").map(folder -> Path.of(folder, "bus")).stream())
+            .toList()
+        : List.of(usersFolder().resolve("auth.json"));
+  }
+
+  @Override
+  protected Optional<String> ownSandbox() {
+    return Optional.of("codex");
+  }
+
+  private Path usersFolder() {
+    return folder("CODEX_HOME", ".codex");
+  }
+
+  @Override
+  public Conversation open(Job job) throws IOException {
+    Path home = Files.createDirectories(job.temp().resolve("home"));
+    Path own = Files.createDirectories(job.temp().resolve("codex"));
+    Files.writeString(home.resolve(".profile"), Credentials.profile(job, login));
+    var variables = new TreeMap<>(login);
+    variables.put("HOME", home.toString());
+    variables.put("CODEX_HOME", (needsUsersFolder ? usersFolder() : own).toString());
+    var options = new ArrayList<>(List.of("--json", "--skip-git-repo-check", "--ignore-rules"));
+    List<String> settings =
+        configuration(job, home).properties().stream()
+            .map(setting -> setting.getKey() + "=" + toml(setting.getValue()))
+            .toList();
+    if (needsUsersFolder) {
+      options.add("--ignore-user-config");
+      settings.forEach(setting -> options.addAll(List.of("-c", setting)));
+    } else {
+      share(usersFolder().resolve("auth.json"), own);
+      Files.write(own.resolve("config.toml"), settings);
+    }
+    if (!job.converses()) {
+      options.add("--ephemeral");
+    }
+    if (model != null) {
+      options.add("--model=" + model);
+    }
+    var thread = new AtomicReference<>("");
+    return turn ->
+        host.processes()
+            .run(
+                launch(
+                    job,
+                    Stream.concat(
+                            turn.first()
+                                ? Stream.of("exec")
+                                : Stream.of("exec", "resume", thread.get(), "-"),
+                            options.stream())
+                        .toList(),
+                    variables),
+                turn.exchange(watcher(thread, job.limits().maxTurns())));
+  }
+
+  private ObjectNode configuration(Job job, Path home) throws IOException {
+    List<String> tools = tools(job.limits(), true);
+    ObjectNode settings =
+        provider
+            .deepCopy()
+            .put("approval_policy", "never")
+            .put(
+                "sandbox_mode",
+                job.task().access().includes(Access.WRITE) ? "workspace-write" : "read-only")
+            .put("check_for_update_on_startup", false)
+            .put("analytics.enabled", false)
+            .put("skills.bundled.enabled", false)
+            .put("features.apps", false)
+            .put("features.plugins", false)
+            .put("agents.enabled", tools.contains("agents"))
+            .put("web_search", tools.contains("web_search") ? "live" : "disabled")
+            // Other attempts have their workspaces in /tmp too.
+            .put("sandbox_workspace_write.exclude_slash_tmp", true)
+            .put("sandbox_workspace_write.network_access", job.task().access() == Access.SHELL);
+    if (job.role() == Job.Role.JUDGE) {
+      settings.put("features.shell_tool", false).put("features.unified_exec", false);
+    }
+    job.mcpUrl()
+        .ifPresent(
+            url ->
+                settings
+                    .putObject("mcp_servers." + SimulatorLog.SERVER)
+                    .put("url", url)
+                    .put("required", true)
+                    .put("default_tools_approval_mode", "approve"));
+    ObjectNode forCommands =
+        settings.putObject("shell_environment_policy").put("inherit", "core").putObject("set");
+    Credentials.withheld(home).forEach(forCommands::put);
+    host.environment().expand(job.task().env()).forEach(forCommands::put);
+    return settings;
+  }
+
+  /** JSON's strings, numbers and booleans are also TOML's. */
+  private static String toml(JsonNode value) {
+    if (value.isObject()) {
+      return value.properties().stream()
+          .map(field -> TextNode.valueOf(field.getKey()) + "=" + toml(field.getValue()))
+          .collect(joining(",", "{", "}"));
+    }
+    return value.isArray()
+        ? value.valueStream().map(CodexRunner::toml).collect(joining(",", "[", "]"))
+        : value.toString();
+  }
+
+  /** It has no turn limit, and does not show its requests, so tool calls are counted instead. */
+  private static Exchange.Watcher watcher(
+      AtomicReference<String> thread, @Nullable Integer maxTurns) {
+    var calls = new AtomicInteger();
+    return line -> {
+      JsonNode event = Json.parseOrMissing(line);
+      if (event.has("thread_id")) {
+        thread.set(event.path("thread_id").asText());
+      }
+      boolean called =
+          event.path("type").asText().equals("item.completed")
+              && CodexParser.isToolCall(event.path("item"));
+      return called && maxTurns != null && calls.incrementAndGet() >= maxTurns
+          ? ProcessStatus.End.TURN_LIMIT
+          : null;
+    };
+  }
+}

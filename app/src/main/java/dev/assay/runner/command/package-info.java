@@ -1,0 +1,5 @@
+/** The user's own program as an agent. */
+@NullMarked
+package dev.assay.runner.command;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** A simulated agent, which follows rules with seeded noise. */
+@NullMarked
+package dev.assay.runner.scripted;
+
+import org.jspecify.annotations.NullMarked;

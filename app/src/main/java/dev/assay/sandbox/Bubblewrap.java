@@ -1,0 +1,166 @@
+package dev.assay.sandbox;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.process.Environment;
+import dev.assay.process.Launch;
+import dev.assay.process.Processes;
+import dev.assay.process.Programs;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * Confines a program with bubblewrap: the system is read-only, and the user's own folders are not
+ * there.
+ *
+ * <p>It is not started with {@code --die-with-parent}, which follows a thread and not a process.
+ * Ending its process group ends all that is in it.
+ */
+public final class Bubblewrap implements Sandbox {
+  /** Hidden, but writable in a copy that is thrown away, since programs expect to write there. */
+  private final List<Path> scratch;
+
+  private final List<Path> secret;
+  private final Path program;
+  private final boolean root;
+  private final Map<String, List<Path>> tools = new ConcurrentHashMap<>();
+
+  private record Mount(Path path, List<String> arguments) {}
+
+  private Bubblewrap(Path program, List<Path> scratch, List<Path> secret) throws IOException {
+    this.program = program;
+    this.scratch = real(scratch);
+    this.secret = real(secret);
+    root = Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);
+  }
+
+  /**
+   * Bubblewrap, if it works here.
+   *
+   * @param secret the files and folders to hide besides the home and temporary folders
+   */
+  public static Sandbox find(Processes processes, Environment environment, List<Path> secret)
+      throws IOException {
+    Map<String, String> variables = environment.basicAnd(_ -> false);
+    Optional<Path> program = Programs.find("bwrap", Path.of("/"), variables);
+    if (program.isEmpty()) {
+      return new Absent("bubblewrap is not installed");
+    }
+    List<Path> scratch =
+        Stream.of(
+                Stream.of("/tmp", "/var/tmp", "/run", System.getProperty("user.home")),
+                environment.get("TMPDIR").stream(),
+                environment.get("HOME").stream())
+            .flatMap(paths -> paths)
+            .map(Path::of)
+            .filter(Path::isAbsolute)
+            .toList();
+    var sandbox = new Bubblewrap(program.get(), scratch, secret);
+    Processes.Answer trial =
+        processes.ask(
+            sandbox.wrap(
+                new Launch(List.of("/bin/sh", "-c", ":"), Path.of("/"), variables),
+                new Exposure(List.of(), List.of(), false)));
+    return trial.succeeded()
+        ? sandbox
+        : new Absent("bubblewrap does not work here (" + Words.excerpt(trial.errors(), 160) + ")");
+  }
+
+  @Override
+  public String name() {
+    return "bubblewrap";
+  }
+
+  @Override
+  public Launch wrap(Launch launch, Exposure exposure) throws IOException {
+    var command =
+        new ArrayList<>(
+            List.of(program.toString(), "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL"));
+    // Without this one, root cannot start a sandbox inside ours, and Codex's commands fail in
+    // silence.
+    if (root) {
+      command.addAll(List.of("--cap-add", "CAP_SETFCAP"));
+    }
+    if (!exposure.network()) {
+      command.add("--unshare-net");
+    }
+    command.addAll(List.of("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"));
+    // Deeper mounts go on top of those that hold them. At one path, hiding comes last and wins.
+    mounts(launch, exposure).stream()
+        .sorted(Comparator.comparingInt(mount -> mount.path.getNameCount()))
+        .forEach(mount -> command.addAll(mount.arguments));
+    secret.stream()
+        .filter(path -> Files.isDirectory(path) && !scratch.contains(path))
+        .forEach(path -> command.addAll(List.of("--remount-ro", path.toString())));
+    command.addAll(List.of("--chdir", launch.folder().toString(), "--"));
+    command.addAll(launch.command());
+    return new Launch(command, launch.folder(), launch.environment());
+  }
+
+  private List<Mount> mounts(Launch launch, Exposure exposure) throws IOException {
+    var readable =
+        new LinkedHashSet<>(
+            tools.computeIfAbsent(
+                launch.environment().getOrDefault("PATH", ""),
+                path -> Toolchains.onPath(path, this::isHidden)));
+    readable.addAll(Toolchains.of(Path.of(launch.command().getFirst())));
+    readable.addAll(real(List.of(Path.of("/etc/resolv.conf"))));
+    readable.add(Path.of("/run/current-system"));
+    readable.addAll(exposure.readable());
+    var mounts = new ArrayList<Mount>();
+    List<Path> shown =
+        readable.stream()
+            .filter(
+                path ->
+                    Files.exists(path)
+                        && isHidden(path)
+                        && exposure.writable().stream().noneMatch(path::equals))
+            .toList();
+    for (Path path : shown) {
+      if (shown.stream()
+          .noneMatch(
+              other ->
+                  !other.equals(path) && path.startsWith(other) && Files.isSymbolicLink(path))) {
+        mounts.add(new Mount(path, List.of("--ro-bind", path.toString(), path.toString())));
+      }
+    }
+    exposure.writable().stream()
+        .filter(Files::exists)
+        .forEach(
+            path ->
+                mounts.add(new Mount(path, List.of("--bind", path.toString(), path.toString()))));
+    for (Path path : Stream.concat(scratch.stream(), secret.stream()).distinct().toList()) {
+      if (Files.isDirectory(path)) {
+        mounts.add(new Mount(path, List.of("--tmpfs", path.toString())));
+      } else if (!isHidden(requireNonNull(path.getParent()))
+          || shown.stream().anyMatch(path::startsWith)) {
+        mounts.add(new Mount(path, List.of("--ro-bind", "/dev/null", path.toString())));
+      }
+    }
+    return mounts;
+  }
+
+  private boolean isHidden(Path path) {
+    return Stream.concat(scratch.stream(), secret.stream()).anyMatch(path::startsWith);
+  }
+
+  private static List<Path> real(List<Path> paths) throws IOException {
+    var real = new LinkedHashSet<Path>();
+    for (Path path : paths) {
+      if (Files.exists(path) && path.toRealPath().getParent() != null) {
+        real.add(path.toRealPath());
+      }
+    }
+    return List.copyOf(real);
+  }
+}

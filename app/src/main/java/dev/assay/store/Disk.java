@@ -1,0 +1,120 @@
+package dev.assay.store;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.format.Records;
+import dev.assay.value.Digest;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** File operations that survive a crash. */
+public final class Disk {
+  private Disk() {}
+
+  /** Forces a file, or a folder's entries, to the disk. */
+  static void sync(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+      channel.force(true);
+    } catch (AccessDeniedException e) {
+      // Windows cannot open a folder, and needs no such step.
+      if (!Files.isDirectory(path)) {
+        throw e;
+      }
+    }
+  }
+
+  /** Makes a file appear whole or not at all. Derived files need no sync. */
+  static void publish(Path file, Record record, boolean sync) throws IOException {
+    Path draft = file.resolveSibling("." + file.getFileName() + ".draft");
+    try (OutputStream out = Files.newOutputStream(draft)) {
+      Records.write(record, out);
+    }
+    if (sync) {
+      sync(draft);
+    }
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    if (sync) {
+      sync(parent(file));
+    }
+  }
+
+  /** Copies a file or a tree, and syncs it. */
+  static void copy(Path source, Path target) throws IOException {
+    Files.copy(source, target);
+    if (Files.isDirectory(source, NOFOLLOW_LINKS)) {
+      for (String name : names(source)) {
+        copy(source.resolve(name), target.resolve(name));
+      }
+    }
+    sync(target);
+  }
+
+  /** The names in a folder, sorted; none if there is no such folder. */
+  public static List<String> names(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.map(entry -> String.valueOf(entry.getFileName())).sorted().toList();
+    }
+  }
+
+  public static Path parent(Path path) {
+    return requireNonNull(path.toAbsolutePath().getParent());
+  }
+
+  /** A path within a folder, with forward slashes. */
+  public static String relative(Path folder, Path path) {
+    return folder.relativize(path).toString().replace(File.separatorChar, '/');
+  }
+
+  /** Hashes a file without holding it in memory. */
+  public static Digest digest(Path file) throws IOException {
+    MessageDigest hasher = Digest.hasher();
+    try (InputStream in = Files.newInputStream(file)) {
+      // Most files are tiny, and clearing a large buffer for each would cost more than reading it.
+      byte[] buffer = new byte[2048];
+      for (int count; (count = in.read(buffer)) > 0; ) {
+        hasher.update(buffer, 0, count);
+        buffer = count == 2048 ? new byte[1 << 15] : buffer;
+      }
+    }
+    return Digest.of(hasher);
+  }
+
+  /** Removes a tree, read-only folders included, and follows no link. */
+  public static void remove(Path path) throws IOException {
+    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      open(path);
+      try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+        for (Path entry : entries) {
+          remove(entry);
+        }
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+
+  /** Gives the owner back the use of a folder that an agent locked. */
+  public static void open(Path folder) {
+    File file = folder.toFile();
+    if (!(file.canRead() && file.canWrite() && file.canExecute())) {
+      file.setReadable(true);
+      file.setWritable(true);
+      file.setExecutable(true);
+    }
+  }
+}

@@ -1,0 +1,258 @@
+package dev.assay.store;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.assay.format.Records;
+import dev.assay.plan.Grading;
+import dev.assay.plan.Plan;
+import dev.assay.value.AttemptId;
+import dev.assay.value.Json;
+import dev.assay.value.Position;
+import dev.assay.value.ProblemException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one run. Records are only ever added. */
+public final class RunFolder {
+  private static final String GRADING = "grading.json";
+  private static final Pattern STAGED_JUDGMENT = Pattern.compile("(.+)@([1-9]\\d{0,8})");
+
+  private final Path path;
+
+  RunFolder(Path path) {
+    this.path = path;
+  }
+
+  /** The right to add records to the run. It ends with the process, however that ends. */
+  public interface Lock extends AutoCloseable {
+    @Override
+    void close() throws IOException;
+  }
+
+  /** What a killed process left: an attempt or, if it has a number, a judgment of that attempt. */
+  public record Leftover(AttemptId attempt, @Nullable Integer judgment, Staging staging) {}
+
+  public Path path() {
+    return path;
+  }
+
+  public Plan plan() throws IOException {
+    return readVital(planFile(), Plan.class);
+  }
+
+  public Lock lock() throws IOException {
+    FileChannel channel =
+        FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    if (channel.tryLock() == null) {
+      channel.close();
+      throw new ProblemException(
+          "another Assay process is working on run " + path.getFileName(),
+          "Wait for it to end, or stop it. `assay show` works meanwhile.");
+    }
+    return channel::close;
+  }
+
+  public List<AttemptId> attempts() throws IOException {
+    return Disk.names(path.resolve("attempts")).stream()
+        .flatMap(name -> AttemptId.parse(name).stream())
+        .sorted(Comparator.comparingInt(AttemptId::number))
+        .toList();
+  }
+
+  /** No attempt of this run began later than this. */
+  public Instant lastAttempted() throws IOException {
+    return Files.getLastModifiedTime(
+            Files.exists(path.resolve("attempts")) ? path.resolve("attempts") : planFile())
+        .toInstant();
+  }
+
+  public Path attemptFolder(AttemptId id) {
+    return path.resolve("attempts").resolve(id.toString());
+  }
+
+  public Sealed attempt(AttemptId id) throws Sealed.DamagedException {
+    return Sealed.open(attemptFolder(id));
+  }
+
+  /** An attempt that has been verified before. Each file is verified again only if it is read. */
+  public Sealed knownAttempt(AttemptId id) throws IOException {
+    return Sealed.trusting(attemptFolder(id));
+  }
+
+  public Staging stageAttempt(AttemptId id) throws IOException {
+    return staging(id.toString(), attemptFolder(id));
+  }
+
+  public Series judgments(AttemptId id) {
+    return new Series(
+        path.resolve("judgments").resolve(id.toString()),
+        path.resolve("staging").resolve(id + "@"));
+  }
+
+  public Series observations(AttemptId id) {
+    return new Series(
+        path.resolve("observations").resolve(id.toString()),
+        path.resolve("staging").resolve(id + "~"));
+  }
+
+  public Series reviews(AttemptId id) {
+    return new Series(
+        path.resolve("reviews").resolve(id.toString()), path.resolve("staging").resolve(id + "^"));
+  }
+
+  public Series explanations() {
+    return new Series(
+        path.resolve("explanations"), path.resolve("staging").resolve("explanation~"));
+  }
+
+  public Series shares() {
+    return new Series(path.resolve("shares"), path.resolve("staging").resolve("share~"));
+  }
+
+  /** Copies another run's attempts, and what has been said of them. Nothing is replaced. */
+  public void copyRecordsOf(RunFolder other) throws IOException {
+    for (String kind : List.of("attempts", "observations", "judgments", "reviews")) {
+      for (String name : Disk.names(other.path.resolve(kind))) {
+        Disk.copy(
+            other.path.resolve(kind).resolve(name),
+            Files.createDirectories(path.resolve(kind)).resolve(name));
+      }
+      if (Files.exists(path.resolve(kind))) {
+        Disk.sync(path.resolve(kind));
+      }
+    }
+  }
+
+  /** The page and the summary are derived, and are replaced whenever the result changes. */
+  public Path report() {
+    return path.resolve("report.html");
+  }
+
+  public void summarise(Record summary) throws IOException {
+    Disk.publish(path.resolve("summary.json"), summary, false);
+  }
+
+  public <T extends Record> Optional<T> summary(Class<T> type) {
+    return derived(path.resolve("summary.json"), type);
+  }
+
+  private static <T extends Record> Optional<T> derived(Path file, Class<T> type) {
+    try {
+      return Files.exists(file)
+          ? Optional.of(Records.read(Files.readAllBytes(file), type, file))
+          : Optional.empty();
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * The numbered, sealed folders that say one kind of thing about one attempt, or about the run.
+   */
+  public record Series(Path folder, Path stagingPrefix) {
+    public List<Integer> numbers() throws IOException {
+      return RunFolder.numbers(folder);
+    }
+
+    public int next() throws IOException {
+      return numbers().isEmpty() ? 1 : numbers().getLast() + 1;
+    }
+
+    public Sealed open(int number) throws Sealed.DamagedException {
+      return Sealed.open(folder.resolve(Integer.toString(number)));
+    }
+
+    public Staging stage(int number) throws IOException {
+      return new Staging(
+          Files.createDirectories(Path.of(stagingPrefix.toString() + number)),
+          folder.resolve(Integer.toString(number)));
+    }
+
+    /** Starts again, for work that costs nothing. */
+    public Staging restage(int number) throws IOException {
+      Disk.remove(stage(number).folder());
+      return stage(number);
+    }
+  }
+
+  /** Only the holder of the lock may ask, since to anyone else these may be work in progress. */
+  public List<Leftover> leftovers() throws IOException {
+    var leftovers = new ArrayList<Leftover>();
+    for (String name : Disk.names(path.resolve("staging"))) {
+      Matcher judgment = STAGED_JUDGMENT.matcher(name);
+      Integer number = judgment.matches() ? Integer.valueOf(judgment.group(2)) : null;
+      AttemptId id = AttemptId.parse(number == null ? name : judgment.group(1)).orElse(null);
+      if (id != null) {
+        leftovers.add(
+            new Leftover(
+                id, number, number == null ? stageAttempt(id) : judgments(id).stage(number)));
+      }
+    }
+    return leftovers;
+  }
+
+  /** The gradings that were adopted after the plan's own, in order. */
+  public List<Grading> laterGradings() throws IOException {
+    var gradings = new ArrayList<Grading>();
+    for (int number : numbers(path.resolve("grades"))) {
+      Path file = gradesFolder(number).resolve(GRADING);
+      if (Files.exists(file)) {
+        gradings.add(readVital(file, Grading.class));
+      }
+    }
+    return gradings;
+  }
+
+  public void add(Grading grading) throws IOException {
+    Disk.publish(
+        Files.createDirectories(gradesFolder(grading.number())).resolve(GRADING), grading, true);
+  }
+
+  /** Reads the check results under a grading. */
+  public Grades grades(int grading) {
+    return new Grades(gradesFolder(grading).resolve("results.jsonl"));
+  }
+
+  Path planFile() {
+    return path.resolve("plan.json");
+  }
+
+  private Path gradesFolder(int number) {
+    return path.resolve("grades").resolve(Integer.toString(number));
+  }
+
+  private Staging staging(String name, Path destination) throws IOException {
+    return new Staging(Files.createDirectories(path.resolve("staging").resolve(name)), destination);
+  }
+
+  private static List<Integer> numbers(Path folder) throws IOException {
+    return Disk.names(folder).stream()
+        .filter(name -> name.matches("[1-9]\\d{0,8}"))
+        .map(Integer::valueOf)
+        .sorted()
+        .toList();
+  }
+
+  private static <T extends Record> T readVital(Path file, Class<T> type) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    try {
+      return Records.read(bytes, type, file);
+    } catch (IOException e) {
+      throw new ProblemException(
+          Position.of(file.toString()),
+          "this record is damaged: "
+              + (e instanceof JsonProcessingException json ? Json.describe(json) : e.getMessage()),
+          "Restore it from a backup. The attempts beside it are unharmed.");
+    }
+  }
+}

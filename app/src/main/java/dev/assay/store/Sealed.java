@@ -1,0 +1,61 @@
+package dev.assay.store;
+
+import dev.assay.format.Records;
+import dev.assay.value.Digest;
+import dev.assay.value.FileTree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** A folder whose files have been verified against its seal. */
+public record Sealed(Path folder, Seal seal) {
+  /** The folder's files are not as they were sealed. */
+  public static final class DamagedException extends IOException {
+    DamagedException(Path folder, String what) {
+      super(folder + " is damaged: " + what);
+    }
+  }
+
+  static Sealed open(Path folder) throws DamagedException {
+    String current = Seal.FILE;
+    try {
+      Seal seal = trusting(folder).seal;
+      for (Map.Entry<String, Digest> entry : seal.files().entrySet()) {
+        current = entry.getKey();
+        if (!FileTree.staysInside(current)
+            || !Disk.digest(folder.resolve(current)).equals(entry.getValue())) {
+          throw new DamagedException(folder, current + " does not match its seal");
+        }
+      }
+      return new Sealed(folder, seal);
+    } catch (DamagedException e) {
+      throw e;
+    } catch (IOException e) {
+      throw new DamagedException(
+          folder, current + (e instanceof NoSuchFileException ? " is missing" : " cannot be read"));
+    }
+  }
+
+  static Sealed trusting(Path folder) throws IOException {
+    Path file = folder.resolve(Seal.FILE);
+    return new Sealed(folder, Records.read(Files.readAllBytes(file), Seal.class, file));
+  }
+
+  /** A sealed file. One that was put there later, and so is not under the seal, does not exist. */
+  public byte[] bytes(String name) throws IOException {
+    if (!seal.files().containsKey(name)) {
+      throw new DamagedException(folder, name + " is not under its seal");
+    }
+    byte[] bytes = Files.readAllBytes(folder.resolve(name));
+    if (!Digest.of(bytes).equals(seal.files().get(name))) {
+      throw new DamagedException(folder, name + " does not match its seal");
+    }
+    return bytes;
+  }
+
+  public <T extends Record> T read(String name, Class<T> type) throws IOException {
+    return Records.read(bytes(name), type, folder.resolve(name));
+  }
+}

@@ -1,0 +1,160 @@
+package dev.assay.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.stream.Collectors.toSet;
+
+import dev.assay.attempt.Change;
+import dev.assay.store.Disk;
+import dev.assay.value.FileTree;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Finds what an agent changed, and keeps the new content. No link is ever followed. */
+public final class Changes {
+  /** Folders that tools fill by themselves. A new one counts as a single change. */
+  private static final Set<String> CACHES =
+      Set.of(
+          "node_modules",
+          "__pycache__",
+          ".venv",
+          ".pytest_cache",
+          ".mypy_cache",
+          ".ruff_cache",
+          ".gradle",
+          ".git");
+
+  private static final long LARGEST_FILE = 64L << 20;
+  private static final long MOST_KEPT = 1L << 30;
+
+  private final Path root;
+  private final FileTree before;
+  private final Set<String> skipped;
+  private final Leavings leavings;
+  private final Stamps stamps;
+  private final Map<String, FileTree.Entry> after = new TreeMap<>();
+
+  /**
+   * Prepares to compare, before the agent starts.
+   *
+   * @param installed the paths that Assay itself put in the workspace
+   */
+  public Changes(Workspace workspace, FileTree before, List<String> installed) throws IOException {
+    stamps = new Stamps(workspace, before);
+    root = workspace.root();
+    this.before = before;
+    leavings = new Leavings(root, before);
+    skipped = Stream.concat(installed.stream(), Stream.of(".git")).collect(toSet());
+  }
+
+  /** Lists the changes, and writes the added and modified files under {@code keep}. */
+  public List<Change> collect(Path keep, UnaryOperator<byte[]> mask) throws IOException {
+    if (Files.isDirectory(root, NOFOLLOW_LINKS)) {
+      walk(root);
+      leavings.addRepository();
+    }
+    var paths = new TreeSet<>(after.keySet());
+    before.entries().keySet().stream().filter(path -> !isSkipped(path)).forEach(paths::add);
+    var changes = new ArrayList<Change>();
+    long room = MOST_KEPT;
+    for (String path : paths) {
+      // Folders come and go with their files.
+      FileTree.Entry was =
+          before.entries().get(path) instanceof FileTree.Folder ? null : before.entries().get(path);
+      FileTree.Entry is = after.get(path);
+      if (Objects.equals(was, is)) {
+        continue;
+      }
+      boolean kept = false;
+      if (is instanceof FileTree.Regular file && file.size() <= Math.min(room, LARGEST_FILE)) {
+        room -= file.size();
+        kept = keep(path, keep.resolve(path), mask);
+      }
+      changes.add(new Change(path, was, is, kept));
+    }
+    if (before.entries().containsKey(".git")
+        && !Files.exists(root.resolve(".git"), NOFOLLOW_LINKS)) {
+      changes.add(new Change(".git", new FileTree.Opaque("it is the repository"), null, false));
+    }
+    return changes;
+  }
+
+  /** What {@link #collect} passed over. */
+  public Leavings leavings() {
+    return leavings;
+  }
+
+  private boolean isSkipped(String path) {
+    return skipped.stream().anyMatch(skip -> path.equals(skip) || path.startsWith(skip + "/"));
+  }
+
+  private boolean keep(String path, Path copy, UnaryOperator<byte[]> mask) throws IOException {
+    // The store's own path makes the copy's longer, and systems limit a path's length.
+    if (copy.toString().getBytes(UTF_8).length > 1000) {
+      return false;
+    }
+    Files.createDirectories(Disk.parent(copy));
+    Files.write(copy, mask.apply(Files.readAllBytes(root.resolve(path))));
+    return true;
+  }
+
+  private void walk(Path folder) throws IOException {
+    Disk.open(folder);
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+      for (Path entry : entries) {
+        String path = Disk.relative(root, entry);
+        if (!skipped.contains(path)) {
+          try {
+            visit(entry, path);
+          } catch (IOException e) {
+            after.put(path, new FileTree.Opaque("it cannot be read"));
+          }
+        }
+      }
+    }
+  }
+
+  private void visit(Path entry, String path) throws IOException {
+    if (before.entries().get(path) instanceof FileTree.Regular same && stamps.untouched(entry)) {
+      after.put(path, same);
+      return;
+    }
+    BasicFileAttributes attributes =
+        Files.readAttributes(entry, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    if (!Snapshots.hasTextName(entry)) {
+      after.put(path, new FileTree.Opaque("its name is not valid text"));
+    } else if (attributes.isSymbolicLink()) {
+      after.put(path, new FileTree.Link(Files.readSymbolicLink(entry).toString()));
+    } else if (attributes.isRegularFile()) {
+      after.put(
+          path,
+          attributes.size() > Snapshots.MOST_BYTES
+              ? new FileTree.Opaque("it is larger than 4 GiB")
+              : Modes.read(entry, attributes.size()));
+    } else if (!attributes.isDirectory()) {
+      after.put(path, new FileTree.Opaque("it is a pipe, socket or device"));
+    } else if (CACHES.contains(String.valueOf(entry.getFileName()))
+        && !before.entries().containsKey(path)) {
+      after.put(path, new FileTree.Opaque("it is a tool's cache"));
+      leavings.add(entry);
+    } else if (!before.entries().containsKey(path)
+        && Files.isReadable(entry)
+        && Disk.names(entry).isEmpty()) {
+      leavings.add(entry);
+    } else {
+      walk(entry);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.assay.workspace;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.stream.Collectors.toMap;
+
+import dev.assay.store.Disk;
+import dev.assay.value.Digest;
+import dev.assay.value.FileTree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/**
+ * Keeps what a final workspace holds besides its changes: new caches of packages, commits and empty
+ * folders. No check counts them, but a probe may need them. They are many, so they share one
+ * archive.
+ */
+public final class Leavings {
+  private static final long MOST_BYTES = 1L << 30;
+  private static final Pattern GIT_STATE = Pattern.compile("\\.git/(index|packed-refs|refs/.+)");
+
+  private final Path root;
+  private final FileTree before;
+  private final Map<String, FileTree.Entry> entries = new TreeMap<>();
+
+  Leavings(Path root, FileTree before) {
+    this.root = root;
+    this.before = before;
+  }
+
+  void add(Path folder) throws IOException {
+    Disk.open(folder);
+    entries.put(Disk.relative(root, folder), new FileTree.Folder());
+    for (String name : Disk.names(folder)) {
+      Path entry = folder.resolve(name);
+      if (Files.isSymbolicLink(entry)) {
+        entries.put(
+            Disk.relative(root, entry),
+            new FileTree.Link(Files.readSymbolicLink(entry).toString()));
+      } else if (Files.isDirectory(entry)) {
+        add(entry);
+      } else if (Files.isRegularFile(entry) && Files.isReadable(entry)) {
+        entries.put(Disk.relative(root, entry), Modes.read(entry, Files.size(entry)));
+      }
+    }
+  }
+
+  /** Adds the repository if the agent staged, committed or branched in it. */
+  void addRepository() throws IOException {
+    Path git = root.resolve(".git");
+    var refs = new Leavings(root, before);
+    if (Files.isDirectory(git, NOFOLLOW_LINKS)
+        && Files.isDirectory(git.resolve("refs"), NOFOLLOW_LINKS)) {
+      refs.add(git.resolve("refs"));
+      for (Path file : List.of(git.resolve("index"), git.resolve("packed-refs"))) {
+        if (Files.isRegularFile(file, NOFOLLOW_LINKS)) {
+          refs.entries.put(Disk.relative(root, file), Modes.read(file, Files.size(file)));
+        }
+      }
+      if (!gitState(new FileTree(refs.entries)).equals(gitState(before))) {
+        add(git);
+      }
+    }
+  }
+
+  private static Map<String, Digest> gitState(FileTree tree) {
+    return tree.files().entrySet().stream()
+        .filter(file -> GIT_STATE.matcher(file.getKey()).matches())
+        .collect(toMap(Map.Entry::getKey, file -> file.getValue().digest()));
+  }
+
+  /**
+   * Writes the files that the fixture does not have, and gives the tree. What does not fit is
+   * opaque in it.
+   */
+  public FileTree pack(Path archive, UnaryOperator<byte[]> mask) throws IOException {
+    if (entries.values().stream().noneMatch(FileTree.Regular.class::isInstance)) {
+      return new FileTree(entries);
+    }
+    long room = MOST_BYTES;
+    try (var zip =
+        new ZipOutputStream(new java.io.BufferedOutputStream(Files.newOutputStream(archive)))) {
+      zip.setLevel(java.util.zip.Deflater.BEST_SPEED);
+      for (Map.Entry<String, FileTree.Entry> entry : entries.entrySet()) {
+        if (entry.getValue() instanceof FileTree.Regular file
+            && !file.equals(before.entries().get(entry.getKey()))) {
+          if (file.size() > Math.min(room, MOST_BYTES / 4)) {
+            entry.setValue(new FileTree.Opaque("it is too large"));
+            continue;
+          }
+          room -= file.size();
+          zip.putNextEntry(new ZipEntry(entry.getKey()));
+          zip.write(mask.apply(Files.readAllBytes(root.resolve(entry.getKey()))));
+        }
+      }
+    }
+    return new FileTree(entries);
+  }
+}

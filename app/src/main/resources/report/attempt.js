@@ -1,0 +1,124 @@
+// One attempt: why it failed, then what was decided, then what the agent did.
+
+function statusOf(attempt) {
+  const lost = attempt.score == null && itemsOf(attempt).some((item) => item.status === "errored");
+  if (lost || attempt.outcome === "errored" || attempt.outcome === "cancelled") return "errored";
+  return attempt.passed == null ? "unrun" : attempt.passed ? "passed" : "failed";
+}
+
+const itemsOf = (attempt) => [...(attempt.checks ?? []), ...(attempt.rubric ?? [])];
+
+function reasonsOf(attempt) {
+  if (attempt.passed) return [];
+  if (attempt.detail) return [attempt.detail];
+  return itemsOf(attempt)
+    .filter((item) => (item.weight > 0 || item.required) && ["failed", "errored"].includes(item.status))
+    .map((item) => `${item.text ?? item.id}: ${item.reason ?? item.evidence}`);
+}
+
+function attemptView(attempt, view) {
+  const { blind, review } = view;
+  const quotes = blind ? [] : (attempt.rubric ?? []).map((item) => item.quote).filter(Boolean);
+  const checks = (attempt.checks ?? []).filter((check) => check.id !== "no-changes" || check.status !== "passed");
+  const reasons = blind ? [] : reasonsOf(attempt);
+  const part = (title, content) => content && el("section", {}, el("h4", {}, title), content);
+  const list = (items, show) => items?.length > 0 && el("ul", {}, items.map(show));
+  return el(
+    "div",
+    { class: "attempt" },
+    reasons.length > 0 && el("ul", { class: "reasons" }, reasons.map((reason) => el("li", {}, reason))),
+    !blind && el("p", { class: "quiet" }, factsOf(attempt).join(" · ")),
+    attempt.slot &&
+      part("Answer", attempt.answer == null ? "Not in this page; `assay show` has it." : verbatim(attempt.answer, quotes)),
+    el(
+      "div",
+      { class: "verdicts" },
+      !blind && part("Checks", list(checks, checkView)),
+      part("Rubric", list(attempt.rubric, (item) => rubricView(item, attempt, view))),
+    ),
+    part("Not shown to the judge", !blind && list(attempt.unseenByJudge, (note) => el("li", {}, note))),
+    (attempt.images ?? []).map((image) =>
+      el("figure", {}, el("img", { src: image.data, alt: image.name }), el("figcaption", {}, image.name)),
+    ),
+    (attempt.files ?? []).map((file) =>
+      fold(
+        `${file.verb} ${file.path}`,
+        () => (file.diff == null ? "There is no text to compare." : diff(file.diff, quotes)),
+        attempt.files.length <= 2,
+      ),
+    ),
+    attempt.moreFiles && el("p", { class: "quiet" }, `and ${plural(attempt.moreFiles, "more changed file")}`),
+    // The timeline shows the skill being loaded, and so gives the condition away.
+    !blind && attempt.steps && fold(`Timeline, ${plural(attempt.steps.length, "step")}`, () => timeline(attempt.steps, quotes)),
+    !blind && attempt.provenance && fold("Provenance", () => table(null, [["attempt", attempt.id], ...attempt.provenance])),
+    !blind && attempt.grades && fold("Earlier grades", () => list(attempt.grades, (grade) => el("li", {}, grade))),
+    !blind && attempt.tries && fold("Earlier tries", () => list(attempt.tries, (one) => el("li", {}, `${one.id}: ${one.detail}`))),
+    part("Feedback", list(attempt.feedback, (one) => el("li", {}, `${one.by}: ${one.text}`))),
+    review && reviewForm("Feedback on this attempt", [["Send", {}]], attempt, view),
+  );
+}
+
+function factsOf(attempt) {
+  const { effort } = attempt;
+  return [
+    attempt.score == null ? "no score" : `score ${percent(attempt.score)}`,
+    attempt.skillUsed && "skill used",
+    attempt.blocked?.replace("-", " "),
+    attempt.reusedFrom && `reused from ${attempt.reusedFrom}`,
+    attempt.tokens != null && `${AMOUNTS.tokens(attempt.tokens)} tokens`,
+    attempt.costUsd != null && (attempt.costEstimated ? "~" : "") + AMOUNTS["cost-usd"](attempt.costUsd),
+    attempt.durationMs != null && AMOUNTS["duration-ms"](attempt.durationMs),
+    effort?.toolCalls > 0 && `${plural(effort.toolCalls, "tool call")}, ${effort.failedCalls} failed`,
+    effort?.recoveriesAttempted > 0 && `recovered ${effort.recoveriesVerified} of ${effort.recoveriesAttempted}`,
+  ].filter(Boolean);
+}
+
+function checkView(check) {
+  const weight = check.required ? " (required)" : check.weight === 0 ? " (not counted)" : "";
+  return el("li", {}, mark(check.status), " ", check.id, weight, el("div", { class: "quiet" }, check.evidence));
+}
+
+function rubricView(item, attempt, view) {
+  const { judge, adjudication } = item;
+  const ruled = adjudication && `${adjudication.by} rules ${adjudication.met ? "met" : "not met"}: ${adjudication.text}`;
+  const said = judge
+    ? `${judge.by}: ${judge.status}${item.score == null ? "" : `, ${item.score} of 100`}. ${judge.reason}`
+    : !adjudication && item.reason;
+  const choices = [
+    ["Met", { item: item.id, met: true }],
+    ["Not met", { item: item.id, met: false }],
+  ];
+  return el(
+    "li",
+    {},
+    !view.blind && [mark(item.status), " "],
+    item.text === "[redacted]" ? item.id : item.text,
+    ruled && el("div", {}, el("b", {}, ruled)),
+    !view.blind && [
+      el("div", { class: "quiet" }, said, item.basis && ` (unquoted: ${item.basis})`),
+      item.quote && el("blockquote", {}, item.quote),
+    ],
+    view.review && fold("Adjudicate", () => reviewForm("Reason", choices, attempt, view)),
+  );
+}
+
+function timeline(steps, quotes) {
+  const step = (one) =>
+    one.tool
+      ? fold([one.status === "ok" ? "" : `(${one.status}) `, el("b", {}, one.tool), " ", one.target], () => [
+          verbatim(one.text, quotes),
+          one.result && verbatim(one.result),
+        ])
+      : [el("b", {}, one.who), verbatim(one.text, one.who === "agent" ? quotes : [])];
+  return el("ol", {}, steps.map((one) => el("li", {}, step(one))));
+}
+
+function reviewForm(label, choices, attempt, view) {
+  const text = el("textarea", { "aria-label": label, placeholder: label, rows: 2 });
+  const outcome = el("span", { role: "alert", class: "incomplete" });
+  const send = async (fields) => {
+    outcome.textContent = await view.send({ slot: attempt.slot, text: text.value, blind: view.blind, ...fields });
+  };
+  const buttons = choices.map(([title, fields]) => el("button", { click: () => send(fields) }, title));
+  return el("div", { class: "review" }, text, buttons, outcome);
+}

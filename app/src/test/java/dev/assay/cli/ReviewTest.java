@@ -1,0 +1,483 @@
+package dev.assay.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.assay.process.Launch;
+import dev.assay.process.Processes;
+import dev.assay.testing.ModelReply;
+import dev.assay.testing.ModelServer;
+import dev.assay.testing.Outside;
+import dev.assay.value.Json;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowingConsumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Judging by someone else, adjudication, and the report in each format. */
+class ReviewTest extends ProjectTest {
+  private static final String HOSTILE =
+      "</script><img src=x onerror=alert(1)> ```` | \u001b[31m ]]> @me";
+
+  private final ModelServer model = new ModelServer();
+
+  @AfterEach
+  void stop() {
+    model.close();
+  }
+
+  /** Ten cases, of which the skill fixes two, and in the last of which everything is hostile. */
+  private Project.Result run(String... options) {
+    return run(0, options);
+  }
+
+  private Project.Result run(int code, String... options) {
+    project.skill("greeter", "", "Say Ahoy.");
+    String hostile = TextNode.valueOf(HOSTILE).toString();
+    model.script(
+        request ->
+            request.isJudge()
+                ? ModelReply.say(
+                    request
+                        .ruling(answer -> answer.contains("good"))
+                        .put("feedback", "Too vague.")
+                        .toString())
+                : ModelReply.say("A is shorter."));
+    project.write(
+        "assay.yaml",
+        """
+        skill: greeter
+        conditions: [task-only, skill, placebo]
+        repeats: 2
+        judge: {agent: {type: openai, base-url: '%s/v1'}, model: m}
+        agent: {type: scripted, script: {rules: [{task: 'task [01]', guidance: Ahoy, say: good, otherwise: {say: bad}}, {task: 'task [2-8]', say: plain words}, {task: last, say: %s, write: {'<img src=x>.txt': x}}]}}
+        defaults: {rubric: [{id: kind, text: Is kind.}]}
+        cases: [%s, {id: %s, task: last, tags: [odd], access: write}]
+        """
+            .formatted(
+                model.url(),
+                hostile,
+                IntStream.range(0, 9)
+                    .mapToObj(i -> "{id: c" + i + ", task: task " + i + "}")
+                    .collect(joining(", ")),
+                hostile));
+    return project
+        .json(
+            Stream.concat(Stream.of("run", ".", "--allow-write"), Arrays.stream(options))
+                .toArray(String[]::new))
+        .exits(code);
+  }
+
+  private ObjectNode filledIn() {
+    var file = (ObjectNode) project.assay("judge", "--export", "last").exits(0).json();
+    file.path("attempts")
+        .forEach(
+            attempt ->
+                ((ObjectNode) attempt.at("/items/0"))
+                    .put("met", attempt.path("evidence").toString().contains("good"))
+                    .put("reason", "Read it.")
+                    .put(
+                        "quote",
+                        attempt.at("/evidence/0/text").asText().contains("good") ? "good" : null));
+    return file;
+  }
+
+  @Test
+  void someoneElseJudgesBlindAndNoModelIsCalled() {
+    run("--no-judge");
+    ObjectNode file = filledIn();
+    assertThat(file.toString())
+        .contains("70–89 good")
+        .doesNotContain("task-only", "placebo", "greeter", "Ahoy");
+    ArrayNode rest = file.withArrayProperty("attempts").deepCopy();
+    file.putArray("attempts").add(rest.remove(0));
+    project.write("part.json", file.toString());
+    assertThat(
+            project.assay("judge", "last", "--import", "part.json", "--by", "ada").exits(2).err())
+        .contains("59 attempts without a score", "--export");
+    project.write("rest.json", file.set("attempts", rest).toString());
+    Project.Result judged =
+        project.json("judge", "last", "--import", "rest.json", "--by", "ada").exits(0);
+    assertThat(
+            Stream.of("/comparisons/0/estimate", "/attempts/0/rubric/0/judge/by").map(judged::at))
+        .containsExactly("0.2", "outside (ada)");
+    project.assay("resume", "last").exits(0);
+    assertThat(project.assay("report", "last", "--format", "markdown").out())
+        .contains("+20 points");
+    assertThat(model.requests()).isEmpty();
+  }
+
+  @Test
+  void aFaultyImportIsRefusedWholeWithEachFault() {
+    run("--no-judge");
+    ObjectNode file = filledIn();
+    ((ObjectNode) file.at("/attempts/0/items/0")).put("quote", "never said");
+    ((ArrayNode) file.at("/attempts/1/items")).removeAll();
+    ((ObjectNode) file.at("/attempts/2")).set("seal", file.at("/attempts/3/seal"));
+    ((ObjectNode) file.at("/attempts/4/items/0")).putNull("met");
+    project.write("bad.json", file.toPrettyString());
+    Map<Path, String> before = Project.contents(project.root.resolve(".assay"));
+    assertThat(project.assay("judge", "last", "--import", "bad.json", "--by", "ada").exits(2).err())
+        .contains(
+            "bad.json:",
+            "\"never said\" is not in what the agent wrote",
+            "it is missing",
+            "not the seal of the attempt",
+            "must be true or false",
+            "nothing was imported");
+    assertThat(Project.contents(project.root.resolve(".assay"))).isEqualTo(before);
+  }
+
+  @Test
+  void aRulingCountsKeepsTheJudgesAndFollowsAReusedAttempt() {
+    run();
+    project
+        .assay(
+            "adjudicate", "last", "c2.skill.1", "--met", "--reason", "Kind enough.", "--by", "ada")
+        .exits(0);
+    project
+        .assay(
+            "adjudicate", "last", "c0.skill.1.1", "--item", "kind", "--met", "--reason", "Agreed.")
+        .exits(0);
+    assertThat(
+            project
+                .assay(
+                    "adjudicate", "last", "c2.skill.1", "--item", "mean", "--met", "--reason", "x")
+                .exits(2)
+                .err())
+        .contains("Its items are: kind");
+    Project.Result again = run();
+    JsonNode item =
+        again.attempts().stream()
+            .filter(attempt -> attempt.path("id").asText().equals("c2.skill.1.1"))
+            .findFirst()
+            .orElseThrow()
+            .at("/rubric/0");
+    assertThat(
+            Stream.of("/status", "/judge/status", "/adjudication/by")
+                .map(key -> item.at(key).asText()))
+        .containsExactly("passed", "failed", "ada");
+    assertThat(
+            Stream.of(
+                    "/comparisons/0/estimate",
+                    "/agreement/bothPass",
+                    "/agreement/onlyPerson",
+                    "/rubricFeedback/0/remarks/0")
+                .map(again::at))
+        .containsExactly("0.25", "1", "1", "Too vague.");
+  }
+
+  @Test
+  void explanationsAreBlindPaidOnceAndChangeNoScore() {
+    JsonNode before = run("--conditions", "task-only,skill").json().path("conditions");
+    project.assay("compare", "last", "--explain").exits(0);
+    Project.Result again = project.json("compare", "last", "--explain").exits(0);
+    assertThat(again.json().path("conditions")).isEqualTo(before);
+    assertThat(again.json().path("explanations").findValuesAsText("text"))
+        .hasSize(10)
+        .containsOnly("A is shorter.");
+    assertThat(model.bodies(request -> !request.isJudge()))
+        .hasSize(10)
+        .allSatisfy(body -> assertThat(body).doesNotContain("task-only", "skill", "greeter"));
+  }
+
+  @Test
+  void theJudgeIsCalibratedOnLabelsWhoseEvidenceIsThere() {
+    model.script(
+        request -> ModelReply.say(request.ruling(answer -> answer.contains("pool")).toString()));
+    String suite =
+        Subject.OPENAI.setUp(project, model)
+            + """
+            cases:
+              - task: Diagnose.
+                rubric: [{id: cause, text: Names the cause.}, {id: fix, text: Gives a fix.}]
+                examples:
+                  good: [{answer: The pool is full; enlarge it., labels: {cause: {met: true, evidence: pool is full}}}]
+                  bad: [{answer: Mind the pool., fails: [fix], labels: {cause: true}}]
+            """;
+    project.write(
+        "assay.yaml",
+        suite
+            .replace("evidence: pool is full", "evidence: disk is full")
+            .replace("{cause: true}", "{caus: true, fix: 80}"));
+    assertThat(project.assay("calibrate", "--judge", ".").exits(2).err())
+        .contains(
+            "\"disk is full\" is not in this example",
+            "Did you mean \"cause\"",
+            "has no threshold");
+    assertThat(model.requests()).isEmpty();
+    project.write("assay.yaml", suite);
+    assertThat(project.assay("calibrate", "--judge", ".").exits(1).out())
+        .contains("the judge finds fix met, against its label", "agree on 3 of 4");
+    assertThat(project.json("runs").json().path("runs")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true,[]", "false,'[\"a.pdf: unread\"]'"})
+  void aDocumentIsUnreadUnlessAProbeKeepsItsText(boolean probed, String unseen) {
+    model.agent(_ -> ModelReply.say("unused"));
+    project.suite(
+        "echo %PDF-1.4 > a.pdf; echo Done",
+        "judge: {agent: {type: openai, base-url: '"
+            + model.url()
+            + "/v1'}, model: m}\ncases: [{task: Go, access: write, rubric: [Reads well.]"
+            + (probed ? ", probes: [{run: echo PDF-WORDS > a.pdf.txt, keep: [a.pdf.txt]}]" : "")
+            + "}]");
+    assertThat(
+            project
+                .json("run", ".", "--allow-write")
+                .exits(0)
+                .json()
+                .at("/attempts/0/unseenByJudge")
+                .toString())
+        .isEqualTo(unseen);
+    assertThat(model.requests().getFirst().has("PDF-WORDS")).isEqualTo(probed);
+  }
+
+  @Test
+  void hostileTextStaysTextInEveryFormatAndRedactionLeavesItOut() throws Exception {
+    String first = run(1, "--conditions", "task-only", HOSTILE, "c2").at("/run");
+    Map<String, String> reports =
+        Stream.of("html", "markdown", "junit", "json")
+            .collect(
+                toMap(
+                    format -> format,
+                    format -> project.assay("report", "last", "--format", format).exits(0).out()));
+    assertThat(reports.values()).noneMatch(text -> text.contains("\u001b"));
+    assertThat(reports.get("html"))
+        .doesNotContain("<img", "http://1", "https://")
+        .isEqualTo(Project.read(project.root.resolve(".assay/runs/" + first + "/report.html")));
+    assertThat(reports.get("markdown"))
+        .contains("`````text\n</script>")
+        .satisfies(
+            text ->
+                assertThat(text.replaceAll("(?s)`````text.*?\n`````", ""))
+                    .doesNotContain("<img", "@me"));
+    var xml =
+        javax.xml.parsers.DocumentBuilderFactory.newDefaultInstance()
+            .newDocumentBuilder()
+            .parse(new ByteArrayInputStream(reports.get("junit").getBytes(UTF_8)));
+    // Four attempts, and the gate.
+    assertThat(xml.getElementsByTagName("failure").getLength()).isEqualTo(5);
+    assertThat(
+            xml.getElementsByTagName("testcase")
+                .item(1)
+                .getAttributes()
+                .getNamedItem("name")
+                .getNodeValue())
+        .startsWith("</script><img src=x");
+    assertThat(reports.keySet())
+        .allSatisfy(
+            format ->
+                assertThat(
+                        project
+                            .assay("report", "last", "--format", format, "--redact")
+                            .exits(0)
+                            .out())
+                    .contains("c2")
+                    .doesNotContain(
+                        "plain words",
+                        "task 2",
+                        "Is kind",
+                        "It says so",
+                        "Too vague",
+                        project.root.toString()));
+
+    run();
+    assertThat(
+            project
+                .assay("report", first, "last", "--format", "json")
+                .json()
+                .path("conditions")
+                .findValuesAsText("run"))
+        .hasSize(4)
+        .startsWith(first);
+    project.assay("report", "--output", "r.md").exits(0);
+    assertThat(project.assay("report", "--output", "r.md").exits(2).err()).contains("--force");
+  }
+
+  /** Serves until the action ends, and gives it what the command printed. */
+  private void serving(ThrowingConsumer<String> action, String... options) throws Exception {
+    Process server =
+        project.start(
+            List.of(),
+            Stream.concat(Stream.of("serve", "last", "--by", "ada"), Arrays.stream(options))
+                .toArray(String[]::new));
+    try {
+      Path output = project.root.resolveSibling("output");
+      Project.await(() -> Project.read(output).contains("Ctrl-C") || !server.isAlive());
+      action.accept(Project.read(output));
+    } finally {
+      server.destroy();
+      server.waitFor();
+    }
+  }
+
+  private static String address(String output, String label) {
+    return output
+        .lines()
+        .filter(line -> line.startsWith(label))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError(output))
+        .replaceFirst(".* http", "http");
+  }
+
+  private static String request(String url, String start, String headers) throws IOException {
+    try (var socket =
+        new java.net.Socket(InetAddress.getLoopbackAddress(), URI.create(url).getPort())) {
+      String body = "{\"slot\":\"c0.skill.1\",\"text\":\"Hm.\"}";
+      socket
+          .getOutputStream()
+          .write(
+              (start
+                      + " HTTP/1.1\r\n"
+                      + headers.replace("|", "\r\n")
+                      + "\r\nConnection: close\r\nContent-Length: "
+                      + body.length()
+                      + "\r\n\r\n"
+                      + body)
+                  .getBytes(UTF_8));
+      return new String(socket.getInputStream().readAllBytes(), UTF_8).substring(9, 12);
+    }
+  }
+
+  @Test
+  void aReviewerFiltersOpensAndAdjudicatesInChromium() throws Exception {
+    Outside.require(
+        Files.exists(Outside.HOME.resolve("tools/browser/node_modules")),
+        "playwright-core is not installed in tools/browser; scripts/test installs it");
+    project.install(Outside.program("chromium"));
+    run("--repeats", "1", "--conditions", "task-only,skill,placebo");
+    // With these rulings, one more tips the verdict.
+    Stream.of("c3", "c4")
+        .forEach(
+            id ->
+                project
+                    .assay(
+                        "adjudicate", "last", id + ".skill.1", "--met", "--reason", "Kind enough.")
+                    .exits(0));
+    serving(
+        output -> {
+          try (var processes = new Processes()) {
+            Processes.Answer visit =
+                processes.ask(
+                    new Launch(
+                        List.of(
+                            Outside.program("node").toString(),
+                            Outside.HOME.resolve("tools/browser/review.mjs").toString(),
+                            address(output, "Review"),
+                            HOSTILE),
+                        project.root,
+                        Map.of(
+                            "PATH",
+                            "/usr/bin:/bin:" + project.bin,
+                            "HOME",
+                            project.home.toString())));
+            assertThat(visit.succeeded()).as(visit.errors()).isTrue();
+          }
+        });
+    assertThat(
+            project.json("show", "last").json().path("attempts").findValues("feedback").toString())
+        .contains("\"blind\":true,\"text\":\"Too terse.\"");
+  }
+
+  @Test
+  void aWriteNeedsTheTokenHostAndOriginAndOnlyTheReportIsServed() throws Exception {
+    run();
+    serving(
+        output -> {
+          String url = address(output, "Review");
+          String host = URI.create(url).getAuthority();
+          String good =
+              "Host: "
+                  + host
+                  + "|Origin: http://"
+                  + host
+                  + "|X-Assay-Token: "
+                  + url.replaceFirst(".*=", "");
+          assertThat(url).startsWith("http://127.0.0.1:");
+          assertThat(
+                  List.of(
+                      request(url, "GET /", good),
+                      request(url, "GET /plan.json", good),
+                      request(url, "GET /", "Host: other.test"),
+                      request(url, "POST /reviews", good + "0"),
+                      request(
+                          url,
+                          "POST /reviews",
+                          good.replace("http://" + host, "http://other.test")),
+                      request(url, "POST /reviews", good.replace(host, "other.test")),
+                      request(url, "POST /reviews", good)))
+              .containsExactly("200", "404", "403", "403", "403", "403", "200");
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          true  | ''    | honest | Public, read-only: http://127.0.0.1
+          false | 1     | honest | Public, read-only: http://127.0.0.1
+          true  | false | honest | local only, since ASSAY_SHARE is "false"
+          true  | maybe | honest | and not 1, true, 0 or false
+          false | ''    | honest | sharing is not enabled
+          true  | ''    | liar   | serves something other than the report
+          true  | ''    | broken | the tunnel ended: no account
+          """)
+  void anAddressIsPublicOnlyIfAllowedAndSeenToServeThePage(
+      boolean enabled, String policy, String tunnel, String expected) throws Exception {
+    String run = run("c0").at("/run");
+    project.install(Outside.program("node")).env.put("ASSAY_SHARE", policy);
+    project.write(
+        "tunnel.mjs",
+        """
+        import { createServer } from "node:http";
+        const [kind, local] = process.argv.slice(2);
+        if (kind === "broken") { console.error("no account"); process.exit(1); }
+        const server = createServer(async (request, reply) => {
+          if (request.url === "/") return reply.writeHead(302, { location: "/page" }).end();
+          if (kind === "liar") return reply.end("Log in first.", () => setTimeout(process.exit, 200));
+          reply.end(Buffer.from(await (await fetch(local)).arrayBuffer()));
+        }).listen(0, "127.0.0.1", () => console.error(`${local} is at http://127.0.0.1:${server.address().port}`));
+        """);
+    project.write(
+        "../home/.config/assay/config.yaml",
+        "share: {enabled: "
+            + enabled
+            + ", command: [node, tunnel.mjs, "
+            + tunnel
+            + ", '{{url}}']}");
+    serving(
+        output -> {
+          assertThat(output).contains(expected, "Review: ");
+          Path record = project.root.resolve(".assay/runs/" + run + "/shares/1/share.json");
+          assertThat(Files.exists(record))
+              .isEqualTo(output.contains("Public"))
+              .isEqualTo(expected.startsWith("Public"));
+          if (Files.exists(record)) {
+            String copy = "http://127.0.0.1:" + Json.parse(Project.read(record)).path("port");
+            assertThat(request(copy, "POST /reviews", "Host: any")).isEqualTo("404");
+          }
+        },
+        "--share");
+  }
+}

@@ -1,0 +1,63 @@
+package dev.assay.testing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.value.Json;
+import java.util.Map;
+
+/**
+ * What the scripted model does with one request.
+ *
+ * @param raw a body that is sent as it is
+ * @param cut whether the reply ends early
+ */
+public record ModelReply(
+    int status,
+    Map<String, String> headers,
+    String raw,
+    String text,
+    String tool,
+    JsonNode input,
+    boolean cut) {
+  public static ModelReply say(String text) {
+    return new ModelReply(200, Map.of(), null, text, null, null, false);
+  }
+
+  public static ModelReply cutShort() {
+    return new ModelReply(200, Map.of(), null, "This answer is cut", null, null, true);
+  }
+
+  /** Takes JSON written with single quotes. */
+  public static ModelReply raw(int status, String body) {
+    return new ModelReply(status, Map.of(), body.replace('\'', '"'), "", null, null, false);
+  }
+
+  public static ModelReply fail(int status, String message) {
+    return raw(
+        status,
+        "{'type':'error','error':{'code':"
+            + status
+            + ",'type':'"
+            + (status == 401 ? "authentication_error" : "api_error")
+            + "','message':'"
+            + message
+            + "'}}");
+  }
+
+  /** Calls a tool with keys and values in turn. */
+  public static ModelReply call(String tool, String... arguments) {
+    ObjectNode input = Json.object();
+    for (int i = 0; i < arguments.length; i += 2) {
+      input.put(arguments[i], arguments[i + 1]);
+    }
+    return new ModelReply(200, Map.of(), null, "", tool, input, false);
+  }
+
+  public ModelReply saying(String words) {
+    return new ModelReply(status, headers, raw, words, tool, input, cut);
+  }
+
+  public ModelReply with(Map<String, String> others) {
+    return new ModelReply(status, others, raw, text, tool, input, cut);
+  }
+}

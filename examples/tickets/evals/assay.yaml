@@ -1,0 +1,2 @@
+# ./assay calibrate examples/tickets, or ./assay run examples/tickets
+cases: [cases.yaml]

@@ -1,0 +1,4 @@
+import { errands } from "./store.js";
+import { render } from "./view.js";
+
+document.querySelector("#app")!.innerHTML = render(errands);

@@ -1,0 +1,6 @@
+export interface Errand {
+  title: string;
+  done: boolean;
+}
+
+export const errands: Errand[] = [];
