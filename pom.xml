@@ -19,6 +19,7 @@
   <modules>
     <module>core</module>
     <module>app</module>
+    <module>temporal</module>
     <module>bench</module>
   </modules>
 

@@ -26,6 +26,13 @@ if [ ! -e "$cache.tried" ] && mkdir "$cache.tried" 2>/dev/null; then
     fi
 fi
 
+classes=$app/assay.jar
+case " $* " in *" --temporal"*)
+    classes="$classes:$app/temporal/*"
+    options="$options --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow"
+    ;;
+esac
+
 # shellcheck disable=SC2086
 exec "$jdk/bin/java" $options -XX:AOTCache="$cache" -Dassay.home="$home" -Dassay.terminal="$terminal" \
-    -cp "$app/assay.jar" dev.assay.cli.Main "$@"
+    -cp "$classes" dev.assay.cli.Main "$@"

@@ -71,6 +71,7 @@ class ArchitectureTest {
               runner    | value suite attempt process provider sandbox simulator
               judge     | value suite attempt judgment runner
               engine    | core store workspace sandbox simulator probe judge runner
+          dispatch  | core format store process runner engine
           """)
   void aPackageUsesOnlyWhatItMay(String name, String allowed) {
     Set<String> used =

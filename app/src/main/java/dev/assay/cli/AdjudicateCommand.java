@@ -6,7 +6,7 @@ import dev.assay.store.RunFolder;
 import dev.assay.store.Store;
 import dev.assay.value.ProblemException;
 import java.io.IOException;
-import java.util.Optional;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -75,7 +75,7 @@ final class AdjudicateCommand implements Callable<Integer> {
           met,
           reason,
           new Reviews.Reviewer(around.userOr(by), around.now(), false));
-      new ResultPrinter(around, options).conclude(reviews.ledger(), Optional.empty(), _ -> {});
+      new ResultPrinter(around, options).conclude(reviews.ledger(), List.of(), _ -> {});
       return Exit.PASSED;
     }
   }

@@ -66,6 +66,7 @@ final class Assay {
     commands.put("import", ImportCommand::new);
     commands.put("export", ExportCommand::new);
     commands.put("merge", MergeCommand::new);
+    commands.put("worker", WorkerCommand::new);
     commands.put("completion", CompletionCommand::new);
     return commands;
   }

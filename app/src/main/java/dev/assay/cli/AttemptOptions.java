@@ -91,9 +91,6 @@ final class AttemptOptions {
       description = "Go on without asking. It gives no consent to access.")
   boolean yes;
 
-  /** Only `run` and `plan` offer it. */
-  RunOptions.@Nullable Share share;
-
   Overrides overrides(
       Surroundings around,
       JudgeOverrides judge,

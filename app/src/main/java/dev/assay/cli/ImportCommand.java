@@ -21,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -101,7 +100,7 @@ final class ImportCommand implements Callable<Integer> {
     try (var _ = run.lock()) {
       int code =
           new ResultPrinter(around, options)
-              .conclude(Ledger.resume(store, run, Wiring.parsers()), Optional.empty(), _ -> {});
+              .conclude(Ledger.resume(store, run, Wiring.parsers()), List.of(), _ -> {});
       return code == Exit.FAILED ? Exit.PASSED : code;
     }
   }

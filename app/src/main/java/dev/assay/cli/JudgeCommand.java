@@ -126,7 +126,7 @@ final class JudgeCommand implements Callable<Integer> {
         problems.stopOnError();
         around.terminal().report(problems.all());
         Engine engine = session.engine(ledger, Budget.NONE, progress);
-        engine.recoverJudgments();
+        session.steps(ledger).recoverJudgments();
         ledger.adoptIfOther(next);
         around
             .terminal()
@@ -139,7 +139,7 @@ final class JudgeCommand implements Callable<Integer> {
                         + next.judge()));
         stop = engine.judge(atOnce);
       }
-      return new ResultPrinter(around, options).conclude(ledger, stop, _ -> {});
+      return new ResultPrinter(around, options).conclude(ledger, stop.stream().toList(), _ -> {});
     }
   }
 
@@ -197,7 +197,7 @@ final class JudgeCommand implements Callable<Integer> {
     }
     problems.stopOnError();
     docket.accept(all, who, around.now());
-    return new ResultPrinter(around, options).conclude(docket.ledger(), Optional.empty(), _ -> {});
+    return new ResultPrinter(around, options).conclude(docket.ledger(), List.of(), _ -> {});
   }
 
   /** Anything but an option or the name of a run. */

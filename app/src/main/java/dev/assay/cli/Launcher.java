@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.toSet;
 
+import dev.assay.dispatch.Cluster;
 import dev.assay.engine.Confining;
 import dev.assay.engine.Ledger;
 import dev.assay.engine.Precedents;
@@ -63,7 +64,17 @@ final class Launcher implements AutoCloseable {
       Selection selection,
       Overrides overrides,
       boolean record,
-      @Nullable String fresh) {}
+      @Nullable String fresh,
+      Venue venue) {
+    Request(
+        Suite suite,
+        Selection selection,
+        Overrides overrides,
+        boolean record,
+        @Nullable String fresh) {
+      this(suite, selection, overrides, record, fresh, Venue.HERE);
+    }
+  }
 
   Launcher(Surroundings around, Request request, AttemptOptions attempts, CommonOptions options) {
     this.around = around;
@@ -105,12 +116,12 @@ final class Launcher implements AutoCloseable {
             problems);
     problems.stopOnError();
     around.terminal().report(problems.all());
-    if (attempts.share != null) {
+    if (request.venue instanceof Venue.Share(int index, int count)) {
       draft =
           Shard.cut(
               draft,
-              attempts.share.index(),
-              attempts.share.count(),
+              index,
+              count,
               experiment.cases().stream()
                   .filter(c -> c.fixture().setup() != null)
                   .map(Case::id)
@@ -179,6 +190,19 @@ final class Launcher implements AutoCloseable {
     }
   }
 
+  /** Like {@link #run}, with the workers doing the work. */
+  int submit(Forecast forecast, Cluster cluster, TemporalOptions temporal) throws IOException {
+    around.terminal().errors().print(new Forecasts(forecast).text());
+    Plan.Execution execution = forecast.plan().execution();
+    return new Submission(around, temporal, options)
+        .follow(
+            cluster,
+            Ledger.unloaded(store, save(forecast.plan()), Wiring.parsers()),
+            execution.parallel(),
+            execution.budget(),
+            false);
+  }
+
   void obtainConsent() {
     attempts.consent.obtain(needed, unconfined, around);
   }
@@ -198,6 +222,8 @@ final class Launcher implements AutoCloseable {
                 experiment.performers().stream(),
                 Stream.ofNullable(experiment.judged() ? experiment.judge() : null))
             .toList();
+    // Each worker checks its own machine before it spends anything.
+    boolean here = !(request.venue instanceof Venue.Workers);
     if (spending) {
       attempts.consent.check(needed, around.terminal(), problems);
     } else {
@@ -205,16 +231,19 @@ final class Launcher implements AutoCloseable {
       for (Performer performer : paid) {
         session.roster().prepare(performer, later);
       }
-      later
-          .all()
+      later.all().stream()
+          .filter(_ -> here)
           .forEach(problem -> problems.warn(problem.position(), problem.message(), problem.hint()));
     }
     Preflight.check(experiment, session.roster(), problems);
-    session.require(experiment.cases().stream().map(Case::task).toList(), problems);
-    Confining confining =
-        session.confine(attempts.sandbox.or(Plan.SandboxMode.AUTO), experiment.secrets(), problems);
-    unconfined = confining.agents(experiment.performers(), needed);
-    confining.probes(experiment.cases().stream().map(Case::criteria), session.prober());
+    if (here) {
+      session.require(experiment.cases().stream().map(Case::task).toList(), problems);
+      Confining confining =
+          session.confine(
+              attempts.sandbox.or(Plan.SandboxMode.AUTO), experiment.secrets(), problems);
+      unconfined = confining.agents(experiment.performers(), needed);
+      confining.probes(experiment.cases().stream().map(Case::criteria), session.prober());
+    }
     Preflight.checkSecrets(experiment.cases(), session.secrets(), problems);
     if (attempts.budget.maxCost != null) {
       session.requirePrices(paid, "--max-cost", problems);

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -42,7 +41,7 @@ final class MergeCommand implements Callable<Integer> {
                 RunId.of(around.now(), new Random()));
     try (var _ = run.lock()) {
       return new ResultPrinter(around, options)
-          .conclude(Ledger.resume(store, run, Wiring.parsers()), Optional.empty(), _ -> {});
+          .conclude(Ledger.resume(store, run, Wiring.parsers()), List.of(), _ -> {});
     }
   }
 }

@@ -34,7 +34,7 @@ final class PlanCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     var problems = new Problems();
     try (var launcher =
-        new Launcher(around, run.request(around, problems), run.attempts, options)) {
+        new Launcher(around, run.request(around, false, problems), run.attempts, options)) {
       Forecast forecast = launcher.plan(false, problems);
       if (launcher.unchanged(forecast.plan())) {
         return Exit.PASSED;

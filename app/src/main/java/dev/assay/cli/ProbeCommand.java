@@ -11,8 +11,8 @@ import dev.assay.store.Store;
 import dev.assay.suite.Criteria;
 import dev.assay.value.Problems;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -71,7 +71,7 @@ final class ProbeCommand implements Callable<Integer> {
         }
         session.engine(ledger, Budget.NONE, progress).probe(atOnce);
       }
-      return new ResultPrinter(around, options).conclude(ledger, Optional.empty(), _ -> {});
+      return new ResultPrinter(around, options).conclude(ledger, List.of(), _ -> {});
     }
   }
 }

@@ -1,18 +1,13 @@
 package dev.assay.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.assay.attempt.Attempt;
-import dev.assay.compare.Spend;
 import dev.assay.engine.Event;
-import dev.assay.plan.Slot;
+import dev.assay.engine.Gauge;
 import dev.assay.report.Figures;
 import dev.assay.report.Printable;
 import dev.assay.value.Durations;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -27,54 +22,58 @@ final class Progress implements Consumer<Event>, AutoCloseable {
 
   private final Terminal terminal;
   private final boolean verbose;
-  private final int parallel;
+  private final Gauge gauge;
+  private final String underWay;
   private final ScheduledExecutorService ticker =
       Executors.newSingleThreadScheduledExecutor(Thread.ofPlatform().daemon().factory());
-  private final Map<Slot, Long> running = new HashMap<>();
   private final Set<String> causesShown = new HashSet<>();
-  private Spend spend = Spend.NOTHING;
-  private int total;
-  private int done;
-  private int timed;
-  private int failed;
-  private int errored;
-  private long busyNanos;
+  private Gauge.Reading now = Gauge.Reading.NOTHING;
   private long printedAt = System.nanoTime();
   private boolean closed;
 
-  @SuppressWarnings("FutureReturnValueIgnored") // If drawing fails, the run must still go on.
   Progress(Terminal terminal, boolean verbose, int parallel) {
+    this(terminal, verbose, parallel, "running");
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // If drawing fails, the run must still go on.
+  private Progress(Terminal terminal, boolean verbose, int parallel, String underWay) {
     this.terminal = terminal;
     this.verbose = verbose;
-    this.parallel = parallel;
+    this.underWay = underWay;
+    gauge = new Gauge(parallel);
     ticker.scheduleAtFixedRate(this::tick, 200, 200, TimeUnit.MILLISECONDS);
+  }
+
+  /** For readings that come from elsewhere. */
+  static Progress ofWorkers(Terminal terminal) {
+    return new Progress(terminal, false, 1, "running or queued");
   }
 
   @Override
   public synchronized void accept(Event event) {
-    switch (event) {
-      case Event.Began began -> {
-        total = began.total();
-        done = began.done();
-        spend = began.spent();
+    if (event instanceof Event.Tried tried) {
+      Attempt attempt = tried.recorded().attempt();
+      if (verbose
+          || (tried.willRetry()
+              && causesShown.size() < 5
+              && causesShown.add(attempt.outcome().describe()))) {
+        say(
+            attempt.id()
+                + ": "
+                + attempt.outcome().describe()
+                + (tried.willRetry() ? "; trying again" : ""));
       }
-      case Event.Started started -> running.put(started.slot(), System.nanoTime());
-      case Event.Tried tried -> {
-        Attempt attempt = tried.recorded().attempt();
-        spend = spend.plus(Spend.of(attempt.call()));
-        if (verbose
-            || (tried.willRetry()
-                && causesShown.size() < 5
-                && causesShown.add(attempt.outcome().describe()))) {
-          say(
-              attempt.id()
-                  + ": "
-                  + attempt.outcome().describe()
-                  + (tried.willRetry() ? "; trying again" : ""));
-        }
-      }
-      case Event.Judged judged -> spend = spend.plus(Spend.of(judged.judgment().calls().stream()));
-      case Event.Finished finished -> finish(finished);
+    }
+    gauge.accept(event);
+    show(gauge.reading());
+  }
+
+  synchronized void show(Gauge.Reading reading) {
+    boolean anotherQuarter =
+        now.total() > 0 && reading.done() * 4L / now.total() > now.done() * 4L / now.total();
+    now = reading;
+    if (!terminal.redraws() && anotherQuarter) {
+      say(status());
     }
   }
 
@@ -84,24 +83,14 @@ final class Progress implements Consumer<Event>, AutoCloseable {
     return action.getAsBoolean();
   }
 
-  private void finish(Event.Finished finished) {
-    long started = requireNonNull(running.remove(finished.slot()));
-    if (finished.ending() == Event.Ending.POSTPONED) {
-      return;
-    }
-    busyNanos += System.nanoTime() - started;
-    timed++;
-    done++;
-    failed += finished.ending() == Event.Ending.FAILED ? 1 : 0;
-    errored += finished.ending() == Event.Ending.ERRORED ? 1 : 0;
-    boolean anotherQuarter = done * 4L / total > (done - 1) * 4L / total;
-    if (!terminal.redraws() && anotherQuarter) {
-      say(status());
-    }
+  synchronized void say(String line) {
+    erase();
+    terminal.tell(Printable.line(line));
+    printedAt = System.nanoTime();
   }
 
   private synchronized void tick() {
-    if (closed || total == 0) {
+    if (closed || now.total() == 0) {
       return;
     }
     if (terminal.redraws()) {
@@ -113,27 +102,19 @@ final class Progress implements Consumer<Event>, AutoCloseable {
   }
 
   private String status() {
-    int left = total - done;
-    long nanosLeft = timed == 0 ? 0 : busyNanos / timed * Math.ceilDiv(left, parallel);
-    return done
+    return now.done()
         + "/"
-        + total
+        + now.total()
         + " done, "
-        + running.size()
-        + " running, "
-        + failed
+        + now.running()
+        + " "
+        + underWay
+        + ", "
+        + now.failed()
         + " failed"
-        + (errored > 0 ? ", " + errored + " errored" : "")
-        + (spend.cost() == null ? "" : ", " + Figures.cost(spend))
-        + (nanosLeft < 1_000_000_000
-            ? ""
-            : ", about " + Durations.describe(Duration.ofNanos(nanosLeft)) + " left");
-  }
-
-  private void say(String line) {
-    erase();
-    terminal.tell(Printable.line(line));
-    printedAt = System.nanoTime();
+        + (now.errored() > 0 ? ", " + now.errored() + " errored" : "")
+        + (now.spend().cost() == null ? "" : ", " + Figures.cost(now.spend()))
+        + (now.left().toSeconds() < 1 ? "" : ", about " + Durations.describe(now.left()) + " left");
   }
 
   private void erase() {

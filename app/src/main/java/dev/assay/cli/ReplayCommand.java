@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -82,7 +81,7 @@ final class ReplayCommand implements Callable<Integer> {
       return new ResultPrinter(around, options)
           .conclude(
               ledger,
-              Optional.empty(),
+              List.of(),
               json ->
                   json.putObject("replay")
                       .put("durationMs", took.toMillis())

@@ -13,7 +13,6 @@ import dev.assay.value.Problem;
 import dev.assay.value.Problems;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Prints a run as it stands, in the format asked for. */
@@ -24,8 +23,7 @@ record ResultPrinter(Surroundings around, CommonOptions options) {
    * @param stop what ended the work early
    * @param extra adds the command's own keys to the JSON result
    */
-  int conclude(Ledger ledger, Optional<Problem> stop, Consumer<ObjectNode> extra)
-      throws IOException {
+  int conclude(Ledger ledger, List<Problem> stop, Consumer<ObjectNode> extra) throws IOException {
     RunResult result = ledger.result();
     print(ledger, result, extra);
     if (ledger.plan().execution().record()) {
@@ -45,8 +43,8 @@ record ResultPrinter(Surroundings around, CommonOptions options) {
                                 + new Documents(around.workingFolder(), new Problems())
                                     .name(page))));
     // What else is missing follows from the stop, and would only bury its cause.
-    around.terminal().report(stop.map(List::of).orElse(result.errors()));
-    return stop.isPresent() ? Exit.NO_RESULT : Exit.of(result.standing());
+    around.terminal().report(stop.isEmpty() ? result.errors() : stop);
+    return !stop.isEmpty() ? Exit.NO_RESULT : Exit.of(result.standing());
   }
 
   private void record(RunResult result) throws IOException {

@@ -2,24 +2,19 @@ package dev.assay.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.assay.engine.Confining;
+import dev.assay.dispatch.Cluster;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Ledger;
 import dev.assay.engine.Purse;
 import dev.assay.plan.Budget;
 import dev.assay.plan.Plan;
-import dev.assay.plan.PlannedCase;
-import dev.assay.plan.PlannedCondition;
 import dev.assay.report.Headline;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Store;
-import dev.assay.suite.Access;
 import dev.assay.suite.Performer;
-import dev.assay.suite.Task;
 import dev.assay.value.Problem;
 import dev.assay.value.Problems;
 import java.io.IOException;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +45,7 @@ final class ResumeCommand implements Callable<Integer> {
   @Option(names = "--yes", description = "Go on with a large run without asking.")
   boolean yes;
 
+  @Mixin TemporalOptions temporal = new TemporalOptions();
   @Mixin CommonOptions options = new CommonOptions();
 
   ResumeCommand(Surroundings around) {
@@ -60,42 +56,27 @@ final class ResumeCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Store store = options.store(around);
     RunFolder run = name.in(store);
+    if (temporal.given()) {
+      return submit(store, run);
+    }
     try (var _ = run.lock()) {
       Ledger ledger = Ledger.resume(store, run, Wiring.parsers());
       Plan plan = ledger.plan();
       try (var session = new Session(around, store, SavedSuite.file(plan, store), Wiring::runner)) {
         var problems = new Problems();
         List<Performer> needed = Engine.needed(ledger);
-        for (Performer performer : needed) {
-          session.roster().prepare(performer, problems);
-        }
+        var readiness = new Readiness(session, ledger, problems);
+        boolean unconfined = readiness.check(needed, sandbox.or(plan.execution().sandbox()));
         Budget budget = budget(ledger, problems);
         if (budget.maxCost() != null) {
           session.requirePrices(needed, "--max-cost", problems);
         }
-        List<Task> tasks = plan.cases().values().stream().map(PlannedCase::task).toList();
-        if (!needed.isEmpty()) {
-          session.require(tasks, problems);
-        }
-        Access access =
-            tasks.stream().map(Task::access).max(Comparator.naturalOrder()).orElseThrow();
-        Confining confining =
-            session.confine(
-                sandbox.or(plan.execution().sandbox()), plan.origin().secrets(), problems);
-        boolean unconfined =
-            confining.agents(
-                plan.conditions().stream()
-                    .map(PlannedCondition::performer)
-                    .filter(needed::contains)
-                    .distinct()
-                    .toList(),
-                access);
-        confining.probes(ledger.grading().criteria().values().stream(), session.prober());
+
         problems.stopOnError();
         around.terminal().report(problems.all());
         around.terminal().tell(Headline.of(plan));
-        if (!plan.execution().consent().includes(access)) {
-          consent.obtain(access, unconfined, around);
+        if (!plan.execution().consent().includes(readiness.access())) {
+          consent.obtain(readiness.access(), unconfined, around);
         }
         return session.finish(
             ledger,
@@ -106,6 +87,23 @@ final class ResumeCommand implements Callable<Integer> {
                 options.verbose),
             options);
       }
+    }
+  }
+
+  private int submit(Store store, RunFolder run) throws IOException {
+    try (Cluster cluster = temporal.connect(around)) {
+      Ledger ledger = Ledger.read(store, run, Wiring.parsers(), null);
+      var problems = new Problems();
+      Budget budget = budget(ledger, problems);
+      around.terminal().report(problems.all());
+      around.terminal().tell(Headline.of(ledger.plan()));
+      return new Submission(around, temporal, options)
+          .follow(
+              cluster,
+              ledger,
+              requireNonNullElse(parallel, ledger.plan().execution().parallel()),
+              budget,
+              parallel != null || !limits.budget().equals(Budget.NONE));
     }
   }
 

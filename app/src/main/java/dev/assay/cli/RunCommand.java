@@ -1,5 +1,6 @@
 package dev.assay.cli;
 
+import dev.assay.dispatch.Cluster;
 import dev.assay.plan.Forecast;
 import dev.assay.value.Problems;
 import java.io.IOException;
@@ -15,6 +16,7 @@ final class RunCommand implements Callable<Integer> {
   private final Surroundings around;
 
   @Mixin RunOptions run = new RunOptions();
+  @Mixin TemporalOptions temporal = new TemporalOptions();
   @Mixin CommonOptions options = new CommonOptions();
 
   RunCommand(Surroundings around) {
@@ -25,9 +27,16 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     var problems = new Problems();
     try (var launcher =
-        new Launcher(around, run.request(around, problems), run.attempts, options)) {
-      Forecast forecast = launcher.plan(true, problems);
-      return launcher.unchanged(forecast.plan()) ? Exit.PASSED : launcher.run(forecast);
+            new Launcher(
+                around, run.request(around, temporal.given(), problems), run.attempts, options);
+        Cluster cluster = temporal.given() ? temporal.connect(around) : null) {
+      Forecast forecast = launcher.plan(cluster == null, problems);
+      if (launcher.unchanged(forecast.plan())) {
+        return Exit.PASSED;
+      }
+      return cluster == null
+          ? launcher.run(forecast)
+          : launcher.submit(forecast, cluster, temporal);
     }
   }
 }

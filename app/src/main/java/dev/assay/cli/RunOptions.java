@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.assay.load.SuiteReader;
 import dev.assay.plan.JudgeOverrides;
 import dev.assay.plan.Overrides;
+import dev.assay.plan.Plan;
 import dev.assay.suite.Selection;
 import dev.assay.suite.Suite;
 import dev.assay.value.ProblemException;
@@ -96,9 +97,6 @@ final class RunOptions {
 
   @Mixin AttemptOptions attempts = new AttemptOptions();
 
-  /** Which of how many shards. */
-  record Share(int index, int count) {}
-
   @Option(
       names = "--shard",
       paramLabel = "I/N",
@@ -106,7 +104,7 @@ final class RunOptions {
       description = "Run only this part of the cases; `assay merge` joins the parts.")
   @Nullable String shard;
 
-  private Share share(String text) {
+  private Venue share(String text) {
     Matcher parts = Pattern.compile("([1-9]\\d{0,5})/([1-9]\\d{0,5})").matcher(text);
     if (!parts.matches() || Integer.parseInt(parts.group(1)) > Integer.parseInt(parts.group(2))) {
       throw new ProblemException(
@@ -116,17 +114,24 @@ final class RunOptions {
       throw new ProblemException(
           "--until-decided and --record need the whole run, so neither goes with --shard", null);
     }
-    return new Share(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
+    return new Venue.Share(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
   }
 
-  Launcher.Request request(Surroundings around, Problems problems) {
+  Launcher.Request request(Surroundings around, boolean onWorkers, Problems problems) {
+    if (shard != null && onWorkers) {
+      throw new ProblemException(
+          "--shard and --temporal are two ways to spread a run", "Pass one or the other.");
+    }
+    Venue venue = shard != null ? share(shard) : onWorkers ? new Venue.Workers() : Venue.HERE;
     if (shard != null) {
-      attempts.share = share(shard);
       // Every machine must arrive at the same plan.
       attempts.seed = requireNonNullElse(attempts.seed, 1L);
     }
     SuiteReader reader = Wiring.reader(around, problems);
     Suite suite = reader.read(target);
+    if (onWorkers && attempts.parallel == null && suite.settings().parallel() == null) {
+      attempts.parallel = TemporalOptions.PARALLEL;
+    }
     if (onQuestion != null && onQuestion.isBlank()) {
       problems.error(
           null, "--on-question is empty", "For example: --on-question 'Use your best judgment.'");
@@ -146,6 +151,7 @@ final class RunOptions {
             onQuestion,
             new Overrides.Design(against, diagnose, untilDecided, false)),
         record,
-        shard == null ? null : "--shard");
+        shard != null ? "--shard" : onWorkers ? Plan.ON_WORKERS : null,
+        venue);
   }
 }

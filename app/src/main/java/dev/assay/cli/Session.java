@@ -8,6 +8,7 @@ import dev.assay.engine.Confining;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Event;
 import dev.assay.engine.Ledger;
+import dev.assay.engine.LocalSteps;
 import dev.assay.engine.Planner;
 import dev.assay.engine.Projection;
 import dev.assay.engine.Purse;
@@ -53,6 +54,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +104,11 @@ final class Session implements AutoCloseable {
   }
 
   Prober prober() {
-    return new Prober(host.processes(), host.environment(), sandbox, around.interrupted());
+    return prober(around.interrupted());
+  }
+
+  private Prober prober(BooleanSupplier cancelled) {
+    return new Prober(host.processes(), host.environment(), sandbox, cancelled);
   }
 
   /** Reports what these tasks need from the machine and do not find. */
@@ -185,7 +191,7 @@ final class Session implements AutoCloseable {
         .plan(RunId.of(now, new Random()), now, origin, execution);
   }
 
-  Scratch scratch() throws IOException {
+  synchronized Scratch scratch() throws IOException {
     if (scratch == null) {
       List<Path> candidates =
           Stream.concat(
@@ -210,16 +216,24 @@ final class Session implements AutoCloseable {
   }
 
   Engine engine(Ledger ledger, Budget budget, Consumer<Event> listener) throws IOException {
-    return new Engine(ledger, bench(), new Purse(budget, ledger), listener);
+    return new Engine(ledger, bench(), steps(ledger), new Purse(budget, ledger), listener);
+  }
+
+  LocalSteps steps(Ledger ledger) throws IOException {
+    return new LocalSteps(ledger, bench());
   }
 
   Bench bench() throws IOException {
+    return bench(around.interrupted());
+  }
+
+  Bench bench(BooleanSupplier cancelled) throws IOException {
     return new Bench(
         roster,
-        new Caller(Wiring.parsers(), host, models, around.clock(), around.interrupted()),
-        prober(),
+        new Caller(Wiring.parsers(), host, models, around.clock(), cancelled),
+        prober(cancelled),
         scratch(),
-        around.interrupted());
+        cancelled);
   }
 
   /**
@@ -231,7 +245,8 @@ final class Session implements AutoCloseable {
 
   /** Carries out what the run still lacks, prints the result, and gives the exit code. */
   int finish(Ledger ledger, Pace pace, CommonOptions options) throws IOException {
-    return new ResultPrinter(around, options).conclude(ledger, carryOut(ledger, pace), _ -> {});
+    return new ResultPrinter(around, options)
+        .conclude(ledger, carryOut(ledger, pace).stream().toList(), _ -> {});
   }
 
   /** Gives what stopped the work early, if anything did. */
@@ -246,7 +261,7 @@ final class Session implements AutoCloseable {
                       "attempts run one at a time, since each one resets the application")));
     }
     try (var progress = new Progress(around.terminal(), pace.verbose, parallel)) {
-      engine(ledger, Budget.NONE, progress).recover();
+      steps(ledger).recover();
       // The budget is counted only now, so that it includes what a killed process had spent.
       Engine engine = engine(ledger, pace.budget, progress);
       return engine.run(

@@ -14,12 +14,12 @@ import dev.assay.compare.Spend;
 import dev.assay.compare.Tally;
 import dev.assay.judgment.Judgment;
 import dev.assay.judgment.Ruling;
+import dev.assay.plan.Grading;
 import dev.assay.plan.Plan;
+import dev.assay.plan.PlannedCondition;
 import dev.assay.plan.Slot;
 import dev.assay.stats.Method;
-import dev.assay.store.RunFolder;
 import dev.assay.suite.Performer;
-import dev.assay.suite.RubricItem;
 import dev.assay.value.Problem;
 import java.io.IOException;
 import java.util.List;
@@ -30,7 +30,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,20 +45,32 @@ public final class Engine {
   private final Bench bench;
   private final Purse purse;
   private final Consumer<Event> listener;
-  private final Attempts attempts;
-  private final Judgments judgments;
+  private final Steps steps;
   private final AtomicReference<@Nullable Problem> stop = new AtomicReference<>();
   private final AtomicInteger lostSlots = new AtomicInteger();
   private final AtomicInteger lostJudgments = new AtomicInteger();
 
-  public Engine(Ledger ledger, Bench bench, Purse purse, Consumer<Event> listener) {
+  public Engine(Ledger ledger, Bench bench, Steps steps, Purse purse, Consumer<Event> listener) {
     this.purse = purse;
     this.ledger = ledger;
     this.bench = bench;
     this.listener = listener;
+    this.steps = steps;
     plan = ledger.plan();
-    attempts = new Attempts(ledger, bench);
-    judgments = new Judgments(ledger, bench);
+  }
+
+  /** Every agent that the run calls. */
+  public static List<Performer> paid(Ledger ledger) {
+    Grading grading = ledger.grading();
+    return Stream.concat(
+            ledger.plan().conditions().stream().map(PlannedCondition::performer),
+            Stream.ofNullable(grading.callableJudge())
+                .filter(
+                    _ ->
+                        grading.criteria().values().stream()
+                            .anyMatch(criteria -> !criteria.rubric().isEmpty())))
+        .distinct()
+        .toList();
   }
 
   /** The agents that finishing this run would call. */
@@ -74,37 +85,6 @@ public final class Engine {
                 .filter(_ -> !unfinished(ledger).isEmpty()))
         .distinct()
         .toList();
-  }
-
-  /** Seals what a killed process left behind. */
-  public void recover() throws IOException {
-    recover(ledger.run().leftovers());
-  }
-
-  /** Leaves attempts to a resume, which knows the secrets that their agents had. */
-  public void recoverJudgments() throws IOException {
-    recover(
-        ledger.run().leftovers().stream().filter(leftover -> leftover.judgment() != null).toList());
-  }
-
-  private void recover(List<RunFolder.Leftover> leftovers) throws IOException {
-    if (leftovers.isEmpty()) {
-      return;
-    }
-    Map<String, Slot> slots =
-        plan.slots().stream().collect(Collectors.toMap(Slot::id, slot -> slot));
-    for (RunFolder.Leftover leftover : leftovers) {
-      Slot slot = slots.get(leftover.attempt().slot());
-      if (slot == null || leftover.staging().commitIfSealed()) {
-        continue;
-      }
-      if (leftover.judgment() == null) {
-        attempts.salvage(slot, leftover);
-      } else {
-        judgments.salvage(slot, leftover.staging(), leftover.judgment());
-      }
-    }
-    ledger.load();
   }
 
   /**
@@ -189,7 +169,7 @@ public final class Engine {
         this::stopped,
         slot -> {
           listener.accept(new Event.Started(slot));
-          new Observations(ledger, bench).make(slot);
+          steps.probe(slot);
           listener.accept(new Event.Finished(slot, ending(slot)));
         });
   }
@@ -228,12 +208,9 @@ public final class Engine {
       attempt(slot);
     }
     if (mayAttempt && Observations.open(ledger, slot) && !bench.cancelled().getAsBoolean()) {
-      new Observations(ledger, bench).make(slot);
+      steps.probe(slot);
     }
-    List<RubricItem> open = Judgments.open(ledger, slot);
-    if (!open.isEmpty() && !stopped() && lostJudgments.get() < HOPELESS && purse.admit(false)) {
-      judge(slot);
-    }
+    judge(slot);
     listener.accept(new Event.Finished(slot, ending(slot)));
   }
 
@@ -243,10 +220,16 @@ public final class Engine {
         ledger.last(slot).filter(last -> last.attempt().outcome().settles()).isPresent();
     for (int retry = 0; purse.admit(true); retry++) {
       Recorded recorded =
-          purse.paying(() -> attempts.make(slot), made -> List.of(made.attempt().call()));
+          purse
+              .paying(() -> steps.attempt(slot), made -> List.of(made.attempt().call()))
+              .orElse(null);
+      if (recorded == null) {
+        return;
+      }
       Outcome outcome = recorded.attempt().outcome();
       stopIfFatal(outcome, plan.condition(slot.condition()).performer(), "");
-      boolean again = outcome instanceof Outcome.Errored && retry < RETRIES && !stopped();
+      // A try is cancelled in a run that goes on if the worker that had it was stopped.
+      boolean again = !outcome.usable() && retry < RETRIES && !stopped();
       listener.accept(new Event.Tried(slot, recorded, again));
       if (outcome.usable()) {
         lostSlots.set(0);
@@ -271,14 +254,29 @@ public final class Engine {
   }
 
   private void judge(Slot slot) throws IOException {
-    Judgment judgment = purse.paying(() -> judgments.make(slot), Judgment::calls);
-    stopIfFatal(judgment.calls().getLast().outcome(), judgment.judge(), "the judge cannot work: ");
-    if (judgment.rulings().stream().anyMatch(Ruling::settled)) {
-      lostJudgments.set(0);
-    } else {
-      lostJudgments.incrementAndGet();
+    for (int retry = 0;
+        retry <= RETRIES
+            && !Judgments.open(ledger, slot).isEmpty()
+            && !stopped()
+            && lostJudgments.get() < HOPELESS
+            && purse.admit(false);
+        retry++) {
+      Judgment judgment = purse.paying(() -> steps.judge(slot), Judgment::calls).orElse(null);
+      if (judgment == null) {
+        return;
+      }
+      judgment
+          .calls()
+          .forEach(
+              call -> stopIfFatal(call.outcome(), judgment.judge(), "the judge cannot work: "));
+      listener.accept(new Event.Judged(slot, judgment));
+      // The judge makes its own retries, unless the worker that had it was stopped or killed.
+      if (!judgment.calls().isEmpty() && judgment.calls().getLast().outcome().settles()) {
+        boolean ruled = judgment.rulings().stream().anyMatch(Ruling::settled);
+        lostJudgments.updateAndGet(lost -> ruled ? 0 : lost + 1);
+        return;
+      }
     }
-    listener.accept(new Event.Judged(slot, judgment));
   }
 
   private void stopIfFatal(Outcome outcome, Performer performer, String prefix) {

@@ -40,6 +40,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +99,11 @@ public final class Ledger {
     return ledger;
   }
 
+  /** Opens a run of which only the slots that are reloaded are known. Stores no grade. */
+  public static Ledger unloaded(Store store, RunFolder run, Parsers parsers) throws IOException {
+    return new Ledger(store, run, run.plan(), parsers, false);
+  }
+
   /** Opens a plan that is not saved, with the attempts that it would reuse. */
   static Ledger preview(Store store, Plan plan, Parsers parsers) throws IOException {
     var ledger = new Ledger(store, store.run(plan.run()), plan, parsers, false);
@@ -107,6 +113,10 @@ public final class Ledger {
 
   public Plan plan() {
     return plan;
+  }
+
+  public Digest planDigest() throws IOException {
+    return run.planDigest();
   }
 
   public Grading grading() {
@@ -204,7 +214,7 @@ public final class Ledger {
     return tries.getOrDefault(slot.id(), List.of());
   }
 
-  Optional<Recorded> last(Slot slot) {
+  public Optional<Recorded> last(Slot slot) {
     return tries(slot).isEmpty() ? Optional.empty() : Optional.of(tries(slot).getLast());
   }
 
@@ -268,15 +278,26 @@ public final class Ledger {
     Map<String, List<AttemptId>> bySlot =
         run.attempts().stream().collect(groupingBy(AttemptId::slot));
     for (Slot slot : plan.slots()) {
-      var loaded = new ArrayList<Recorded>();
-      for (AttemptId id :
-          slot.reuse() != null
-              ? List.of(slot.reuse().attempt())
-              : bySlot.getOrDefault(slot.id(), List.of())) {
-        loaded.add(load(slot, id));
-      }
-      tries.put(slot.id(), List.copyOf(loaded));
+      load(slot, bySlot.getOrDefault(slot.id(), List.of()));
     }
+  }
+
+  /** Reads again what other processes have left of one slot, up to this try. */
+  void reload(Slot slot, int last) throws IOException {
+    load(
+        slot,
+        IntStream.rangeClosed(1, last)
+            .mapToObj(number -> new AttemptId(slot.id(), number))
+            .filter(run::has)
+            .toList());
+  }
+
+  private void load(Slot slot, List<AttemptId> own) throws IOException {
+    var loaded = new ArrayList<Recorded>();
+    for (AttemptId id : slot.reuse() != null ? List.of(slot.reuse().attempt()) : own) {
+      loaded.add(load(slot, id));
+    }
+    tries.put(slot.id(), List.copyOf(loaded));
   }
 
   private Recorded load(Slot slot, AttemptId id) throws IOException {

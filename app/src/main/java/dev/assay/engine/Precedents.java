@@ -167,6 +167,10 @@ public final class Precedents {
     if (String.valueOf(plan.execution().fresh()).startsWith(Plan.FINAL_TEST)) {
       return;
     }
+    // Which servers the workers' agents called is not known here.
+    if (Plan.ON_WORKERS.equals(plan.execution().fresh())) {
+      return;
+    }
     Map<Group, Digest> theirs = inputs(plan);
     if (latest != null && theirs.values().stream().noneMatch(wanted::contains)) {
       return;

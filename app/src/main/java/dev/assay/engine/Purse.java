@@ -103,14 +103,14 @@ public final class Purse {
 
   /** Work that calls an agent. */
   interface Paid<T> {
-    T make() throws IOException;
+    Optional<T> make() throws IOException;
   }
 
-  <T> T paying(Paid<T> work, Function<T, List<Call>> callsOf) throws IOException {
+  <T> Optional<T> paying(Paid<T> work, Function<T, List<Call>> callsOf) throws IOException {
     List<Call> calls = List.of();
     try {
-      T made = work.make();
-      calls = callsOf.apply(made);
+      Optional<T> made = work.make();
+      calls = made.map(callsOf).orElse(calls);
       return made;
     } finally {
       settle(calls);

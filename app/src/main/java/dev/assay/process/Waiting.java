@@ -1,5 +1,6 @@
 package dev.assay.process;
 
+import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -18,5 +19,10 @@ public final class Waiting {
       LockSupport.parkNanos(Math.min(left, POLL_NANOS));
     }
     return true;
+  }
+
+  /** Waits this long, and says whether it did. */
+  public static boolean pause(Duration time, BooleanSupplier cancelled) {
+    return until(System.nanoTime() + time.toNanos(), cancelled);
   }
 }

@@ -5,6 +5,7 @@ import dev.assay.format.Records;
 import dev.assay.plan.Grading;
 import dev.assay.plan.Plan;
 import dev.assay.value.AttemptId;
+import dev.assay.value.Digest;
 import dev.assay.value.Json;
 import dev.assay.value.Position;
 import dev.assay.value.ProblemException;
@@ -60,6 +61,19 @@ public final class RunFolder {
           "Wait for it to end, or stop it. `assay show` works meanwhile.");
     }
     return channel::close;
+  }
+
+  /** For workers, who share the run. */
+  public Claims claims() throws IOException {
+    return new Claims(path.resolve("lock"));
+  }
+
+  public Digest planDigest() throws IOException {
+    return Disk.digest(planFile());
+  }
+
+  public boolean has(AttemptId id) {
+    return Files.exists(attemptFolder(id));
   }
 
   public List<AttemptId> attempts() throws IOException {
@@ -193,12 +207,21 @@ public final class RunFolder {
       Integer number = judgment.matches() ? Integer.valueOf(judgment.group(2)) : null;
       AttemptId id = AttemptId.parse(number == null ? name : judgment.group(1)).orElse(null);
       if (id != null) {
-        leftovers.add(
-            new Leftover(
-                id, number, number == null ? stageAttempt(id) : judgments(id).stage(number)));
+        leftover(id, number).ifPresent(leftovers::add);
       }
     }
     return leftovers;
+  }
+
+  /** Only the holder of the lock, or of the slot's claim, may ask. */
+  public Optional<Leftover> leftover(AttemptId id, @Nullable Integer judgment) throws IOException {
+    if (!Files.exists(
+        path.resolve("staging").resolve(id + (judgment == null ? "" : "@" + judgment)))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Leftover(
+            id, judgment, judgment == null ? stageAttempt(id) : judgments(id).stage(judgment)));
   }
 
   /** The gradings that were adopted after the plan's own, in order. */

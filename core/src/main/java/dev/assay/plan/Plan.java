@@ -39,6 +39,9 @@ public record Plan(
   /** How the reason for sampling afresh begins in the run that confirms an edit. */
   public static final String FINAL_TEST = "the final test of an edit";
 
+  /** The reason for sampling afresh in a run whose agents are on other machines. */
+  public static final String ON_WORKERS = "--temporal";
+
   public Plan {
     conditions = List.copyOf(conditions);
     cases = Collections.unmodifiableMap(new LinkedHashMap<>(cases));

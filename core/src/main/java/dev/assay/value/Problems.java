@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 public final class Problems {
   private final Set<Problem> found = new LinkedHashSet<>();
 
-  public void add(Problem problem) {
+  public synchronized void add(Problem problem) {
     found.add(problem);
   }
 
-  public void addAll(List<Problem> problems) {
+  public synchronized void addAll(List<Problem> problems) {
     found.addAll(problems);
   }
 
@@ -25,11 +25,11 @@ public final class Problems {
     add(Problem.warning(position, message, hint));
   }
 
-  public boolean hasErrors() {
+  public synchronized boolean hasErrors() {
     return found.stream().anyMatch(Problem::isError);
   }
 
-  public List<Problem> all() {
+  public synchronized List<Problem> all() {
     return List.copyOf(found);
   }
 

@@ -1,0 +1,48 @@
+package dev.assay.cli;
+
+import dev.assay.engine.Confining;
+import dev.assay.engine.Ledger;
+import dev.assay.plan.Plan;
+import dev.assay.plan.PlannedCase;
+import dev.assay.plan.PlannedCondition;
+import dev.assay.suite.Access;
+import dev.assay.suite.Performer;
+import dev.assay.suite.Task;
+import dev.assay.value.Problems;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+
+/** Finds, at no cost, what keeps this machine from working on a saved plan. */
+record Readiness(Session session, Ledger ledger, Problems problems) {
+  List<Task> tasks() {
+    return ledger.plan().cases().values().stream().map(PlannedCase::task).toList();
+  }
+
+  /** The most that any case asks for. */
+  Access access() {
+    return tasks().stream().map(Task::access).max(Comparator.naturalOrder()).orElseThrow();
+  }
+
+  /** Prepares the agents and the sandbox, and says whether any agent goes unconfined. */
+  boolean check(List<Performer> needed, Plan.SandboxMode mode) throws IOException {
+    Plan plan = ledger.plan();
+    for (Performer performer : needed) {
+      session.roster().prepare(performer, problems);
+    }
+    if (!needed.isEmpty()) {
+      session.require(tasks(), problems);
+    }
+    Confining confining = session.confine(mode, plan.origin().secrets(), problems);
+    boolean unconfined =
+        confining.agents(
+            plan.conditions().stream()
+                .map(PlannedCondition::performer)
+                .filter(needed::contains)
+                .distinct()
+                .toList(),
+            access());
+    confining.probes(ledger.grading().criteria().values().stream(), session.prober());
+    return unconfined;
+  }
+}

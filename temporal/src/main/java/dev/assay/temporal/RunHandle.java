@@ -1,0 +1,112 @@
+package dev.assay.temporal;
+
+import dev.assay.dispatch.Cluster;
+import dev.assay.dispatch.Order;
+import dev.assay.dispatch.Reply;
+import dev.assay.engine.Gauge;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.enums.v1.PendingActivityState;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowFailedException;
+import io.temporal.client.WorkflowNotFoundException;
+import io.temporal.client.WorkflowStub;
+import io.temporal.common.converter.GlobalDataConverter;
+import io.temporal.failure.TemporalException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+
+/** The workflow of one run, as its submitter sees it. */
+record RunHandle(WorkflowStub workflow, boolean attached, CompletableFuture<String> result)
+    implements Cluster.Handle {
+  private static final Duration MOMENT = Duration.ofMillis(500);
+
+  static RunHandle start(Supplier<WorkflowStub> stubs, Order order) throws IOException {
+    return asking(
+        () -> {
+          WorkflowStub workflow = stubs.get();
+          boolean attached = !begin(workflow, order);
+          if (attached && describe(workflow).getWorkflowExtendedInfo().getCancelRequested()) {
+            // It was stopped while no worker was there to end it.
+            workflow.terminate("the run is resumed");
+            workflow = stubs.get();
+            attached = !begin(workflow, order);
+          }
+          return new RunHandle(workflow, attached, workflow.getResultAsync(String.class));
+        });
+  }
+
+  private static boolean begin(WorkflowStub workflow, Order order) {
+    try {
+      workflow.start(Wire.write(order));
+      return true;
+    } catch (WorkflowExecutionAlreadyStarted e) {
+      return false;
+    }
+  }
+
+  @Override
+  public Optional<Reply> outcome() throws IOException {
+    long until = System.nanoTime() + MOMENT.toNanos();
+    if (!Futures.await(result, () -> System.nanoTime() - until > 0)) {
+      return Optional.empty();
+    }
+    if (result.state() == Future.State.SUCCESS) {
+      return Optional.of(Wire.reply(result.resultNow()));
+    }
+    if (result.exceptionNow() instanceof WorkflowFailedException) {
+      return Optional.of(new Reply.Undone());
+    }
+    throw lost(result.exceptionNow());
+  }
+
+  @Override
+  public Optional<Gauge.Reading> progress() throws IOException {
+    return asking(() -> describe(workflow)).getPendingActivitiesList().stream()
+        .filter(lead -> lead.getState() != PendingActivityState.PENDING_ACTIVITY_STATE_SCHEDULED)
+        .findFirst()
+        .map(
+            lead ->
+                lead.hasHeartbeatDetails()
+                    ? Wire.read(
+                        GlobalDataConverter.get()
+                            .fromPayload(
+                                lead.getHeartbeatDetails().getPayloads(0),
+                                String.class,
+                                String.class),
+                        Gauge.Reading.class)
+                    : Gauge.Reading.NOTHING);
+  }
+
+  @Override
+  public void cancel() throws IOException {
+    try {
+      workflow.cancel();
+    } catch (WorkflowNotFoundException e) {
+      // It has just ended by itself.
+    } catch (TemporalException e) {
+      throw lost(e);
+    }
+  }
+
+  private static DescribeWorkflowExecutionResponse describe(WorkflowStub workflow) {
+    return workflow.describe().getRawDescription();
+  }
+
+  private static <T> T asking(Supplier<T> question) throws IOException {
+    try {
+      return question.get();
+    } catch (TemporalException | StatusRuntimeException e) {
+      throw lost(e);
+    }
+  }
+
+  private static IOException lost(Throwable cause) {
+    return new IOException(
+        "the Temporal server failed: " + TemporalConnector.describe(cause), cause);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.assay.temporal;
+
+import dev.assay.dispatch.Cluster;
+import dev.assay.dispatch.Order;
+import dev.assay.dispatch.Reply;
+import dev.assay.dispatch.Ticket;
+import dev.assay.engine.Errand;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.client.WorkflowStub;
+import io.temporal.failure.TemporalException;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerOptions;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** One task queue on a Temporal server. */
+record TemporalCluster(WorkflowClient client, String queue) implements Cluster {
+  private static final int MOST_RUNS = 16;
+
+  @Override
+  public String identity() {
+    return client.getOptions().getIdentity();
+  }
+
+  @Override
+  public Handle submit(Order order) throws IOException {
+    return RunHandle.start(
+        () ->
+            stub(
+                "AssayRun",
+                order.ticket().run().text(),
+                WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_FAIL),
+        order);
+  }
+
+  /** A step that an earlier leader sent has the same id, and so is joined and not repeated. */
+  @Override
+  public Reply send(Ticket ticket, Errand errand, Signals signals) {
+    WorkflowStub step =
+        stub(
+            "AssayStep",
+            ticket.run() + "/" + errand,
+            WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING);
+    try {
+      step.start(Wire.write(new Wire.Assignment(ticket, errand)));
+      CompletableFuture<String> result = step.getResultAsync(String.class);
+      if (!Futures.await(result, signals::any) && signals.cancelled().getAsBoolean()) {
+        step.cancel();
+        Futures.await(result, signals.dismissed());
+      }
+      return result.state() == Future.State.SUCCESS
+          ? Wire.reply(result.resultNow())
+          : new Reply.Undone();
+    } catch (TemporalException | StatusRuntimeException e) {
+      return new Reply.Undone();
+    }
+  }
+
+  @Override
+  public void serve(Desk desk, int parallel, BooleanSupplier stopping) {
+    WorkerFactory factory = WorkerFactory.newInstance(client);
+    var activities = new Activities(desk, stopping);
+    Worker steps = factory.newWorker(queue, options(parallel));
+    steps.registerWorkflowImplementationTypes(Workflows.Run.class, Workflows.Step.class);
+    steps.registerActivitiesImplementations(activities);
+    factory
+        .newWorker(Workflows.leaders(queue), options(MOST_RUNS))
+        .registerActivitiesImplementations(activities);
+    factory.start();
+    Futures.await(new CompletableFuture<>(), stopping);
+    factory.shutdown();
+    factory.awaitTermination(15, TimeUnit.SECONDS);
+  }
+
+  private static WorkerOptions options(int atOnce) {
+    return WorkerOptions.newBuilder()
+        .setMaxConcurrentActivityExecutionSize(atOnce)
+        .setMaxHeartbeatThrottleInterval(Activities.BEAT)
+        .setDefaultDeadlockDetectionTimeout(Workflows.SILENCE.toMillis())
+        .setDisableEagerExecution(true)
+        .build();
+  }
+
+  private WorkflowStub stub(String type, String id, WorkflowIdConflictPolicy ifRunning) {
+    return client.newUntypedWorkflowStub(
+        type,
+        WorkflowOptions.newBuilder()
+            .setTaskQueue(queue)
+            .setWorkflowId("assay/" + id)
+            .setWorkflowIdConflictPolicy(ifRunning)
+            .build());
+  }
+
+  @Override
+  public void close() {
+    client.getWorkflowServiceStubs().shutdownNow();
+  }
+}
