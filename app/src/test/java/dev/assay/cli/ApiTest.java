@@ -67,6 +67,7 @@ class ApiTest extends ProjectTest {
     Project.Result run = run(subject).exits(code);
     assertThat(run.at("/attempts/0/" + (code == 2 ? "fault" : "detail"))).contains(mark);
     assertThat(run.each("/costUsd")).containsExactly("null");
+    assertThat(run.each("/tokens")).containsExactly("null");
     assertThat(model.requests()).hasSize(1);
     assertThat(
             Trace.events(run.file(0, "stdout")).map(event -> event.at("/response/body").asText()))

@@ -95,6 +95,8 @@ class ChecksTest extends ProjectTest {
                 .map(pointer -> run.each(pointer).getFirst()))
         .containsExactly("unrun", "1.0", "null", "null", "null");
     assertThat(run.err()).contains("will be unrun");
+    assertThat(project.assay("show", "last").out())
+        .containsPattern("skill used.*\n +skill .* unknown");
     assertThat(project.json("show", "last").attempts()).isEqualTo(run.attempts());
   }
 

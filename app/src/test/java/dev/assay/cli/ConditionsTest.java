@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -156,6 +157,70 @@ class ConditionsTest extends ProjectTest {
                 path.startsWith(project.home)
                     || path.startsWith(project.root)
                     || Files.exists(path));
+  }
+
+  @Test
+  void eightAttemptsAtOnceEachSeeOneCopyOfTheSkill() {
+    // The first attempt runs alone. The other eight wait for each other before they look.
+    project.suite(
+        "echo call >> $1/calls; while grep -c . $1/calls | grep -qx '[2-8]'; do sleep 0.05; done;"
+            + " find . -name SKILL.md",
+        """
+        skill: greeter
+        conditions: [skill]
+        repeats: 9
+        cases: [{task: Go, timeout: 30s, checks: [equals: ./.agents/skills/greeter/SKILL.md]}]
+        """);
+    for (String atOnce : List.of("8", "1")) {
+      assertThat(project.json("run", ".", "--parallel", atOnce).exits(0).each("/passed"))
+          .hasSize(9)
+          .containsOnly("true");
+    }
+    assertThat(calls()).isEqualTo(18);
+  }
+
+  @Test
+  void anExpectationIsInNoFilePromptArgumentOrVariable() {
+    project.suite(
+        "cat; echo \"$@\"; env; find . -type f -exec cat {} +",
+        """
+        skill: greeter
+        conditions: [skill]
+        defaults: {checks: [not-contains: CHECK-KEY]}
+        cases: [greeter/evals/evals.json]
+        """);
+    assertThat(project.json("run", ".", "--allow-write").exits(0).file(0, "answer.md"))
+        .contains("Go", project.root.toString(), "PATH=", "Avast.")
+        .doesNotContain("ANSWER-KEY", "CHECK-KEY");
+  }
+
+  @Test
+  void anAttemptRecordsTheSkillThatItGotAndApartFromThatItsUse() {
+    project.write(
+        "assay.yaml",
+        """
+        agent: {type: scripted, script: {finds-skill: {chance: 0}, rules: [say: hi]}}
+        skill: greeter
+        repeats: 1
+        cases: [{task: Go, checks: [contains: hi]}]
+        """);
+    var digests = new ArrayList<String>();
+    for (String words : List.of("Avast.", "Belay.", "Avast.")) {
+      project.write("greeter/references/words.md", words);
+      Project.Result run = project.json("run", ".", "--fresh", "test").exits(0);
+      assertThat(run.record(0).at("/provenance/treatment/skills")).isEmpty();
+      digests.add(run.record(1).at("/provenance/treatment/skills/0/digest").asText());
+      assertThat(
+              List.of(
+                  run.record(1).at("/provenance/treatment/delivery").asText(),
+                  run.at("/attempts/1/skillUsed")))
+          .containsExactly("available", "false");
+    }
+    assertThat(digests.getFirst())
+        .matches("[0-9a-f]{64}")
+        .isNotEqualTo(digests.get(1))
+        .isEqualTo(digests.get(2));
+    assertThat(project.assay("show", "last").out()).contains("the skill was never used");
   }
 
   @Test

@@ -70,6 +70,28 @@ class FailuresTest extends ProjectTest {
   }
 
   @Test
+  void aComparisonShowsItsPassesFailuresAndWhichPairsItLost() {
+    project.skill("greeter", "", "");
+    project.suite(
+        "read -r task; if [ -d .agents ]; then case $task in [ab]) echo hi ;; [gh]) exit 1 ;; esac;"
+            + " fi; echo no",
+        """
+        skill: greeter
+        repeats: 1
+        defaults: {checks: [contains: hi]}
+        cases: [task: a, task: b, task: c, task: d, task: e, task: f, {id: lost-g, task: g}, {id: lost-h, task: h}]
+        """);
+    String shown = project.assay("run", ".").exits(2).out();
+    assertThat(shown).containsPattern("passed +no score").containsPattern("skill +33% +2/8 +2 ");
+    assertThat(
+            shown
+                .lines()
+                .filter(line -> line.matches(" +\\S+ +○ +0% +!.*errored"))
+                .map(line -> line.strip().replaceFirst(" .*", "")))
+        .containsExactly("lost-g", "lost-h");
+  }
+
+  @Test
   void timedOutAttemptKeepsItsPartialOutputAndLeavesNoChild() {
     project.suite(
         "trap '' TERM; (sleep 600 & echo $! > $1/child); echo hi so far; sleep 600", ONE_CASE);

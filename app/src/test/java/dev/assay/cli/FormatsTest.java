@@ -137,6 +137,16 @@ class FormatsTest extends ProjectTest {
         .containsExactly("007", "Say a, b", "1.10");
   }
 
+  @Test
+  void aQuotedCellKeepsItsCommasQuotesAndLines() {
+    Project.Result list =
+        list("cases.csv", "\uFEFFtask,contains\r\n\"Say a, b\nand c\",\"{\"\"n\"\": [1, 2]}\"\r\n")
+            .exits(0);
+    assertThat(list.json().path("cases")).hasSize(1);
+    assertThat(Stream.of("task", "checks/0/text").map(key -> list.at("/cases/0/" + key)))
+        .containsExactly("Say a, b\nand c", "{\"n\": [1, 2]}");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -243,6 +243,16 @@ class HardshipTest extends ProjectTest {
     assertThat(project.json("show", "last").file(0, "answer.md").strip()).isEqualTo("你好 🙂");
   }
 
+  @Test
+  void aShimIsFoundByTheEndingsThatWindowsLists() {
+    assertThat(project.write("../bin/shim.cmd", "#!/bin/sh\necho hi").toFile().setExecutable(true))
+        .isTrue();
+    project.write("assay.yaml", "agent: {type: command, command: [shim]}\n" + CASES);
+    project.assay("run", ".").exits(2);
+    project.env.put("PATHEXT", ".exe;.cmd");
+    project.assay("run", ".").exits(0);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

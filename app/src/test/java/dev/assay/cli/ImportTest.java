@@ -3,6 +3,8 @@ package dev.assay.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -58,10 +60,19 @@ class ImportTest extends ProjectTest {
         "w/iteration-10/eval-a/without_skill/run-1/grading.json",
         "{'expectations': [{'text': 'A', 'passed': false}]}");
     write("w/iteration-10/eval-a/without_skill/run-2/outputs/a.txt", "a");
-    assertThat(project.json("import", "w").exits(2).each("/score"))
-        .containsExactly("0.0", "null", "1.0");
+    Project.Result run = project.json("import", "w").exits(2);
+    assertThat(run.each("/score")).containsExactly("0.0", "null", "1.0");
+    assertThat(run.json().path("conditions").findValuesAsText("attempts"))
+        .containsExactly("2", "1");
     assertThat(project.assay("import", "w/iteration-9").exits(2).err())
         .contains("a summary alone gives no interval");
+  }
+
+  @Test
+  void anEmptyFolderIsNoResult() throws IOException {
+    Files.createDirectories(project.root.resolve("results"));
+    assertThat(project.assay("import", "results").exits(2).err()).contains("results");
+    assertThat(project.json("runs").json().path("runs")).isEmpty();
   }
 
   @Test

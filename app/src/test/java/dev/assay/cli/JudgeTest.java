@@ -3,10 +3,15 @@ package dev.assay.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.assay.testing.ModelReply;
+import dev.assay.testing.ModelServer;
+import dev.assay.value.Json;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The judge, played by a shell script. */
 class JudgeTest extends ProjectTest {
@@ -58,6 +63,19 @@ class JudgeTest extends ProjectTest {
   }
 
   @Test
+  void proseIsKeptAndFailsNothing() {
+    judge("echo The answer is wrong.");
+    Project.Result run = project.json("run", ".").exits(2);
+    assertThat(
+            Stream.of("/rubric/0/status", "/rubric/1/status", "/score", "/passed")
+                .flatMap(pointer -> run.each(pointer).stream()))
+        .containsExactly("errored", "errored", "null", "null");
+    assertThat(run.at("/conditions/0/scored")).isEqualTo("0");
+    assertThat(Project.contents(project.root.resolve(".assay")))
+        .containsValue("The answer is wrong.\n");
+  }
+
+  @Test
   void aMisquoteIsNamedAndOnlyItsItemIsAskedAgain() {
     judge(
         "if grep -q 'previous reply' $1/request; then echo '"
@@ -100,6 +118,38 @@ class JudgeTest extends ProjectTest {
     assertThat(run.each("/passed")).containsExactly("null");
     assertThat(run.err()).contains("HTTP 500");
     assertThat(lines("asks")).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"400,maximum context length exceeded", "500,out of order"})
+  void anErrorOfTheJudgesApiIsNamedAndScoresNothing(int status, String message) {
+    try (var model = new ModelServer()) {
+      model.script(_ -> ModelReply.fail(status, message));
+      project.suite(
+          "echo hi",
+          "judge: {agent: {type: openai, base-url: '"
+              + model.url()
+              + "/v1'}, model: m}\ncases: [{task: Go, rubric: [Good.]}]");
+      Project.Result run = project.json("run", ".").exits(2);
+      assertThat(run.err()).contains("the judge left 1 attempt without a score", message);
+      assertThat(
+              Stream.of("/outcome", "/rubric/0/status", "/score", "/passed")
+                  .flatMap(pointer -> run.each(pointer).stream()))
+          .containsExactly("completed", "errored", "null", "null");
+    }
+  }
+
+  @Test
+  void whatIsCutFromTheEvidenceIsRecorded() {
+    project.write("answer", "hello there" + ".".repeat(499_989));
+    project.write("agent.sh", "cat $1/answer");
+    judge("echo '" + BOTH_MET + "'");
+    project.assay("run", ".").exits(0);
+    assertThat(request()).contains("[100000 characters left out]").hasSizeLessThan(410_000);
+    assertThat(Project.contents(project.root.resolve(".assay")).entrySet())
+        .filteredOn(file -> file.getKey().endsWith("judgment.json"))
+        .map(file -> Json.parse(file.getValue()).at("/shortened/0").asText())
+        .containsExactly("agent's final answer: 100000 characters left out");
   }
 
   @Test
@@ -149,5 +199,13 @@ class JudgeTest extends ProjectTest {
         .isEqualTo("true");
     project.suite("echo hi", "gate: {min-score: 0.5}\ncases: [{task: Go, rubric: [Good.]}]");
     project.assay("run", ".", "--no-judge").exits(2);
+  }
+
+  @Test
+  void aCaseWithNoChecksIsUngradedAndNoPass() {
+    project.suite("echo hi", "cases: [{task: A, checks: [contains: hi]}, {id: bare, task: B}]");
+    assertThat(project.assay("run", ".").exits(0).out())
+        .contains("1 case ungraded, with nothing to count: bare");
+    assertThat(project.json("show", "last").each("/passed")).containsExactly("true", "null");
   }
 }

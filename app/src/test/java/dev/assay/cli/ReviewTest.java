@@ -430,6 +430,28 @@ class ReviewTest extends ProjectTest {
         });
   }
 
+  @Test
+  void theServerListensOnLoopbackOnly() throws Exception {
+    Outside.require(Files.exists(Path.of("/proc/net/tcp")), "this machine has no table of sockets");
+    run("c0");
+    serving(
+        output -> {
+          String port = ":%04X".formatted(URI.create(address(output, "Review")).getPort());
+          // The kernel writes 127.0.0.1 backwards in hex, and 0A for a socket that listens.
+          assertThat(
+                  Stream.of("/proc/net/tcp", "/proc/net/tcp6")
+                      .map(Path::of)
+                      .filter(Files::exists)
+                      .flatMap(table -> Project.read(table).lines())
+                      .map(line -> line.strip().split(" +", -1))
+                      .filter(socket -> socket[1].endsWith(port) && socket[3].equals("0A"))
+                      .map(socket -> socket[1]))
+              .singleElement()
+              .asString()
+              .matches("(0{16}FFFF0000)?0100007F" + port);
+        });
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

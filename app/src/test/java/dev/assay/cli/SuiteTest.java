@@ -81,6 +81,7 @@ class SuiteTest extends ProjectTest {
               cases: [{id: x, task: a}, {id: x, task: b}] | two cases have the id "x"
               cases: [{id: x}] | this case has no "task"
               cases: [{task: a, vars: {checks: [{contains: x}]}}] | "checks" must be text
+              cases: [{task: a, contains: x}] | 1:19: error: unknown key "contains"
               cases: [{task: a, checks: [{contains: x, equals: y}]}] | several types
               cases: [{task: a, checks: [{contains: ''}]}] | "contains" is empty
               cases: [{task: a, checks: [{contains-all: []}]}] | lists nothing
@@ -219,6 +220,24 @@ class SuiteTest extends ProjectTest {
         "{\"evals\": [{\"prompt\": \"A\", \"expectatoins\": [\"Polite.\"]}]}");
     assertThat(project.assay("list", "s").exits(2).err())
         .contains("Did you mean \"expectations\"?");
+  }
+
+  @Test
+  void warningsAndTheCallCountComeBeforeTheFirstAgent() throws Exception {
+    project.write("s/SKILL.md", "---\nname: s\ndescription: Use when: asked\n---\n");
+    // The agent answers with what Assay has printed so far.
+    project.suite(
+        "cat $1/../output",
+        "skill: s\nrepeats: 2\nparallel: 1\ncases: [{task: Go, checks: [not-contains: absent]}]");
+    assertThat(project.start(List.of(), "run", ".").waitFor()).as(project.output()).isZero();
+    Project.Result run = project.json("show", "last");
+    assertThat(IntStream.range(0, 4).mapToObj(i -> run.file(i, "answer.md")))
+        .allSatisfy(
+            seen ->
+                assertThat(seen)
+                    .contains(
+                        "s/SKILL.md:3:22: warning: some agents will skip this skill",
+                        "4 agent calls"));
   }
 
   @Test

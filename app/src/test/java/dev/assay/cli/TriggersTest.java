@@ -7,7 +7,9 @@ import dev.assay.testing.ModelServer;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -54,6 +56,45 @@ class TriggersTest extends ProjectTest {
     Project.Result run = project.json("triggers", ".", "--timeout", "50ms").exits(2);
     assertThat(Stream.of("/triggers/falseTriggerRate", "/triggers/queries/0/passed").map(run::at))
         .containsOnly("null");
+  }
+
+  @Test
+  void anAgentThatAlwaysCrashesGetsNoRate() {
+    project.write(
+        "assay.yaml",
+        """
+        skill: greeter
+        triggers: {should-trigger: [Greet], should-not-trigger: [Add]}
+        agent: {type: command, command: [sh, -c, 'exit 1'], output: events}
+        """);
+    assertThat(project.assay("triggers", ".").exits(2).out())
+        .contains("No attempt shows whether the skill is loaded")
+        .doesNotContain("Recall", "Precision");
+    assertThat(project.json("show", "last").each("/outcome")).hasSize(6).containsOnly("errored");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"greeter,3,0", "other,0,1"})
+  void onlyOurSkillTriggersWhateverIsCalledBeforeIt(String read, String loaded, int code) {
+    project.write(
+        "events",
+        """
+        {"type":"tool","name":"sh","action":"shell","target":"ls"}
+        {"type":"tool","name":"load","action":"skill","target":"rival"}
+        {"type":"tool","name":"read","action":"read","target":".agents/skills/%s/SKILL.md"}
+        {"type":"message","text":"hi"}
+        {"type":"end"}
+        """
+            .formatted(read));
+    project.write(
+        "assay.yaml",
+        """
+        skill: greeter
+        triggers: {should-trigger: [Greet]}
+        agent: {type: command, command: [cat, '{{suite}}/events'], output: events}
+        """);
+    assertThat(project.json("triggers", ".").exits(code).at("/triggers/queries/0/loaded"))
+        .isEqualTo(loaded);
   }
 
   @ParameterizedTest

@@ -65,6 +65,26 @@ class VerdictTest extends ProjectTest {
         .isEqualTo(verdict.equals("helps"));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "1,1,inconclusive,inconclusive",
+    "1,12,helps,inconclusive",
+    "4,3,helps,inconclusive",
+    "12,1,helps,helps"
+  })
+  void aClaimAboutSimilarCasesRestsOnCasesAndNotOnRepeats(
+      int cases, int repeats, String these, String similar) {
+    Project.Result run =
+        run("{guidance: Ahoy, say: good, otherwise: {say: bad}}", "repeats: " + repeats, cases)
+            .exits(0);
+    assertThat(
+            List.of(
+                run.at("/comparisons/0/cases"),
+                run.at("/comparisons/0/theseCases/verdict"),
+                run.at("/comparisons/0/similarCases/verdict")))
+        .containsExactly(Integer.toString(cases), these, similar);
+  }
+
   @Test
   void severalCandidatesShareTheErrorRate() {
     Project.Result run =

@@ -2,6 +2,7 @@ package dev.assay.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import java.time.Duration;
 import java.util.HashSet;
@@ -38,7 +39,10 @@ class ValuesTest {
   @Test
   void aPatternThatWouldBacktrackForEverEnds() {
     String text = "a".repeat(50_000) + "!";
-    assertThat(Regex.compile("(a+)+$", false).find(text)).isEmpty();
+    assertThat(
+            assertTimeoutPreemptively(
+                Duration.ofSeconds(1), () -> Regex.compile("(a+)+$", false).find(text)))
+        .isEmpty();
     assertThatThrownBy(() -> Regex.compile("(?=a)(a+)+\\1$", false).find(text))
         .isInstanceOf(Regex.TooCostlyException.class);
     assertThat(Regex.compile("((a{1000}){1000}){1000}", false).find("aaa")).isEmpty();
