@@ -214,6 +214,26 @@ class HardshipTest extends ProjectTest {
   }
 
   @Test
+  void tooManyFilesInAFixtureAreRefusedInASmallHeap() throws Exception {
+    // One folder is given under 500 names, since making half a million files takes too long.
+    IntStream.range(0, 1000).forEach(i -> project.write("many/" + i, ""));
+    for (int i = 0; i < 500; i++) {
+      Files.createSymbolicLink(project.root.resolve("copy" + i), Path.of("many"));
+    }
+    project.write(
+        "evals.json",
+        "[{\"prompt\": \"a\", \"must_contain\": [\"hi\"], \"files\": "
+            + IntStream.range(0, 500).mapToObj(i -> "\"copy" + i + "\"").toList()
+            + "}]");
+    project.suite("echo call >> $1/calls", "cases: [evals.json]");
+    assertThat(project.start(List.of("-Xmx512m"), "run", ".", "--allow-write").waitFor())
+        .as(project.output())
+        .isEqualTo(2);
+    assertThat(project.output()).contains("the limit of 500,000 files");
+    assertThat(calls()).isZero();
+  }
+
+  @Test
   void aHugeFileIsListedAndAnEditThatHidesItsTimeIsSeen() {
     project
         .install(Outside.program("dd"))
