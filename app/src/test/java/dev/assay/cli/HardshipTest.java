@@ -175,6 +175,32 @@ class HardshipTest extends ProjectTest {
         .isZero();
   }
 
+  @Test
+  void fiveAnswersOfTwentyMebibytesFromAnApiFitInASmallHeap() throws Exception {
+    try (var model = new ModelServer()) {
+      String answer = "hi-hi-hi-hi-hi-\n".repeat((20 << 20) / 16 - 1) + "hi-hi-hi-hi-last";
+      model.script(
+          _ -> {
+            // The first attempt runs alone. The other five are held, so that they arrive together.
+            Project.await(() -> model.requests().size() == 1 || model.requests().size() >= 6);
+            return ModelReply.say(answer);
+          });
+      project.write(
+          "assay.yaml",
+          Subject.OPENAI.setUp(project, model)
+              + "repeats: 6\n"
+              + "parallel: 5\n"
+              + "cases: [{task: a, checks: [contains: last, matches: 'h.']}]");
+      assertThat(project.start(List.of("-Xmx512m", "-XX:+UseSerialGC"), "run", ".").waitFor())
+          .as(project.output())
+          .isZero();
+      assertThat(model.requests()).hasSize(6);
+      assertThat(project.json("show", "last").each("/path"))
+          .hasSize(6)
+          .allSatisfy(path -> assertThat(Path.of(path, "answer.md")).hasSize(20L << 20));
+    }
+  }
+
   private void sparse(String path, long size) throws IOException {
     try (var file = new java.io.RandomAccessFile(project.write(path, "").toFile(), "rw")) {
       file.setLength(size);
