@@ -126,6 +126,18 @@ class FailuresTest extends ProjectTest {
   }
 
   @Test
+  void aLaunchFailureIsNamedAsOneAndNotRetried() {
+    assertThat(project.write("agent", "#!/no/such/interpreter\n").toFile().setExecutable(true))
+        .isTrue();
+    project.write(
+        "assay.yaml", "agent: {type: command, command: ['{{suite}}/agent']}\n" + ONE_CASE);
+    Project.Result run = project.json("run", ".").exits(2);
+    assertThat(run.err()).contains("could not be started");
+    assertThat(run.each("/fault")).containsExactly("launch");
+    assertThat(run.json().at("/attempts/0/tries")).isEmpty();
+  }
+
+  @Test
   void litterDoesNotCostTheAttempt() {
     project.suite(
         "mkfifo pipe; ln -s loop loop; mkdir -p node_modules/x; echo > node_modules/x/y; echo >"
