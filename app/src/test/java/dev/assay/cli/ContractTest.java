@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,6 +102,43 @@ class ContractTest extends ProjectTest {
                 assertThat(body).doesNotContain("DECOY", "greeter", "BODY-MARK", "REFERENCE-MARK"));
     assertThat(Project.contents(project.root.resolve(".assay")).values())
         .noneMatch(text -> text.contains(Subject.KEY));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CLAUDE", "OPENCODE", "CODEX", "GEMINI"})
+  void leavesTheHomeAndTheSkillAsTheyWereEvenIfInterrupted(Subject subject) throws Exception {
+    project.skill("greeter", "", BODY);
+    project.write(
+        "assay.yaml",
+        subject.setUp(project, model)
+            + """
+            skill: greeter
+            conditions: [skill]
+            cases: [{task: Go., checks: [contains: Done]}]
+            """);
+    Map<Path, String> home = Project.contents(project.home);
+    Map<Path, String> skill = Project.contents(project.root.resolve("greeter"));
+    model.script(
+        request -> request.step() == 0 ? subject.loadSkill("greeter") : ModelReply.say("Done."));
+    assertThat(project.json("run", ".", "--allow-shell").exits(0).each("/skillUsed"))
+        .containsExactly("true");
+    assertThat(Project.contents(project.home)).isEqualTo(home);
+    assertThat(Project.contents(project.root.resolve("greeter"))).isEqualTo(skill);
+
+    int asked = model.requests().size();
+    var held = new CompletableFuture<ModelReply>();
+    model.script(_ -> held.join());
+    Process assay = project.start(List.of(), "run", ".", "--allow-shell", "--fresh", "test");
+    try {
+      Project.await(() -> model.requests().size() > asked || !assay.isAlive());
+      assay.destroy();
+      assertThat(assay.waitFor()).as(project.output()).isEqualTo(130);
+    } finally {
+      assay.destroyForcibly();
+      held.complete(ModelReply.say("Late."));
+    }
+    assertThat(Project.contents(project.home)).isEqualTo(home);
+    assertThat(Project.contents(project.root.resolve("greeter"))).isEqualTo(skill);
   }
 
   @ParameterizedTest
