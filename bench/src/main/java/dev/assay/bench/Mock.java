@@ -12,7 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
-/** An OpenAI-compatible model on loopback, which always gives the same JSON answer. */
+/** A model on loopback that always gives the same answer, in OpenAI's format or Anthropic's. */
 final class Mock implements AutoCloseable {
   static final String ANSWER = "{\"city\": \"Paris\", \"people\": 2100000}";
 
@@ -23,6 +23,29 @@ final class Mock implements AutoCloseable {
        "usage": {"prompt_tokens": 10, "completion_tokens": 10, "total_tokens": 20}}
       """
           .formatted(ANSWER.replace("\"", "\\\""))
+          .getBytes(UTF_8);
+
+  private static final byte[] ANTHROPIC_REPLY =
+"""
+event: message_start
+data: {"type": "message_start", "message": {"id": "1", "type": "message", "role": "assistant", "model": "mock", "content": [], "usage": {"input_tokens": 10, "output_tokens": 1}}}
+
+event: content_block_start
+data: {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}}
+
+event: content_block_delta
+data: {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": "Paris"}}
+
+event: content_block_stop
+data: {"type": "content_block_stop", "index": 0}
+
+event: message_delta
+data: {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": {"output_tokens": 1}}
+
+event: message_stop
+data: {"type": "message_stop"}
+
+"""
           .getBytes(UTF_8);
 
   private final HttpServer server;
@@ -40,9 +63,13 @@ final class Mock implements AutoCloseable {
             exchange.getRequestBody().readAllBytes();
             requests.incrementAndGet();
             Thread.sleep(latency);
-            exchange.getResponseHeaders().add("Content-Type", "application/json");
-            exchange.sendResponseHeaders(200, REPLY.length);
-            exchange.getResponseBody().write(REPLY);
+            boolean anthropic = exchange.getRequestURI().getPath().endsWith("/messages");
+            byte[] reply = anthropic ? ANTHROPIC_REPLY : REPLY;
+            exchange
+                .getResponseHeaders()
+                .add("Content-Type", anthropic ? "text/event-stream" : "application/json");
+            exchange.sendResponseHeaders(200, reply.length);
+            exchange.getResponseBody().write(reply);
           } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
           }

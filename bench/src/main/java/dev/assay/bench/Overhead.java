@@ -2,42 +2,95 @@ package dev.assay.bench;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
-/** Measures what an attempt takes when its agent takes next to nothing. */
+/** Measures what Assay adds to an attempt of the real Claude Code, which a wrapper times. */
 public final class Overhead {
+  private static final Path CLAUDE = Shell.HOME.resolve("tools/agents/node_modules/.bin/claude");
+
   private Overhead() {}
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    for (int files : List.of(20, 30_000)) {
-      try (var shell = new Shell()) {
-        for (int i = 0; i < files; i++) {
-          Files.writeString(
-              Files.createDirectories(shell.folder.resolve("fixture/" + i / 100))
-                  .resolve(i + ".txt"),
-              "line " + i % 500 + "\n".repeat(2000));
-        }
+    if (!Files.exists(CLAUDE)) {
+      throw new IllegalStateException(CLAUDE + " is missing; scripts/test installs it");
+    }
+    measure(20, 40);
+    measure(30_000, 3);
+  }
+
+  private static void measure(int files, int more) throws IOException, InterruptedException {
+    try (var shell = new Shell();
+        var mock = new Mock(Duration.ZERO)) {
+      for (int i = 0; i < files; i++) {
         Files.writeString(
-            shell.folder.resolve("assay.yaml"),
-            """
-            agent: {type: command, command: [echo, hi]}
-            parallel: 1
-            cases: [{task: Go, fixture: fixture, checks: [contains: hi]}]
-            """);
-        int more = files > 1000 ? 3 : 100;
-        time(shell, 1);
-        System.out.printf(
-            Locale.ROOT,
-            "A fixture of %d files: %.0f ms for each further attempt%n",
-            files,
-            1000 * (time(shell, 1 + more) - time(shell, 1)) / more);
+            Files.createDirectories(shell.folder.resolve("suite/fixture/" + i / 100))
+                .resolve(i + ".txt"),
+            "line " + i % 500 + "\n".repeat(2000));
       }
+      Files.writeString(
+          shell.folder.resolve("suite/assay.yaml"),
+          """
+          agent: claude
+          parallel: 1
+          cases: [{task: Go, fixture: fixture, checks: [contains: Paris]}]
+          """);
+      Path bin = Files.createDirectories(shell.folder.resolve("bin"));
+      Files.writeString(
+          bin.resolve("claude"),
+          "#!/bin/sh\nexec time -f 'took %e' '" + CLAUDE.toRealPath() + "' \"$@\"\n");
+      bin.resolve("claude").toFile().setExecutable(true);
+      Map<String, String> variables =
+          Map.of(
+              "PATH",
+              bin + ":/usr/bin:/bin",
+              "ANTHROPIC_BASE_URL",
+              mock.url().replace("/v1", ""),
+              "ANTHROPIC_API_KEY",
+              "dummy-key-for-benchmarks",
+              "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+              "1");
+      ownTime(shell, variables, 1);
+      double added = (ownTime(shell, variables, 1 + more) - ownTime(shell, variables, 1)) / more;
+      System.out.printf(
+          Locale.ROOT,
+          "A fixture of %d files: Assay adds %.0f ms to each further attempt%n",
+          files,
+          1000 * added);
     }
   }
 
-  private static double time(Shell shell, int repeats) throws IOException, InterruptedException {
-    return Cost.of(shell, Map.of(), Shell.ASSAY, "run", ".", "--repeats", "" + repeats).wall();
+  /** The seconds of a run during which the CLI was not running. */
+  private static double ownTime(Shell shell, Map<String, String> variables, int repeats)
+      throws IOException, InterruptedException {
+    Set<Path> before =
+        Files.exists(shell.folder.resolve(".assay"))
+            ? Set.copyOf(shell.stored("stderr"))
+            : Set.of();
+    double wall =
+        Cost.of(
+                shell,
+                variables,
+                Shell.ASSAY,
+                "run",
+                "suite",
+                "--fresh",
+                "benchmark",
+                "--repeats",
+                "" + repeats)
+            .wall();
+    List<Path> timed =
+        shell.stored("stderr").stream().filter(file -> !before.contains(file)).toList();
+    if (timed.size() != repeats) {
+      throw new IllegalStateException(timed.size() + " attempts were timed, and not " + repeats);
+    }
+    for (Path file : timed) {
+      wall -= Double.parseDouble(Files.readAllLines(file).getLast().replace("took ", ""));
+    }
+    return wall;
   }
 }

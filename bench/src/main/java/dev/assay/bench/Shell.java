@@ -39,6 +39,14 @@ final class Shell implements AutoCloseable {
     return output;
   }
 
+  /** The files of this name in the store's attempts. */
+  List<Path> stored(String name) throws IOException {
+    try (Stream<Path> all = Files.walk(folder.resolve(".assay/runs"))) {
+      return all.filter(path -> path.endsWith(name) && path.toString().contains("/attempts/"))
+          .toList();
+    }
+  }
+
   Process start(Map<String, String> variables, String... command) throws IOException {
     var builder =
         new ProcessBuilder(command)
