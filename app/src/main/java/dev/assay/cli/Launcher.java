@@ -184,7 +184,7 @@ final class Launcher implements AutoCloseable {
     try (var _ = run.lock()) {
       Plan.Execution execution = forecast.plan().execution();
       return session.finish(
-          Ledger.resume(store, run, Wiring.parsers()),
+          Ledger.resume(store, forecast.plan(), Wiring.parsers()),
           new Session.Pace(execution.parallel(), execution.budget(), attempts.yes, options.verbose),
           options);
     }

@@ -1,8 +1,8 @@
 package dev.assay.cli;
 
-import static java.util.stream.Collectors.toSet;
-
+import dev.assay.compare.Item;
 import dev.assay.compare.RunResult;
+import dev.assay.compare.ScoredAttempt;
 import dev.assay.engine.Ledger;
 import dev.assay.plan.Grading;
 import dev.assay.store.RunFolder;
@@ -13,11 +13,11 @@ import dev.assay.value.Problems;
 import dev.assay.value.Words;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -47,17 +47,14 @@ final class ReplayCommand implements Callable<Integer> {
       var problems = new Problems();
       Map<String, Criteria> criteria = SavedSuite.criteria(ledger, store, around, problems);
       around.terminal().report(problems.all());
-      Set<List<String>> before = verdicts(ledger.result());
+      RunResult before = ledger.result();
       ledger.adopt(old.next(around.now(), "replay", criteria));
       RunResult result = ledger.result();
-      Set<List<String>> after = verdicts(result);
       long changed =
-          Stream.concat(
-                  before.stream().filter(verdict -> !after.contains(verdict)),
-                  after.stream().filter(verdict -> !before.contains(verdict)))
-              .map(verdict -> verdict.subList(0, 2))
-              .distinct()
-              .count();
+          IntStream.range(0, result.all().size())
+              .mapToLong(
+                  i -> changes(before.all().attempts().get(i), result.all().attempts().get(i)))
+              .sum();
       Duration took = Duration.ofNanos(System.nanoTime() - started);
       if (!options.json()) {
         around
@@ -81,6 +78,7 @@ final class ReplayCommand implements Callable<Integer> {
       return new ResultPrinter(around, options)
           .conclude(
               ledger,
+              result,
               List.of(),
               json ->
                   json.putObject("replay")
@@ -90,16 +88,17 @@ final class ReplayCommand implements Callable<Integer> {
     }
   }
 
-  /** The attempt, check and status of every result. */
-  private static Set<List<String>> verdicts(RunResult result) {
-    return result.all().attempts().stream()
-        .filter(attempt -> attempt.outcome().usable())
-        .flatMap(
-            attempt ->
-                attempt.checks().stream()
-                    .map(
-                        check ->
-                            List.of(attempt.slot().id(), check.id(), check.verdict().status())))
-        .collect(toSet());
+  /** How many of an attempt's checks are new, gone, or have another status. */
+  private static long changes(ScoredAttempt before, ScoredAttempt after) {
+    if (!after.outcome().usable()) {
+      return 0;
+    }
+    var gone = new HashMap<String, String>();
+    before.checks().forEach(check -> gone.put(check.id(), check.verdict().status()));
+    long changed = 0;
+    for (Item check : after.checks()) {
+      changed += check.verdict().status().equals(gone.remove(check.id())) ? 0 : 1;
+    }
+    return changed + gone.size();
   }
 }

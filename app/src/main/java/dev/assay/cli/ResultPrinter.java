@@ -24,7 +24,11 @@ record ResultPrinter(Surroundings around, CommonOptions options) {
    * @param extra adds the command's own keys to the JSON result
    */
   int conclude(Ledger ledger, List<Problem> stop, Consumer<ObjectNode> extra) throws IOException {
-    RunResult result = ledger.result();
+    return conclude(ledger, ledger.result(), stop, extra);
+  }
+
+  int conclude(Ledger ledger, RunResult result, List<Problem> stop, Consumer<ObjectNode> extra)
+      throws IOException {
     print(ledger, result, extra);
     if (ledger.plan().execution().record()) {
       record(result);

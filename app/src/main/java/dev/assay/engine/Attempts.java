@@ -11,6 +11,7 @@ import dev.assay.plan.Input;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
+import dev.assay.runner.Caller;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
 import dev.assay.simulator.Simulator;
@@ -64,8 +65,8 @@ final class Attempts {
               new Job.Place(workspace.root(), workspace.temp(), bench.sandbox(), simulator));
       var found = new Changes(workspace, fixture, installed);
       Staging staging = ledger.run().stageAttempt(id);
-      Call call =
-          bench.caller().call(runner, input.performer().model(), job, staging.folder()).call();
+      Caller.Called called =
+          bench.caller().call(runner, input.performer().model(), job, staging.folder());
       Secrets secrets = bench.caller().secrets();
       var masked = new TreeSet<String>();
       if (simulator != null) {
@@ -82,8 +83,9 @@ final class Attempts {
       }
       Attempt attempt =
           blank(slot, id, runner, workspace.root().toString())
-              .finished(call.alsoMasking(masked), changes);
-      return ledger.add(slot, staging.commit(StoredEvidence.RECORD, attempt), attempt);
+              .finished(called.call().alsoMasking(masked), changes);
+      return ledger.add(
+          slot, staging.commit(StoredEvidence.RECORD, attempt), attempt, called.transcript());
     }
   }
 

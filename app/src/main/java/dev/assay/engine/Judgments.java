@@ -128,7 +128,9 @@ final class Judgments {
           return Optional.of(
               current && saved.whole()
                   ? new Caller.Called(
-                      saved.call().withOutcome(Outcome.Completed.NORMALLY), saved.answer(), true)
+                      saved.call().withOutcome(Outcome.Completed.NORMALLY),
+                      saved.transcript(),
+                      true)
                   : saved);
         });
   }

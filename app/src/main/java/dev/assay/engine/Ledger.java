@@ -7,6 +7,7 @@ import dev.assay.attempt.Call;
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.Observation;
 import dev.assay.attempt.Provenance;
+import dev.assay.attempt.Transcript;
 import dev.assay.check.Grade;
 import dev.assay.compare.Recorded;
 import dev.assay.compare.RunResult;
@@ -58,6 +59,7 @@ public final class Ledger {
   private final List<Grading> gradings = new ArrayList<>();
   private final Map<String, List<Recorded>> tries = new ConcurrentHashMap<>();
   private final Map<Integer, Grades> grades = new ConcurrentHashMap<>();
+  private final Remembered remembered = new Remembered();
   private final Problems damage = new Problems();
   private Grading grading;
 
@@ -94,7 +96,12 @@ public final class Ledger {
 
   /** Opens a run to add to it. The caller holds its lock. */
   public static Ledger resume(Store store, RunFolder run, Parsers parsers) throws IOException {
-    var ledger = new Ledger(store, run, run.plan(), parsers, true);
+    return resume(store, run.plan(), parsers);
+  }
+
+  /** The same, for a plan that is at hand. */
+  public static Ledger resume(Store store, Plan saved, Parsers parsers) throws IOException {
+    var ledger = new Ledger(store, store.run(saved.run()), saved, parsers, true);
     ledger.load();
     return ledger;
   }
@@ -139,23 +146,25 @@ public final class Ledger {
     run.add(next);
     gradings.add(next);
     grading = next;
-    for (Slot slot : plan.slots()) {
-      var regraded = new ArrayList<Recorded>();
-      for (Recorded old : tries(slot)) {
-        regraded.add(
-            old.grade() == null
-                ? old
-                : new Recorded(
-                    old.attempt(),
-                    old.path(),
-                    grade(slot, evidence(slot, old)),
-                    old.observations(),
-                    old.judgments(),
-                    old.inherited(),
-                    old.reviews()));
-      }
-      tries.put(slot.id(), List.copyOf(regraded));
-    }
+    Pool.onEveryCore(
+        plan.slots(),
+        slot -> {
+          var regraded = new ArrayList<Recorded>();
+          for (Recorded old : tries(slot)) {
+            regraded.add(
+                old.grade() == null
+                    ? old
+                    : new Recorded(
+                        old.attempt(),
+                        old.path(),
+                        grade(slot, evidence(slot, old)),
+                        old.observations(),
+                        old.judgments(),
+                        old.inherited(),
+                        old.reviews()));
+          }
+          tries.put(slot.id(), List.copyOf(regraded));
+        });
   }
 
   public void adoptIfOther(Grading next) throws IOException {
@@ -191,10 +200,14 @@ public final class Ledger {
   /** The evidence of a try that has been loaded. Only one with a grade is known to be sound. */
   StoredEvidence evidence(Slot slot, Recorded recorded) throws IOException {
     Attempt attempt = recorded.attempt();
-    return recorded.grade() == null
-        ? evidence(slot, attempt.id())
+    if (recorded.grade() == null) {
+      return evidence(slot, attempt.id());
+    }
+    Optional<StoredEvidence> known = remembered.of(attempt);
+    return known.isPresent()
+        ? known.get()
         : new StoredEvidence(
-            home(slot).knownAttempt(attempt.id()), attempt, store.blobs(), parsers);
+            home(slot).knownAttempt(attempt.id()), attempt, null, store.blobs(), parsers);
   }
 
   /** The grade that a try got under an earlier grading, if it had been made by then. */
@@ -219,8 +232,10 @@ public final class Ledger {
   }
 
   /** Takes in a try that has just been sealed. */
-  Recorded add(Slot slot, Sealed sealed, Attempt attempt) throws IOException {
-    var evidence = new StoredEvidence(sealed, attempt, store.blobs(), parsers);
+  Recorded add(Slot slot, Sealed sealed, Attempt attempt, Transcript transcript)
+      throws IOException {
+    var evidence = new StoredEvidence(sealed, attempt, transcript, store.blobs(), parsers);
+    remembered.offer(evidence);
     Recorded recorded =
         Recorded.of(evidence.attempt(), sealed.folder().toString(), grade(slot, evidence));
     tries.put(slot.id(), Stream.concat(tries(slot).stream(), Stream.of(recorded)).toList());
@@ -277,9 +292,7 @@ public final class Ledger {
   void load() throws IOException {
     Map<String, List<AttemptId>> bySlot =
         run.attempts().stream().collect(groupingBy(AttemptId::slot));
-    for (Slot slot : plan.slots()) {
-      load(slot, bySlot.getOrDefault(slot.id(), List.of()));
-    }
+    Pool.onEveryCore(plan.slots(), slot -> load(slot, bySlot.getOrDefault(slot.id(), List.of())));
   }
 
   /** Reads again what other processes have left of one slot, up to this try. */
@@ -319,6 +332,7 @@ public final class Ledger {
                   List.of());
       return Recorded.of(lost, home(slot).attemptFolder(id).toString(), null);
     }
+    remembered.offer(evidence);
     Digest seal = evidence.seal();
     List<RunFolder.Series> judged = series(slot, id, RunFolder::judgments);
     Predicate<Judgment> about = judgment -> judgment.seal().equals(seal);

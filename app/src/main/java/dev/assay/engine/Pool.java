@@ -5,9 +5,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works through slots in order, some at once. A failure of our own stops new work. */
@@ -18,28 +19,33 @@ final class Pool {
     void on(Slot slot) throws IOException;
   }
 
-  /** Returns once all that was started has ended, since work under way has been paid for. */
+  /** For work that only computes and reads. */
+  static void onEveryCore(List<Slot> slots, Work work) throws IOException {
+    run(slots, Runtime.getRuntime().availableProcessors(), () -> false, work);
+  }
+
+  /**
+   * Returns once all that was started has ended, since work under way has been paid for. Each
+   * thread takes many slots, and so keeps its buffers.
+   */
   static void run(List<Slot> slots, int parallel, BooleanSupplier stopped, Work work)
       throws IOException {
     var failure = new AtomicReference<@Nullable Throwable>();
-    var free = new Semaphore(parallel);
+    var next = new AtomicInteger();
+    Runnable taking =
+        () -> {
+          try {
+            for (int i = next.getAndIncrement();
+                i < slots.size() && failure.get() == null && !stopped.getAsBoolean();
+                i = next.getAndIncrement()) {
+              work.on(slots.get(i));
+            }
+          } catch (IOException | RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+          }
+        };
     try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-      for (Slot slot : slots) {
-        free.acquireUninterruptibly();
-        if (stopped.getAsBoolean() || failure.get() != null) {
-          break;
-        }
-        threads.execute(
-            () -> {
-              try {
-                work.on(slot);
-              } catch (IOException | RuntimeException | Error e) {
-                failure.compareAndSet(null, e);
-              } finally {
-                free.release();
-              }
-            });
-      }
+      IntStream.range(0, Math.min(parallel, slots.size())).forEach(_ -> threads.execute(taking));
     }
     switch (failure.get()) {
       case null -> {}

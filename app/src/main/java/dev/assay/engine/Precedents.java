@@ -84,7 +84,8 @@ public final class Precedents {
     this.parsers = parsers;
     this.draft = draft;
     this.terms = terms;
-    inputs = inputs(draft);
+    // With no earlier run there is nothing to look for, and hashing a large suite takes time.
+    inputs = store.runs().isEmpty() ? Map.of() : inputs(draft);
     search();
   }
 

@@ -11,6 +11,7 @@ import dev.assay.runner.CallFiles;
 import dev.assay.runner.Parsers;
 import dev.assay.store.Blobs;
 import dev.assay.store.Sealed;
+import dev.assay.value.Bulk;
 import dev.assay.value.Digest;
 import dev.assay.value.FileTree;
 import dev.assay.value.Utf8;
@@ -40,21 +41,34 @@ public final class StoredEvidence implements Evidence {
   private final Attempt attempt;
   private final Blobs blobs;
   private final Parsers parsers;
+  private final Digest seal;
   private @Nullable Transcript transcript;
 
   StoredEvidence(Sealed sealed, Blobs blobs, Parsers parsers) throws IOException {
-    this(sealed, sealed.read(RECORD, Attempt.class), blobs, parsers);
+    this(sealed, sealed.read(RECORD, Attempt.class), null, blobs, parsers);
   }
 
-  StoredEvidence(Sealed sealed, Attempt attempt, Blobs blobs, Parsers parsers) {
+  StoredEvidence(
+      Sealed sealed,
+      Attempt attempt,
+      @Nullable Transcript transcript,
+      Blobs blobs,
+      Parsers parsers) {
     this.sealed = sealed;
+    this.transcript = transcript;
+    seal = sealed.seal().digest();
     this.blobs = blobs;
     this.parsers = parsers;
     this.attempt = attempt;
   }
 
   public Digest seal() {
-    return sealed.seal().digest();
+    return seal;
+  }
+
+  /** The most that its transcript can hold. */
+  long textSize() {
+    return sealed.size();
   }
 
   @Override
@@ -63,14 +77,17 @@ public final class StoredEvidence implements Evidence {
   }
 
   @Override
-  public Transcript transcript() {
+  public synchronized Transcript transcript() {
     if (transcript == null) {
-      transcript =
-          unchecked(
-              () ->
-                  parsers.read(
-                      attempt.provenance().stream(),
-                      name -> sealed.seal().files().containsKey(name) ? sealed.bytes(name) : null));
+      try (var _ = Bulk.await(textSize())) {
+        transcript =
+            unchecked(
+                () ->
+                    parsers.read(
+                        attempt.provenance().stream(),
+                        name ->
+                            sealed.seal().files().containsKey(name) ? sealed.bytes(name) : null));
+      }
     }
     return transcript;
   }

@@ -29,8 +29,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +74,12 @@ public final class Records {
               .withObjectIndenter(new DefaultIndenter("  ", "\n"))
               .withArrayIndenter(new DefaultIndenter("  ", "\n")));
 
+  /** How the records of this release begin. */
+  private static final List<byte[]> STARTS =
+      Stream.of("{\"format\":%,", "{\n  \"format\": %,")
+          .map(start -> start.replace("%", Integer.toString(FORMAT)).getBytes(UTF_8))
+          .toList();
+
   private Records() {}
 
   record Versioned(int format, @JsonUnwrapped Record record) {}
@@ -79,16 +87,18 @@ public final class Records {
   public static byte[] write(Record record) {
     var bytes = new ByteArrayOutputStream();
     try {
-      write(record, bytes);
+      WRITER.writeValue(bytes, new Versioned(FORMAT, record));
+      bytes.write('\n');
     } catch (IOException e) {
       throw new IllegalStateException("cannot write " + record.getClass(), e);
     }
     return bytes.toByteArray();
   }
 
-  /** Writes a record that may be too large to hold twice. */
+  /** Writes a record on one line, since it may be too large to indent or to hold twice. */
   public static void write(Record record, OutputStream out) throws IOException {
-    WRITER
+    MAPPER
+        .writer()
         .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
         .writeValue(out, new Versioned(FORMAT, record));
     out.write('\n');
@@ -136,6 +146,12 @@ public final class Records {
   }
 
   private static int formatOf(byte[] bytes) throws IOException {
+    // Starting a parser twice for each small record would be a tenth of the work.
+    for (byte[] start : STARTS) {
+      if (Arrays.equals(bytes, 0, Math.min(start.length, bytes.length), start, 0, start.length)) {
+        return FORMAT;
+      }
+    }
     try (JsonParser parser = MAPPER.createParser(bytes)) {
       if (parser.nextToken() == JsonToken.START_OBJECT) {
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {

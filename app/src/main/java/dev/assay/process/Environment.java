@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The user's environment variables, and the parts of them that a child may have. */
 public final class Environment {
@@ -30,6 +31,10 @@ public final class Environment {
 
   private final Map<String, String> variables;
   private final Map<String, String> secret = new ConcurrentHashMap<>();
+
+  private volatile @Nullable Known known;
+
+  private record Known(Map<String, String> values, Secrets secrets) {}
 
   public Environment(Map<String, String> variables) {
     this.variables = Map.copyOf(variables);
@@ -137,6 +142,12 @@ public final class Environment {
 
   /** The credentials, and every value that a suite has read. */
   public Secrets secrets() {
-    return new Secrets(secret);
+    Known last = known;
+    if (last == null || !last.values.equals(secret)) {
+      Map<String, String> values = Map.copyOf(secret);
+      last = new Known(values, new Secrets(values));
+      known = last;
+    }
+    return last.secrets;
   }
 }

@@ -54,7 +54,9 @@ final class Groups implements AutoCloseable {
                                 List.of(
                                     perl.toString(),
                                     "-e",
-                                    "setpgrp; exec {$ARGV[0]} @ARGV; exit 127",
+                                    "setpgrp; exec {$ARGV[0]} @ARGV; warn \"perl: failed to execute"
+                                        + " $ARGV[0]: $!\\n"
+                                        + "\"; exit 127",
                                     "--")))
             .orElse(List.of());
   }

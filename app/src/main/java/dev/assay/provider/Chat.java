@@ -3,20 +3,12 @@ package dev.assay.provider;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.assay.suite.Agent;
-import dev.assay.value.Json;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
-import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.data.message.ChatMessage;
 import dev.langchain4j.data.message.SystemMessage;
 import dev.langchain4j.data.message.ToolExecutionResultMessage;
 import dev.langchain4j.data.message.UserMessage;
-import dev.langchain4j.model.anthropic.AnthropicChatModel;
-import dev.langchain4j.model.chat.ChatModel;
-import dev.langchain4j.model.chat.request.ChatRequest;
-import dev.langchain4j.model.googleai.GoogleAiGeminiChatModel;
-import dev.langchain4j.model.openai.OpenAiChatModel;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,12 +19,9 @@ import org.jspecify.annotations.Nullable;
  * One conversation with a model. LangChain4j keeps the wire format; the caller does the sending.
  */
 public final class Chat {
-  /** Anthropic requires a limit, and its SDKs allow a little over this without streaming. */
-  private static final int ANTHROPIC_MAX_TOKENS = 20_000;
 
-  private final Relay relay = new Relay();
-  private final ChatModel model;
-  private final List<ToolSpecification> tools;
+  private final Correspondent model;
+  private final List<Tool> tools;
   private final List<ChatMessage> messages = new ArrayList<>();
 
   /** Where requests go, and with which key. */
@@ -54,20 +43,9 @@ public final class Chat {
     @Nullable String send(Web.Request request) throws IOException;
   }
 
-  public Chat(
-      Endpoint endpoint, String modelId, Agent.Sampling sampling, String system, List<Tool> tools) {
-    model = model(endpoint, modelId, sampling);
-    this.tools =
-        tools.stream()
-            .map(
-                tool ->
-                    ToolSpecification.fromJson(
-                        Json.object()
-                            .put("name", tool.name)
-                            .put("description", tool.description)
-                            .set("parameters", tool.schema)
-                            .toString()))
-            .toList();
+  public Chat(Correspondent model, String system, List<Tool> tools) {
+    this.model = model;
+    this.tools = tools;
     if (!system.isBlank()) {
       messages.add(SystemMessage.from(system));
     }
@@ -93,80 +71,14 @@ public final class Chat {
    * @return empty if the sender gave no reply, or the reply is not in the provider's format
    */
   public Optional<List<ToolUse>> next(Sender sender) throws IOException {
-    relay.use(sender);
-    AiMessage reply;
-    try {
-      reply =
-          model
-              .chat(ChatRequest.builder().messages(messages).toolSpecifications(tools).build())
-              .aiMessage();
-    } catch (RuntimeException e) {
-      relay.rethrowUnlessSent(e);
-      return Optional.empty();
-    }
-    messages.add(reply);
-    return Optional.of(reply.toolExecutionRequests().stream().map(Chat::toolUse).toList());
+    Optional<AiMessage> reply = model.ask(messages, tools, sender);
+    reply.ifPresent(messages::add);
+    return reply.map(
+        message -> message.toolExecutionRequests().stream().map(Chat::toolUse).toList());
   }
 
   private static ToolUse toolUse(ToolExecutionRequest call) {
     return new ToolUse(
         call.id(), requireNonNullElse(call.name(), ""), requireNonNullElse(call.arguments(), "{}"));
-  }
-
-  /**
-   * Thinking goes back with the tool results, since Anthropic and Google refuse them without it.
-   */
-  private ChatModel model(Endpoint endpoint, String id, Agent.Sampling sampling) {
-    String key = requireNonNullElse(endpoint.key, "none");
-    List<String> stop = sampling.stop().isEmpty() ? null : sampling.stop();
-    return switch (endpoint.provider) {
-      case ANTHROPIC ->
-          AnthropicChatModel.builder()
-              .httpClientBuilder(relay)
-              .maxRetries(0)
-              .baseUrl(endpoint.baseUrl)
-              .apiKey(key)
-              .modelName(id)
-              .temperature(sampling.temperature())
-              .topP(sampling.topP())
-              .stopSequences(stop)
-              .maxTokens(requireNonNullElse(sampling.maxTokens(), ANTHROPIC_MAX_TOKENS))
-              .returnThinking(true)
-              .sendThinking(true)
-              .build();
-      case GOOGLE ->
-          GoogleAiGeminiChatModel.builder()
-              .httpClientBuilder(relay)
-              .maxRetries(0)
-              .baseUrl(endpoint.baseUrl)
-              .apiKey(key)
-              .modelName(id)
-              .temperature(sampling.temperature())
-              .topP(sampling.topP())
-              .stopSequences(stop)
-              .maxOutputTokens(sampling.maxTokens())
-              .returnThinking(true)
-              .sendThinking(true)
-              .build();
-      case OPENAI -> {
-        var builder =
-            OpenAiChatModel.builder()
-                .httpClientBuilder(relay)
-                .maxRetries(0)
-                .baseUrl(endpoint.baseUrl)
-                .apiKey(endpoint.key)
-                .modelName(id)
-                .temperature(sampling.temperature())
-                .topP(sampling.topP())
-                .stop(stop)
-                .reasoningEffort(sampling.reasoningEffort());
-        // OpenAI's reasoning models refuse the older key, and Ollama knows only that one.
-        boolean official = endpoint.baseUrl.matches("https://[^/]*\\bopenai(\\.azure)?\\.com/.*");
-        yield (official
-                ? builder.maxCompletionTokens(sampling.maxTokens())
-                : builder.maxTokens(sampling.maxTokens()))
-            .build();
-      }
-    };
   }
 }

@@ -111,6 +111,24 @@ public enum Provider {
         .collect(joining());
   }
 
+  public boolean callsTools(JsonNode reply) {
+    return switch (this) {
+      case ANTHROPIC ->
+          reply
+              .path("content")
+              .valueStream()
+              .anyMatch(part -> part.path("type").asText().equals("tool_use"));
+      case OPENAI ->
+          !reply.at("/choices/0/message/tool_calls").isEmpty()
+              || reply.at("/choices/0/message").hasNonNull("function_call");
+      case GOOGLE ->
+          reply
+              .at("/candidates/0/content/parts")
+              .valueStream()
+              .anyMatch(part -> part.has("functionCall"));
+    };
+  }
+
   public @Nullable String model(JsonNode reply) {
     return reply.path(this == GOOGLE ? "modelVersion" : "model").textValue();
   }

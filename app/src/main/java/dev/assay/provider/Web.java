@@ -30,6 +30,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +41,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Web implements AutoCloseable {
   private static final Duration CONNECT = Duration.ofSeconds(10);
+  private static final Pattern LOOPBACK = Pattern.compile("localhost|127\\.[\\d.]+|\\[::1]");
 
   private final Function<String, Optional<String>> variables;
   private final Map<String, Throttle> throttles = new ConcurrentHashMap<>();
-  private @Nullable HttpClient client;
+  private final Map<Boolean, HttpClient> clients = new ConcurrentHashMap<>();
 
   /** Takes the user's environment, for its proxy settings. */
   public Web(Function<String, Optional<String>> variables) {
@@ -119,7 +123,8 @@ public final class Web implements AutoCloseable {
                     : HttpRequest.BodyPublishers.ofString(request.body));
     request.headers.forEach(builder::setHeader);
     CompletableFuture<HttpResponse<String>> reply =
-        client()
+        clients
+            .computeIfAbsent(request.url.regionMatches(true, 0, "https:", 0, 6), this::client)
             .sendAsync(
                 builder.build(),
                 HttpResponse.BodyHandlers.limiting(
@@ -170,33 +175,43 @@ public final class Web implements AutoCloseable {
             : "the connection broke off (" + message + ")");
   }
 
-  private synchronized HttpClient client() {
-    if (client == null) {
-      // Some local servers mistake the upgrade to HTTP/2 for a broken request.
-      client =
-          HttpClient.newBuilder()
-              .version(HttpClient.Version.HTTP_1_1)
-              .connectTimeout(CONNECT)
-              .proxy(
-                  new ProxySelector() {
-                    @Override
-                    public List<Proxy> select(URI uri) {
-                      return List.of(proxy(uri));
-                    }
-
-                    @Override
-                    public void connectFailed(
-                        URI uri, SocketAddress address, IOException failure) {}
-                  })
-              .build();
+  private HttpClient client(boolean secure) {
+    HttpClient.Builder builder = HttpClient.newBuilder();
+    if (!secure) {
+      // The default context reads every root certificate, which takes longer than a small run does.
+      builder.sslContext(new NoTls()).sslParameters(new SSLParameters());
     }
-    return client;
+    // Some local servers mistake the upgrade to HTTP/2 for a broken request.
+    return builder
+        .version(HttpClient.Version.HTTP_1_1)
+        .connectTimeout(CONNECT)
+        // Gathering a reply never blocks, and handing it between threads costs more than
+        // doing it.
+        .executor(Runnable::run)
+        .proxy(
+            new ProxySelector() {
+              @Override
+              public List<Proxy> select(URI uri) {
+                return List.of(proxy(uri));
+              }
+
+              @Override
+              public void connectFailed(URI uri, SocketAddress address, IOException failure) {}
+            })
+        .build();
+  }
+
+  /** For a client that only speaks plain HTTP, and so never uses it. */
+  private static final class NoTls extends SSLContext {
+    NoTls() {
+      super(null, null, "none");
+    }
   }
 
   private Proxy proxy(URI uri) {
     String host = String.valueOf(uri.getHost());
     boolean exempt =
-        host.matches("localhost|127\\.[\\d.]+|\\[::1]")
+        LOOPBACK.matcher(host).matches()
             || Arrays.stream(variable("no_proxy").orElse("").split("[, ]+", -1))
                 .map(entry -> entry.replaceFirst("^\\*?\\.", ""))
                 .anyMatch(
@@ -221,9 +236,7 @@ public final class Web implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
-    if (client != null) {
-      client.shutdownNow();
-    }
+  public void close() {
+    clients.values().forEach(HttpClient::shutdownNow);
   }
 }

@@ -14,6 +14,7 @@ import dev.assay.attempt.Usage;
 import dev.assay.simulator.Simulator;
 import dev.assay.suite.Models;
 import dev.assay.suite.Task;
+import dev.assay.value.Bulk;
 import dev.assay.value.Secrets;
 import dev.assay.value.Words;
 import java.io.IOException;
@@ -28,9 +29,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,7 @@ public final class Caller {
   private final Parsers parsers;
   private final Host host;
   private final Models models;
+  private final Map<String, Optional<Models.Price>> prices = new ConcurrentHashMap<>();
   private final Clock clock;
   private final BooleanSupplier cancelled;
 
@@ -58,7 +62,11 @@ public final class Caller {
    *
    * @param whole whether the output itself says that the agent finished
    */
-  public record Called(Call call, String answer, boolean whole) {}
+  public record Called(Call call, Transcript transcript, boolean whole) {
+    public String answer() {
+      return transcript.answer();
+    }
+  }
 
   private record Ended(
       Instant started,
@@ -103,7 +111,7 @@ public final class Caller {
             ? limit != Outcome.Limit.TURNS
             : outcome.usable()
                 && process.end() != ProcessStatus.End.TRIGGERED
-                && called.answer.isBlank();
+                && called.answer().isBlank();
     return job.limits().until().isEmpty() || !undecided
         ? called
         : new Called(
@@ -115,7 +123,7 @@ public final class Caller {
                             ? "gave no answer"
                             : outcome.describe())
                         + ", and had not loaded the skill")),
-            called.answer,
+            called.transcript,
             false);
   }
 
@@ -150,7 +158,10 @@ public final class Caller {
     String message = job.task().text();
     for (int turn = 1; ; turn++) {
       Path input = folder.resolve(CallFiles.of(turn, CallFiles.INPUT));
-      Files.createDirectories(requireNonNull(input.getParent()));
+      Path holder = requireNonNull(input.getParent());
+      if (!Files.isDirectory(holder)) {
+        Files.createDirectories(holder);
+      }
       Files.write(input, message.getBytes(UTF_8));
       var out =
           new SkillWatch(
@@ -158,7 +169,7 @@ public final class Caller {
               parsers.named(runner.traits().stream()),
               job.limits().until());
       streams.add(out);
-      streams.add(Files.newOutputStream(input.resolveSibling(CallFiles.ERRORS)));
+      streams.add(new LateFile(input.resolveSibling(CallFiles.ERRORS)));
       ProcessStatus process =
           conversation.send(
               new Turn(
@@ -192,6 +203,13 @@ public final class Caller {
 
   private Called conclude(Runner runner, @Nullable String model, Path folder, Ended ended)
       throws IOException {
+    try (var _ = Bulk.await(folder.resolve(CallFiles.OUTPUT).toFile().length())) {
+      return read(runner, model, folder, ended);
+    }
+  }
+
+  private Called read(Runner runner, @Nullable String model, Path folder, Ended ended)
+      throws IOException {
     Secrets secrets = secrets();
     var masked = new TreeSet<String>();
     var files = new HashMap<String, byte[]>();
@@ -203,12 +221,11 @@ public final class Caller {
           List.of(CallFiles.of(turn, CallFiles.INPUT), CallFiles.of(turn, CallFiles.OUTPUT))) {
         files.put(name, mask(folder.resolve(name), secrets, masked));
       }
+      Path stream = folder.resolve(CallFiles.of(turn, CallFiles.ERRORS));
       errors =
-          Words.tail(
-              new String(
-                  mask(folder.resolve(CallFiles.of(turn, CallFiles.ERRORS)), secrets, masked),
-                  UTF_8),
-              4000);
+          Files.exists(stream)
+              ? Words.tail(new String(mask(stream, secrets, masked), UTF_8), 4000)
+              : "";
     }
     Transcript transcript = parsers.read(runner.traits().stream(), files::get);
     Files.write(folder.resolve(CallFiles.ANSWER), transcript.answer().getBytes(UTF_8));
@@ -236,7 +253,7 @@ public final class Caller {
             priced(transcript.usage(), seen.servedModels(), model),
             identity,
             List.copyOf(masked)),
-        transcript.answer(),
+        transcript,
         Outcome.Completed.NORMALLY.equals(transcript.ending()));
   }
 
@@ -255,7 +272,10 @@ public final class Caller {
   /** Prices what was served where that is known. Tokens of several models have no one price. */
   private Usage priced(Usage usage, List<String> served, @Nullable String requested) {
     String model = served.isEmpty() ? requested : served.size() == 1 ? served.getFirst() : null;
-    return Optional.ofNullable(model).flatMap(models::price).map(usage::priced).orElse(usage);
+    return Optional.ofNullable(model)
+        .flatMap(id -> prices.computeIfAbsent(id, models::price))
+        .map(usage::priced)
+        .orElse(usage);
   }
 
   private static byte[] mask(Path file, Secrets secrets, Set<String> masked) throws IOException {

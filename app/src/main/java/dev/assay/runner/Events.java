@@ -1,13 +1,12 @@
 package dev.assay.runner;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.Step;
 import dev.assay.value.Json;
 import dev.assay.value.Words;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +25,11 @@ public final class Events {
   }
 
   public void emit(ObjectNode event) throws IOException {
-    byte[] line = (event + "\n").getBytes(UTF_8);
-    written += line.length;
-    out.write(line);
+    var line = new ByteArrayOutputStream();
+    Json.write(event, line);
+    line.write('\n');
+    written += line.size();
+    line.writeTo(out);
   }
 
   /** Whether the limit of a captured stream has been passed. */

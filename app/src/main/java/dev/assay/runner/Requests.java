@@ -7,6 +7,7 @@ import dev.assay.process.Waiting;
 import dev.assay.provider.Provider;
 import dev.assay.provider.Throttle;
 import dev.assay.provider.Web;
+import dev.assay.value.Bulk;
 import dev.assay.value.Json;
 import dev.assay.value.Words;
 import java.io.IOException;
@@ -152,6 +153,9 @@ public final class Requests {
                       .putObject("headers")
                   ::put);
     }
-    events.emit(event);
+    try (var _ =
+        Bulk.await(result instanceof Web.Response response ? response.body().length() : 0)) {
+      events.emit(event);
+    }
   }
 }

@@ -7,8 +7,9 @@ import dev.assay.format.Records;
 import dev.assay.value.Digest;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
@@ -17,8 +18,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** File operations that survive a crash. */
 public final class Disk {
@@ -67,9 +68,12 @@ public final class Disk {
     if (!Files.isDirectory(folder)) {
       return List.of();
     }
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries.map(entry -> String.valueOf(entry.getFileName())).sorted().toList();
+    var names = new ArrayList<String>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+      entries.forEach(entry -> names.add(String.valueOf(entry.getFileName())));
     }
+    names.sort(null);
+    return names;
   }
 
   public static Path parent(Path path) {
@@ -83,16 +87,44 @@ public final class Disk {
 
   /** Hashes a file without holding it in memory. */
   public static Digest digest(Path file) throws IOException {
+    return hash(file, false).digest;
+  }
+
+  record Hashed(Digest digest, long size) {}
+
+  static Hashed hash(Path file, boolean sync) throws IOException {
     MessageDigest hasher = Digest.hasher();
-    try (InputStream in = Files.newInputStream(file)) {
+    long size = 0;
+    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ)) {
       // Most files are tiny, and clearing a large buffer for each would cost more than reading it.
-      byte[] buffer = new byte[2048];
-      for (int count; (count = in.read(buffer)) > 0; ) {
-        hasher.update(buffer, 0, count);
-        buffer = count == 2048 ? new byte[1 << 15] : buffer;
+      ByteBuffer buffer = ByteBuffer.allocate(2048);
+      for (int count; (count = channel.read(buffer.clear())) > 0; size += count) {
+        hasher.update(buffer.array(), 0, count);
+        buffer = count == 2048 ? ByteBuffer.allocate(1 << 15) : buffer;
+      }
+      if (sync) {
+        channel.force(true);
       }
     }
-    return Digest.of(hasher);
+    return new Hashed(Digest.of(hasher), size);
+  }
+
+  /** Writes a new file, and forces it to the disk. */
+  static void write(Path file, byte[] bytes) throws IOException {
+    try (FileChannel channel =
+        FileChannel.open(
+            file,
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.TRUNCATE_EXISTING)) {
+      Channels.newOutputStream(channel).write(bytes);
+      channel.force(true);
+    }
+  }
+
+  /** Makes a folder that is usually there, for which the JDK would throw and catch an exception. */
+  static Path ensure(Path folder) throws IOException {
+    return Files.isDirectory(folder) ? folder : Files.createDirectories(folder);
   }
 
   /** Removes a tree, read-only folders included, and follows no link. */

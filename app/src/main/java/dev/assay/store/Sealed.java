@@ -9,8 +9,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** A folder whose files have been verified against its seal. */
-public record Sealed(Path folder, Seal seal) {
+/**
+ * A folder whose files have been verified against its seal.
+ *
+ * @param size of its files in bytes; 0 if they have not been looked at
+ */
+public record Sealed(Path folder, Seal seal, long size) {
   /** The folder's files are not as they were sealed. */
   public static final class DamagedException extends IOException {
     DamagedException(Path folder, String what) {
@@ -22,14 +26,17 @@ public record Sealed(Path folder, Seal seal) {
     String current = Seal.FILE;
     try {
       Seal seal = trusting(folder).seal;
+      long size = 0;
       for (Map.Entry<String, Digest> entry : seal.files().entrySet()) {
         current = entry.getKey();
-        if (!FileTree.staysInside(current)
-            || !Disk.digest(folder.resolve(current)).equals(entry.getValue())) {
+        Disk.Hashed found =
+            FileTree.staysInside(current) ? Disk.hash(folder.resolve(current), false) : null;
+        if (found == null || !found.digest().equals(entry.getValue())) {
           throw new DamagedException(folder, current + " does not match its seal");
         }
+        size += found.size();
       }
-      return new Sealed(folder, seal);
+      return new Sealed(folder, seal, size);
     } catch (DamagedException e) {
       throw e;
     } catch (IOException e) {
@@ -40,7 +47,7 @@ public record Sealed(Path folder, Seal seal) {
 
   static Sealed trusting(Path folder) throws IOException {
     Path file = folder.resolve(Seal.FILE);
-    return new Sealed(folder, Records.read(Files.readAllBytes(file), Seal.class, file));
+    return new Sealed(folder, Records.read(Files.readAllBytes(file), Seal.class, file), 0);
   }
 
   /** A sealed file. One that was put there later, and so is not under the seal, does not exist. */

@@ -8,9 +8,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** A folder in which an attempt or judgment is written. That it exists records the start. */
 public final class Staging {
@@ -34,39 +34,51 @@ public final class Staging {
   /** Adds the record, seals and syncs every file, and commits the folder by renaming it. */
   public Sealed commit(String name, Record record) throws IOException {
     Files.write(folder.resolve(name), Records.write(record));
-    Files.deleteIfExists(folder.resolve(Seal.FILE));
     var files = new TreeMap<String, Digest>();
-    try (Stream<Path> walk = Files.walk(folder)) {
-      for (Path path : walk.skip(1).toList()) {
-        if (Files.isRegularFile(path, NOFOLLOW_LINKS)) {
-          files.put(Disk.relative(folder, path), Disk.digest(path));
-        }
+    long size = gather(folder, "", files);
+    var seal = new Seal(files);
+    Disk.write(folder.resolve(Seal.FILE), Records.write(seal));
+    return publish(seal, size);
+  }
+
+  /**
+   * Hashes and syncs what a folder holds, and gives its size. A crash may have left half a seal.
+   */
+  private static long gather(Path from, String prefix, Map<String, Digest> files)
+      throws IOException {
+    long size = 0;
+    for (String name : Disk.names(from)) {
+      Path path = from.resolve(name);
+      if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+        size += gather(path, prefix + name + "/", files);
         Disk.sync(path);
+      } else if (!(prefix + name).equals(Seal.FILE)) {
+        Disk.Hashed hashed = Disk.hash(path, true);
+        files.put(prefix + name, hashed.digest());
+        size += hashed.size();
       }
     }
-    var seal = new Seal(files);
-    Disk.sync(Files.write(folder.resolve(Seal.FILE), Records.write(seal)));
-    return publish(seal);
+    return size;
   }
 
   /** Commits a folder that a crash left sealed but not yet renamed, and says whether it was one. */
   public boolean commitIfSealed() throws IOException {
-    Seal seal;
+    Sealed sealed;
     try {
-      seal = Sealed.open(folder).seal();
+      sealed = Sealed.open(folder);
     } catch (Sealed.DamagedException e) {
       return false;
     }
-    publish(seal);
+    publish(sealed.seal(), sealed.size());
     return true;
   }
 
-  private Sealed publish(Seal seal) throws IOException {
+  private Sealed publish(Seal seal, long size) throws IOException {
     Disk.sync(folder);
-    Path parent = Files.createDirectories(Disk.parent(destination));
+    Path parent = Disk.ensure(Disk.parent(destination));
     // Renaming onto a folder that has files in it fails, so nothing is ever replaced.
     Files.move(folder, destination, StandardCopyOption.ATOMIC_MOVE);
     Disk.sync(parent);
-    return new Sealed(destination, seal);
+    return new Sealed(destination, seal, size);
   }
 }

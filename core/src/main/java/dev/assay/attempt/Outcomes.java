@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 public final class Outcomes {
   private static final Pattern RETRYING = Pattern.compile("(?m)^Attempt \\d+ failed.*Retrying");
 
+  /** What the programs say through which an agent is started. */
+  private static final Pattern NOT_EXECUTED =
+      Pattern.compile("(setsid|perl): failed to execute |bwrap: execvp ");
+
   private Outcomes() {}
 
   /**
@@ -42,6 +46,10 @@ public final class Outcomes {
   private static Outcome exited(int code, @Nullable Outcome ending, String errors) {
     if (ending != null && !ending.equals(Outcome.Completed.NORMALLY)) {
       return ending;
+    }
+    if ((code == 126 || code == 127 || code == 1) && NOT_EXECUTED.matcher(errors).lookingAt()) {
+      return new Outcome.Errored(
+          Fault.LAUNCH, "the agent could not be started" + lastWords(errors));
     }
     if (code != 0) {
       return new Outcome.Errored(

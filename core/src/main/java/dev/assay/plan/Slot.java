@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param reuse an earlier run's attempt that stands in for a new one
  */
 public record Slot(String caseId, String condition, int repeat, @Nullable Reuse reuse) {
-  private static final Pattern PLAIN = Pattern.compile("[a-z0-9][a-z0-9_+-]{0,59}");
 
   /**
    * Points at a sealed attempt; nothing is copied.
@@ -64,11 +62,24 @@ public record Slot(String caseId, String condition, int repeat, @Nullable Reuse 
 
   /** A name that is safe as a file name, and differs for every text. */
   public static String slug(String name) {
-    if (PLAIN.matcher(name).matches()) {
+    if (isPlain(name)) {
       return name;
     }
     String readable =
         name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", "");
     return Words.head(readable, 40) + "_" + Digest.of(name).hex().substring(0, 12);
+  }
+
+  /** Asked for with every look at a slot, which makes a pattern too slow. */
+  private static boolean isPlain(String name) {
+    for (int i = 0; i < name.length(); i++) {
+      char c = name.charAt(i);
+      if (!((c >= 'a' && c <= 'z')
+          || (c >= '0' && c <= '9')
+          || (i > 0 && (c == '_' || c == '+' || c == '-')))) {
+        return false;
+      }
+    }
+    return !name.isEmpty() && name.length() <= 60;
   }
 }

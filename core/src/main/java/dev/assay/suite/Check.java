@@ -39,7 +39,7 @@ public record Check(
 
   /** Whether Assay added it, in which case it can only ever lower a score. */
   public boolean automatic() {
-    return equals(noChanges());
+    return id.equals("no-changes") && equals(noChanges());
   }
 
   /** An id that depends only on what is asked, so that adding another check never renames it. */

@@ -8,6 +8,9 @@ import java.util.HexFormat;
 
 /** A SHA-256 hash, in lower-case hexadecimal. */
 public record Digest(String hex) {
+  /** Copying it is quicker than asking the security providers each time. */
+  private static final MessageDigest BLANK = lookUp();
+
   public Digest {
     if (!isHex(hex)) {
       throw new IllegalArgumentException("not a SHA-256 digest: " + hex);
@@ -27,6 +30,14 @@ public record Digest(String hex) {
   }
 
   public static MessageDigest hasher() {
+    try {
+      return (MessageDigest) BLANK.clone();
+    } catch (CloneNotSupportedException e) {
+      return lookUp();
+    }
+  }
+
+  private static MessageDigest lookUp() {
     try {
       return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {

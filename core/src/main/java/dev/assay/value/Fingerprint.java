@@ -3,7 +3,6 @@ package dev.assay.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.reflect.RecordComponent;
-import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -31,7 +30,7 @@ public final class Fingerprint {
         }
       };
 
-  private final MessageDigest hasher = Digest.hasher();
+  private final StringBuilder encoded = new StringBuilder(512);
 
   private Fingerprint() {}
 
@@ -43,7 +42,7 @@ public final class Fingerprint {
     for (Object part : parts) {
       fingerprint.add(part);
     }
-    return Digest.of(fingerprint.hasher);
+    return Digest.of(fingerprint.encoded.toString());
   }
 
   private void add(@Nullable Object value) {
@@ -94,8 +93,6 @@ public final class Fingerprint {
   }
 
   private void token(char kind, String text) {
-    byte[] bytes = text.getBytes(UTF_8);
-    hasher.update((kind + Integer.toString(bytes.length) + ':').getBytes(UTF_8));
-    hasher.update(bytes);
+    encoded.append(kind).append(text.getBytes(UTF_8).length).append(':').append(text);
   }
 }

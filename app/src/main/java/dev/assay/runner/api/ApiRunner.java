@@ -14,6 +14,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.assay.attempt.Fault;
 import dev.assay.process.Environment;
 import dev.assay.provider.Chat;
+import dev.assay.provider.Correspondent;
 import dev.assay.provider.Provider;
 import dev.assay.provider.Web;
 import dev.assay.runner.Conversation;
@@ -40,6 +41,7 @@ public final class ApiRunner implements Runner {
   private final Host host;
   private final Provider provider;
   private Chat.@Nullable Endpoint endpoint;
+  private @Nullable Correspondent correspondent;
 
   public ApiRunner(Agent.Api agent, @Nullable String model, Host host) {
     this.agent = agent;
@@ -155,12 +157,17 @@ public final class ApiRunner implements Runner {
 
   @Override
   public Conversation open(Job job) throws IOException {
-    return new ToolLoop(
-        requireNonNull(endpoint, "prepare comes first"),
-        requireNonNull(model),
-        agent.sampling(),
-        job,
-        new WorkspaceTools(job, traits()),
-        host.web());
+    return new ToolLoop(correspondent(), job, new WorkspaceTools(job, traits()), host.web());
+  }
+
+  private synchronized Correspondent correspondent() {
+    if (correspondent == null) {
+      correspondent =
+          new Correspondent(
+              requireNonNull(endpoint, "prepare comes first"),
+              requireNonNull(model),
+              agent.sampling());
+    }
+    return correspondent;
   }
 }

@@ -9,6 +9,7 @@ import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Usage;
 import dev.assay.provider.Chat;
+import dev.assay.provider.Correspondent;
 import dev.assay.provider.Provider;
 import dev.assay.provider.Web;
 import dev.assay.runner.Conversation;
@@ -16,7 +17,7 @@ import dev.assay.runner.Events;
 import dev.assay.runner.Job;
 import dev.assay.runner.Requests;
 import dev.assay.runner.Turn;
-import dev.assay.suite.Agent;
+import dev.assay.value.Bulk;
 import dev.assay.value.Json;
 import dev.assay.value.Words;
 import java.io.IOException;
@@ -34,23 +35,18 @@ final class ToolLoop implements Conversation {
   private final Web web;
   private final Chat chat;
   private final int maxTurns;
+  private final boolean converses;
   private boolean paid;
 
   /** Set once the provider's reply, or the lack of one, has ended the turn. */
   private @Nullable ProcessStatus ended;
 
-  ToolLoop(
-      Chat.Endpoint endpoint,
-      String model,
-      Agent.Sampling sampling,
-      Job job,
-      WorkspaceTools tools,
-      Web web)
-      throws IOException {
-    this.endpoint = endpoint;
+  ToolLoop(Correspondent model, Job job, WorkspaceTools tools, Web web) throws IOException {
+    endpoint = model.endpoint();
+    converses = job.converses();
     this.tools = tools;
     this.web = web;
-    chat = new Chat(endpoint, model, sampling, tools.instructions(), tools.offered());
+    chat = new Chat(model, tools.instructions(), tools.offered());
     maxTurns = requireNonNullElse(job.limits().maxTurns(), DEFAULT_MAX_TURNS);
   }
 
@@ -98,6 +94,12 @@ final class ToolLoop implements Conversation {
       return null;
     }
     paid = true;
+    try (var _ = Bulk.await(response.body().length())) {
+      return read(response, events);
+    }
+  }
+
+  private @Nullable String read(Web.Response response, Events events) throws IOException {
     Provider provider = endpoint.provider();
     JsonNode reply = Json.parseOrMissing(response.body());
     Usage usage = provider.usage(reply);
@@ -108,10 +110,13 @@ final class ToolLoop implements Conversation {
             .put("outputTokens", usage.outputTokens())
             .put("cacheReadTokens", usage.cacheReadTokens())
             .put("cacheWriteTokens", usage.cacheWriteTokens()));
-    events.message(provider.text(reply));
+    String text = provider.text(reply);
+    events.message(text);
+    // The library reads a reply only in order to send it back with the next request.
+    boolean last = !converses && !text.isBlank() && !provider.callsTools(reply);
     ended =
         switch (provider.finish(reply)) {
-          case NORMAL -> null;
+          case NORMAL -> last ? events.end("completed") : null;
           case CUT_OFF -> events.end("output-limit");
           case FILTERED -> events.end("filtered");
           case BROKEN ->

@@ -77,6 +77,7 @@ public final class ClaudeRunner extends CliRunner {
 
   private final Map<String, String> login = new TreeMap<>();
   private final ObjectNode helpers = Json.object();
+  private boolean storedLogin;
 
   public ClaudeRunner(Agent.Cli agent, @Nullable String model, Host host) {
     super(PRODUCT, agent, model, host);
@@ -128,6 +129,7 @@ public final class ClaudeRunner extends CliRunner {
                     "apiKeyHelper"))
             .filter(name -> login.containsKey(name) || helpers.has(name))
             .findFirst();
+    storedLogin = named.isEmpty();
     if (named.isPresent()) {
       return named.get();
     }
@@ -344,6 +346,11 @@ public final class ClaudeRunner extends CliRunner {
   private Map<String, String> variables(Job job) throws IOException {
     var variables = new TreeMap<>(login);
     variables.put("DISABLE_AUTOUPDATER", "1");
+    // Only a stored login needs the user's own folder, in which the CLI also keeps its state.
+    if (!storedLogin) {
+      variables.put(
+          "CLAUDE_CONFIG_DIR", Files.createDirectories(job.temp().resolve("claude")).toString());
+    }
     variables.put("CLAUDE_CODE_TMPDIR", job.temp().toString());
     // The CLI reads this file before each command.
     if (job.task().access() == Access.SHELL) {

@@ -233,7 +233,13 @@ public final class OpenCodeRunner extends CliRunner {
     var variables = new TreeMap<>(login);
     variables.put("HOME", Files.createDirectories(job.temp().resolve("opencode")).toString());
     variables.remove("XDG_CONFIG_HOME");
-    variables.put("XDG_DATA_HOME", data().toString());
+    // It logs beside its stored login, so it gets the user's own folder only if there is one.
+    variables.put(
+        "XDG_DATA_HOME",
+        (loginFiles().stream().anyMatch(Files::exists)
+                ? data()
+                : job.temp().resolve("opencode/data"))
+            .toString());
     variables.put("XDG_CACHE_HOME", folder("XDG_CACHE_HOME", ".cache").toString());
     variables.put(
         "OPENCODE_DB", job.converses() ? job.temp().resolve("sessions.db").toString() : ":memory:");
