@@ -40,8 +40,8 @@ class StoredFormatTest extends ProjectTest {
     assertThat(Project.contents(plan.getParent()).entrySet())
         .filteredOn(file -> file.getKey().toString().endsWith(".json"))
         .hasSize(7)
-        .allMatch(file -> file.getValue().startsWith("{\n  \"format\": 1,"));
-    Files.writeString(plan, Files.readString(plan).replaceFirst("\"format\": 1", "\"format\": 2"));
+        .allMatch(file -> file.getValue().matches("(?s)\\{\\s*\"format\": ?1,.*"));
+    Files.writeString(plan, Files.readString(plan).replaceFirst("\"format\":1", "\"format\":2"));
     assertThat(project.assay("show", "last").exits(2).err()).contains("has format 2", "Upgrade");
   }
 
