@@ -146,7 +146,7 @@ public final class Ledger {
     run.add(next);
     gradings.add(next);
     grading = next;
-    Pool.onEveryCore(
+    Pool.reading(
         plan.slots(),
         slot -> {
           var regraded = new ArrayList<Recorded>();
@@ -292,7 +292,7 @@ public final class Ledger {
   void load() throws IOException {
     Map<String, List<AttemptId>> bySlot =
         run.attempts().stream().collect(groupingBy(AttemptId::slot));
-    Pool.onEveryCore(plan.slots(), slot -> load(slot, bySlot.getOrDefault(slot.id(), List.of())));
+    Pool.reading(plan.slots(), slot -> load(slot, bySlot.getOrDefault(slot.id(), List.of())));
   }
 
   /** Reads again what other processes have left of one slot, up to this try. */

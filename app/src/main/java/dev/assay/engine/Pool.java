@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -19,9 +20,18 @@ final class Pool {
     void on(Slot slot) throws IOException;
   }
 
-  /** For work that only computes and reads. */
-  static void onEveryCore(List<Slot> slots, Work work) throws IOException {
-    run(slots, Runtime.getRuntime().availableProcessors(), () -> false, work);
+  /**
+   * For work that only computes and reads. A large run outgrows the disk's cache, so it gets more
+   * threads than there are cores, and real ones, since a read blocks a virtual thread's carrier.
+   */
+  static void reading(List<Slot> slots, Work work) throws IOException {
+    int cores = Runtime.getRuntime().availableProcessors();
+    run(
+        Thread.ofPlatform().factory(),
+        slots,
+        Math.max(cores, Math.min(slots.size() / 2000, 16)),
+        () -> false,
+        work);
   }
 
   /**
@@ -29,6 +39,12 @@ final class Pool {
    * thread takes many slots, and so keeps its buffers.
    */
   static void run(List<Slot> slots, int parallel, BooleanSupplier stopped, Work work)
+      throws IOException {
+    run(Thread.ofVirtual().factory(), slots, parallel, stopped, work);
+  }
+
+  private static void run(
+      ThreadFactory kind, List<Slot> slots, int parallel, BooleanSupplier stopped, Work work)
       throws IOException {
     var failure = new AtomicReference<@Nullable Throwable>();
     var next = new AtomicInteger();
@@ -44,7 +60,7 @@ final class Pool {
             failure.compareAndSet(null, e);
           }
         };
-    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+    try (ExecutorService threads = Executors.newThreadPerTaskExecutor(kind)) {
       IntStream.range(0, Math.min(parallel, slots.size())).forEach(_ -> threads.execute(taking));
     }
     switch (failure.get()) {

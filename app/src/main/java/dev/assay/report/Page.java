@@ -20,6 +20,9 @@ import java.util.stream.Stream;
  * nodes only, and its policy lets no other script run and nothing load.
  */
 public record Page(List<Exhibit> runs, Mode mode) {
+  /** Attempts are rendered on every core, but few are held at once. */
+  private static final int BATCH = 64;
+
   /** What the page holds, and whether it takes reviews. */
   public enum Mode {
     PLAIN,
@@ -59,9 +62,15 @@ public record Page(List<Exhibit> runs, Mode mode) {
               + inert(data.about())
               + ",\"attempts\":[");
       String separator = "\n";
-      for (ScoredAttempt attempt : exhibit.result().all().attempts()) {
-        out.write(separator + inert(data.attempt(attempt)));
-        separator = ",\n";
+      List<ScoredAttempt> attempts = exhibit.result().all().attempts();
+      for (int from = 0; from < attempts.size(); from += BATCH) {
+        for (String attempt :
+            attempts.subList(from, Math.min(from + BATCH, attempts.size())).parallelStream()
+                .map(one -> inert(data.attempt(one)))
+                .toList()) {
+          out.write(separator + attempt);
+          separator = ",\n";
+        }
       }
       out.write("]}</script>\n");
     }

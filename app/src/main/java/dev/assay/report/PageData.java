@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ final class PageData {
   private final boolean redact;
 
   /** What is left for answers, steps, files and images. A browser cannot hold every run whole. */
-  private long room = 100L << 20;
+  private final AtomicLong room = new AtomicLong(100L << 20);
 
   PageData(Exhibit exhibit, boolean redact) {
     this.exhibit = exhibit;
@@ -105,7 +106,7 @@ final class PageData {
           json,
           "grades",
           exhibit.archive().earlierGrades(attempt).stream().map(Details::grade).toList());
-      if (room > 0) {
+      if (room.get() > 0) {
         exhibit.archive().evidence(attempt).ifPresent(evidence -> work(json, attempt, evidence));
       }
     }
@@ -254,7 +255,7 @@ final class PageData {
   }
 
   private String cut(String text, int longest) {
-    room -= Math.min(text.length(), longest);
+    room.addAndGet(-Math.min(text.length(), longest));
     return text.length() <= longest
         ? text
         : Words.head(text, longest)

@@ -20,9 +20,12 @@ import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** File operations that survive a crash. */
 public final class Disk {
+  private static final int SMALL = 2048;
+
   private Disk() {}
 
   /** Forces a file, or a folder's entries, to the disk. */
@@ -90,23 +93,29 @@ public final class Disk {
     return hash(file, false).digest;
   }
 
-  record Hashed(Digest digest, long size) {}
+  /** A file's digest and size, and its content if that is small. */
+  record Hashed(Digest digest, long size, @Nullable ByteBuffer content) {}
 
   static Hashed hash(Path file, boolean sync) throws IOException {
     MessageDigest hasher = Digest.hasher();
     long size = 0;
+    // Most files are tiny, and clearing a large buffer for each would cost more than reading it.
+    ByteBuffer buffer = ByteBuffer.allocate(SMALL);
     try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ)) {
-      // Most files are tiny, and clearing a large buffer for each would cost more than reading it.
-      ByteBuffer buffer = ByteBuffer.allocate(2048);
-      for (int count; (count = channel.read(buffer.clear())) > 0; size += count) {
-        hasher.update(buffer.array(), 0, count);
-        buffer = count == 2048 ? ByteBuffer.allocate(1 << 15) : buffer;
+      while (channel.read(buffer) > 0) {
+        if (!buffer.hasRemaining()) {
+          size += buffer.position();
+          hasher.update(buffer.flip());
+          buffer = size == SMALL ? ByteBuffer.allocate(1 << 15) : buffer.clear();
+        }
       }
       if (sync) {
         channel.force(true);
       }
     }
-    return new Hashed(Digest.of(hasher), size);
+    size += buffer.position();
+    hasher.update(buffer.array(), 0, buffer.position());
+    return new Hashed(Digest.of(hasher), size, size < SMALL ? buffer.flip() : null);
   }
 
   /** Writes a new file, and forces it to the disk. */

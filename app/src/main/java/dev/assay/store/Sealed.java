@@ -4,17 +4,43 @@ import dev.assay.format.Records;
 import dev.assay.value.Digest;
 import dev.assay.value.FileTree;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * A folder whose files have been verified against its seal.
- *
- * @param size of its files in bytes; 0 if they have not been looked at
- */
-public record Sealed(Path folder, Seal seal, long size) {
+/** A folder whose files have been verified against its seal. */
+public final class Sealed {
+  private final Path folder;
+  private final Seal seal;
+  private final long size;
+
+  /** Small files as they were verified, so that their first reader need not hash them again. */
+  private final Map<String, byte[]> unread = new ConcurrentHashMap<>();
+
+  Sealed(Path folder, Seal seal, long size) {
+    this.folder = folder;
+    this.seal = seal;
+    this.size = size;
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  public Seal seal() {
+    return seal;
+  }
+
+  /** The bytes in its files; 0 if they have not been looked at. */
+  public long size() {
+    return size;
+  }
+
   /** The folder's files are not as they were sealed. */
   public static final class DamagedException extends IOException {
     DamagedException(Path folder, String what) {
@@ -27,6 +53,7 @@ public record Sealed(Path folder, Seal seal, long size) {
     try {
       Seal seal = trusting(folder).seal;
       long size = 0;
+      var small = new HashMap<String, byte[]>();
       for (Map.Entry<String, Digest> entry : seal.files().entrySet()) {
         current = entry.getKey();
         Disk.Hashed found =
@@ -35,8 +62,14 @@ public record Sealed(Path folder, Seal seal, long size) {
           throw new DamagedException(folder, current + " does not match its seal");
         }
         size += found.size();
+        ByteBuffer content = found.content();
+        if (content != null && !current.contains("/")) {
+          small.put(current, Arrays.copyOf(content.array(), content.limit()));
+        }
       }
-      return new Sealed(folder, seal, size);
+      var sealed = new Sealed(folder, seal, size);
+      sealed.unread.putAll(small);
+      return sealed;
     } catch (DamagedException e) {
       throw e;
     } catch (IOException e) {
@@ -54,6 +87,10 @@ public record Sealed(Path folder, Seal seal, long size) {
   public byte[] bytes(String name) throws IOException {
     if (!seal.files().containsKey(name)) {
       throw new DamagedException(folder, name + " is not under its seal");
+    }
+    byte[] verified = unread.remove(name);
+    if (verified != null) {
+      return verified;
     }
     byte[] bytes = Files.readAllBytes(folder.resolve(name));
     if (!Digest.of(bytes).equals(seal.files().get(name))) {

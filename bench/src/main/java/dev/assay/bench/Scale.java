@@ -18,23 +18,26 @@ public final class Scale {
   private Scale() {}
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    List<Double> small = times(1);
-    List<Double> large = times(10);
+    // Both stores are removed last, since a disk stays slow for a while after many deletions.
+    try (var first = new Shell(); var second = new Shell()) {
+    List<Cost> small = costs(first, 1);
+    List<Cost> large = costs(second, 10);
     for (int i = 0; i < COMMANDS.size(); i++) {
       System.out.printf(
           Locale.ROOT,
-          "%s: %.1f s, then %.1f s: %.1f-fold (at most 12 wanted)%n",
+          "%s: %.1f s, then %.1f s: %.1f-fold (at most 12 wanted), in %.0f MiB%n",
           COMMANDS.get(i).replaceFirst(" .*", ""),
-          small.get(i),
-          large.get(i),
-          large.get(i) / small.get(i));
+          small.get(i).wall(),
+          large.get(i).wall(),
+          large.get(i).wall() / small.get(i).wall(),
+          large.get(i).memory());
+    }
     }
   }
 
-  private static List<Double> times(int repeats) throws IOException, InterruptedException {
-    var times = new ArrayList<Double>();
-    try (var shell = new Shell();
-        var mock = new Mock(Duration.ZERO)) {
+  private static List<Cost> costs(Shell shell, int repeats) throws IOException, InterruptedException {
+    var costs = new ArrayList<Cost>();
+    try (var mock = new Mock(Duration.ZERO)) {
       Files.writeString(shell.folder.resolve("assay.yaml"), mock.suite(10_000));
       for (String command : COMMANDS) {
         String[] words =
@@ -43,10 +46,10 @@ public final class Scale {
                     Arrays.stream(
                         command.replace("--repeats", "--repeats " + repeats).split(" ", -1)))
                 .toArray(String[]::new);
-        times.add(Cost.of(shell, Map.of("JAVA_TOOL_OPTIONS", "-Xmx1g"), words).wall());
+        costs.add(Cost.of(shell, Map.of("JAVA_TOOL_OPTIONS", "-Xmx1g"), words));
       }
       mock.expect(10_000 * repeats);
     }
-    return times;
+    return costs;
   }
 }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.logging.LogManager;
 import java.util.concurrent.TimeUnit;
 
 /** Connects as Temporal's own tools do, from the {@code TEMPORAL_*} variables. */
@@ -25,6 +26,8 @@ public final class TemporalConnector implements Cluster.Connector {
 
   @Override
   public Cluster connect(String address, String queue, Map<String, String> variables) {
+    // gRPC and Netty log stack traces of what they recover from. Failures reach us as exceptions.
+    LogManager.getLogManager().reset();
     WorkflowClient client = client(address, variables);
     String namespace = client.getOptions().getNamespace();
     try {
