@@ -49,12 +49,12 @@ record Hindsight(
                       .map(item -> item.label() + " (" + item.verdict().detail() + ")")
                       .collect(joining("; ", "Avoids this earlier failure: ", "")));
       if (!noModel) {
-        Performer author = workshop.author(new AuthorOptions(), problems);
+        Performer author = workshop.drafter.author(new AuthorOptions(), problems);
         if (!workshop.agrees("Have " + author + " suggest checks, in one call?", true)) {
           return saving.conclude(List.of());
         }
         suggested =
-            workshop.ask(
+            workshop.drafter.ask(
                 author,
                 Suggested.request(result, archive, failure),
                 reply -> Suggested.read(reply, ledger.plan(), failure != null));

@@ -95,7 +95,7 @@ final class ImproveCommand implements Callable<Integer> {
               workshop,
               Manuscript.of(suite),
               Split.of(cases, c -> description ? c.label().tags() : ""),
-              workshop.author(author, problems));
+              workshop.drafter.author(author, problems));
       around
           .terminal()
           .tell(
@@ -174,7 +174,7 @@ final class ImproveCommand implements Callable<Integer> {
           break;
         }
         Proposal proposal =
-            workshop.ask(
+            workshop.drafter.ask(
                 proposer,
                 Proposal.request(current, lessons, description),
                 reply -> Proposal.read(reply, current, description));

@@ -169,13 +169,13 @@ final class InitCommand implements Callable<Integer> {
             List.of(),
             List.of());
     try (var workshop = new Workshop(around, suite, attempts, options)) {
-      Performer author = workshop.author(new AuthorOptions(), problems);
+      Performer author = workshop.drafter.author(new AuthorOptions(), problems);
       if (!workshop.agrees(
           "Have " + author + " draft " + Words.count(count, "case") + ", in one call?", true)) {
         return saving.conclude(List.of());
       }
       Drafts drafts =
-          workshop.ask(
+          workshop.drafter.ask(
               author,
               Drafts.request(Manuscript.of(suite), count),
               reply -> Drafts.read(reply, !isPrompt));

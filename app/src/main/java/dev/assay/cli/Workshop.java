@@ -1,13 +1,9 @@
 package dev.assay.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.assay.attempt.Call;
-import dev.assay.attempt.Outcome;
-import dev.assay.author.MalformedException;
 import dev.assay.author.Manuscript;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.Spend;
@@ -22,24 +18,16 @@ import dev.assay.plan.Overrides;
 import dev.assay.plan.Plan;
 import dev.assay.report.Figures;
 import dev.assay.report.Forecasts;
-import dev.assay.report.Printable;
 import dev.assay.report.Summary;
-import dev.assay.runner.CallFiles;
-import dev.assay.runner.Caller;
 import dev.assay.store.RunFolder;
-import dev.assay.store.Sealed;
-import dev.assay.store.Staging;
 import dev.assay.store.Store;
 import dev.assay.suite.Agent;
-import dev.assay.suite.AgentChoice;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
 import dev.assay.suite.Gate;
 import dev.assay.suite.Guidance;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Selection;
 import dev.assay.suite.Suite;
-import dev.assay.value.Fingerprint;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
@@ -60,26 +48,15 @@ import org.jspecify.annotations.Nullable;
  * Each step finds what it has already paid for, so running the command again resumes it.
  */
 final class Workshop implements AutoCloseable {
-  private static final int ASKS = 3;
-  private static final String DRAFT = "draft.json";
-
   final Store store;
+  final Drafter drafter;
   private final Surroundings around;
   private final Suite suite;
   private final AttemptOptions attempts;
   private final CommonOptions options;
   private final Session session;
   private final List<RunId> runs = new ArrayList<>();
-  private Spend spent = Spend.NOTHING;
-  private int launched;
-
-  /** Turns a reply into what was asked for. */
-  interface Reading<T> {
-    T of(String reply) throws MalformedException;
-  }
-
-  /** The record of one request for a draft. */
-  record Asked(Performer author, Call call) {}
+  private final Allowance allowance;
 
   /** What a run is for. */
   enum Purpose {
@@ -99,113 +76,11 @@ final class Workshop implements AutoCloseable {
     this.options = options;
     store = options.store(around);
     session = new Session(around, store, Path.of(suite.file()), Wiring::runner);
+    allowance = new Allowance(attempts.budget.budget(), around.interrupted());
+    drafter = new Drafter(around, suite, attempts, session, store, allowance);
     if (attempts.agents.size() > 1 || attempts.models.size() > 1) {
       throw new ProblemException("this works with one agent and model at a time", null);
     }
-  }
-
-  /** The agent under test if it is a general one, and otherwise the suite's judge. */
-  Performer author(AuthorOptions named, Problems problems) throws IOException {
-    AgentChoice own = suite.settings().agent();
-    Agent agent =
-        attempts.agents.isEmpty()
-                || (own.agent() != null && own.agent().kind().equals(attempts.agents.getFirst()))
-            ? own.agent()
-            : Agent.named(attempts.agents.getFirst()).orElse(null);
-    if (agent == null) {
-      agent = session.installedAgent(problems);
-      // The runs that follow take the same one, and do not say so again.
-      attempts.agents = List.of(agent.kind());
-    }
-    var subject =
-        new Performer(agent, attempts.models.isEmpty() ? own.model() : attempts.models.getFirst());
-    Performer author =
-        new JudgeOverrides(named.agent, named.model, false)
-            .settle(
-                subject.agent().general()
-                    ? new AgentChoice(subject.agent(), subject.model())
-                    : suite.settings().judge(),
-                subject,
-                session.models(),
-                problems);
-    if (author == null) {
-      throw new ProblemException(
-          "the " + subject.agent().kind() + " agent cannot write drafts",
-          "Name one that can, as in --author claude.");
-    }
-    session.roster().prepare(author, problems);
-    session.confine(attempts.sandbox.or(Plan.SandboxMode.AUTO), suite.sources(), problems);
-    if (attempts.budget.maxCost != null) {
-      session.requirePrices(List.of(author), "--max-cost", problems);
-    }
-    problems.stopOnError();
-    around.terminal().report(problems.all());
-    return author;
-  }
-
-  /**
-   * Asks for a draft, and again if it is malformed. A good one from an earlier command is used for
-   * free.
-   */
-  <T> T ask(Performer author, String request, Reading<T> reading) throws IOException {
-    store.create();
-    RunFolder.Series series =
-        store.drafts(Fingerprint.of("draft", author, request, attempts.fresh));
-    for (int number : series.numbers().reversed()) {
-      try {
-        Sealed earlier = series.open(number);
-        if (earlier.read(DRAFT, Asked.class).call().outcome().equals(Outcome.Completed.NORMALLY)) {
-          T draft = reading.of(new String(earlier.bytes(CallFiles.ANSWER), UTF_8));
-          around
-              .terminal()
-              .tell("This was drafted before, so it costs nothing; --fresh REASON asks again.");
-          return draft;
-        }
-      } catch (MalformedException | Sealed.DamagedException e) {
-        // It is kept, and of no use.
-      }
-    }
-    around
-        .terminal()
-        .tell(
-            Printable.line(
-                "Asking "
-                    + author
-                    + ": one call with about "
-                    + Figures.tokens(request.length() / 4)
-                    + " tokens of input, and two more if the reply is malformed."));
-    String fault = "";
-    for (int ask = 0; ask < ASKS; ask++) {
-      left();
-      Staging staging = series.restage(series.next());
-      Caller.Called called =
-          session
-              .bench()
-              .ask(
-                  author,
-                  request
-                      + (fault.isEmpty()
-                          ? ""
-                          : "\nYour previous reply could not be used: "
-                              + fault
-                              + ". Reply again, in full.\n"),
-                  staging.folder());
-      staging.commit(DRAFT, new Asked(author, called.call()));
-      spent = spent.plus(Spend.of(called.call()));
-      if (!called.call().outcome().equals(Outcome.Completed.NORMALLY)) {
-        throw new ProblemException(
-            author + " gave no draft: " + called.call().outcome().describe(),
-            "Nothing was written. Run the command again to go on from here.");
-      }
-      try {
-        return reading.of(called.answer());
-      } catch (MalformedException e) {
-        fault = String.valueOf(e.getMessage());
-      }
-    }
-    throw new ProblemException(
-        author + " gave " + ASKS + " drafts that could not be used; in the last, " + fault,
-        "Nothing was written. The replies are in " + series.folder());
   }
 
   /** A condition like the suite's candidate, with this version of the guidance. */
@@ -308,7 +183,7 @@ final class Workshop implements AutoCloseable {
                     + earlier.get().path().getFileName()
                     + ".");
       }
-      Budget left = left();
+      Budget left = allowance.left();
       launcher.obtainConsent();
       return carryOut(
           launcher, earlier.isPresent() ? earlier.get() : launcher.save(forecast.plan()), left);
@@ -328,8 +203,7 @@ final class Workshop implements AutoCloseable {
                   left.maxCost() == null ? null : left.maxCost().plus(new Usd(cost)),
                   left.maxAttempts() == null ? null : left.maxAttempts() + made));
       RunResult result = ledger.result();
-      spent = spent.plus(result.all().spent().since(before));
-      launched += result.all().made() - made;
+      allowance.charge(result.all().spent().since(before), result.all().made() - made);
       runs.add(ledger.plan().run());
       new Exhibits(store, around).refresh(ledger, result);
       List<Problem> errors = stop.map(List::of).orElse(result.errors());
@@ -380,24 +254,6 @@ final class Workshop implements AutoCloseable {
     return plans;
   }
 
-  private Budget left() {
-    Budget whole = attempts.budget.budget();
-    double money =
-        whole.maxCost() == null
-            ? 1
-            : whole.maxCost().amount() - requireNonNullElse(spent.cost(), new Usd(0)).amount();
-    if (money <= 0
-        || (whole.maxAttempts() != null && launched >= whole.maxAttempts())
-        || around.interrupted().getAsBoolean()) {
-      throw new ProblemException(
-          around.interrupted().getAsBoolean() ? "interrupted" : "stopped by the budget",
-          "Your files are as they were. Run the same command again to go on from here.");
-    }
-    return new Budget(
-        whole.maxCost() == null ? null : new Usd(money),
-        whole.maxAttempts() == null ? null : whole.maxAttempts() - launched);
-  }
-
   /** Asks at a terminal, unless --yes was passed. Elsewhere the answer is the usual one. */
   boolean agrees(String question, boolean usual) {
     return (attempts.yes || !around.terminal().interactive())
@@ -421,6 +277,7 @@ final class Workshop implements AutoCloseable {
 
   /** Says what the command has spent, and prints its JSON result with that in it. */
   void conclude(ObjectNode json) {
+    Spend spent = allowance.spent();
     json.put("format", 1).put("calls", spent.calls()).set("costUsd", Records.tree(spent.cost()));
     json.set("runs", Records.tree(runs));
     options.print(

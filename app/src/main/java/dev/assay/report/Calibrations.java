@@ -131,7 +131,7 @@ public record Calibrations(
                           .put("kind", one.kind())
                           .put("status", Words.of(one.status()))
                           .put("detail", one.detail());
-                  ResultJson.add(entry, "checks", one.checks().stream().map(ResultJson::check));
+                  ResultJson.add(entry, "checks", one.checks().stream().map(AttemptJson::check));
                   return entry.<ObjectNode>set("dimensions", Records.tree(one.dimensions()));
                 }));
     ResultJson.texts(json, "withoutGoodExample", withoutExamples);

@@ -214,7 +214,7 @@ public final class Details {
         .flatMap(judgment -> Stream.ofNullable(judgment.feedback()))
         .distinct()
         .forEach(feedback -> line("  judge on the rubric: " + Printable.line(feedback)));
-    ResultJson.unseen(scored)
+    AttemptJson.unseen(scored)
         .forEach(note -> line("  not shown to the judge: " + Printable.line(note)));
     scored.recorded().reviews().stream()
         .filter(review -> review.adjudication() == null)

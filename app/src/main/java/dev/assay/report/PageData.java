@@ -90,7 +90,7 @@ final class PageData {
   }
 
   ObjectNode attempt(ScoredAttempt attempt) {
-    ObjectNode json = ResultJson.attempt(attempt);
+    ObjectNode json = AttemptJson.of(attempt);
     json.remove(List.of("path", "turns", "refusedCalls", "reused", "sandbox"));
     if (redact) {
       Redaction.of(json).remove(List.of("stopped", "redacted"));

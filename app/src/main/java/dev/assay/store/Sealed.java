@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -64,7 +63,9 @@ public final class Sealed {
         size += found.size();
         ByteBuffer content = found.content();
         if (content != null && !current.contains("/")) {
-          small.put(current, Arrays.copyOf(content.array(), content.limit()));
+          byte[] bytes = new byte[content.remaining()];
+          content.get(bytes);
+          small.put(current, bytes);
         }
       }
       var sealed = new Sealed(folder, seal, size);

@@ -14,8 +14,8 @@ record Cost(double wall, double cpu, double memory) {
   static Cost of(Shell shell, Map<String, String> variables, String... command)
       throws IOException, InterruptedException {
     Path figures = shell.folder.resolve("time.txt");
-// Otherwise a command's first sync would wait for what the one before it left unwritten.
-shell.run(Map.of(), "sync");
+    // Otherwise a command's first sync would wait for what the one before it left unwritten.
+    shell.run(Map.of(), "sync");
     shell.run(
         variables,
         Stream.concat(

@@ -19,23 +19,25 @@ public final class Scale {
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
     // Both stores are removed last, since a disk stays slow for a while after many deletions.
-    try (var first = new Shell(); var second = new Shell()) {
-    List<Cost> small = costs(first, 1);
-    List<Cost> large = costs(second, 10);
-    for (int i = 0; i < COMMANDS.size(); i++) {
-      System.out.printf(
-          Locale.ROOT,
-          "%s: %.1f s, then %.1f s: %.1f-fold (at most 12 wanted), in %.0f MiB%n",
-          COMMANDS.get(i).replaceFirst(" .*", ""),
-          small.get(i).wall(),
-          large.get(i).wall(),
-          large.get(i).wall() / small.get(i).wall(),
-          large.get(i).memory());
-    }
+    try (var first = new Shell();
+        var second = new Shell()) {
+      List<Cost> small = costs(first, 1);
+      List<Cost> large = costs(second, 10);
+      for (int i = 0; i < COMMANDS.size(); i++) {
+        System.out.printf(
+            Locale.ROOT,
+            "%s: %.1f s, then %.1f s: %.1f-fold (at most 12 wanted), in %.0f MiB%n",
+            COMMANDS.get(i).replaceFirst(" .*", ""),
+            small.get(i).wall(),
+            large.get(i).wall(),
+            large.get(i).wall() / small.get(i).wall(),
+            large.get(i).memory());
+      }
     }
   }
 
-  private static List<Cost> costs(Shell shell, int repeats) throws IOException, InterruptedException {
+  private static List<Cost> costs(Shell shell, int repeats)
+      throws IOException, InterruptedException {
     var costs = new ArrayList<Cost>();
     try (var mock = new Mock(Duration.ZERO)) {
       Files.writeString(shell.folder.resolve("assay.yaml"), mock.suite(10_000));

@@ -14,8 +14,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.logging.LogManager;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.LogManager;
 
 /** Connects as Temporal's own tools do, from the {@code TEMPORAL_*} variables. */
 public final class TemporalConnector implements Cluster.Connector {

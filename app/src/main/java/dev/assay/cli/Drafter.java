@@ -1,0 +1,151 @@
+package dev.assay.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.assay.attempt.Call;
+import dev.assay.attempt.Outcome;
+import dev.assay.author.MalformedException;
+import dev.assay.compare.Spend;
+import dev.assay.plan.JudgeOverrides;
+import dev.assay.plan.Plan;
+import dev.assay.report.Figures;
+import dev.assay.report.Printable;
+import dev.assay.runner.CallFiles;
+import dev.assay.runner.Caller;
+import dev.assay.store.RunFolder;
+import dev.assay.store.Sealed;
+import dev.assay.store.Staging;
+import dev.assay.store.Store;
+import dev.assay.suite.Agent;
+import dev.assay.suite.AgentChoice;
+import dev.assay.suite.Performer;
+import dev.assay.suite.Suite;
+import dev.assay.value.Fingerprint;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import java.io.IOException;
+import java.util.List;
+
+/** Chooses the model that writes drafts, asks it, and keeps every reply. */
+record Drafter(
+    Surroundings around,
+    Suite suite,
+    AttemptOptions attempts,
+    Session session,
+    Store store,
+    Allowance allowance) {
+  private static final int ASKS = 3;
+  private static final String DRAFT = "draft.json";
+
+  /** Turns a reply into what was asked for. */
+  interface Reading<T> {
+    T of(String reply) throws MalformedException;
+  }
+
+  /** The record of one request for a draft. */
+  record Asked(Performer author, Call call) {}
+
+  /** The agent under test if it is a general one, and otherwise the suite's judge. */
+  Performer author(AuthorOptions named, Problems problems) throws IOException {
+    AgentChoice own = suite.settings().agent();
+    Agent agent =
+        attempts.agents.isEmpty()
+                || (own.agent() != null && own.agent().kind().equals(attempts.agents.getFirst()))
+            ? own.agent()
+            : Agent.named(attempts.agents.getFirst()).orElse(null);
+    if (agent == null) {
+      agent = session.installedAgent(problems);
+      // The runs that follow take the same one, and do not say so again.
+      attempts.agents = List.of(agent.kind());
+    }
+    var subject =
+        new Performer(agent, attempts.models.isEmpty() ? own.model() : attempts.models.getFirst());
+    Performer author =
+        new JudgeOverrides(named.agent, named.model, false)
+            .settle(
+                subject.agent().general()
+                    ? new AgentChoice(subject.agent(), subject.model())
+                    : suite.settings().judge(),
+                subject,
+                session.models(),
+                problems);
+    if (author == null) {
+      throw new ProblemException(
+          "the " + subject.agent().kind() + " agent cannot write drafts",
+          "Name one that can, as in --author claude.");
+    }
+    session.roster().prepare(author, problems);
+    session.confine(attempts.sandbox.or(Plan.SandboxMode.AUTO), suite.sources(), problems);
+    if (attempts.budget.maxCost != null) {
+      session.requirePrices(List.of(author), "--max-cost", problems);
+    }
+    problems.stopOnError();
+    around.terminal().report(problems.all());
+    return author;
+  }
+
+  /**
+   * Asks for a draft, and again if it is malformed. A good one from an earlier command is used for
+   * free.
+   */
+  <T> T ask(Performer author, String request, Reading<T> reading) throws IOException {
+    store.create();
+    RunFolder.Series series =
+        store.drafts(Fingerprint.of("draft", author, request, attempts.fresh));
+    for (int number : series.numbers().reversed()) {
+      try {
+        Sealed earlier = series.open(number);
+        if (earlier.read(DRAFT, Asked.class).call().outcome().equals(Outcome.Completed.NORMALLY)) {
+          T draft = reading.of(new String(earlier.bytes(CallFiles.ANSWER), UTF_8));
+          around
+              .terminal()
+              .tell("This was drafted before, so it costs nothing; --fresh REASON asks again.");
+          return draft;
+        }
+      } catch (MalformedException | Sealed.DamagedException e) {
+        // It is kept, and of no use.
+      }
+    }
+    around
+        .terminal()
+        .tell(
+            Printable.line(
+                "Asking "
+                    + author
+                    + ": one call with about "
+                    + Figures.tokens(request.length() / 4)
+                    + " tokens of input, and two more if the reply is malformed."));
+    String fault = "";
+    for (int ask = 0; ask < ASKS; ask++) {
+      allowance.left();
+      Staging staging = series.restage(series.next());
+      Caller.Called called =
+          session
+              .bench()
+              .ask(
+                  author,
+                  request
+                      + (fault.isEmpty()
+                          ? ""
+                          : "\nYour previous reply could not be used: "
+                              + fault
+                              + ". Reply again, in full.\n"),
+                  staging.folder());
+      staging.commit(DRAFT, new Asked(author, called.call()));
+      allowance.charge(Spend.of(called.call()), 0);
+      if (!called.call().outcome().equals(Outcome.Completed.NORMALLY)) {
+        throw new ProblemException(
+            author + " gave no draft: " + called.call().outcome().describe(),
+            "Nothing was written. Run the command again to go on from here.");
+      }
+      try {
+        return reading.of(called.answer());
+      } catch (MalformedException e) {
+        fault = String.valueOf(e.getMessage());
+      }
+    }
+    throw new ProblemException(
+        author + " gave " + ASKS + " drafts that could not be used; in the last, " + fault,
+        "Nothing was written. The replies are in " + series.folder());
+  }
+}
