@@ -12,8 +12,10 @@ for stream in 0 1 2; do
 done
 
 # The optimising compiler costs more than it saves, since Assay mostly waits for disks and agents.
+# The quick one is cheap, and so it starts early.
 # Without -Xlog:disable, the JVM's notes on its cache would go to standard output.
-options='-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xms48m -Xmn24m -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:disable'
+options='-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xms48m -Xmn24m -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.25'
+options="$options -XX:-UsePerfData -Xlog:disable"
 
 # A cache of loaded classes, made once from a rehearsal, halves the time of a short command.
 cache=$app/${jdk##*/}.aot
