@@ -20,6 +20,7 @@ import java.util.Optional;
 /** Hands a saved run to the workers, follows it, and prints its result. */
 record Submission(Surroundings around, TemporalOptions temporal, CommonOptions options) {
   private static final Duration PATIENCE = Duration.ofSeconds(8);
+  private static final Duration HANDOVER = Duration.ofSeconds(3);
 
   /**
    * Gives the exit code. {@code changed} is whether the user asked for other limits than before.
@@ -87,6 +88,9 @@ record Submission(Surroundings around, TemporalOptions temporal, CommonOptions o
           progress.show(reading.get());
           ledAt = System.nanoTime();
           told = false;
+        } else if (cancelled && System.nanoTime() - ledAt > HANDOVER.toNanos()) {
+          // Only a worker could confirm it. The server keeps the request for the next one.
+          return new Reply.Undone();
         } else if (System.nanoTime() - ledAt > PATIENCE.toNanos() && !told) {
           progress.say(
               "Waiting for a worker. Start one with: assay worker "

@@ -232,6 +232,22 @@ class WorkersTest extends ProjectTest {
   }
 
   @Test
+  void aRunThatNoWorkerHasTakenStopsAndResumes() throws Exception {
+    suite("echo hello", 2, "defaults: {checks: [contains: hello]}");
+    Started submitter = start("run .");
+    Project.await(() -> submitter.output().contains("Submitted run"));
+
+    submitter.process.destroy();
+
+    assertThat(submitter.process.waitFor()).isEqualTo(130);
+    assertThat(submitter.output()).contains("To go on with the workers: assay resume");
+    start("worker");
+    assertThat(project.json(remote("resume last")).exits(0).each("/outcome"))
+        .containsExactly("completed", "completed");
+    assertThat(calls()).isEqualTo(2);
+  }
+
+  @Test
   void aServerThatCannotBeUsedIsNamedBeforeARunIsSaved() {
     suite("echo hello", 2, "defaults: {checks: [contains: hello]}");
     assertThat(project.assay("run", ".", "--temporal", "localhost").exits(2).err())
