@@ -157,6 +157,13 @@ final class Assay {
                       null,
                       describe(e),
                       "Whatever had been sealed is safe; `assay runs` lists it."));
+          case Throwable e when isOutOfMemory(e) ->
+              List.of(
+                  Problem.error(
+                      null,
+                      "Assay ran out of memory",
+                      "Whatever had been sealed is safe. Set JAVA_TOOL_OPTIONS=-Xmx4g or more, and"
+                          + " try again; `assay resume last` finishes a run that had begun."));
           case null, default ->
               List.of(
                   Problem.error(
@@ -169,6 +176,11 @@ final class Assay {
       failure.printStackTrace(around.terminal().errors());
     }
     return Exit.NO_RESULT;
+  }
+
+  private static boolean isOutOfMemory(Throwable failure) {
+    return failure instanceof OutOfMemoryError
+        || (failure.getCause() != null && isOutOfMemory(failure.getCause()));
   }
 
   private static String describe(IOException e) {

@@ -1,6 +1,8 @@
 package dev.assay.cli;
 
+import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 
 /** {@code assay completion}: a script that completes commands and options. */
@@ -8,6 +10,8 @@ import picocli.CommandLine.Command;
     description = "Prints a completion script for bash and zsh.",
     footer = {"", "Example: source <(assay completion)"})
 final class CompletionCommand implements Callable<Integer> {
+  private static final Pattern CHOICES = Pattern.compile("(?<=_option_args=\\()[\"A-Z_ ]+");
+
   private final Surroundings around;
 
   CompletionCommand(Surroundings around) {
@@ -16,10 +20,16 @@ final class CompletionCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    String script = picocli.AutoComplete.bash("assay", Assay.parser(around, new String[0]));
+    // Picocli offers the names of enum constants, and the options take them as the suite spells
+    // them.
     around
         .terminal()
         .out()
-        .print(picocli.AutoComplete.bash("assay", Assay.parser(around, new String[0])));
+        .print(
+            CHOICES
+                .matcher(script)
+                .replaceAll(found -> found.group().toLowerCase(Locale.ROOT).replace('_', '-')));
     return Exit.PASSED;
   }
 }

@@ -43,9 +43,9 @@ final class DemoCommand implements Callable<Integer> {
     around
         .terminal()
         .tell(
-            "\nEdit "
-                + Printable.line(shown.resolve("SKILL.md").toString())
-                + " and run the demo again, or test a skill of your own: assay run path/to/skill");
+            "\nNext, edit SKILL.md in a copy of "
+                + Printable.line(shown.toString())
+                + " and run that, or test a skill of your own: assay run path/to/skill");
     return code;
   }
 }

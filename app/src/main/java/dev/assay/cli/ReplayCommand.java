@@ -73,6 +73,7 @@ final class ReplayCommand implements Callable<Integer> {
                     + ledger.plan().run()
                     + " --grade "
                     + old.number()
+                    + options.storeOption()
                     + "` still shows.");
       }
       return new ResultPrinter(around, options)
@@ -88,7 +89,10 @@ final class ReplayCommand implements Callable<Integer> {
     }
   }
 
-  /** How many of an attempt's checks are new, gone, or have another status. */
+  /**
+   * How many of an attempt's checks are new, gone, or have another status. An edited check with no
+   * id of its own is both new and gone, and counts once.
+   */
   private static long changes(ScoredAttempt before, ScoredAttempt after) {
     if (!after.outcome().usable()) {
       return 0;
@@ -96,9 +100,12 @@ final class ReplayCommand implements Callable<Integer> {
     var gone = new HashMap<String, String>();
     before.checks().forEach(check -> gone.put(check.id(), check.verdict().status()));
     long changed = 0;
+    long added = 0;
     for (Item check : after.checks()) {
-      changed += check.verdict().status().equals(gone.remove(check.id())) ? 0 : 1;
+      String was = gone.remove(check.id());
+      added += was == null ? 1 : 0;
+      changed += (was == null || was.equals(check.verdict().status())) ? 0 : 1;
     }
-    return changed + gone.size();
+    return changed + Math.max(added, gone.size());
   }
 }

@@ -166,7 +166,9 @@ final class ShowCommand implements Callable<Integer> {
     }
     new ResultPrinter(around, options).print(ledger, result, _ -> {});
     if (!options.json()) {
-      terminal.out().print(Listings.gradings(ledger.plan().run(), ledger.gradings()));
+      terminal
+          .out()
+          .print(terminal.pasteable(Listings.gradings(ledger.plan().run(), ledger.gradings())));
     }
     terminal.report(result.errors());
   }
@@ -188,6 +190,12 @@ final class ShowCommand implements Callable<Integer> {
           Suggestions.hint(id, ledger.plan().cases().keySet()));
     }
     Terminal terminal = around.terminal();
+    if (planned == null
+        && attempts.getFirst().earlier().stream()
+            .anyMatch(tried -> tried.attempt().id().toString().equals(id))) {
+      terminal.report(
+          List.of(Problem.note(id + " was tried again; it is listed under the try that counts")));
+    }
     if (options.json()) {
       terminal.print(ResultJson.of(result, ledger.gradings(), meant));
       return;
@@ -201,7 +209,7 @@ final class ShowCommand implements Callable<Integer> {
         .out()
         .print(
             planned != null
-                ? details.ofCase(planned, opened)
+                ? details.ofCase(planned, opened, options.storeOption())
                 : details.ofAttempt(opened.getFirst()));
   }
 

@@ -13,7 +13,8 @@ class StoreOptions {
       names = "--store",
       paramLabel = "DIR",
       order = 91,
-      description = "Where runs are kept. Default: ASSAY_STORE, or .assay at the git root.")
+      description =
+          "Where runs are kept. Default: ASSAY_STORE, or else the git root's .assay folder.")
   @Nullable Path store;
 
   @Option(
@@ -23,6 +24,7 @@ class StoreOptions {
   boolean verbose;
 
   final Store store(Surroundings around) {
+    around.terminal().suggestWith(storeOption());
     Path named = store != null ? store : around.variable("ASSAY_STORE").map(Path::of).orElse(null);
     return new Store(
         named != null

@@ -20,6 +20,7 @@ import java.util.Optional;
 /** Hands a saved run to the workers, follows it, and prints its result. */
 record Submission(Surroundings around, TemporalOptions temporal, CommonOptions options) {
   private static final Duration PATIENCE = Duration.ofSeconds(8);
+  private static final Duration OUTAGE = Duration.ofMinutes(1);
   private static final Duration HANDOVER = Duration.ofSeconds(3);
 
   /**
@@ -71,11 +72,13 @@ record Submission(Surroundings around, TemporalOptions temporal, CommonOptions o
 
   private Reply await(Cluster.Handle handle) throws IOException {
     long ledAt = System.nanoTime();
+    long heardAt = ledAt;
+    boolean silent = false;
     boolean told = false;
     boolean cancelled = false;
     try (var progress = Progress.ofWorkers(around.terminal())) {
       while (true) {
-        if (!cancelled && around.interrupted().getAsBoolean()) {
+        if (!cancelled && !silent && around.interrupted().getAsBoolean()) {
           handle.cancel();
           cancelled = true;
         }
@@ -83,7 +86,22 @@ record Submission(Surroundings around, TemporalOptions temporal, CommonOptions o
         if (outcome.isPresent()) {
           return outcome.get();
         }
-        Optional<Gauge.Reading> reading = handle.progress();
+        Optional<Gauge.Reading> reading;
+        try {
+          reading = handle.progress();
+          heardAt = System.nanoTime();
+          silent = false;
+        } catch (IOException e) {
+          if (around.interrupted().getAsBoolean()
+              || System.nanoTime() - heardAt > OUTAGE.toNanos()) {
+            throw e;
+          }
+          if (!silent) {
+            progress.say("The Temporal server does not answer; trying for a minute.");
+            silent = true;
+          }
+          continue;
+        }
         if (reading.isPresent()) {
           progress.show(reading.get());
           ledAt = System.nanoTime();

@@ -17,15 +17,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Results go to standard output; progress, problems and questions go to standard error. */
 final class Terminal {
+  private static final Pattern SUGGESTED =
+      Pattern.compile("assay [a-z]+ \\d{8}-\\d{6}-\\p{XDigit}+");
+
   private final InputStream in;
   private final PrintStream out;
   private final PrintStream errors;
   private final Attached attached;
   private final boolean dumb;
   private final boolean colour;
+  private volatile String storeOption = "";
 
   /** Which of the three streams are terminals. */
   record Attached(boolean in, boolean out, boolean errors) {}
@@ -79,7 +85,21 @@ final class Terminal {
 
   void report(List<Problem> problems) {
     var style = new Style(colour && attached.errors);
-    problems.forEach(problem -> errors.println(style.problem(problem)));
+    problems.forEach(problem -> errors.println(pasteable(style.problem(problem))));
+  }
+
+  /** Sets what a suggested command needs in order to find the store that is in use. */
+  void suggestWith(String option) {
+    storeOption = option;
+  }
+
+  /** Completes the commands that a message of ours suggests for a run. */
+  String pasteable(String message) {
+    return message.contains(storeOption)
+        ? message
+        : SUGGESTED
+            .matcher(message)
+            .replaceAll(found -> Matcher.quoteReplacement(found.group() + storeOption));
   }
 
   /** Asks a question. Anything but a yes is a no, and so is an interrupt. */

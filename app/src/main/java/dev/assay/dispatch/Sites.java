@@ -59,7 +59,12 @@ public final class Sites implements AutoCloseable {
 
     private Visit(Ticket ticket) throws IOException {
       this.ticket = ticket;
-      RunFolder run = store.find(ticket.run().text());
+      if (!store.runs().contains(ticket.run())) {
+        throw new ProblemException(
+            "run " + ticket.run() + " is not in this worker's store, " + store.root(),
+            "Start the worker with the submitter's store as --store.");
+      }
+      RunFolder run = store.run(ticket.run());
       ledger = Ledger.unloaded(store, run, parsers);
       if (!Ticket.of(ledger).equals(ticket)) {
         throw new ProblemException(

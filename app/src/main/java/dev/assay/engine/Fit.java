@@ -105,12 +105,14 @@ final class Fit {
         .ifPresent(
             access -> {
               Access real = runner.inForce(access);
-              String recorded = "; its attempts record " + Words.of(real) + " as in force";
+              String recorded =
+                  "; it has " + Words.of(real) + " access, as its attempts will record";
               problems.add(
                   real.includes(access)
                       ? Problem.note(
-                          agent(arm)
-                              + " cannot be held to "
+                          "Assay cannot limit "
+                              + agent(arm)
+                              + " to "
                               + Words.of(access)
                               + " access"
                               + recorded)

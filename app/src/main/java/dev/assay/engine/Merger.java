@@ -11,6 +11,7 @@ import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.RunId;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -58,7 +59,8 @@ public record Merger(Store target, Parsers parsers) {
     }
     if (found.isEmpty()) {
       throw new ProblemException(
-          "there is no shard in " + store.root(),
+          (Files.isDirectory(store.root()) ? "there is no shard in " : "there is no folder ")
+              + store.root(),
           "Name the stores of runs that were made with --shard.");
     }
     return found.values();

@@ -50,7 +50,7 @@ public final class Purse {
         && !(runner.traits().can(Traits.Ability.SHOWS_TOKENS) && priced)) {
       problems.error(
           null,
-          need + " needs the cost of " + performer + ", which cannot be known",
+          need + " needs the cost of the agent " + performer + ", which cannot be known",
           (runner.traits().can(Traits.Ability.SHOWS_TOKENS)
                   ? "Name a model that has a price in `assay models`, or add its price there. "
                   : "")

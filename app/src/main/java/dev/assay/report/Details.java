@@ -49,7 +49,7 @@ public final class Details {
     this.style = style;
   }
 
-  public String ofCase(PlannedCase planned, List<Opened> attempts) {
+  public String ofCase(PlannedCase planned, List<Opened> attempts, String storeOption) {
     line(
         style.bold("Case " + Printable.line(planned.id()))
             + " of run "
@@ -61,6 +61,8 @@ public final class Details {
       verdicts(opened);
       if (opened.transcript != null && opened.scored.outcome().usable()) {
         block("  Answer", preview(opened.transcript.answer()));
+      } else {
+        line("  folder: " + Printable.line(opened.scored.recorded().path()));
       }
     }
     line(
@@ -69,7 +71,8 @@ public final class Details {
             : "\nFor one attempt in full: assay show "
                 + result.plan().run()
                 + " "
-                + attempts.getLast().scored.attempt().id());
+                + attempts.getLast().scored.attempt().id()
+                + storeOption);
     return text.toString();
   }
 
@@ -176,7 +179,9 @@ public final class Details {
                     "  try "
                         + earlier.attempt().id().number()
                         + ": "
-                        + Printable.line(earlier.attempt().outcome().describe())));
+                        + Printable.line(earlier.attempt().outcome().describe())
+                        + "\n         "
+                        + style.dim(Printable.line(earlier.path()))));
     if (scored.refusedTools() != null && !scored.refusedTools().isEmpty()) {
       line("  refused: " + Printable.line(Words.some(scored.refusedTools())));
     }

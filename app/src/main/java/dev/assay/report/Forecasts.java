@@ -53,7 +53,11 @@ public record Forecasts(Forecast forecast) {
                     ? "; no earlier run shows the cost"
                     : ", about " + forecast.cost() + " going by the last run")
         .append(".\n")
-        .append(plan.conditions().size() < 2 ? "" : power() + "\n")
+        // A shard's own power would say nothing of the merged run's.
+        .append(
+            (plan.conditions().size() < 2 || plan.execution().shard() != null)
+                ? ""
+                : power() + "\n")
         .toString();
   }
 
@@ -76,7 +80,7 @@ public record Forecasts(Forecast forecast) {
     return "Detectable effect: "
         + (effect == null
             ? "none at this size"
-            : Math.round(effect * 100) + " points, four times in five")
+            : Words.count(Math.round(effect * 100), "point") + ", four times in five")
         + (pilot == null ? ", at the worst noise" : ", at the last run's noise")
         + (repeats == null
             ? ""

@@ -355,6 +355,9 @@ public final class Summary {
       return "";
     }
     String name = "Gate " + Words.of(gate.policy()) + ": ";
+    if (plan.execution().shard() != null) {
+      return name + "left to `assay merge`.\n";
+    }
     if (!result.gateReasons().isEmpty()) {
       return name
           + style.bad("blocked")

@@ -58,7 +58,8 @@ public final class RunFolder {
       channel.close();
       throw new ProblemException(
           "another Assay process is working on run " + path.getFileName(),
-          "Wait for it to end, or stop it. `assay show` works meanwhile.");
+          "Wait for it to end, or stop it; it may be an `assay worker`. `assay show` works"
+              + " meanwhile.");
     }
     return channel::close;
   }

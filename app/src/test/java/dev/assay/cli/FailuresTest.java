@@ -196,4 +196,18 @@ class FailuresTest extends ProjectTest {
     assertThat(project.tmp).isEmptyDirectory();
     project.assay("resume", "last").exits(1);
   }
+
+  @Test
+  void suggestedCommandsNameTheStoreAndErroredTriesTheirFolders() {
+    project.suite("exit 1", "cases: [{id: a, task: Go, checks: [contains: hi]}]");
+
+    Project.Result run = project.json("run", ".", "--store", "my store").exits(2);
+
+    assertThat(run.err()).contains("assay resume " + run.at("/run") + " --store 'my store'");
+    assertThat(project.assay("show", "last", "a", "--store", "my store").out())
+        .contains(
+            run.at("/attempts/0/path"), run.at("/attempts/0/tries/0/path"), "--store 'my store'");
+    assertThat(project.assay("show", "last", "a.task-only.1.1", "--store", "my store").err())
+        .contains("a.task-only.1.1 was tried again");
+  }
 }

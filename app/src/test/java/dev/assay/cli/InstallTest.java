@@ -27,6 +27,9 @@ class InstallTest extends ProjectTest {
             .map(found -> found.group(1))
             .toList();
     String completion = project.assay("completion").exits(0).out();
+    assertThat(completion)
+        .contains("(\"auto\" \"require\" \"off\")", "\"agent-version\"")
+        .doesNotContainPattern("_args=\\(\"[A-Z]");
     assertThat(commands)
         .hasSizeGreaterThan(25)
         .allSatisfy(

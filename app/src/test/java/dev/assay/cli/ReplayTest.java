@@ -72,4 +72,13 @@ class ReplayTest extends ProjectTest {
         .isZero();
     return Project.read(log);
   }
+
+  @Test
+  void anEditedCheckWithNoIdCountsAsOneChange() {
+    project.suite("echo hi", "cases: [{id: a, task: Go, checks: [contains: Hi]}]");
+    project.assay("run", ".").exits(1);
+    project.suite("echo hi", "cases: [{id: a, task: Go, checks: [contains: hi]}]");
+
+    assertThat(project.json("replay", "last").exits(0).at("/replay/changed")).isEqualTo("1");
+  }
 }

@@ -55,7 +55,7 @@ class SetUpTest extends ProjectTest {
         .contains(
             "another copy of greeter",
             "AGENTS.md in every condition",
-            "cannot be held to write access");
+            "agent to write access; it has shell access");
   }
 
   @Test

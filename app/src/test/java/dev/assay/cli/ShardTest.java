@@ -75,7 +75,7 @@ class ShardTest extends ProjectTest {
             "other",
             "different plans",
             "nowhere",
-            "no shard in")
+            "there is no folder")
         .forEach(
             (store, cause) ->
                 assertThat(project.assay("merge", "a", store).exits(2).err()).contains(cause));

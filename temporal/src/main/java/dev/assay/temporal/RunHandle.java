@@ -6,7 +6,9 @@ import dev.assay.dispatch.Reply;
 import dev.assay.engine.Gauge;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.PendingActivityState;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
 import io.temporal.client.WorkflowFailedException;
 import io.temporal.client.WorkflowNotFoundException;
@@ -18,25 +20,32 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** The workflow of one run, as its submitter sees it. */
-record RunHandle(WorkflowStub workflow, boolean attached, CompletableFuture<String> result)
+record RunHandle(
+    WorkflowClient client,
+    WorkflowStub workflow,
+    boolean attached,
+    CompletableFuture<String> result)
     implements Cluster.Handle {
   private static final Duration MOMENT = Duration.ofMillis(500);
 
-  static RunHandle start(Supplier<WorkflowStub> stubs, Order order) throws IOException {
+  static RunHandle start(WorkflowClient client, Supplier<WorkflowStub> stubs, Order order)
+      throws IOException {
     return asking(
         () -> {
           WorkflowStub workflow = stubs.get();
           boolean attached = !begin(workflow, order);
-          if (attached && describe(workflow).getWorkflowExtendedInfo().getCancelRequested()) {
+          if (attached
+              && describe(client, workflow).getWorkflowExtendedInfo().getCancelRequested()) {
             // It was stopped while no worker was there to end it.
             workflow.terminate("the run is resumed");
             workflow = stubs.get();
             attached = !begin(workflow, order);
           }
-          return new RunHandle(workflow, attached, workflow.getResultAsync(String.class));
+          return new RunHandle(client, workflow, attached, workflow.getResultAsync(String.class));
         });
   }
 
@@ -66,7 +75,7 @@ record RunHandle(WorkflowStub workflow, boolean attached, CompletableFuture<Stri
 
   @Override
   public Optional<Gauge.Reading> progress() throws IOException {
-    return asking(() -> describe(workflow)).getPendingActivitiesList().stream()
+    return asking(() -> describe(client, workflow)).getPendingActivitiesList().stream()
         .filter(lead -> lead.getState() != PendingActivityState.PENDING_ACTIVITY_STATE_SCHEDULED)
         .findFirst()
         .map(
@@ -93,8 +102,18 @@ record RunHandle(WorkflowStub workflow, boolean attached, CompletableFuture<Stri
     }
   }
 
-  private static DescribeWorkflowExecutionResponse describe(WorkflowStub workflow) {
-    return workflow.describe().getRawDescription();
+  /** The SDK's own way would retry for a minute, and so hide that the server is gone. */
+  private static DescribeWorkflowExecutionResponse describe(
+      WorkflowClient client, WorkflowStub workflow) {
+    return client
+        .getWorkflowServiceStubs()
+        .blockingStub()
+        .withDeadlineAfter(10, TimeUnit.SECONDS)
+        .describeWorkflowExecution(
+            DescribeWorkflowExecutionRequest.newBuilder()
+                .setNamespace(client.getOptions().getNamespace())
+                .setExecution(workflow.getExecution())
+                .build());
   }
 
   private static <T> T asking(Supplier<T> question) throws IOException {

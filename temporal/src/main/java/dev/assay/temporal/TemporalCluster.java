@@ -32,6 +32,7 @@ record TemporalCluster(WorkflowClient client, String queue) implements Cluster {
   @Override
   public Handle submit(Order order) throws IOException {
     return RunHandle.start(
+        client,
         () ->
             stub(
                 "AssayRun",

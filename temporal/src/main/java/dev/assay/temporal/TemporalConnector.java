@@ -77,6 +77,8 @@ public final class TemporalConnector implements Cluster.Connector {
   static String describe(Throwable failure) {
     return failure.getCause() != null
         ? describe(failure.getCause())
-        : requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
+        : requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName())
+            .replaceFirst("^finishConnect\\(\\.\\.\\) failed: ", "")
+            .replaceFirst("^not an SSL/TLS record: .*", "it does not speak TLS");
   }
 }

@@ -31,6 +31,7 @@ class WorkersTest extends ProjectTest {
 
   private final String queue = UUID.randomUUID().toString();
   private final List<Started> started = new ArrayList<>();
+  private String address = server.address();
 
   private record Started(Process process, Path log) {
     String output() {
@@ -56,7 +57,7 @@ class WorkersTest extends ProjectTest {
   }
 
   private String[] remote(String words) {
-    return (words + " --temporal " + server.address() + " --task-queue " + queue).split(" ", -1);
+    return (words + " --temporal " + address + " --task-queue " + queue).split(" ", -1);
   }
 
   /** Only these processes have the key. */
@@ -245,6 +246,23 @@ class WorkersTest extends ProjectTest {
     assertThat(project.json(remote("resume last")).exits(0).each("/outcome"))
         .containsExactly("completed", "completed");
     assertThat(calls()).isEqualTo(2);
+  }
+
+  @Test
+  void aLostServerIsNamedWhileTheSubmitterWaits() throws Exception {
+    suite("echo hello", 1, "defaults: {checks: [contains: hello]}");
+    Started submitter;
+    try (var doomed = TemporalServer.start()) {
+      address = doomed.address();
+      submitter = start("run .");
+      Project.await(() -> submitter.output().contains("Submitted run"));
+    }
+
+    Project.await(() -> submitter.output().contains("does not answer"));
+    submitter.process.destroy();
+
+    assertThat(submitter.process.waitFor()).isEqualTo(130);
+    assertThat(submitter.output()).contains("Connection refused", "follows or finishes the run");
   }
 
   @Test
