@@ -170,7 +170,7 @@ class HardshipTest extends ProjectTest {
     project.suite(
         "yes hi-hi-hi-hi-hi-hi-hi-hi | head -c 20971520",
         "repeats: 5\nparallel: 5\ncases: [{task: a, checks: [contains: hi, matches: 'h.']}]");
-    assertThat(project.start(List.of("-Xmx512m", "-XX:+UseSerialGC"), "run", ".").waitFor())
+    assertThat(project.start(List.of("-Xmx512m"), "run", ".").waitFor())
         .as(project.output())
         .isZero();
   }
@@ -191,7 +191,7 @@ class HardshipTest extends ProjectTest {
               + "repeats: 6\n"
               + "parallel: 5\n"
               + "cases: [{task: a, checks: [contains: last, matches: 'h.']}]");
-      assertThat(project.start(List.of("-Xmx512m", "-XX:+UseSerialGC"), "run", ".").waitFor())
+      assertThat(project.start(List.of("-Xmx512m"), "run", ".").waitFor())
           .as(project.output())
           .isZero();
       assertThat(model.requests()).hasSize(6);

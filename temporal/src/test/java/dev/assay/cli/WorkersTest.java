@@ -64,7 +64,7 @@ class WorkersTest extends ProjectTest {
   private Started start(String words) throws IOException {
     Path log = project.home.resolve("log-" + started.size());
     var builder =
-        new ProcessBuilder(Project.java(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")))
+        new ProcessBuilder(Project.java(List.of()))
             .directory(project.root.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
