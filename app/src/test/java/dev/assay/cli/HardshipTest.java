@@ -50,20 +50,8 @@ class HardshipTest extends ProjectTest {
                 .waitFor()
             == 0,
         "this machine allows no mount namespace");
-    project
-        .launch(
-            Stream.concat(
-                    Stream.of(
-                        unshare,
-                        "-rm",
-                        "sh",
-                        "-c",
-                        "J=$0 A=$1 B=$2 C=$3; assay() { \"$J\" \"$A\" \"$B\" \"$C\" \"$@\"; echo"
-                            + " \"exit $?\"; }; "
-                            + script),
-                    Project.java(List.of()).stream())
-                .toList())
-        .waitFor();
+    String assay = "assay() { " + Project.shellCommand() + " \"$@\"; echo \"exit $?\"; }; ";
+    project.launch(List.of(unshare, "-rm", "sh", "-c", assay + script)).waitFor();
     return project.output();
   }
 

@@ -1,9 +1,7 @@
 package dev.assay.cli;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.process.Programs;
 import dev.assay.testing.Outside;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,11 +57,7 @@ class InstallTest extends ProjectTest {
     project.git("commit", "-qm", "first");
     project.skill("my skill", "", edit);
     Path assay =
-        project.write(
-            "../bin/assay",
-            "#!/bin/sh\nexec "
-                + Project.java(List.of()).stream().map(Programs::quoted).collect(joining(" "))
-                + " \"$@\"\n");
+        project.write("../bin/assay", "#!/bin/sh\nexec " + Project.shellCommand() + " \"$@\"\n");
     assertThat(assay.toFile().setExecutable(true)).isTrue();
     project.env.putAll(
         Map.of(

@@ -2,12 +2,14 @@ package dev.assay.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.process.Environment;
 import dev.assay.process.Launch;
 import dev.assay.process.Processes;
+import dev.assay.process.Programs;
 import dev.assay.sandbox.Bubblewrap;
 import dev.assay.sandbox.Sandbox;
 import dev.assay.testing.Outside;
@@ -229,6 +231,10 @@ final class Project {
     command.addAll(javaOptions);
     command.add(Main.class.getName());
     return command;
+  }
+
+  static String shellCommand() {
+    return java(List.of()).stream().map(Programs::quoted).collect(joining(" "));
   }
 
   Process launch(List<String> command) throws IOException {
