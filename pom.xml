@@ -121,6 +121,8 @@
           <!-- Many tests wait for other processes, and none runs long enough to repay the optimising compiler. -->
           <forkCount>2</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- ClaudeTest and ContractTest take longest. Started early, they leave neither fork idle at the end. -->
+          <runOrder>alphabetical</runOrder>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>

@@ -3,6 +3,7 @@ package dev.assay.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.provider.Throttle;
 import dev.assay.provider.Web;
@@ -94,6 +95,7 @@ class ApiTest extends ProjectTest {
     assertThat(project.assay("show", "last").out()).contains(" estimated");
   }
 
+  @Slow
   @Test
   void retryAfterSlowsEveryAttemptAndIsNotTheAgentsTime() {
     var first = new AtomicBoolean(true);
@@ -133,6 +135,7 @@ class ApiTest extends ProjectTest {
     }
   }
 
+  @Slow
   @Test
   void anOutageIsTriedThreeTimesAndALongWaitPauses() {
     model.script(_ -> ModelReply.fail(500, "down"));

@@ -3,6 +3,7 @@ package dev.assay.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -148,6 +149,7 @@ class AuthoringTest extends ProjectTest {
         "---\nname: greeter\ndescription: Greets people like a sailor.\n---\nGreet. " + text);
   }
 
+  @Slow
   @ParameterizedTest
   @CsvSource({"false,10,helps,false", "true,10,inconclusive,false", "true,4,helps,true"})
   void onlyAGeneralRuleHelpsOnTheHeldOutCases(
@@ -177,6 +179,7 @@ class AuthoringTest extends ProjectTest {
         .isEqualTo(!verdict.equals("helps"));
   }
 
+  @Slow
   @Test
   void decliningAtAnyPromptChangesNothingAndNothingIsPaidForTwice() {
     learner(10);
@@ -264,6 +267,7 @@ class AuthoringTest extends ProjectTest {
             + "]");
   }
 
+  @Slow
   @Test
   void ablateFindsTheTwoSectionsThatMatterUnderNoise() {
     fiveSections(0.2);
@@ -286,6 +290,7 @@ class AuthoringTest extends ProjectTest {
         .isGreaterThanOrEqualTo(18);
   }
 
+  @Slow
   @Test
   void theShorterVersionIsTestedAfreshAndWrittenOnlyIfAgreed() {
     fiveSections(0);
@@ -335,6 +340,7 @@ class AuthoringTest extends ProjectTest {
   }
 
   /** A model that names a ticket only if its skill says so, and writes a script on the way. */
+  @Slow
   @Test
   void theTutorialsCommandsWork() throws IOException {
     Subject.OPENAI.setUp(project, model);

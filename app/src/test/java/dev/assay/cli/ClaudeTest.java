@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelRequest;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The real Claude Code CLI, against a scripted model. */
+@Slow
 class ClaudeTest extends ProjectTest {
   private static final String BODY = "Open every greeting with the word Ahoy, BODY-MARK.";
 

@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelRequest;
 import dev.assay.testing.ModelServer;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What every agent must do. The CLIs are the real ones, and only the model is scripted. */
+@Slow
 class ContractTest extends ProjectTest {
   private static final String BODY = "Open every greeting with the word Ahoy, BODY-MARK.";
 

@@ -3,6 +3,7 @@ package dev.assay.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +43,7 @@ class DecisionTest extends ProjectTest {
     project.git("commit", "-qm", "change");
   }
 
+  @Slow
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -60,6 +62,7 @@ class DecisionTest extends ProjectTest {
     assertThat(project.assay("show", "last").out()).contains("Diagnosis: ");
   }
 
+  @Slow
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -86,6 +89,7 @@ class DecisionTest extends ProjectTest {
         .containsOnly("false");
   }
 
+  @Slow
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -158,6 +162,7 @@ class DecisionTest extends ProjectTest {
     assertThat(project.root.resolve("common/words.md")).hasContent("NEW-WORDS");
   }
 
+  @Slow
   @Test
   void twoRunsGetAVerdictOnlyIfNoMoreThanTheDeclaredFactorDiffers() {
     suite(HELPED, "");

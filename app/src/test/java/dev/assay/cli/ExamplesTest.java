@@ -3,6 +3,7 @@ package dev.assay.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.assay.testing.Slow;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The bundled examples run offline, and notice when their subject is broken. */
+@Slow
 class ExamplesTest extends ProjectTest {
   @BeforeEach
   void copyExamples() {

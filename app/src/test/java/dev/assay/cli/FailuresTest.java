@@ -3,6 +3,7 @@ package dev.assay.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.assay.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -91,6 +92,7 @@ class FailuresTest extends ProjectTest {
         .containsExactly("lost-g", "lost-h");
   }
 
+  @Slow
   @Test
   void timedOutAttemptKeepsItsPartialOutputAndLeavesNoChild() {
     project.suite(
@@ -104,6 +106,7 @@ class FailuresTest extends ProjectTest {
     Project.await(() -> Project.isGone(Project.read(project.root.resolve("child"))));
   }
 
+  @Slow
   @Test
   void endlessOutputIsStoppedAtTheLimit() {
     project.suite("yes hi-hi-hi-hi-hi-hi-hi-hi-hi-hi-hi", ONE_CASE);
@@ -167,6 +170,7 @@ class FailuresTest extends ProjectTest {
     return assay;
   }
 
+  @Slow
   @Test
   void aKilledRunResumesWithoutRepeatingOrChangingAnything() throws Exception {
     Process assay = startRunThatHangs();
@@ -186,6 +190,7 @@ class FailuresTest extends ProjectTest {
     assertThat(project.tmp).isEmptyDirectory();
   }
 
+  @Slow
   @Test
   void anInterruptSealsWhatThereIsAndExits130() throws Exception {
     Process assay = startRunThatHangs();

@@ -3,6 +3,7 @@ package dev.assay.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A machine, a provider or a file at its worst. */
+@Slow
 class HardshipTest extends ProjectTest {
   private static final String CASES =
       "defaults: {checks: [contains: hi]}\ncases: [task: a, task: b]\n";

@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import dev.assay.testing.Outside;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +41,7 @@ class InstallTest extends ProjectTest {
             });
   }
 
+  @Slow
   @ParameterizedTest
   @CsvSource({"Say Ahoy twice.,0,no clear", "Be silent.,1,hurts", "Say Ahoy.,0,nothing to compare"})
   void theActionComparesWithTheBaseAndKeepsItsFiles(String edit, int code, String said)

@@ -3,6 +3,7 @@ package dev.assay.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.assay.testing.Slow;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
 import dev.assay.value.Json;
@@ -89,6 +90,7 @@ class JudgeTest extends ProjectTest {
         .doesNotContain("No insults.");
   }
 
+  @Slow
   @Test
   void aKillLosesNoReplyThatWasPaidFor() throws Exception {
     judge(
@@ -120,6 +122,7 @@ class JudgeTest extends ProjectTest {
     assertThat(lines("asks")).isEqualTo(3);
   }
 
+  @Slow
   @ParameterizedTest
   @CsvSource({"400,maximum context length exceeded", "500,out of order"})
   void anErrorOfTheJudgesApiIsNamedAndScoresNothing(int status, String message) {

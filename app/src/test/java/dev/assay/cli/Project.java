@@ -13,6 +13,7 @@ import dev.assay.process.Programs;
 import dev.assay.sandbox.Bubblewrap;
 import dev.assay.sandbox.Sandbox;
 import dev.assay.testing.Outside;
+import dev.assay.testing.Slow;
 import dev.assay.value.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -220,6 +221,7 @@ final class Project {
   }
 
   static List<String> java(List<String> javaOptions) {
+    Slow.Guard.require("a second JVM");
     var command =
         new ArrayList<>(
             List.of(

@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,7 @@ class ReplayTest extends ProjectTest {
   }
 
   /** Java can start no process and open no socket without loading one of these classes. */
+  @Slow
   @Test
   void startsNoProcessAndOpensNoSocket() throws Exception {
     String process = "java.lang.ProcessBuilder ";

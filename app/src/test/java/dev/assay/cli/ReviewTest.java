@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -359,6 +360,7 @@ class ReviewTest extends ProjectTest {
     }
   }
 
+  @Slow
   @Test
   void aReviewerFiltersOpensAndAdjudicatesInChromium() throws Exception {
     Outside.require(
@@ -399,6 +401,7 @@ class ReviewTest extends ProjectTest {
         .contains("\"blind\":true,\"text\":\"Too terse.\"");
   }
 
+  @Slow
   @Test
   void aWriteNeedsTheTokenHostAndOriginAndOnlyTheReportIsServed() throws Exception {
     run();
@@ -430,6 +433,7 @@ class ReviewTest extends ProjectTest {
         });
   }
 
+  @Slow
   @Test
   void theServerListensOnLoopbackOnly() throws Exception {
     Outside.require(Files.exists(Path.of("/proc/net/tcp")), "this machine has no table of sockets");
@@ -452,6 +456,7 @@ class ReviewTest extends ProjectTest {
         });
   }
 
+  @Slow
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -3,6 +3,7 @@ package dev.assay.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.runner.Host;
 import dev.assay.runner.Traits;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 
 /** What Assay says of the user's agents before anything is spent. */
 class SetUpTest extends ProjectTest {
+  @Slow
   @Test
   void doctorNamesVersionsLoginsAndLeaks() {
     Stream.of("claude", "codex").map(Outside::agent).forEach(project::install);
@@ -72,6 +74,7 @@ class SetUpTest extends ProjectTest {
         .contains("warning: the command agent cannot honour `max-turns`");
   }
 
+  @Slow
   @Test
   void moreToolsAreRecordedAsRequestedAndConfirmed() {
     try (var model = new ModelServer()) {

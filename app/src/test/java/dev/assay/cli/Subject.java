@@ -51,7 +51,10 @@ enum Subject {
     if (isCli()) {
       project.install(Outside.agent(agent));
     }
-    project.install(Outside.program("node")).install(Outside.program("git"));
+    if (isCli() || this == COMMAND) {
+      project.install(Outside.program("node"));
+    }
+    project.install(Outside.program("git"));
     if (this == OPENCODE) {
       project.install(Outside.program("rg"));
     }

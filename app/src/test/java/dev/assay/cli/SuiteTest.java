@@ -3,6 +3,7 @@ package dev.assay.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -222,6 +223,7 @@ class SuiteTest extends ProjectTest {
         .contains("Did you mean \"expectations\"?");
   }
 
+  @Slow
   @Test
   void warningsAndTheCallCountComeBeforeTheFirstAgent() throws Exception {
     project.write("s/SKILL.md", "---\nname: s\ndescription: Use when: asked\n---\n");
@@ -260,6 +262,7 @@ class SuiteTest extends ProjectTest {
             "--allow-write");
   }
 
+  @Slow
   @Test
   void anyDamageToASuiteGivesCasesOrANamedProblem() {
     String suite =

@@ -3,9 +3,11 @@ package dev.assay.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
+import dev.assay.testing.Outside;
 import dev.assay.value.Json;
 import java.util.Arrays;
 import java.util.stream.Stream;
@@ -127,8 +129,10 @@ class TraceTest extends ProjectTest {
         .contains("the simulator logged 0 calls of other_tool, but the agent's output shows 1");
   }
 
+  @Slow
   @Test
   void theUsersOwnMcpServerIsServedAndLogged() {
+    project.install(Outside.program("node"));
     project.write(
         "server.mjs",
         """

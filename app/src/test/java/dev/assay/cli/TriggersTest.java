@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
 import java.util.List;
@@ -97,6 +98,7 @@ class TriggersTest extends ProjectTest {
         .isEqualTo(loaded);
   }
 
+  @Slow
   @ParameterizedTest
   @EnumSource(names = {"CLAUDE", "OPENAI"})
   void eightQueriesAtOnceGiveWhatTheyGiveOneAtATime(Subject subject) {

@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
 import java.util.List;
@@ -243,6 +244,7 @@ class WorkspaceTest extends ProjectTest {
     assertThat(calls()).isEqualTo(1);
   }
 
+  @Slow
   @Test
   void aConfinedProbeReachesTheNetworkOnlyIfItAsks() {
     project.install(Outside.program("node")).sandbox();

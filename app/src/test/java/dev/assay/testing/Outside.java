@@ -7,16 +7,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Assumptions;
 
 /** The outside programs that some tests need. */
 public final class Outside {
   public static final Path HOME = Path.of(System.getProperty("assay.home"));
 
+  private static final Set<String> SLOW_PROGRAMS =
+      Set.of("node", "npm", "npx", "chromium", "bwrap", "unshare");
+
   private Outside() {}
 
   /** A pinned agent CLI. One that the machine has installed is never used. */
   public static Path agent(String name) {
+    Slow.Guard.require(name);
     Path program = HOME.resolve("tools/agents/node_modules/.bin").resolve(name);
     require(
         Files.isExecutable(program),
@@ -25,6 +30,9 @@ public final class Outside {
   }
 
   public static Path program(String name) {
+    if (SLOW_PROGRAMS.contains(name)) {
+      Slow.Guard.require(name);
+    }
     Optional<Path> found = Programs.find(name, HOME, Map.of("PATH", System.getenv("PATH")));
     require(found.isPresent(), name + " is not on the PATH");
     return found.orElseThrow();

@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import dev.assay.testing.Outside;
 import io.grpc.Metadata;
 import io.grpc.Server;
@@ -22,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 
 /** Temporal's development server has no TLS, so a gRPC server that refuses every call stands in. */
+@Slow
 class TlsTest extends ProjectTest {
   private static final String KEY = "dummy-temporal-key";
 
