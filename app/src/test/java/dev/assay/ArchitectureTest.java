@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import dev.assay.check.Grade;
 import dev.assay.engine.Ledger;
 import dev.assay.load.SuiteReader;
@@ -34,7 +33,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
-          .withImportOption(new ImportOption.DoNotIncludeTests())
+          // ArchUnit's own option knows only Maven's default build folder.
+          .withImportOption(location -> !location.contains("/test-classes/"))
           .importPackages("dev.assay");
   private static final String CORE = "value stats suite plan attempt check judgment compare";
   private static final String EFFECTS =

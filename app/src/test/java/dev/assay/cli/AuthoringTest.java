@@ -3,13 +3,13 @@ package dev.assay.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
+import dev.assay.testing.Slow;
 import dev.assay.value.Json;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -210,6 +210,7 @@ class AuthoringTest extends ProjectTest {
     assertThat(authorsFiles()).isEqualTo(before);
   }
 
+  @Slow
   @Test
   void aDescriptionIsTestedOnQueriesThatPlayedNoPart() {
     project.write(

@@ -3,6 +3,7 @@ package dev.assay.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,6 +94,7 @@ class ImportTest extends ProjectTest {
     assertThat(run.at("/attempts/0/rubric/0/judge/by")).isEqualTo("outside (ada)");
   }
 
+  @Slow
   @Test
   void exportThenImportGivesTheSameComparisons() {
     project.skill("greeter", "", "Say Ahoy.");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
+import dev.assay.testing.Slow;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -88,6 +89,7 @@ class ReuseTest extends ProjectTest {
     assertThat(costs(2, 2, 4).err()).contains("the fixture changed");
   }
 
+  @Slow
   @Test
   void moreRepeatsAreToppedUpUntilTheyAreSampledAfresh() {
     costs(4, 4, 8);
@@ -188,6 +190,7 @@ class ReuseTest extends ProjectTest {
     project.assay("run", ".").exits(0);
   }
 
+  @Slow
   @Test
   void onlyAWholeSuiteIsRecordedAndHistoryMarksWhatChanged() {
     assertThat(costsNothing("a", "--record")).contains("only 1 of its 2 cases");

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,6 +14,7 @@ import dev.assay.process.Processes;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
+import dev.assay.testing.Slow;
 import dev.assay.value.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -101,6 +101,7 @@ class ReviewTest extends ProjectTest {
     return file;
   }
 
+  @Slow
   @Test
   void someoneElseJudgesBlindAndNoModelIsCalled() {
     run("--no-judge");
@@ -147,6 +148,7 @@ class ReviewTest extends ProjectTest {
     assertThat(Project.contents(project.root.resolve(".assay"))).isEqualTo(before);
   }
 
+  @Slow
   @Test
   void aRulingCountsKeepsTheJudgesAndFollowsAReusedAttempt() {
     run();
@@ -186,6 +188,7 @@ class ReviewTest extends ProjectTest {
         .containsExactly("0.25", "1", "1", "Too vague.");
   }
 
+  @Slow
   @Test
   void explanationsAreBlindPaidOnceAndChangeNoScore() {
     JsonNode before = run("--conditions", "task-only,skill").json().path("conditions");
@@ -253,6 +256,7 @@ class ReviewTest extends ProjectTest {
     assertThat(model.requests().getFirst().has("PDF-WORDS")).isEqualTo(probed);
   }
 
+  @Slow
   @Test
   void hostileTextStaysTextInEveryFormatAndRedactionLeavesItOut() throws Exception {
     String first = run(1, "--conditions", "task-only", HOSTILE, "c2").at("/run");

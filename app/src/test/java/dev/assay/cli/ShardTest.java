@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.assay.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +37,7 @@ class ShardTest extends ProjectTest {
         .exits(0);
   }
 
+  @Slow
   @Test
   void threeShardsMergedAreOneRun() {
     for (int index : List.of(1, 2, 3)) {
