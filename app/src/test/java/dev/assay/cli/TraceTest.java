@@ -3,11 +3,11 @@ package dev.assay.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
+import dev.assay.testing.Slow;
 import dev.assay.value.Json;
 import java.util.Arrays;
 import java.util.stream.Stream;
@@ -39,31 +39,31 @@ class TraceTest extends ProjectTest {
             + "{\"type\":\"message\",\"text\":\"hi\"}\n{\"type\":\"end\"}");
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '~',
-      textBlock =
-          """
-          tool-used: write | write:a | !write:a
-          not-tool-used: write_tool | read:a | !write:a
-          tool-used: {name: read, arguments: {target: a}, min: 2} | read:a; read:b; read:a | read:a; read:b
-          tool-used: {name: read, arguments: {target: {matches: ^src/}}, calls: every} | read:src/a; write:b | read:src/a; read:b
-          tool-used: {name: shell, max: 1} | shell:ls | shell:ls; shell:ls
-          tool-order: [read, write] | read:a; write:a; read:a | write:a; read:a; write:a
-          command-run: npm (run )?test | shell:cd x && npm test | read:npm test
-          skill-used: s, before-first-write: true | shell:ls 2>/dev/null; skill:s; write:a | shell:echo x > a; skill:s
-          effort: {max-tool-calls: 2, max-failed-calls: 0} | read:a; read:b | read:a; !write:b
-          """)
-  void aTraceCheckAcceptsAndRejects(String check, String good, String bad) {
+  @Test
+  void theActionsTargetsAndRefusalsOfABridgeReachTheChecks() {
+    events("read:a; skill:s; shell:npm test; !write:b");
     project.write(
-        "assay.yaml", BRIDGE + "cases: [{task: Go, checks: [{weight: 1, " + check + "}]}]");
-    events(good);
-    assertThat(project.json("run", ".").exits(0).each("/checks/0/status"))
-        .containsExactly("passed");
-    events(bad);
-    assertThat(project.json("run", ".").exits(1).each("/checks/0/status"))
-        .containsExactly("failed");
+        "assay.yaml",
+        BRIDGE
+            + """
+            cases:
+              - task: Go
+                checks:
+                  - tool-used: {name: read, arguments: {target: a}}
+                  - {skill-used: s, before-first-write: true, weight: 1}
+                  - command-run: npm test
+                  - tool-used: write
+                  - not-tool-used: write_tool
+                  - effort: {max-failed-calls: 0}
+            """);
+    assertThat(
+            project
+                .json("run", ".")
+                .exits(1)
+                .json()
+                .at("/attempts/0/checks")
+                .findValuesAsText("status"))
+        .startsWith("passed", "passed", "passed", "failed", "failed", "failed");
   }
 
   @Test
@@ -76,16 +76,8 @@ class TraceTest extends ProjectTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "bad good,1,1",
-    "bad help good,1,1",
-    "bad help,1,0",
-    "bad down good,1,0",
-    "down good,0,0",
-    "bad bad good,2,1"
-  })
-  void aRejectionStartsAnEpisodeThatOnlyTheNextRealCallVerifies(
-      String calls, int attempted, int verified) {
+  @CsvSource({"bad help,1,0", "bad down good bad help good,2,1"})
+  void aStandInTellsRejectionsFromFailuresAndLookUps(String calls, int attempted, int verified) {
     events("shell:x");
     project.write(
         "assay.yaml",

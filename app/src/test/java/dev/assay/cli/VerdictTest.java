@@ -34,10 +34,8 @@ class VerdictTest extends ProjectTest {
       textBlock =
           """
           good | bad  | 3  | ''                     | helps                    | pass      | 0
-          bad  | good | 3  | ''                     | hurts                    | fail      | 1
           bad  | bad  | 3  | ''                     | inconclusive             | undecided | 0
           good | good | 3  | 'gate: require-proof'  | inconclusive             | undecided | 1
-          good | good | 10 | 'gate: require-proof'  | no-meaningful-difference | pass      | 0
           good | good | 10 | 'gate: require-gain'   | no-meaningful-difference | pass      | 1
           bad  | bad  | 3  | 'gate: {min-score: 0.5}' | inconclusive           | undecided | 1
           good | bad  | 3  | 'conditions: [skill, task-only]' | hurts          | fail      | 1
@@ -65,24 +63,15 @@ class VerdictTest extends ProjectTest {
         .isEqualTo(verdict.equals("helps"));
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "1,1,inconclusive,inconclusive",
-    "1,12,helps,inconclusive",
-    "4,3,helps,inconclusive",
-    "12,1,helps,helps"
-  })
-  void aClaimAboutSimilarCasesRestsOnCasesAndNotOnRepeats(
-      int cases, int repeats, String these, String similar) {
-    Project.Result run =
-        run("{guidance: Ahoy, say: good, otherwise: {say: bad}}", "repeats: " + repeats, cases)
-            .exits(0);
+  @Test
+  void theseCasesAndSimilarCasesEachHaveAVerdict() {
+    Project.Result run = run("{guidance: Ahoy, say: good, otherwise: {say: bad}}", "", 4).exits(0);
     assertThat(
             List.of(
                 run.at("/comparisons/0/cases"),
                 run.at("/comparisons/0/theseCases/verdict"),
                 run.at("/comparisons/0/similarCases/verdict")))
-        .containsExactly(Integer.toString(cases), these, similar);
+        .containsExactly("4", "helps", "inconclusive");
   }
 
   @Test

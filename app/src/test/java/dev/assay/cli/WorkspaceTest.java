@@ -2,9 +2,9 @@ package dev.assay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.testing.Slow;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
+import dev.assay.testing.Slow;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,6 +37,7 @@ class WorkspaceTest extends ProjectTest {
         .toList();
   }
 
+  @Slow
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -65,26 +66,15 @@ class WorkspaceTest extends ProjectTest {
         .containsExactly("c failed");
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '~',
-      textBlock =
-          """
-          [{"claim":"c","path":"a.txt","quote":"two"}] | passed passed passed
-          {"claims":[{"path":"a.txt","quote":"two"}]} | failed passed passed
-          [{"claim":"c","path":"src/b.txt","quote":"b"}] | passed failed passed
-          [{"claim":"c","path":"a.txt","quote":"Two"}] | passed passed failed
-          [] | failed failed failed
-          """)
-  void quotesAreReportedInThreeParts(String answer, String expected) {
-    project.write("answer", answer);
+  @Test
+  void quotesAreReportedInThreeParts() {
+    project.write("answer", "[{\"path\": \"a.txt\", \"quote\": \"two\"}]");
     assertThat(
             run("cat $1/answer; exit", "checks: [quotes-fixture: ['*.txt']]")
                 .json()
                 .at("/attempts/0/checks")
                 .findValuesAsText("status"))
-        .containsExactly(expected.split(" ", -1));
+        .containsExactly("failed", "passed", "passed");
   }
 
   @Test

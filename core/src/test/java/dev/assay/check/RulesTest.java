@@ -1,0 +1,314 @@
+package dev.assay.check;
+
+import static dev.assay.testing.FakeEvidence.answer;
+import static dev.assay.testing.TestValues.check;
+import static dev.assay.testing.TestValues.criteria;
+import static dev.assay.testing.TestValues.not;
+import static dev.assay.testing.TestValues.subject;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.assay.attempt.Evidence;
+import dev.assay.attempt.SimulatorLog;
+import dev.assay.suite.Check;
+import dev.assay.suite.Rule;
+import dev.assay.testing.FakeEvidence;
+import dev.assay.value.Digest;
+import dev.assay.value.Verdict;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each rule accepts an example and rejects a near miss. */
+class RulesTest {
+  record Row(Check check, FakeEvidence accepted, FakeEvidence rejected) {
+    @Override
+    public String toString() {
+      return check.type() + " " + check.rule();
+    }
+  }
+
+  private static Row text(Check check, String accepted, String rejected) {
+    String task = "See https://example.com/docs";
+    return new Row(check, answer(accepted).askedTo(task), answer(rejected).askedTo(task));
+  }
+
+  /** Takes JSON written with single quotes. */
+  private static Row json(Check check, String accepted, String rejected) {
+    return text(check, accepted.replace('\'', '"'), rejected.replace('\'', '"'));
+  }
+
+  private static Row trace(Check check, String accepted, String rejected) {
+    return new Row(check, answer("hi").called(accepted), answer("hi").called(rejected));
+  }
+
+  private static FakeEvidence repo() {
+    return answer("Done").given("a.txt", "one\ntwo\n").given(".gitignore", "*.log\n!keep.log\n");
+  }
+
+  private static Check.Subject at(String pointer) {
+    return subject(null, pointer, null, false);
+  }
+
+  private static Check.Subject inFile(String path) {
+    return subject(path, null, null, false);
+  }
+
+  private static Grade grade(Check check, FakeEvidence evidence) {
+    return Grade.of(1, Digest.of(""), criteria(List.of(check)), evidence, List.of("greeter"));
+  }
+
+  private static Verdict verdict(Check check, FakeEvidence evidence) {
+    return grade(check, evidence).checks().getFirst().verdict();
+  }
+
+  static Stream<Row> textRules() {
+    Check.Subject anyCase = subject(null, null, null, true);
+    List<String> both = List.of("a1", "b2");
+    return Stream.of(
+        text(check(new Rule.Contains("BREAKING")), "a BREAKING change", "a breaking change"),
+        text(check(new Rule.Contains("straße"), anyCase), "STRASSE", "strase"),
+        text(not(check(new Rule.Contains("hype"))), "plain", "hyper"),
+        text(check(new Rule.ContainsAny(both)), "x b2", "a2 b1"),
+        text(not(check(new Rule.ContainsAny(both))), "a2 b1", "x b2"),
+        text(check(new Rule.ContainsAll(both)), "b2 a1", "a1 b1"),
+        text(check(new Rule.InOrder(List.of("ab", "bc"))), "ab bc", "abc"),
+        text(check(new Rule.Equals("42")), "42\n", "42.0"),
+        text(check(new Rule.Matches("^v\\d+$")), "v12", "v12a"),
+        text(not(check(new Rule.Matches("thrill(ed)?"), anyCase)), "calm", "Thrilled"),
+        text(check(new Rule.Length(null, 2, Rule.Unit.CHARACTERS)), "😀😀", "abc"),
+        text(check(new Rule.Length(null, 2, Rule.Unit.UTF16_UNITS)), "😀", "😀a"),
+        text(check(new Rule.Length(2, null, Rule.Unit.WORDS)), "one two", "one-two"),
+        text(check(new Rule.Length(2, 2, Rule.Unit.LINES)), "a\nb\n", "a\n\nb"),
+        text(
+            check(new Rule.UrlsFromInputs()),
+            "See https://example.com/docs.",
+            "See https://example.com/doc"));
+  }
+
+  static Stream<Row> jsonRules() {
+    Check references = check(new Rule.ReferencesResolve("results.<id>", "id"));
+    String schema =
+        """
+        {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}
+        """;
+    return Stream.of(
+        json(check(new Rule.Json()), "{'a': 1}", "{'a': 1} and more"),
+        json(not(check(new Rule.Json())), "words", "[1]"),
+        json(check(new Rule.Json(), at("/a")), "{'a': null}", "{'b': 1}"),
+        json(check(new Rule.Equals("x"), at("/a/0")), "{'a': ['x']}", "{'a': 'x'}"),
+        json(not(check(new Rule.Contains("x"), at("/a"))), "{'a': 'y'}", "{'b': 'y'}"),
+        json(check(new Rule.JsonSchema(schema)), "{'n': 1}", "{'n': '1'}"),
+        json(not(check(new Rule.JsonSchema("{\"type\": \"array\"}"))), "{}", "words"),
+        json(
+            check(new Rule.Equals("x"), subject(null, "/n", new Check.Each("/a", true), false)),
+            "{'a': [{'n': 'x'}, {'n': 'x'}]}",
+            "{'a': [{'n': 'x'}, {}]}"),
+        json(
+            not(
+                check(
+                    new Rule.Contains("x"), subject(null, null, new Check.Each("", true), false))),
+            "['y']",
+            "[]"),
+        json(
+            check(new Rule.Matches("^x"), subject(null, null, new Check.Each("", false), false)),
+            "['y', 'x1']",
+            "['y', '1x']"),
+        json(
+            references,
+            "[{'id': 'a'}, {'id': 'b', 'in': 'results.a.x'}]",
+            "[{'id': 'a', 'in': 'results.b'}, {'id': 'b'}]"),
+        json(references, "[{'id': 'a'}]", "[{'id': 'a', 'in': 'results.a'}]"),
+        new Row(
+            check(new Rule.QuotesFixture(List.of("a"), Rule.Part.QUOTE)),
+            answer("[{\"path\": \"a\", \"quote\": \"old\"}]").given("a", "old").wrote("a", "new"),
+            answer("[{\"path\": \"a\", \"quote\": \"new\"}]").given("a", "old").wrote("a", "new")));
+  }
+
+  static Stream<Row> fileRules() {
+    return Stream.of(
+        new Row(
+            check(new Rule.FileExists("src/*.md", null)),
+            repo().wrote("src/n.md", ""),
+            repo().wrote("n.md", "")),
+        new Row(check(new Rule.FileExists("*.txt", "tw.")), repo(), repo().wrote("a.txt", "one")),
+        new Row(not(check(new Rule.FileExists("a.txt", null))), repo().deleted("a.txt"), repo()),
+        new Row(
+            check(new Rule.ChangesOnly(List.of("src/**"))),
+            repo().wrote("src/b.txt", "x"),
+            repo().deleted("a.txt")),
+        new Row(
+            check(new Rule.ChangesOnly(List.of())),
+            repo().wrote("src/x.log", "").wrote("x.pyc", ""),
+            repo().wrote("keep.log", "")),
+        new Row(
+            check(new Rule.Unchanged(List.of("*.log"))),
+            repo().wrote("a.txt", "x"),
+            repo().wrote("x.log", "")),
+        new Row(expected(Rule.Likeness.EXACT, "two\n"), repo().wrote("a.txt", "two\n"), repo()),
+        new Row(expected(Rule.Likeness.LINES, "two\n"), repo(), repo().wrote("a.txt", "twofold")),
+        new Row(
+            expected(Rule.Likeness.JSON_SUBSET, "{\"n\": 1}"),
+            repo().wrote("a.txt", "{\"n\": 1.0, \"z\": 0}"),
+            repo().wrote("a.txt", "{\"z\": 0}")),
+        new Row(
+            not(check(new Rule.Contains("x"), inFile("a.txt"))), repo(), repo().deleted("a.txt")),
+        new Row(
+            not(check(new Rule.Contains("x"), inFile("a.txt"))),
+            repo(),
+            repo().left("a.txt", new Evidence.Binary(3))));
+  }
+
+  private static Check expected(Rule.Likeness mode, String text) {
+    return check(new Rule.MatchesExpected(mode, Map.of("a.txt", text)));
+  }
+
+  static Stream<Row> traceRules() {
+    String inSrc = "{\"target\": {\"matches\": \"^src/\"}}";
+    return Stream.of(
+        trace(toolUsed("write", null, 1, null, false), "write:a", "!write:a"),
+        trace(not(toolUsed("write_tool", null, 1, null, false)), "read:a", "!write:a"),
+        trace(
+            toolUsed("read", "{\"target\": \"a\"}", 2, null, false),
+            "read:a; read:b; read:a",
+            "read:a; read:b"),
+        trace(toolUsed("read", inSrc, 1, null, true), "read:src/a; write:b", "read:src/a; read:b"),
+        trace(toolUsed("shell", null, 1, 1, false), "shell:ls", "shell:ls; shell:ls"),
+        trace(
+            check(new Rule.ToolOrder(List.of("read", "write"))),
+            "read:a; write:a; read:a",
+            "write:a; read:a; write:a"),
+        trace(
+            check(new Rule.CommandRun("npm (run )?test")),
+            "shell:cd x && npm test",
+            "read:npm test"),
+        trace(check(new Rule.SkillUsed(null, false)), "skill:greeter", "skill:other"),
+        trace(
+            check(new Rule.SkillUsed("s", true)),
+            "shell:ls 2>/dev/null; skill:s; write:a",
+            "shell:echo x > a; skill:s"),
+        trace(atMost(Rule.Measure.TOOL_CALLS, 1), "read:a", "read:a; read:b"),
+        trace(
+            check(
+                new Rule.Effort(
+                    Map.of(Rule.Measure.TOOL_CALLS, 2.0, Rule.Measure.FAILED_CALLS, 0.0))),
+            "read:a; read:b",
+            "read:a; !write:b"),
+        new Row(atMost(Rule.Measure.TOKENS, 5), repo().used(5, 9, 9), repo().used(6, 1, 1)),
+        new Row(atMost(Rule.Measure.TURNS, 5), repo().used(9, 5, 9), repo().used(1, 6, 1)),
+        new Row(atMost(Rule.Measure.COST, 5), repo().used(9, 9, 5), repo().used(1, 1, 5.01)));
+  }
+
+  private static Check toolUsed(String name, String arguments, int min, Integer max, boolean all) {
+    return check(new Rule.ToolUsed(name, arguments, min, max, all, false));
+  }
+
+  private static Check atMost(Rule.Measure measure, double limit) {
+    return check(new Rule.Effort(Map.of(measure, limit)));
+  }
+
+  static Stream<Row> rows() {
+    return Stream.of(textRules(), jsonRules(), fileRules(), traceRules()).flatMap(rows -> rows);
+  }
+
+  @ParameterizedTest
+  @MethodSource("rows")
+  void acceptsAnExampleAndRejectsANearMiss(Row row) {
+    assertThat(verdict(row.check, row.accepted)).isInstanceOf(Verdict.Passed.class);
+    assertThat(verdict(row.check, row.rejected)).isInstanceOf(Verdict.Failed.class);
+  }
+
+  @Test
+  void everyRuleThatCanBeEvaluatedHasARow() {
+    assertThat(rows().<Class<?>>map(row -> row.check.rule().getClass()))
+        .containsAll(
+            Arrays.stream(Rule.class.getDeclaredClasses())
+                .filter(type -> type.isRecord() && Rule.class.isAssignableFrom(type))
+                .filter(type -> !type.equals(Rule.Unsupported.class))
+                .toList());
+  }
+
+  static Stream<Check> unobservable() {
+    return Stream.of(
+        check(new Rule.Unsupported("javascript")),
+        check(new Rule.SkillUsed(null, false)),
+        toolUsed("read", null, 1, null, false),
+        check(new Rule.ToolOrder(List.of("read", "write"))),
+        check(new Rule.CommandRun("ls")),
+        atMost(Rule.Measure.TOOL_CALLS, 5),
+        atMost(Rule.Measure.TOKENS, 5),
+        atMost(Rule.Measure.COST, 5));
+  }
+
+  @ParameterizedTest
+  @MethodSource("unobservable")
+  void whatCannotBeSeenIsUnrunEvenWhenNegated(Check check) {
+    assertThat(List.of(verdict(check, answer("hi")), verdict(not(check), answer("hi"))))
+        .extracting("why")
+        .containsOnly(Verdict.Why.UNOBSERVABLE);
+  }
+
+  @Test
+  void aFileThatWasNotRecordedIsAnErrorAndNoFailure() {
+    assertThat(
+            verdict(
+                check(new Rule.Contains("x"), inFile("big")),
+                repo().left("big", new Evidence.NotKept("too large"))))
+        .isEqualTo(new Verdict.Errored("big was not recorded: too large"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          [{"claim":"c","path":"a.txt","quote":"two"}]   | passed passed passed
+          {"claims":[{"path":"a.txt","quote":"two"}]}    | failed passed passed
+          [{"claim":"c","path":"src/b.txt","quote":"b"}] | passed failed passed
+          [{"claim":"c","path":"a.txt","quote":"Two"}]   | passed passed failed
+          []                                             | failed failed failed
+          """)
+  void theShapeThePathAndTheQuoteOfAClaimAreCheckedApart(String claims, String expected) {
+    FakeEvidence evidence = answer(claims).given("a.txt", "one two").given("src/b.txt", "b");
+    assertThat(Rule.Part.values())
+        .extracting(
+            part ->
+                verdict(check(new Rule.QuotesFixture(List.of("*.txt"), part)), evidence).status())
+        .containsExactly(expected.split(" ", -1));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "rejected ok,1,1",
+    "rejected look-up ok,1,1",
+    "rejected look-up,1,0",
+    "rejected failed ok,1,0",
+    "failed ok,0,0",
+    "rejected rejected ok,2,1"
+  })
+  void onlyTheNextRealCallVerifiesARecovery(String calls, int attempted, int verified) {
+    List<SimulatorLog.Entry> entries =
+        Arrays.stream(calls.split(" ", -1))
+            .map(
+                call ->
+                    new SimulatorLog.Entry(
+                        "ticket",
+                        true,
+                        "ticket " + call,
+                        call.equals("look-up")
+                            ? SimulatorLog.Result.OK
+                            : SimulatorLog.Result.valueOf(call.toUpperCase(Locale.ROOT)),
+                        "",
+                        call.equals("look-up")))
+            .toList();
+    var log = new SimulatorLog(List.of(), List.of(), List.of("ticket"), false, entries, null);
+    Effort effort = Effort.of(answer("hi").called("shell:x").transcript(), log);
+    assertThat(List.of(effort.recoveriesAttempted(), effort.recoveriesVerified()))
+        .containsExactly(attempted, verified);
+  }
+}
