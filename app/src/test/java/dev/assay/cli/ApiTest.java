@@ -3,7 +3,6 @@ package dev.assay.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.provider.Throttle;
 import dev.assay.provider.Web;
@@ -11,6 +10,7 @@ import dev.assay.runner.Trace;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelRequest;
 import dev.assay.testing.ModelServer;
+import dev.assay.testing.Slow;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -2,12 +2,12 @@ package dev.assay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelRequest;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
+import dev.assay.testing.Slow;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -2,11 +2,11 @@ package dev.assay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.testing.Slow;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelRequest;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
+import dev.assay.testing.Slow;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;

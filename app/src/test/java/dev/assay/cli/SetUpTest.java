@@ -3,7 +3,6 @@ package dev.assay.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.runner.Host;
 import dev.assay.runner.Traits;
@@ -12,6 +11,7 @@ import dev.assay.suite.Performer;
 import dev.assay.suite.Script;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
+import dev.assay.testing.Slow;
 import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.assay.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.testing.Slow;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
