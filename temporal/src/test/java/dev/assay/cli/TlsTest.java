@@ -2,8 +2,8 @@ package dev.assay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.testing.Slow;
 import dev.assay.testing.Outside;
+import dev.assay.testing.Slow;
 import io.grpc.Metadata;
 import io.grpc.Server;
 import io.grpc.ServerCall;

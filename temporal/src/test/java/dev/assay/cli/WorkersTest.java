@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.testing.Slow;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.testing.Slow;
 import dev.assay.value.Json;
 import java.io.IOException;
 import java.nio.file.Files;
