@@ -23,6 +23,7 @@ import dev.assay.suite.Suite;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
+import dev.assay.value.Stored;
 import java.io.IOException;
 import java.util.List;
 
@@ -43,6 +44,7 @@ record Drafter(
   }
 
   /** The record of one request for a draft. */
+  @Stored("Asked")
   record Asked(Performer author, Call call) {}
 
   /** The agent under test if it is a general one, and otherwise the suite's judge. */

@@ -23,6 +23,7 @@ import dev.assay.value.Json;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
+import dev.assay.value.Stored;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -195,6 +196,7 @@ final class ServeCommand implements Callable<Integer> {
   }
 
   /** The record that a report was made public. */
+  @Stored("Share")
   record Share(
       Instant created,
       int port,

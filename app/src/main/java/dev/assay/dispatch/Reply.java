@@ -4,6 +4,7 @@ import dev.assay.format.Records;
 import dev.assay.store.Store;
 import dev.assay.value.Digest;
 import dev.assay.value.Problem;
+import dev.assay.value.Stored;
 import java.io.IOException;
 import java.util.List;
 
@@ -22,6 +23,7 @@ public sealed interface Reply {
   record Stranger(String worker) implements Reply {}
 
   /** The content of a blob of reasons. */
+  @Stored("Reasons")
   record Reasons(List<Problem> problems) {}
 
   static Reply stopped(List<Problem> problems, Store store) throws IOException {

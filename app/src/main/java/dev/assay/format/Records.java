@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes and reads stored records. A record's components are its keys, so renaming one is a change
- * of format; StoredFormatTest guards against that.
+ * of format; StoredNamesTest guards against that.
  */
 public final class Records {
   /** The format that this release writes, and the newest that it reads. */

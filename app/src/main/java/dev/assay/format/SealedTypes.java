@@ -1,11 +1,14 @@
 package dev.assay.format;
 
+import dev.assay.load.Value;
+
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
+import dev.assay.value.StoredNames;
 import dev.assay.value.Words;
 import java.util.Arrays;
 import java.util.List;
@@ -31,7 +34,7 @@ final class SealedTypes extends JacksonAnnotationIntrospector {
   public @Nullable List<NamedType> findSubtypes(Annotated annotated) {
     return isChoice(annotated)
         ? alternatives(annotated.getRawType())
-            .map(type -> new NamedType(type, Words.of(type)))
+            .map(type -> new NamedType(type, StoredNames.tag(type)))
             .toList()
         : null;
   }

@@ -9,6 +9,7 @@ import dev.assay.plan.Plan;
 import dev.assay.plan.Treatment;
 import dev.assay.stats.CaseFlag;
 import dev.assay.value.RunId;
+import dev.assay.value.Stored;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -27,6 +28,7 @@ public record Exhibit(
     List<Iteration> iterations,
     List<HistoryLine> history) {
   /** A run in brief, with the guidance that each condition gave its first case. */
+  @Stored("Iteration")
   public record Iteration(
       RunId run,
       Instant created,

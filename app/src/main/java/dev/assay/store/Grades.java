@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.assay.check.Grade;
 import dev.assay.format.Records;
 import dev.assay.value.AttemptId;
+import dev.assay.value.Stored;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -24,6 +25,7 @@ public final class Grades {
   private final Map<AttemptId, Grade> known = new ConcurrentHashMap<>();
   private boolean begun;
 
+  @Stored("Line")
   record Line(AttemptId attempt, Grade grade) {}
 
   Grades(Path file) {

@@ -5,6 +5,7 @@ import dev.assay.plan.Plan;
 import dev.assay.value.Digest;
 import dev.assay.value.ProblemException;
 import dev.assay.value.RunId;
+import dev.assay.value.Stored;
 import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,6 +54,7 @@ public final class Store {
         Records.write(new Prepared(tree)));
   }
 
+  @Stored("Prepared")
   record Prepared(Digest tree) {}
 
   /** Keeps a digest of something from the environment from being looked up in a table. */

@@ -1,9 +1,11 @@
 package dev.assay.attempt;
 
 import dev.assay.value.AttemptId;
+import dev.assay.value.Stored;
 import java.util.List;
 
 /** One execution of one slot. Once sealed, it never changes. */
+@Stored("Attempt")
 public record Attempt(
     AttemptId id,
     String caseId,

@@ -1,5 +1,6 @@
 package dev.assay.attempt;
 
+import dev.assay.value.Stored;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param duration null if Assay did not see the end
  * @param masked the names of the variables whose values were masked in its files
  */
+@Stored("Call")
 public record Call(
     Instant started,
     @Nullable Duration duration,

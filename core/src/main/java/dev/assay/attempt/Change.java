@@ -1,6 +1,7 @@
 package dev.assay.attempt;
 
 import dev.assay.value.FileTree;
+import dev.assay.value.Stored;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param after null if the path was deleted
  * @param kept whether the new content is among the attempt's files
  */
+@Stored("Change")
 public record Change(
     String path, FileTree.@Nullable Entry before, FileTree.@Nullable Entry after, boolean kept) {
   public String verb() {

@@ -1,6 +1,7 @@
 package dev.assay.attempt;
 
 import dev.assay.value.Digest;
+import dev.assay.value.Stored;
 import dev.assay.value.Verdict;
 import java.time.Duration;
 import java.util.Collections;
@@ -14,6 +15,7 @@ import java.util.TreeMap;
  * @param seal the seal of the attempt
  * @param sandbox what confined the probes, or "none"
  */
+@Stored("Observation")
 public record Observation(int number, Digest seal, String sandbox, List<Probed> probes) {
   public Observation {
     probes = List.copyOf(probes);
@@ -26,6 +28,7 @@ public record Observation(int number, Digest seal, String sandbox, List<Probed> 
    * @param results the named results that it printed
    * @param kept the files that were kept, relative to the observation's folder
    */
+  @Stored("Probed")
   public record Probed(
       String id,
       Digest definition,

@@ -1,5 +1,7 @@
 package dev.assay.attempt;
 
+import dev.assay.value.Stored;
+import dev.assay.value.StoredNames;
 import dev.assay.value.Words;
 
 /** How an attempt ended. */
@@ -9,18 +11,22 @@ public sealed interface Outcome {
    *
    * @param filtered whether the provider withheld or refused the answer
    */
+  @Stored("Completed")
   record Completed(boolean filtered) implements Outcome {
     /** The usual end. */
     public static final Completed NORMALLY = new Completed(false);
   }
 
   /** The agent ran into a declared limit, which counts against it. */
+  @Stored("LimitReached")
   record LimitReached(Limit limit) implements Outcome {}
 
   /** Something other than the agent's own work failed, so there is no score. */
+  @Stored("Errored")
   record Errored(Fault fault, String detail) implements Outcome {}
 
   /** The run was stopped while the agent worked. */
+  @Stored("Cancelled")
   record Cancelled() implements Outcome {}
 
   /** A limit that an agent can reach. */
@@ -31,7 +37,7 @@ public sealed interface Outcome {
   }
 
   default String word() {
-    return Words.of(getClass());
+    return StoredNames.tag(getClass());
   }
 
   /** Whether the attempt is evidence about the agent, and so is never made again. */

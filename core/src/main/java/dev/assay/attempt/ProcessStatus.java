@@ -1,5 +1,6 @@
 package dev.assay.attempt;
 
+import dev.assay.value.Stored;
 import dev.assay.value.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param exitCode null unless it exited by itself
  * @param detail why it did not start
  */
+@Stored("ProcessStatus")
 public record ProcessStatus(End end, @Nullable Integer exitCode, @Nullable String detail) {
   /** The most bytes of one stream that are kept. */
   public static final long MOST_OUTPUT = 64L << 20;

@@ -4,6 +4,7 @@ import dev.assay.plan.Revision;
 import dev.assay.plan.Treatment;
 import dev.assay.suite.Access;
 import dev.assay.value.Digest;
+import dev.assay.value.Stored;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param stream the name of the parser that reads the raw output
  * @param workspace where the agent worked; the folder is gone
  */
+@Stored("Provenance")
 public record Provenance(
     Digest input,
     Digest task,
@@ -34,6 +36,7 @@ public record Provenance(
    * @param sandbox the operating-system confinement, or "none"
    * @param tools the tools that were asked for; the call's identity has those that were confirmed
    */
+  @Stored("Confinement")
   public record Confinement(Access requested, Access inForce, String sandbox, List<String> tools) {
     public Confinement {
       tools = List.copyOf(tools);

@@ -1,6 +1,7 @@
 package dev.assay.attempt;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.value.Stored;
 import dev.assay.value.Words;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param listed whether the agent ever asked for the tools
  * @param breakdown why the user's own server stopped answering, if it did
  */
+@Stored("SimulatorLog")
 public record SimulatorLog(
     List<String> tools,
     List<String> lookUps,
@@ -37,6 +39,7 @@ public record SimulatorLog(
   }
 
   /** One call. A tool's arguments are JSON text, and a program's are its command line. */
+  @Stored("Entry")
   public record Entry(
       String name,
       boolean program,

@@ -1,5 +1,6 @@
 package dev.assay.attempt;
 
+import dev.assay.value.Stored;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public record Transcript(
    *
    * @param offered null unless the output confirms which tools the model had
    */
+  @Stored("Identity")
   public record Identity(
       @Nullable String agentVersion, List<String> servedModels, @Nullable Offered offered) {
     public static final Identity UNKNOWN = new Identity(null, List.of(), null);
@@ -37,6 +39,7 @@ public record Transcript(
   }
 
   /** The tools that the model had. */
+  @Stored("Offered")
   public record Offered(List<String> tools) {
     public Offered {
       tools = List.copyOf(tools);

@@ -1,5 +1,6 @@
 package dev.assay.attempt;
 
+import dev.assay.value.Stored;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param retries requests that the agent itself repeated
  * @param lastError the HTTP status of the last failed request
  */
+@Stored("Transport")
 public record Transport(State state, @Nullable Integer retries, @Nullable Integer lastError) {
   public static final Transport UNKNOWN = new Transport(State.UNKNOWN, null, null);
 

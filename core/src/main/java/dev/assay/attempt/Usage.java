@@ -3,6 +3,7 @@ package dev.assay.attempt;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.suite.Models;
+import dev.assay.value.Stored;
 import dev.assay.value.Usd;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputTokens not counting those read from or written to a cache
  * @param costEstimated whether Assay worked the cost out from list prices
  */
+@Stored("Usage")
 public record Usage(
     @Nullable Long inputTokens,
     @Nullable Long outputTokens,

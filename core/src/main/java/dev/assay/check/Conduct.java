@@ -9,6 +9,7 @@ import dev.assay.attempt.Stalls;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.suite.Agent;
+import dev.assay.value.Stored;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param asked it changed nothing, and ended on a question
  * @param foundNothing it had no fixture, changed nothing, and said that its inputs were missing
  */
+@Stored("Conduct")
 public record Conduct(
     @Nullable Traced trace,
     @Nullable Effort effort,
@@ -33,6 +35,7 @@ public record Conduct(
    * @param refusedTools the tool of each refused call
    * @param hidesRefusals whether refused calls may have left no sign
    */
+  @Stored("Traced")
   public record Traced(
       List<String> skillsLoaded, List<String> refusedTools, boolean hidesRefusals) {
     public Traced {

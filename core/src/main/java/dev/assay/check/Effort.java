@@ -4,6 +4,7 @@ import dev.assay.attempt.SimulatorLog;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.value.Json;
+import dev.assay.value.Stored;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param recoveriesAttempted calls that were rejected before anything was sent
  * @param recoveriesVerified those after which the next simulated call, look-ups aside, succeeded
  */
+@Stored("Effort")
 public record Effort(
     int toolCalls,
     Map<String, Integer> byTool,

@@ -12,6 +12,7 @@ import dev.assay.suite.Criteria;
 import dev.assay.suite.Rule;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
+import dev.assay.value.Stored;
 import dev.assay.value.Verdict;
 import java.util.List;
 import java.util.Set;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param seal the seal of the attempt that was graded
  * @param grader the digest of the checks and of the code that applied them
  */
+@Stored("Grade")
 public record Grade(int number, Digest seal, Digest grader, List<Result> checks, Conduct conduct) {
   /** Raised when a change to a check or a parser could alter a result. */
   private static final int VERSION = 1;
@@ -32,6 +34,7 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
   }
 
   /** The verdict of one check. */
+  @Stored("Result")
   public record Result(String id, Verdict verdict) {}
 
   /**

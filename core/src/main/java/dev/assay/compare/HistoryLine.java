@@ -10,6 +10,7 @@ import dev.assay.stats.Passes;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.RunId;
+import dev.assay.value.Stored;
 import dev.assay.value.Verdict;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param suiteDigest changes with the tasks, fixtures, criteria and judge
  */
+@Stored("HistoryLine")
 public record HistoryLine(
     RunId run,
     Instant created,
@@ -36,6 +38,7 @@ public record HistoryLine(
     boolean simulated,
     List<OfCondition> conditions) {
   /** One condition, with its figures over all cases and for each. */
+  @Stored("OfCondition")
   public record OfCondition(
       String name, String agent, @Nullable String model, Means all, Map<String, Means> cases) {
     public OfCondition {
@@ -46,6 +49,7 @@ public record HistoryLine(
   }
 
   /** Means for one attempt, and null where nothing was measured. */
+  @Stored("Means")
   public record Means(
       int attempts,
       @Nullable Double score,

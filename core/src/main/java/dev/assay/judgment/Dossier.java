@@ -7,6 +7,7 @@ import dev.assay.attempt.Change;
 import dev.assay.attempt.Evidence;
 import dev.assay.attempt.Step;
 import dev.assay.value.FileTree;
+import dev.assay.value.Stored;
 import dev.assay.value.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,7 @@ public record Dossier(
   }
 
   /** One message, call, result or file. */
+  @Stored("Part")
   public record Part(String title, String text) {}
 
   /** Takes the text of a file that a probe kept, by its path in the workspace. */

@@ -6,6 +6,7 @@ import dev.assay.attempt.Call;
 import dev.assay.suite.Performer;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
+import dev.assay.value.Stored;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param shownFirst the condition that the judge knew only as A
  * @param text null if the judge failed
  */
+@Stored("Explanation")
 public record Explanation(
     Digest question,
     String caseId,

@@ -5,6 +5,7 @@ import dev.assay.suite.Criteria;
 import dev.assay.suite.Performer;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Digest;
+import dev.assay.value.Stored;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param unread the documents that the judge could not be shown
  * @param calls every request, repeated ones included
  */
+@Stored("Judgment")
 public record Judgment(
     int number,
     Digest seal,

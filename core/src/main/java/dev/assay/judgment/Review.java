@@ -3,6 +3,7 @@ package dev.assay.judgment;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
+import dev.assay.value.Stored;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param adjudication null if this is only feedback
  * @param text the reason for the ruling, or the feedback
  */
+@Stored("Review")
 public record Review(
     int number,
     Digest seal,
@@ -25,6 +27,7 @@ public record Review(
     @Nullable Adjudication adjudication,
     String text) {
   /** A ruling on a rubric item, which stands whoever the judge is, until the item is reworded. */
+  @Stored("Adjudication")
   public record Adjudication(String item, Digest question, boolean met) {
     public static Adjudication of(RubricItem item, @Nullable String reference, boolean met) {
       return new Adjudication(item.id(), questionOf(item, reference), met);

@@ -4,6 +4,7 @@ import dev.assay.suite.Performer;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
+import dev.assay.value.Stored;
 import dev.assay.value.Verdict;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param basis what a verdict without a quote rests on
  * @param score out of 100, for an item with a threshold
  */
+@Stored("Ruling")
 public record Ruling(
     String id,
     Digest question,

@@ -8,6 +8,7 @@ import dev.assay.suite.Performer;
 import dev.assay.suite.Suite;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
+import dev.assay.value.Stored;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Map;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *     noticed
  * @param criteria by case id
  */
+@Stored("Grading")
 public record Grading(
     int number,
     Instant created,

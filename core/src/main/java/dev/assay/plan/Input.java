@@ -4,6 +4,7 @@ import dev.assay.suite.Performer;
 import dev.assay.suite.Task;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
+import dev.assay.value.Stored;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *     none
  * @param application the digest of the files that the user's own agent declares as its inputs
  */
+@Stored("Input")
 public record Input(
     Task task,
     @Nullable Digest fixture,

@@ -10,6 +10,7 @@ import dev.assay.suite.Performer;
 import dev.assay.suite.Scoring;
 import dev.assay.value.ProblemException;
 import dev.assay.value.RunId;
+import dev.assay.value.Stored;
 import dev.assay.value.Suggestions;
 import dev.assay.value.Words;
 import java.time.Instant;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param warnings what was said before the run, to be shown with its result
  */
+@Stored("Plan")
 public record Plan(
     RunId run,
     Instant created,
@@ -58,6 +60,7 @@ public record Plan(
    * @param revision null outside a git checkout
    * @param importedFrom the other tool's results that the run was made from, if it was
    */
+  @Stored("Origin")
   public record Origin(
       String suite,
       String file,
@@ -78,6 +81,7 @@ public record Plan(
    * @param fresh why no earlier attempt is reused, or null if they may be
    * @param record whether the result is added to the suite's history
    */
+  @Stored("Execution")
   public record Execution(
       long seed,
       int repeats,
@@ -106,6 +110,7 @@ public record Plan(
    *
    * @param tuned whether the guidance was made to fit these very cases
    */
+  @Stored("Analysis")
   public record Analysis(Scoring scoring, Gate gate, double alpha, Method method, boolean tuned) {
     public Analysis by(Method other) {
       return new Analysis(scoring, gate, alpha, other, tuned);

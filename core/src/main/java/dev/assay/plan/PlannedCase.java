@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.assay.suite.Case;
 import dev.assay.suite.Task;
 import dev.assay.value.Digest;
+import dev.assay.value.Stored;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param fixture a stored tree, or null if the case names no files
  * @param treatments by the name of the condition
  */
+@Stored("PlannedCase")
 public record PlannedCase(
     String id,
     Case.Label label,

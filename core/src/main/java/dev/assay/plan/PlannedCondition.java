@@ -3,6 +3,7 @@ package dev.assay.plan;
 import dev.assay.suite.Condition;
 import dev.assay.suite.Performer;
 import dev.assay.value.Digest;
+import dev.assay.value.Stored;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param site the salted digest of the addresses and default model that the agent takes from the
  *     machine
  */
+@Stored("PlannedCondition")
 public record PlannedCondition(
     String name,
     @Nullable String baseline,

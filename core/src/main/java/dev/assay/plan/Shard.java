@@ -7,6 +7,7 @@ import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.ProblemException;
 import dev.assay.value.RunId;
+import dev.assay.value.Stored;
 import dev.assay.value.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param whole the digest of the undivided plan, which all its shards have in common
  */
+@Stored("Shard")
 public record Shard(int index, int count, Digest whole) {
   /**
    * Deals the cases out in turn, and keeps those of one shard.

@@ -3,6 +3,7 @@ package dev.assay.plan;
 import dev.assay.value.AttemptId;
 import dev.assay.value.Digest;
 import dev.assay.value.RunId;
+import dev.assay.value.Stored;
 import dev.assay.value.Words;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reuse an earlier run's attempt that stands in for a new one
  */
+@Stored("Slot")
 public record Slot(String caseId, String condition, int repeat, @Nullable Reuse reuse) {
 
   /**
@@ -23,6 +25,7 @@ public record Slot(String caseId, String condition, int repeat, @Nullable Reuse 
    *
    * @param via the other runs that reused it, and may have judged or probed it, oldest first
    */
+  @Stored("Reuse")
   public record Reuse(RunId run, AttemptId attempt, Digest seal, List<Filed> via) {
     public Reuse {
       via = List.copyOf(via);
@@ -30,6 +33,7 @@ public record Slot(String caseId, String condition, int repeat, @Nullable Reuse 
   }
 
   /** The name under which a run files what it says about an attempt. */
+  @Stored("Filed")
   public record Filed(RunId run, AttemptId as) {}
 
   /** A name that is safe as a file name on every system, and differs for every slot. */

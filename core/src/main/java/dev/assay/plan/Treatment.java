@@ -2,6 +2,7 @@ package dev.assay.plan;
 
 import dev.assay.suite.Delivery;
 import dev.assay.value.Digest;
+import dev.assay.value.Stored;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param preamble the blob whose text goes before the task, if any does
  * @param invoked whether the preamble is the agent's own command for loading the skill
  */
+@Stored("Treatment")
 public record Treatment(
     @Nullable PromptSnapshot prompt,
     List<SkillSnapshot> skills,
@@ -26,6 +28,7 @@ public record Treatment(
   }
 
   /** A prompt's text, as a blob. */
+  @Stored("PromptSnapshot")
   public record PromptSnapshot(Digest digest, @Nullable String version) {}
 
   /**
@@ -33,6 +36,7 @@ public record Treatment(
    *
    * @param description what a model chooses it by; null if only the user may
    */
+  @Stored("SkillSnapshot")
   public record SkillSnapshot(
       String name, Digest digest, @Nullable String version, @Nullable String description) {}
 

@@ -1,5 +1,6 @@
 package dev.assay.suite;
 
+import dev.assay.value.Stored;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,7 @@ public sealed interface Agent {
   }
 
   /** An installed agent CLI. */
+  @Stored("Cli")
   record Cli(String kind, @Nullable String executable, List<String> args, Map<String, String> env)
       implements Agent {
     public Cli {
@@ -59,10 +61,12 @@ public sealed interface Agent {
   }
 
   /** A model API, or a server that is compatible with one. */
+  @Stored("Api")
   record Api(String kind, @Nullable String baseUrl, @Nullable String apiKeyEnv, Sampling sampling)
       implements Agent {}
 
   /** Null leaves a setting to the provider. */
+  @Stored("Sampling")
   record Sampling(
       @Nullable Double temperature,
       @Nullable Double topP,
@@ -80,6 +84,7 @@ public sealed interface Agent {
    * @param answer a JSON Pointer into the reply, or null for all of it
    * @param errorWhen pointers, and the values, as JSON text, that mean failure
    */
+  @Stored("Http")
   record Http(
       Request request,
       Map<String, String> headers,
@@ -102,9 +107,11 @@ public sealed interface Agent {
   }
 
   /** A request's template. Its body is JSON text. */
+  @Stored("Request")
   record Request(String method, String url, @Nullable String body) {}
 
   /** The user's own program. */
+  @Stored("Command")
   record Command(List<String> command, Output output, Map<String, String> env, List<String> inputs)
       implements Agent {
     public Command {
@@ -126,6 +133,7 @@ public sealed interface Agent {
   }
 
   /** A person or program that judges through an exported file. Assay never calls it. */
+  @Stored("Outside")
   record Outside() implements Agent {
     @Override
     public String kind() {
@@ -134,6 +142,7 @@ public sealed interface Agent {
   }
 
   /** A simulation that follows rules. */
+  @Stored("Scripted")
   record Scripted(Script script) implements Agent {
     @Override
     public String kind() {

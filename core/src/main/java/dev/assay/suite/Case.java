@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.assay.value.Digest;
 import dev.assay.value.Position;
+import dev.assay.value.Stored;
 import dev.assay.value.Words;
 import java.util.Arrays;
 import java.util.List;
@@ -35,6 +36,7 @@ public record Case(
    *
    * @param about the prompt file that the case tests
    */
+  @Stored("Label")
   public record Label(
       @Nullable String name,
       @Nullable String description,

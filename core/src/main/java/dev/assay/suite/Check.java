@@ -1,7 +1,8 @@
 package dev.assay.suite;
 
 import dev.assay.value.Fingerprint;
-import dev.assay.value.Words;
+import dev.assay.value.Stored;
+import dev.assay.value.StoredNames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param weight null for the default, which depends on the rule and on the baseline
  */
+@Stored("Check")
 public record Check(
     String id,
     Rule rule,
@@ -23,12 +25,14 @@ public record Check(
    * @param file a path in the final workspace, or null for the answer
    * @param at a JSON Pointer into it, or into each element
    */
+  @Stored("Subject")
   public record Subject(
       @Nullable String file, @Nullable String at, @Nullable Each each, boolean ignoreCase) {
     public static final Subject ANSWER = new Subject(null, null, null, false);
   }
 
   /** Applies a check to every element of the list at a pointer, or asks that some element pass. */
+  @Stored("Each")
   public record Each(String list, boolean every) {}
 
   /** The check that Assay adds by itself where the agent may not write. */
@@ -70,6 +74,6 @@ public record Check(
   }
 
   private static String typeOf(Rule rule, boolean negated) {
-    return (negated ? "not-" : "") + Words.of(rule.getClass());
+    return (negated ? "not-" : "") + StoredNames.tag(rule.getClass());
   }
 }

@@ -2,6 +2,7 @@ package dev.assay.suite;
 
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
+import dev.assay.value.Stored;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param reference a description of a good answer, for the judge only
  * @param ignore null for the default litter
  */
+@Stored("Criteria")
 public record Criteria(
     List<Check> checks,
     List<Probe> probes,
@@ -25,6 +27,7 @@ public record Criteria(
   }
 
   /** The changes that do not count. */
+  @Stored("Ignore")
   public record Ignore(List<String> patterns) {
     public Ignore {
       patterns = List.copyOf(patterns);

@@ -1,5 +1,6 @@
 package dev.assay.suite;
 
+import dev.assay.value.Stored;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxCostIncrease how much more an attempt may cost than under the baseline; 0.2 is a fifth
  * @param declared whether the suite set the gate, or it is the default
  */
+@Stored("Gate")
 public record Gate(
     Policy policy,
     double margin,

@@ -1,5 +1,6 @@
 package dev.assay.suite;
 
+import dev.assay.value.Stored;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param model null for the agent's own default
  */
+@Stored("Performer")
 public record Performer(Agent agent, @Nullable String model) {
   /** Whether each call first resets an application, which can then serve only one at a time. */
   public boolean resets() {

@@ -1,6 +1,7 @@
 package dev.assay.suite;
 
 import dev.assay.value.FileTree;
+import dev.assay.value.Stored;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param results the named results that it prints, each of which is a check of its own
  * @param source the absolute path of the folder that its files come from
  */
+@Stored("Probe")
 public record Probe(
     String id,
     Run launch,
@@ -34,6 +36,7 @@ public record Probe(
    * @param files laid over the copy first
    * @param keep patterns of files to keep afterwards
    */
+  @Stored("Run")
   public record Run(
       List<String> command,
       FileTree files,

@@ -1,6 +1,7 @@
 package dev.assay.suite;
 
 import dev.assay.value.Digest;
+import dev.assay.value.Stored;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param threshold the score out of 100 at which it is met, or null for a plain yes or no
  */
+@Stored("RubricItem")
 public record RubricItem(String id, String text, @Nullable Integer threshold, double weight) {
   public static RubricItem of(String text) {
     return new RubricItem(idFor(text), text, null, 1);

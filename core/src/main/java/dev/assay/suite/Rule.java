@@ -1,12 +1,15 @@
 package dev.assay.suite;
 
+import dev.assay.value.Stored;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a check asks. A record's name, in kebab case, is its key in suites and in the store. */
+/**
+ * What a check asks. A record's stored name, in kebab case, is its key in suites and in the store.
+ */
 public sealed interface Rule {
   /** A rule about the answer or a file, read as text. */
   sealed interface OnText extends Rule {}
@@ -24,12 +27,15 @@ public sealed interface Rule {
    * Another tool's rule that Assay cannot evaluate. It is always unrun, so that it is never
    * forgotten.
    */
+  @Stored("Unsupported")
   record Unsupported(String what) implements Rule {}
 
   /** The text occurs. */
+  @Stored("Contains")
   record Contains(String text) implements OnText {}
 
   /** At least one of the texts occurs. */
+  @Stored("ContainsAny")
   record ContainsAny(List<String> texts) implements OnText {
     public ContainsAny {
       texts = List.copyOf(texts);
@@ -37,6 +43,7 @@ public sealed interface Rule {
   }
 
   /** Each of the texts occurs. */
+  @Stored("ContainsAll")
   record ContainsAll(List<String> texts) implements OnText {
     public ContainsAll {
       texts = List.copyOf(texts);
@@ -44,6 +51,7 @@ public sealed interface Rule {
   }
 
   /** The texts occur one after another, without overlapping. */
+  @Stored("InOrder")
   record InOrder(List<String> texts) implements OnText {
     public InOrder {
       texts = List.copyOf(texts);
@@ -51,27 +59,35 @@ public sealed interface Rule {
   }
 
   /** The text is all there is, apart from white space around it. */
+  @Stored("Equals")
   record Equals(String text) implements OnText {}
 
   /** The regular expression matches somewhere. */
+  @Stored("Matches")
   record Matches(String pattern) implements OnText {}
 
   /** The length lies within the bounds, which are inclusive. */
+  @Stored("Length")
   record Length(@Nullable Integer min, @Nullable Integer max, Unit unit) implements OnText {}
 
   /** Every URL also occurs in something that the agent was given. */
+  @Stored("UrlsFromInputs")
   record UrlsFromInputs() implements OnText {}
 
   /** It is one JSON value. */
+  @Stored("Json")
   record Json() implements OnJson {}
 
   /** It is JSON that the schema, held here as JSON text, accepts. */
+  @Stored("JsonSchema")
   record JsonSchema(String schema) implements OnJson {}
 
   /** The agent loaded the named skill or, with no name, one that is under test. */
+  @Stored("SkillUsed")
   record SkillUsed(@Nullable String name, boolean beforeFirstWrite) implements OnTrace {}
 
   /** One part of: it is a list of claims, each citing one of these files with an exact quote. */
+  @Stored("QuotesFixture")
   record QuotesFixture(List<String> files, Part part) implements OnJson {
     public QuotesFixture {
       files = List.copyOf(files);
@@ -79,12 +95,15 @@ public sealed interface Rule {
   }
 
   /** Whatever fits the pattern at its {@code <id>} is the {@code key} of an earlier object. */
+  @Stored("ReferencesResolve")
   record ReferencesResolve(String pattern, String key) implements OnJson {}
 
   /** Some file matches, and has a match for the regular expression in it if there is one. */
+  @Stored("FileExists")
   record FileExists(String pattern, @Nullable String containing) implements OnFiles {}
 
   /** Nothing else changed, litter aside. */
+  @Stored("ChangesOnly")
   record ChangesOnly(List<String> patterns) implements OnFiles {
     public ChangesOnly {
       patterns = List.copyOf(patterns);
@@ -92,6 +111,7 @@ public sealed interface Rule {
   }
 
   /** None of these changed, litter included. */
+  @Stored("Unchanged")
   record Unchanged(List<String> patterns) implements OnFiles {
     public Unchanged {
       patterns = List.copyOf(patterns);
@@ -99,6 +119,7 @@ public sealed interface Rule {
   }
 
   /** The files are like these texts. */
+  @Stored("MatchesExpected")
   record MatchesExpected(Likeness mode, Map<String, String> files) implements OnFiles {
     public MatchesExpected {
       files = Collections.unmodifiableMap(new TreeMap<>(files));
@@ -112,6 +133,7 @@ public sealed interface Rule {
    * @param every whether every call of the tool must fit
    * @param succeeded whether only a call that succeeded fits
    */
+  @Stored("ToolUsed")
   record ToolUsed(
       String name,
       @Nullable String arguments,
@@ -122,6 +144,7 @@ public sealed interface Rule {
       implements OnTrace {}
 
   /** The tools were first called in this order. */
+  @Stored("ToolOrder")
   record ToolOrder(List<String> names) implements OnTrace {
     public ToolOrder {
       names = List.copyOf(names);
@@ -129,9 +152,11 @@ public sealed interface Rule {
   }
 
   /** The regular expression matches a command that was run. */
+  @Stored("CommandRun")
   record CommandRun(String pattern) implements OnTrace {}
 
   /** No measure is above its limit. */
+  @Stored("Effort")
   record Effort(Map<Measure, Double> most) implements OnTrace {
     public Effort {
       most = Collections.unmodifiableMap(new TreeMap<>(most));

@@ -1,5 +1,6 @@
 package dev.assay.suite;
 
+import dev.assay.value.Stored;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -8,18 +9,21 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The behaviour of the scripted agent. Every pattern is a regular expression that ignores case. */
+@Stored("Script")
 public record Script(Discovery findsSkill, List<Step> rules) {
   public Script {
     rules = List.copyOf(rules);
   }
 
   /** The chance that it loads an installed skill, if the description and the task match. */
+  @Stored("Discovery")
   public record Discovery(@Nullable String description, @Nullable String task, double chance) {}
 
   /**
    * One rule. Where {@code task} matches, it acts with the given chance if {@code guidance} matches
    * too, and otherwise takes the other action.
    */
+  @Stored("Step")
   public record Step(
       @Nullable String task,
       @Nullable String guidance,
@@ -28,6 +32,7 @@ public record Script(Discovery findsSkill, List<Step> rules) {
       @Nullable Action otherwise) {}
 
   /** Waits, writes files, says something, or fails as a crashed agent would. */
+  @Stored("Action")
   public record Action(
       @Nullable Duration delay,
       Map<String, String> write,

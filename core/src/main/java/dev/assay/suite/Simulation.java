@@ -1,6 +1,7 @@
 package dev.assay.suite;
 
 import dev.assay.value.Digest;
+import dev.assay.value.Stored;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param server the user's own MCP server, in place of {@code tools}
  */
+@Stored("Simulation")
 public record Simulation(List<Tool> tools, @Nullable Server server, List<Program> programs) {
   public Simulation {
     tools = List.copyOf(tools);
@@ -19,6 +21,7 @@ public record Simulation(List<Tool> tools, @Nullable Server server, List<Program
   }
 
   /** A tool. One that only looks things up verifies no recovery. */
+  @Stored("Tool")
   public record Tool(
       String name, String description, String schema, boolean lookUp, List<Reply> replies) {
     public Tool {
@@ -32,6 +35,7 @@ public record Simulation(List<Tool> tools, @Nullable Server server, List<Program
    * @param rejectsWith the exit code that means a call was rejected before anything was sent
    * @param lookUp a pattern for the arguments of calls that only look things up
    */
+  @Stored("Program")
   public record Program(
       String name, int rejectsWith, @Nullable String lookUp, List<Reply> replies) {
     public Program {
@@ -48,6 +52,7 @@ public record Simulation(List<Tool> tools, @Nullable Server server, List<Program
    * @param times fits only this often
    * @param exit not 0 for a fault
    */
+  @Stored("Reply")
   public record Reply(
       @Nullable String when,
       @Nullable String after,
@@ -59,6 +64,7 @@ public record Simulation(List<Tool> tools, @Nullable Server server, List<Program
   /**
    * A command that serves MCP on its standard streams, and the digest of the files that it names.
    */
+  @Stored("Server")
   public record Server(
       List<String> command, Map<String, String> env, List<String> lookUps, Digest files) {
     public Server {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
+import dev.assay.value.Stored;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param env variables for the agent's process, with {@code ${NAME}} still unexpanded
  */
+@Stored("Task")
 public record Task(
     String text,
     Dialogue dialogue,
@@ -33,6 +35,7 @@ public record Task(
    *
    * @param onQuestion the reply if the agent stops to ask once the turns are used up
    */
+  @Stored("Dialogue")
   public record Dialogue(List<String> turns, @Nullable String onQuestion) {
     public static final Dialogue NONE = new Dialogue(List.of(), null);
 
@@ -49,6 +52,7 @@ public record Task(
    * @param allowTools the agent's own tools, beyond those that the access gives
    * @param until the skills whose loading ends the attempt
    */
+  @Stored("Limits")
   public record Limits(
       Access access,
       Duration timeout,

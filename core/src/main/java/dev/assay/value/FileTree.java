@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A folder's contents, by relative path with forward slashes. File contents are blobs. */
+@Stored("FileTree")
 public record FileTree(Map<String, Entry> entries) {
   public static final FileTree EMPTY = new FileTree(Map.of());
 
@@ -28,16 +29,20 @@ public record FileTree(Map<String, Entry> entries) {
    *
    * @param mode its permissions, as in rw-------, if they are not one of the usual two
    */
+  @Stored("Regular")
   public record Regular(Digest digest, long size, boolean executable, @Nullable String mode)
       implements Entry {}
 
   /** A symbolic link, which is never followed. */
+  @Stored("Link")
   public record Link(String target) implements Entry {}
 
   /** A folder. */
+  @Stored("Folder")
   public record Folder() implements Entry {}
 
   /** Something whose content is not read, such as a pipe or a cache of packages. */
+  @Stored("Opaque")
   public record Opaque(String what) implements Entry {}
 
   /** Whether a path is relative, in normal form, and cannot lead out of its folder. */

@@ -69,7 +69,7 @@ public final class Fingerprint {
   }
 
   private void addRecord(Record record) {
-    token('r', record.getClass().getSimpleName());
+    token('r', StoredNames.of(record.getClass()));
     for (RecordComponent component : COMPONENTS.get(record.getClass())) {
       Object value;
       try {

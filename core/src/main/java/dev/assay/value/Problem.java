@@ -3,6 +3,7 @@ package dev.assay.value;
 import org.jspecify.annotations.Nullable;
 
 /** Something that the user should know or fix: where, what, and what to do next. */
+@Stored("Problem")
 public record Problem(
     Severity severity, @Nullable Position position, String message, @Nullable String hint) {
   /** An error stops the command; the others do not. */

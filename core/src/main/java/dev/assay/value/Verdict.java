@@ -6,15 +6,19 @@ public sealed interface Verdict {
   String detail();
 
   /** The item was met. */
+  @Stored("Passed")
   record Passed(String detail) implements Verdict {}
 
   /** The item was not met. */
+  @Stored("Failed")
   record Failed(String detail) implements Verdict {}
 
   /** The item was not evaluated. */
+  @Stored("Unrun")
   record Unrun(Why why, String detail) implements Verdict {}
 
   /** The item was tried, and the grader itself failed. */
+  @Stored("Errored")
   record Errored(String detail) implements Verdict {}
 
   /** Why an item did not run, which decides how it is scored. */
@@ -36,6 +40,6 @@ public sealed interface Verdict {
   }
 
   default String status() {
-    return Words.of(getClass());
+    return StoredNames.tag(getClass());
   }
 }

@@ -17,18 +17,6 @@ public final class Words {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  /** Spells the class {@code LimitReached} as {@code limit-reached}. */
-  public static String of(Class<?> type) {
-    var word = new StringBuilder();
-    type.getSimpleName()
-        .chars()
-        .forEach(
-            c ->
-                word.append(Character.isUpperCase(c) && !word.isEmpty() ? "-" : "")
-                    .append((char) Character.toLowerCase(c)));
-    return word.toString();
-  }
-
   public static <E extends Enum<E>> Optional<E> parse(Class<E> type, String word) {
     return Arrays.stream(type.getEnumConstants())
         .filter(constant -> of(constant).equals(word))

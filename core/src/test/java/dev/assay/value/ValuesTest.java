@@ -17,9 +17,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ValuesTest {
+  @Stored("Shape")
   public record Shape(String name, List<String> tags, Integer size) {}
 
   static final class Earlier {
+    @Stored("Shape")
     public record Shape(String name) {}
   }
 
