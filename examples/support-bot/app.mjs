@@ -5,13 +5,13 @@ const tools = {
   find_order: ({ id }) => orders.get(id) ?? "unknown",
 };
 
-export async function chat(messages, onToolCall) {
+export async function chat(system, messages, onToolCall) {
   const asked = messages.filter((message) => message.role === "user").map(({ text }) => text);
   const id = asked.join("\n").match(/\b[A-Z]-\d+\b/)?.[0];
   if (!id) return "Which order do you mean?";
   const status = tools.find_order({ id });
   onToolCall("find_order", { id }, status);
   if (status === "unknown") return `I have no record of order ${id}.`;
-  const tracking = /tracking page/i.test(asked[0]) ? " You can follow it on the tracking page." : "";
+  const tracking = /tracking page/i.test(system) ? " You can follow it on the tracking page." : "";
   return `Order ${id} has ${status}.${tracking}`;
 }

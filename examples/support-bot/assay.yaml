@@ -5,7 +5,7 @@ agent:
   output: events
   inputs: [app.mjs, bridge.mjs]
 
-prompt: style.md
+system: style.md
 
 cases:
   - id: known-order

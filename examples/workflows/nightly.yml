@@ -10,10 +10,14 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+      # The agent's commands run in bubblewrap. For a skill that runs none, drop this step and pass --allow-write.
+      - run: |
+          sudo apt-get update && sudo apt-get install -y bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - uses: OWNER/assay@main
         with:
           target: skills/my-skill
-          options: --record --agent anthropic --model sonnet --allow-write --max-cost 20
+          options: --record --agent anthropic --model sonnet --allow-shell --max-cost 20
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
       # A blocked gate is part of the history too.

@@ -11,9 +11,13 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with: {fetch-depth: 0, persist-credentials: false}
+      # The agent's commands run in bubblewrap. For a skill that runs none, drop this step and pass --allow-write.
+      - run: |
+          sudo apt-get update && sudo apt-get install -y bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - uses: OWNER/assay@main
         with:
           target: skills/my-skill
-          options: --tag smoke --agent anthropic --model sonnet --allow-write --max-cost 2
+          options: --tag smoke --agent anthropic --model sonnet --allow-shell --max-cost 2
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}

@@ -6,7 +6,7 @@ const emit = (type, fields) => console.log(JSON.stringify({ type, ...fields }));
 const context = JSON.parse(readFileSync(process.env.ASSAY_CONTEXT, "utf8"));
 const rules = existsSync("AGENTS.md") ? readFileSync("AGENTS.md", "utf8") : "";
 const messages = [
-  { role: "system", content: rules + JSON.stringify(context.skills) },
+  { role: "system", content: (context.system ?? "") + rules + JSON.stringify(context.skills) },
   ...context.history.map(({ role, text }) => ({ role, content: text })),
   { role: "user", content: await text(process.stdin) },
 ];

@@ -61,8 +61,8 @@ class ArchitectureTest {
               compat    | core load
           lint      | core load
           author    | core format load
-              git       | core process
-              workspace | core store process
+              git       | core process store
+              workspace | core store process git
           simulator | core process
           probe     | core process sandbox workspace
               provider  | value suite attempt

@@ -1,8 +1,11 @@
 package dev.assay.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.assay.git.Git;
 import dev.assay.load.Documents;
 import dev.assay.load.GuidanceReader;
+import dev.assay.load.SharedFiles;
 import dev.assay.plan.Past;
 import dev.assay.store.Disk;
 import dev.assay.store.History;
@@ -46,14 +49,17 @@ final class Checkouts implements Past {
       for (Skill skill : today.skills()) {
         Path folder = restore(ref, Path.of(skill.folder()));
         if (GuidanceReader.skillFile(folder).isPresent()) {
-          read(folder, reader -> reader.skill(folder, null)).ifPresent(skills::add);
+          read(folder, reader -> reader.earlier(folder, Path.of(skill.folder())))
+              .ifPresent(skills::add);
         }
       }
       Path file = today.prompt() == null ? null : restore(ref, Path.of(today.prompt().file()));
       return new Guidance(
           file == null || !Files.isRegularFile(file)
               ? null
-              : read(file, reader -> reader.prompt(file)).orElse(null),
+              : read(file, reader -> reader.prompt(file))
+                  .map(prompt -> prompt.delivered(requireNonNull(today.prompt()).usual()))
+                  .orElse(null),
           skills);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -85,7 +91,13 @@ final class Checkouts implements Past {
     // A skill at the root of its repository may take its name from that folder.
     Path copy = Files.createDirectory(workspace.root().resolve(String.valueOf(root.getFileName())));
     session.git().restore(root, ref, Disk.relative(root, path), copy, workspace.temp());
-    // The old skill must not carry old answers, wherever in it the suite keeps them.
+    Path restored = copy.resolve(root.relativize(path));
+    if (SharedFiles.mayReachOutside(restored)) {
+      session.git().restore(root, ref, "", copy, workspace.temp());
+      // It marks how far the skill may reach, as in today's checkout.
+      Files.createDirectories(copy.resolve(".git"));
+    }
+    // The old skill must not carry old answers, wherever the suite keeps them.
     Path suiteFile = Path.of(suite.file());
     for (Path answers :
         Stream.concat(
@@ -93,11 +105,12 @@ final class Checkouts implements Past {
                 Stream.of(Disk.parent(suiteFile), History.of(suiteFile, suite.name()).file()))
             .toList()) {
       Path real = Files.exists(answers) ? answers.toRealPath() : answers;
-      if (real.startsWith(path) && !real.equals(path)) {
+      if (real.startsWith(root)
+          && !path.startsWith(real)
+          && (real.startsWith(path) || !answers.equals(Disk.parent(suiteFile)))) {
         new Layout(copy).clear(Disk.relative(root, real));
       }
     }
-    Path restored = copy.resolve(root.relativize(path));
     folders.put(List.of(ref, path), restored);
     return restored;
   }

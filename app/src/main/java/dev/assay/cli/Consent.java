@@ -9,20 +9,24 @@ import java.util.List;
 import picocli.CommandLine.Option;
 
 /**
- * The user's leave for an agent to write or to run commands. It never grants more than a case asks.
+ * The user's leave for an agent to write or to run commands. A case that has an access of its own
+ * gets no more for it.
  */
 final class Consent {
   @Option(
       names = "--allow-write",
       order = 30,
-      description = "Agree that cases which ask for it may edit files in their workspace.")
+      description = "Let the agent edit files in its workspace, where the case allows that.")
   boolean write;
 
   @Option(
       names = "--allow-shell",
       order = 31,
-      description = "Agree that cases which ask for it may also run commands.")
+      description = "Also let it run commands, in a sandbox. Cases from evals.json get a shell.")
   boolean shell;
+
+  /** Whether the user has said no to a shell, so that a command of several runs asks only once. */
+  boolean shellDeclined;
 
   boolean covers(Access needed) {
     return (shell ? Access.SHELL : write ? Access.WRITE : Access.READ).includes(needed);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.engine.Docket;
 import dev.assay.format.Records;
+import dev.assay.judgment.Brief;
 import dev.assay.judgment.Reply;
 import dev.assay.judgment.Ruling;
 import dev.assay.load.Value;
@@ -51,6 +52,9 @@ record DocketFile(Docket docket) {
               .put("task", waiting.brief().task())
               .put("reference", waiting.brief().reference());
       entry.set("evidence", Records.tree(waiting.brief().dossier().parts()));
+      if (waiting.brief().dossier().hasAutomaticReply()) {
+        entry.put("note", Brief.ABOUT_AUTOMATIC_REPLY);
+      }
       ArrayNode items = entry.putArray("items");
       waiting
           .items()

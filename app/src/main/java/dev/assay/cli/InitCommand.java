@@ -164,6 +164,7 @@ final class InitCommand implements Callable<Integer> {
             List.of(),
             guidance,
             List.of(),
+            null,
             List.of(),
             Suite.Settings.DEFAULT,
             List.of(),

@@ -91,12 +91,25 @@ final class Launcher implements AutoCloseable {
    * @param spending whether the plan is run at once, and so needs logins and consent now
    */
   Forecast plan(boolean spending, Problems problems) throws IOException {
-    Experiment experiment =
+    return plan(spending, true, problems);
+  }
+
+  /** Makes a plan that is only shown, so that what would spoil the run is a warning. */
+  Forecast preview(Problems problems) throws IOException {
+    return plan(false, false, problems);
+  }
+
+  private Forecast plan(boolean spending, boolean binding, Problems problems) throws IOException {
+    Experiment designed =
         new Designer(request.suite, request.overrides, session.models(), problems)
             .design(
                 request.selection,
                 () -> session.installedAgent(problems),
                 new Checkouts(request.suite, session, problems));
+    boolean sandboxOff = attempts.sandbox.or(Plan.SandboxMode.AUTO) == Plan.SandboxMode.OFF;
+    Experiment experiment =
+        new ShellChoice(attempts.consent, sandboxOff, session.roster(), around)
+            .settle(designed, binding, problems);
     needed = experiment.access();
     check(experiment, spending, problems);
     problems.stopOnError();

@@ -35,7 +35,7 @@ final class PlanCommand implements Callable<Integer> {
     var problems = new Problems();
     try (var launcher =
         new Launcher(around, run.request(around, false, problems), run.attempts, options)) {
-      Forecast forecast = launcher.plan(false, problems);
+      Forecast forecast = save ? launcher.plan(false, problems) : launcher.preview(problems);
       if (launcher.unchanged(forecast.plan())) {
         return Exit.PASSED;
       }

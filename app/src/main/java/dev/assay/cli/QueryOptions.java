@@ -98,6 +98,7 @@ final class QueryOptions {
         own.caseFiles(),
         new Guidance(null, List.of(skill)),
         others,
+        own.system(),
         List.of(),
         new Suite.Settings(
             settings.agent(),

@@ -11,7 +11,7 @@ import picocli.CommandLine.Mixin;
 /** {@code assay run}: from a target to a verdict. */
 @Command(
     description = "Runs the cases under each condition, grades them, and compares.",
-    footer = {"", "Example: assay run skills/release-notes --allow-write"})
+    footer = {"", "Example: assay run skills/release-notes --allow-shell"})
 final class RunCommand implements Callable<Integer> {
   private final Surroundings around;
 

@@ -26,7 +26,9 @@ final class RunOptions {
   @Parameters(
       index = "0",
       paramLabel = "TARGET",
-      description = "A skill folder, a suite file, or a folder that holds assay.yaml.")
+      description =
+          "A skill folder, a suite file, a folder that holds assay.yaml, or a prompt file with"
+              + " --cases.")
   Path target = Path.of(".");
 
   @Parameters(index = "1..*", paramLabel = "CASE", description = "Only the cases with these ids.")
@@ -39,6 +41,13 @@ final class RunOptions {
       order = 1,
       description = "Only the cases with one of these tags.")
   List<String> tags = new ArrayList<>();
+
+  @Option(
+      names = "--cases",
+      paramLabel = "FILE",
+      order = 1,
+      description = "The cases for a TARGET that is a prompt file or a skill.")
+  @Nullable Path cases;
 
   @Option(
       names = "--conditions",
@@ -86,7 +95,8 @@ final class RunOptions {
       names = "--on-question",
       paramLabel = "TEXT",
       order = 24,
-      description = "The reply when the agent stops to ask, at most twice.")
+      description =
+          "The reply when the agent stops to ask, or none. Default: to use its best judgement.")
   @Nullable String onQuestion;
 
   @Option(
@@ -128,13 +138,12 @@ final class RunOptions {
       attempts.seed = requireNonNullElse(attempts.seed, 1L);
     }
     SuiteReader reader = Wiring.reader(around, problems);
-    Suite suite = reader.read(target);
+    Suite suite = cases == null ? reader.read(target) : reader.read(target, cases);
     if (onWorkers && attempts.parallel == null && suite.settings().parallel() == null) {
       attempts.parallel = TemporalOptions.PARALLEL;
     }
     if (onQuestion != null && onQuestion.isBlank()) {
-      problems.error(
-          null, "--on-question is empty", "For example: --on-question 'Use your best judgment.'");
+      problems.error(null, "--on-question is empty", "Give the reply, or none.");
     }
     if (noJudge && (judge.agent != null || judge.model != null)) {
       problems.error(

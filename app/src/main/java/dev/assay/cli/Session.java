@@ -175,7 +175,8 @@ final class Session implements AutoCloseable {
             null);
 
     store.create();
-    var snapshots = new Snapshots(store.blobs(), new Secrecy(experiment, store.root()), problems);
+    var snapshots =
+        new Snapshots(store, new Secrecy(experiment, store.root()), git(), scratch(), problems);
     var preparations =
         new Preparations(
             store,

@@ -73,7 +73,8 @@ final class Trials {
                       owner.guidance().orElse(suite.guidance()),
                       owner.vars(),
                       owner.criteria(),
-                      List.of());
+                      List.of(),
+                      Case.Permissions.STATED);
                 })
             .toList();
     // The guidance is there as an input, so that a URL or a skill which comes from it is known.

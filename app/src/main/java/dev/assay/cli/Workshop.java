@@ -1,5 +1,6 @@
 package dev.assay.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
@@ -113,8 +114,15 @@ final class Workshop implements AutoCloseable {
     Path copy = copy(version);
     var own =
         version.skill()
-            ? new Guidance(null, reader.skill(copy, null).stream().toList())
-            : new Guidance(reader.prompt(copy).orElse(null), List.of());
+            ? new Guidance(null, reader.edited(copy, version.folder()).stream().toList())
+            : new Guidance(
+                reader
+                    .prompt(copy)
+                    .map(
+                        prompt ->
+                            prompt.delivered(requireNonNull(suite.guidance().prompt()).usual()))
+                    .orElse(null),
+                List.of());
     problems.stopOnError();
     return like.giving(
             new Condition.Gives(like.usesPrompt(), like.usesSkill(), own, like.delivery(), null))
@@ -142,6 +150,7 @@ final class Workshop implements AutoCloseable {
             suite.caseFiles(),
             suite.guidance(),
             suite.withSkills(),
+            suite.system(),
             conditions,
             new Suite.Settings(
                 usual.agent(),

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -45,6 +46,13 @@ final class Assertions {
   private static final Pattern FOR_A_JUDGE =
       Pattern.compile(
           "|llm(judge|rubric)?|judge|rubric|manual|human|qualitative|quality|semantic|behaviou?r(al)?|structur(e|al)|content|format|custom");
+
+  private static final Pattern ONLY_AN_ABSENCE =
+      Pattern.compile(
+          "(?is)\\W*(?:(?:[\\w`'./-]+ ){0,4}?(?:(?:does|do|did|is|are|was|were|must|should|will)(?:"
+              + " not|n['’]t)|never|avoids?|omits?|refrains?|(?:contains?|includes?|has|uses?|makes?|adds?|is|are)"
+              + " no)|no|not|none|nothing)\\b(?!.*\\b(?:but|instead|only|just|merely|and"
+              + " (?:uses|gives|explains|says|asks|offers))\\b).*");
 
   private final Translation out;
   private final @Nullable Object threshold;
@@ -86,25 +94,28 @@ final class Assertions {
 
   void forbid(Value statement) {
     wrapped(
-        statement,
-        "This must NOT be true of the response, or appear in it (the item is met if it does not):"
-            + " ");
+            statement,
+            "This must NOT be true of the response, or appear in it (the item is met if it does"
+                + " not): ")
+        .ifPresent(out::forbids);
   }
 
   void include(Value statement) {
     wrapped(statement, "The response includes: ");
   }
 
-  private void wrapped(Value statement, String lead) {
+  /** Gives the text of the rubric item, if the statement makes one. */
+  private Optional<String> wrapped(Value statement, String lead) {
     Value sentence = statement.isMapping() ? sentenceOf(statement) : statement;
     if (sentence.node() instanceof Node.Scalar scalar
         && sentence.present()
         && scalar.kind() != Node.Kind.BOOLEAN) {
       any = true;
       out.rubric(statement, null, lead + scalar.text(), threshold, null);
-    } else {
-      unsupported(statement, statement.name() + ": " + statement.node().toJson());
+      return Optional.of(lead + scalar.text());
     }
+    unsupported(statement, statement.name() + ": " + statement.node().toJson());
+    return Optional.empty();
   }
 
   private void sentence(Value at, @Nullable String label, String text) {
@@ -112,6 +123,9 @@ final class Assertions {
     if (ONLY_SKILL_USE.matcher(text.strip()).matches()) {
       out.check(at, null, "skill-used", true);
     } else {
+      if (ONLY_AN_ABSENCE.matcher(text).matches()) {
+        out.forbids(text);
+      }
       any = true;
       out.rubric(
           at,

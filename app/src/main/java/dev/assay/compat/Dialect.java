@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Translates one case of a foreign list, key by key. */
 final class Dialect {
@@ -32,6 +33,7 @@ final class Dialect {
           "probes",
           "tools",
           "programs",
+          "network",
           "setup");
   private static final List<String> OWN_CHECKS =
       List.of(
@@ -46,6 +48,9 @@ final class Dialect {
           "json-schema",
           "file-exists");
 
+  /** A description that says what the agent is to do is a criterion, if the case has no other. */
+  private static final Pattern DEMAND = Pattern.compile("(?i)\\b(should|must)\\b");
+
   private final Value root;
   private final Value entry;
   private final Value keys;
@@ -54,6 +59,10 @@ final class Dialect {
   private final Harnesses harnesses;
   private final List<String> unknown = new ArrayList<>();
   private final List<Value> references = new ArrayList<>();
+
+  /** The parts of a reference that is a list. */
+  private final List<Value> statements = new ArrayList<>();
+
   private final String task;
 
   Dialect(Value root, Value entry, Value keys) {
@@ -80,7 +89,7 @@ final class Dialect {
           && Role.of(key, keys).filter(role -> role == Role.TASK).isEmpty()) {
         vars.addAll(List.of(key, value.text().orElse("")));
       } else if (Translation.get(keys, Translation.plain(key)).present()
-          || !(harnesses.read(key, value) || own(key, value))) {
+          || !(harnesses.read(key, value) || foreignSetup(key, value) || own(key, value))) {
         Role.of(key, keys).ifPresentOrElse(role -> read(role, key, value), () -> unknown.add(key));
       }
     }
@@ -88,7 +97,7 @@ final class Dialect {
       out.set("vars", entry, Translation.mapping(entry, vars.toArray()));
     }
     if (!Translation.get(entry, "codebase").present() && !root.equals(entry)) {
-      InputFiles.fixture(root.get("codebase"), out);
+      InputFiles.fixture(root.get("codebase"), task, out);
     }
     String reference =
         references.stream()
@@ -99,11 +108,58 @@ final class Dialect {
       out.set("reference", references.getFirst(), reference);
       // With nothing else to decide, the description of a good answer is the criterion.
       if (!assertions.any()) {
-        out.rubric(references.getFirst(), null, reference, null, null);
+        if (statements.isEmpty()) {
+          out.rubric(references.getFirst(), null, reference, null, null);
+        }
+        statements.forEach(assertions::add);
       }
     }
+    Value description = Translation.get(entry, "description");
+    if (!assertions.any()
+        && reference.isEmpty()
+        && description.node() instanceof Node.Scalar scalar
+        && DEMAND.matcher(scalar.text()).find()) {
+      assertions.add(description);
+    }
+    boolean table = Tables.isTable(root.file());
     return out.draft(
-        harnesses.onlyTalks() || Tables.isTable(root.file()) ? Access.READ : Access.WRITE);
+        harnesses.onlyTalks() || table ? Access.READ : Access.WRITE,
+        harnesses.recognised() || table ? CaseFormat.Origin.FOREIGN : CaseFormat.Origin.EVALS);
+  }
+
+  /** Other tools keep prose or steps of their own there, and a shell must not be given those. */
+  private boolean foreignSetup(String key, Value value) {
+    if (!Translation.plain(key).equals("setup") || Tables.isTable(root.file())) {
+      return false;
+    }
+    if (Dialects.holdsText(value)) {
+      value.warn(
+          "this `setup` is another tool's, and is not run",
+          "To prepare the files, give the case a `fixture`, or put commands under `setup` in a"
+              + " suite file.");
+    }
+    return true;
+  }
+
+  /**
+   * A list of what is expected is a list of criteria. Under another key it may list right answers.
+   */
+  private void reference(String key, Value value) {
+    references.add(value);
+    List<Value> items = value.isList() ? value.items() : Tables.listed(value);
+    if (items.size() < 2
+        || !Translation.plain(key).matches("expected(output|outcome|result)?")
+        || !items.stream()
+            .allMatch(
+                item ->
+                    item.node() instanceof Node.Scalar scalar && scalar.kind() == Node.Kind.TEXT)) {
+      return;
+    }
+    if (Translation.plain(key).equals("expected")) {
+      items.forEach(assertions::add);
+    } else {
+      statements.addAll(items);
+    }
   }
 
   private String task() {
@@ -207,14 +263,14 @@ final class Dialect {
                   tag -> Arrays.stream(value.isList() ? new String[] {tag} : tag.split("[,;]", -1)))
               .filter(tag -> !tag.isBlank())
               .forEach(tag -> out.add("tags", Translation.node(value, tag.strip())));
-      case REFERENCE -> references.add(value);
+      case REFERENCE -> reference(key, value);
       case RUBRIC -> Tables.items(value).forEach(assertions::add);
       case MUST_NOT -> Tables.items(value).forEach(assertions::forbid);
       case MUST_INCLUDE -> Tables.items(value).forEach(assertions::include);
       case CONTAINS, NOT_CONTAINS ->
           Tables.items(value).forEach(text -> assertions.check(text, null, Words.of(role), text));
       case FILES -> InputFiles.add(value, task, out);
-      case FIXTURE -> InputFiles.fixture(value, out);
+      case FIXTURE -> InputFiles.fixture(value, task, out);
       case USES_SKILL -> usesSkill(key, value);
       case TASK, IGNORE -> {}
     }

@@ -9,6 +9,7 @@ import dev.assay.value.Problems;
 import dev.assay.value.Suggestions;
 import dev.assay.value.Words;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,16 @@ public final class Dialects implements CaseFormat {
   private static final String[] CONTAINERS = {
     "evals", "cases", "tests", "testcases", "evaluations", "scenarios", "examples", "items"
   };
+
+  /** Keys that only a suite of ours has, and that only a case of ours has. */
+  private static final String[] SUITE_KEYS = {
+    "agent", "conditions", "defaults", "gate", "judge", "prompt", "system", "repeats", "with-skills"
+  };
+
+  private static final String[] CASE_KEYS = {
+    "checks", "probes", "prompt", "skill", "context", "examples", "setup-inputs", "allow-tools"
+  };
+
   private static final Pattern ABOUT_THE_FILE =
       Pattern.compile(
           "skill(name|number)?|name|schema(version)?|version|description(version)?|notes?|author|created|updated|metadata");
@@ -39,12 +50,11 @@ public final class Dialects implements CaseFormat {
             || Translation.get(root, "evals").present()
             || keys.present();
     boolean ours =
-        root.get("defaults").get("task").present()
-            || (!Translation.get(root, "evals").present()
-                && entries.stream()
-                    .anyMatch(entry -> !entry.isMapping() || entry.get("task").present()));
+        !Translation.get(root, "evals").present()
+            && (root.get("defaults").get("task").present() || isOurs(root, entries));
     if ((ours && !keys.present())
-        || (!named && entries.stream().noneMatch(entry -> hasTask(entry, keys)))
+        || (!named
+            && entries.stream().noneMatch(entry -> hasTask(entry, keys) || hasForeignKey(entry)))
         || Stream.of("agent", "conditions").anyMatch(key -> root.get(key).present() && !named)) {
       return Optional.empty();
     }
@@ -70,6 +80,39 @@ public final class Dialects implements CaseFormat {
     return Optional.of(cases(root, entries, keys, unknown));
   }
 
+  /** Our cases call their prompt `task`, and so do some of other tools. */
+  private static boolean isOurs(Value root, List<Value> entries) {
+    if (entries.stream().anyMatch(entry -> !entry.isMapping())) {
+      return true;
+    }
+    if (entries.stream().noneMatch(entry -> entry.get("task").present())) {
+      return false;
+    }
+    String file = String.valueOf(root.file().getFileName());
+    if (!file.matches("evals\\..*|.*\\.jsonl?")
+        || Stream.of(SUITE_KEYS).anyMatch(key -> root.get(key).present())) {
+      return true;
+    }
+    return !root.get("skill_name").present()
+        && entries.stream().noneMatch(Dialects::hasForeignKey)
+        && (!file.equals("evals.json")
+            || entries.stream()
+                .anyMatch(entry -> Stream.of(CASE_KEYS).anyMatch(key -> entry.get(key).present())));
+  }
+
+  private static boolean hasForeignKey(Value entry) {
+    return Translation.get(
+                entry,
+                "expectations",
+                "assertions",
+                "expectedoutput",
+                "expectedbehavior",
+                "expectedbehaviors",
+                "groundtruth")
+            .present()
+        || entry.get("expected").isList();
+  }
+
   static List<Draft> cases(Value root, List<Value> entries, Value keys, Set<String> unknown) {
     if (!entries.isEmpty() && entries.stream().noneMatch(entry -> hasTask(entry, keys))) {
       boolean commands = Translation.get(entries.getFirst(), "cmd", "command").present();
@@ -80,7 +123,16 @@ public final class Dialects implements CaseFormat {
               + (commands
                   ? "shell commands, which are not run"
                   : "the keys " + Words.some(entries.getFirst().keys().keySet())),
-          "If some key holds the task, say so in a suite file: " + mapping(root, "KEY", "task"));
+          likelyTask(entries.getFirst(), keys)
+              .map(
+                  key ->
+                      "If "
+                          + Words.quote(key)
+                          + " holds the task, say so in a suite file: "
+                          + mapping(root, key, "task"))
+              .orElse(
+                  "If some key holds the task, say so in a suite file: "
+                      + mapping(root, "KEY", "task")));
     }
     var drafts = new ArrayList<Draft>();
     for (Value entry : entries) {
@@ -100,6 +152,17 @@ public final class Dialects implements CaseFormat {
       }
     }
     return drafts;
+  }
+
+  /** The key without a role that has the longest text. */
+  private static Optional<String> likelyTask(Value entry, Value keys) {
+    return entry.keys().keySet().stream()
+        .filter(
+            key ->
+                Role.of(key, keys).isEmpty()
+                    && !key.matches("cmd|command")
+                    && entry.get(key).node() instanceof Node.Scalar)
+        .max(Comparator.comparingInt(key -> entry.get(key).text().orElse("").length()));
   }
 
   private static boolean hasTask(Value entry, Value keys) {
@@ -131,7 +194,7 @@ public final class Dialects implements CaseFormat {
     return "cases: [{from: " + in.file().getFileName() + ", keys: {" + key + ": " + role + "}}]";
   }
 
-  private static boolean holdsText(Value value) {
+  static boolean holdsText(Value value) {
     return value.present()
         && !(value.isList() && value.items().isEmpty())
         && !(value.node() instanceof Node.Scalar scalar && scalar.text().isBlank());

@@ -38,6 +38,11 @@ final class Harnesses {
     return Translation.get(entry, "targetprompt", "quickcheck", "passthreshold").present();
   }
 
+  /** Whether the case is one of theirs, whose checks say what they read. */
+  boolean recognised() {
+    return windmill || onlyTalks();
+  }
+
   @Nullable Object threshold() {
     Value given = Translation.get(entry, "passthreshold");
     return given.present() ? given : onlyTalks() ? Integer.valueOf(70) : null;

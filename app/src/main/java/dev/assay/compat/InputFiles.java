@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -38,9 +39,11 @@ final class InputFiles {
                   inline(
                       files.with(Translation.node(files, path), files.name()),
                       files.get(path),
+                      prompt,
                       out));
       return;
     }
+    var found = new LinkedHashMap<Value, Path>();
     for (Value entry : Tables.items(files)) {
       Value path =
           entry.isMapping() ? Translation.get(entry, "path", "name", "filename", "file") : entry;
@@ -48,24 +51,29 @@ final class InputFiles {
       if (!path.present()) {
         entry.error("this input file has no \"path\"", null);
       } else if (content.present()) {
-        inline(path, content, out);
+        inline(path, content, prompt, out);
       } else {
         find(path)
             .filter(source -> !isPartOfSkill(path, source))
-            .ifPresent(
-                source ->
-                    out.file(
-                        new Fixture.Source(
-                            source.toString(),
-                            target(written(path), source, prompt),
-                            path.position(),
-                            null)));
+            .ifPresent(source -> found.put(path, source));
       }
     }
+    var placement =
+        new Placement(prompt, found.keySet().stream().map(InputFiles::written).toList());
+    found.forEach(
+        (path, source) -> {
+          String placed = placement.target(written(path));
+          String target =
+              FileTree.staysInside(placed) ? placed : String.valueOf(source.getFileName());
+          out.file(new Fixture.Source(source.toString(), target, path.position(), null));
+          if (!placement.names(target)) {
+            out.announce(Files.isDirectory(source) ? target + "/" : target);
+          }
+        });
   }
 
   /** A starting project, or a single file that the task starts from. */
-  static void fixture(Value value, Translation out) {
+  static void fixture(Value value, String prompt, Translation out) {
     Value path = value.isMapping() ? value.get("path") : value;
     if (value.isMapping() && !path.present()) {
       out.obstacle(
@@ -76,21 +84,30 @@ final class InputFiles {
     find(path)
         .filter(source -> !isPartOfSkill(path, source))
         .ifPresent(
-            source -> out.file(new Fixture.Source(source.toString(), "", path.position(), null)));
-  }
-
-  private static void inline(Value path, Value content, Translation out) {
-    path.workspacePath()
-        .ifPresent(
-            target ->
+            source ->
                 out.file(
                     new Fixture.Source(
-                        "",
-                        target,
+                        source.toString(),
+                        new Placement(prompt, List.of(written(path)))
+                            .ofProject(written(path))
+                            .orElse(""),
                         path.position(),
-                        content.node() instanceof Node.Scalar scalar
-                            ? scalar.text()
-                            : content.node().toJson().toPrettyString())));
+                        null)));
+  }
+
+  private static void inline(Value path, Value content, String prompt, Translation out) {
+    String text =
+        content.node() instanceof Node.Scalar scalar
+            ? scalar.text()
+            : content.node().toJson().toPrettyString();
+    path.workspacePath()
+        .ifPresent(
+            target -> {
+              out.file(new Fixture.Source("", target, path.position(), text));
+              if (!new Placement(prompt, List.of()).names(target)) {
+                out.announce(target);
+              }
+            });
   }
 
   /**
@@ -186,18 +203,5 @@ final class InputFiles {
           "If it is only an input, move it under evals/files.");
     }
     return false;
-  }
-
-  /** Where the prompt says that the file is; or else its path below the folder of input files. */
-  private static String target(String written, Path source, String prompt) {
-    if (!FileTree.staysInside(written)) {
-      return String.valueOf(source.getFileName());
-    }
-    for (String tail = written; tail.contains("/"); tail = tail.substring(tail.indexOf('/') + 1)) {
-      if (prompt.contains(tail)) {
-        return tail;
-      }
-    }
-    return written.replaceFirst("^(.*/)?evals/", "").replaceFirst("^(files|fixtures|inputs)/", "");
   }
 }

@@ -145,7 +145,8 @@ public final class PluginCases implements CaseFormat {
                     Stream.of(graders.readsFiles() ? Access.WRITE : Access.READ),
                     tools.stream().filter(tool -> !tool.startsWith("mcp__")).map(Access::neededFor))
                 .max(Comparator.naturalOrder())
-                .orElseThrow()));
+                .orElseThrow(),
+            Origin.FOREIGN));
   }
 
   private static void context(Value context, Path folder, Translation out) {

@@ -15,7 +15,7 @@ enum Role {
   DESCRIPTION("description|desc"),
   TAGS("tags?|categor(y|ies)|kind|type|labels"),
   TASK(
-      "task|(user|test)?(prompt|input|query|request)|question|user(message)?|message|instructions?"),
+      "(user|test|eval)?(task|prompt|input|query|request|question|utterance)(text)?|user(message)?|message|instructions?"),
   REFERENCE(
       "expected(output|outcome|result|answer|response)?|groundtruth|reference(answer)?|ideal(answer|output)?"),
   NOT_CONTAINS(

@@ -28,6 +28,8 @@ final class Translation {
   private final Set<String> statements = new HashSet<>();
   private final Set<String> ids = new HashSet<>(Set.of("no-changes"));
   private final List<Fixture.Source> files = new ArrayList<>();
+  private final List<String> announced = new ArrayList<>();
+  private final Set<String> forbidding = new HashSet<>();
   private final List<Problem> obstacles = new ArrayList<>();
 
   Translation(Value source) {
@@ -132,17 +134,29 @@ final class Translation {
     files.add(file);
   }
 
+  /** Has the agent told of an input file that the task does not name. */
+  void announce(String path) {
+    announced.add(path);
+  }
+
+  /** Marks a rubric item as asking only for an absence. */
+  void forbids(String text) {
+    forbidding.add(text);
+  }
+
   void obstacle(Value at, String message, String hint) {
     obstacles.add(Problem.error(at.position(), message, hint));
   }
 
-  CaseFormat.Draft draft(Access access) {
+  CaseFormat.Draft draft(Access access, CaseFormat.Origin origin) {
     lists.forEach((key, items) -> set(key, source, items));
     return new CaseFormat.Draft(
         source.with(new Node.Mapping(fields, source.position()), source.name()),
         files,
+        announced,
         access,
         obstacles,
-        true);
+        origin,
+        forbidding);
   }
 }

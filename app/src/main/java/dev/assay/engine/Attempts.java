@@ -14,11 +14,13 @@ import dev.assay.plan.Treatment;
 import dev.assay.runner.Caller;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
+import dev.assay.runner.Traits;
 import dev.assay.simulator.Simulator;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Staging;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
+import dev.assay.suite.Task;
 import dev.assay.value.AttemptId;
 import dev.assay.value.FileTree;
 import dev.assay.value.Fingerprint;
@@ -28,6 +30,7 @@ import dev.assay.workspace.Workspace;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
@@ -58,12 +61,18 @@ final class Attempts {
       List<String> installed =
           Furnishing.furnish(
               workspace, fixture, input.treatment(), runner.traits(), ledger.blobs());
+      var found = new Changes(workspace, fixture, installed);
       Job job =
           job(
               input,
               id,
-              new Job.Place(workspace.root(), workspace.temp(), bench.sandbox(), simulator));
-      var found = new Changes(workspace, fixture, installed);
+              runner.traits(),
+              new Job.Place(
+                  workspace.root(),
+                  workspace.temp(),
+                  bench.sandbox(),
+                  simulator,
+                  () -> StoredEvidence.unchecked(found::any)));
       Staging staging = ledger.run().stageAttempt(id);
       Caller.Called called =
           bench.caller().call(runner, input.performer().model(), job, staging.folder());
@@ -107,6 +116,7 @@ final class Attempts {
   /** Whether no program is started, which might keep hold of the workspace. */
   private static boolean isSelfContained(Input input) {
     return input.performer().agent() instanceof Agent.Api
+        && input.task().access() != Access.SHELL
         && input.task().simulation() == null
         && input.fixture() == null;
   }
@@ -122,12 +132,12 @@ final class Attempts {
         new Provenance.Confinement(
             access,
             runner.inForce(access),
-            runner.confinement(bench.sandbox()),
-            runner.tools(input.task().limits(), input.skillTool())),
+            runner.confinement(bench.sandbox(), access),
+            runner.tools(input.task(), input.skillTool())),
         workspace);
   }
 
-  private Job job(Input input, AttemptId id, Job.Place place) throws IOException {
+  private Job job(Input input, AttemptId id, Traits traits, Job.Place place) throws IOException {
     Treatment treatment = input.treatment();
     String preamble = treatment.preamble() == null ? "" : ledger.blobs().text(treatment.preamble());
     // The try's number plays no part, so a resumed simulation ends as an unbroken one does.
@@ -138,10 +148,23 @@ final class Attempts {
     treatment.installed().stream()
         .filter(skill -> skill.description() != null)
         .forEach(skill -> listed.put(skill.name(), requireNonNull(skill.description())));
+    Task task = input.task().withText(preamble + input.task().text());
+    if (treatment.installed().stream().anyMatch(skill -> skill.shared() != null)) {
+      task =
+          task.withVariable(
+              "CLAUDE_PLUGIN_ROOT", place.workspace().resolve(traits.clientFolder()).toString());
+    }
     return new Job(
         treatment.invoked() ? Job.Role.INVOCATION : Job.Role.ATTEMPT,
-        input.task().withText(preamble + input.task().text()),
-        new Job.Given(preamble.length(), listed, input.skillTool()),
+        task,
+        new Job.Given(
+            preamble.length(),
+            treatment.system() == null ? "" : ledger.blobs().text(treatment.system()),
+            task.limits().until().isEmpty()
+                ? Map.of()
+                : StoredEvidence.skillFiles(treatment, ledger.blobs()),
+            listed,
+            input.skillTool()),
         place,
         seed);
   }

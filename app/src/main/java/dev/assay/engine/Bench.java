@@ -41,7 +41,7 @@ public record Bench(
               Job.Role.JUDGE,
               Task.of(request, Access.NONE),
               Job.Given.NOTHING,
-              new Job.Place(empty.root(), empty.temp(), sandbox(), null),
+              new Job.Place(empty.root(), empty.temp(), sandbox(), null, () -> false),
               request.hashCode()),
           folder);
     }

@@ -25,7 +25,7 @@ public record Confining(Plan.SandboxMode mode, Sandbox sandbox, Roster roster, P
     for (Performer performer : performers) {
       Runner runner = roster.of(performer);
       runner.tryIn(sandbox, problems);
-      if (!runner.confinement(sandbox).equals(Sandbox.NONE)) {
+      if (!runner.confinement(sandbox, access).equals(Sandbox.NONE)) {
         continue;
       }
       unconfined = true;

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.Outcome;
 import dev.assay.compare.Comparison;
+import dev.assay.compare.MissingTools;
 import dev.assay.compare.Recorded;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.ScoredAttempt;
@@ -117,6 +118,7 @@ public final class Engine {
                     .count();
         if (halted()
             || pilot.mostLackedInputs()
+            || MissingTools.of(plan, pilot).isPresent()
             || (byRound && isOver(result, batch.getKey()))
             || (batch.getKey() == 2
                 && batches.containsKey(1)

@@ -4,6 +4,7 @@ import dev.assay.plan.Experiment;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Traits;
 import dev.assay.suite.Access;
+import dev.assay.suite.Agent;
 import dev.assay.suite.Case;
 import dev.assay.suite.Check;
 import dev.assay.suite.Condition;
@@ -37,6 +38,7 @@ final class Fit {
       runner.warn(
           tasks, experiment.skills().stream().map(Skill::name).distinct().toList(), problems);
       access(arm, runner);
+      systemPrompt(arm, runner);
       List<String> shellless =
           ids(
               c ->
@@ -51,7 +53,7 @@ final class Fit {
                 + agent(arm)
                 + " has no shell to run them in: "
                 + Words.some(shellless),
-            "Give them `access: shell`, on an agent CLI.");
+            "Give them `access: shell`, on an agent CLI or a model API.");
       }
       if (!runner.traits().can(Traits.Ability.WORKSPACE)) {
         withoutWorkspace(arm);
@@ -75,7 +77,7 @@ final class Fit {
     need(
         Traits.Ability.CONVERSES,
         "on-question",
-        task -> task.dialogue().onQuestion() != null,
+        task -> task.dialogue().onQuestion() != null && !task.dialogue().automatic(),
         false);
     need(
         Traits.Ability.LIMITS_TURNS,
@@ -103,24 +105,36 @@ final class Fit {
         .filter(access -> runner.inForce(access) != access)
         .min(Comparator.naturalOrder())
         .ifPresent(
-            access -> {
-              Access real = runner.inForce(access);
-              String recorded =
-                  "; it has " + Words.of(real) + " access, as its attempts will record";
-              problems.add(
-                  real.includes(access)
-                      ? Problem.note(
-                          "Assay cannot limit "
-                              + agent(arm)
-                              + " to "
-                              + Words.of(access)
-                              + " access"
-                              + recorded)
-                      : Problem.warning(
-                          null,
-                          agent(arm) + " has no " + Words.of(access) + recorded,
-                          "Use an agent CLI for tasks that need one."));
-            });
+            access ->
+                problems.add(
+                    Problem.note(
+                        "Assay cannot limit "
+                            + agent(arm)
+                            + " to "
+                            + Words.of(access)
+                            + " access; it has "
+                            + Words.of(runner.inForce(access))
+                            + " access, as its attempts will record")));
+  }
+
+  private void systemPrompt(Experiment.Arm arm, Runner runner) {
+    boolean wanted =
+        experiment.suite().system() != null
+            || experiment.cases().stream()
+                .anyMatch(
+                    c ->
+                        Treatments.placeOf(
+                                arm.guidance(c).prompt(), arm.condition(), runner.traits())
+                            == Delivery.SYSTEM);
+    if (wanted && !runner.traits().can(Traits.Ability.SYSTEM_PROMPT)) {
+      problems.error(
+          arm.condition().position(),
+          agent(arm) + " has no way to take a system prompt",
+          arm.planned().performer().agent() instanceof Agent.Http
+              ? "Put {{system}} in its `body`, where your application expects one."
+              : "With `output: events`, your program finds it in ASSAY_CONTEXT; see"
+                  + " docs/events.md.");
+    }
   }
 
   private void withoutWorkspace(Experiment.Arm arm) {

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.assay.plan.Treatment;
 import dev.assay.runner.Traits;
 import dev.assay.store.Blobs;
-import dev.assay.suite.Delivery;
+import dev.assay.suite.Skill;
 import dev.assay.value.FileTree;
 import dev.assay.workspace.Layout;
 import dev.assay.workspace.Workspace;
@@ -27,12 +27,14 @@ final class Furnishing {
     Layout layout = workspace.layout();
     layout.lay(fixture, "", blobs);
     var installed = new ArrayList<String>();
-    for (Treatment.SkillSnapshot skill : treatment.installed()) {
+    // Those under test go last, so that their version of a shared file is the one that stays.
+    for (Treatment.SkillSnapshot skill : treatment.installed().reversed()) {
       installed.add(traits.skillFolder() + "/" + skill.name());
       layout.clear(installed.getLast());
       layout.lay(blobs.tree(skill.digest()), installed.getLast(), blobs);
+      installed.addAll(layShared(blobs.tree(skill.shared()), layout, traits.clientFolder(), blobs));
     }
-    if (treatment.delivery() == Delivery.FILE) {
+    if (treatment.instructionFile()) {
       // An agent reads only one of its files, so a new one could switch off the fixture's own.
       String name =
           traits.instructionFiles().stream()
@@ -53,5 +55,26 @@ final class Furnishing {
       workspace.makeRepository(installed);
     }
     return installed;
+  }
+
+  /** Fills in the plugin's folder as Claude Code would, and gives the paths of the files. */
+  private static List<String> layShared(FileTree shared, Layout layout, String folder, Blobs blobs)
+      throws IOException {
+    if (shared.entries().isEmpty()) {
+      return List.of();
+    }
+    String pluginRoot = layout.root().resolve(folder).toString();
+    layout.lay(
+        shared.entries(),
+        folder,
+        (path, file, out) -> {
+          if (path.endsWith(".md")) {
+            out.write(
+                blobs.text(file.digest()).replace(Skill.PLUGIN_ROOT, pluginRoot).getBytes(UTF_8));
+          } else {
+            blobs.copy(file.digest(), out);
+          }
+        });
+    return shared.files().keySet().stream().map(path -> folder + "/" + path).toList();
   }
 }

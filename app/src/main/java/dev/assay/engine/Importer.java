@@ -69,7 +69,7 @@ import java.util.stream.Stream;
 public final class Importer {
   private static final Performer JUDGE = new Performer(new Agent.Outside(), null);
   private static final Treatment UNKNOWN =
-      new Treatment(null, List.of(), List.of(), Delivery.AVAILABLE, null, false);
+      new Treatment(null, List.of(), List.of(), Delivery.AVAILABLE, null, false, null);
   private static final long LARGEST_FILE = 64L << 20;
 
   private final Imported source;
@@ -150,7 +150,8 @@ public final class Importer {
                   task,
                   task.wording(),
                   null,
-                  source.conditions().stream().collect(toMap(Imported.Arm::name, _ -> UNKNOWN))));
+                  source.conditions().stream().collect(toMap(Imported.Arm::name, _ -> UNKNOWN)),
+                  false));
           criteria.put(id, known.containsKey(id) ? known.get(id).criteria() : stated(all));
         });
     boolean judged =
@@ -205,8 +206,9 @@ public final class Importer {
                         RubricItem.idFor(statement.text()),
                         statement.text(),
                         null,
-                        statement.weight())));
-    return new Criteria(List.of(), List.of(), List.copyOf(rubric.values()), null, null);
+                        statement.weight(),
+                        false)));
+    return new Criteria(List.of(), List.of(), List.copyOf(rubric.values()), null, null, false);
   }
 
   private static List<Ruling> rulings(Criteria criteria, Imported.Result result) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.assay.attempt.Outcome;
+import dev.assay.attempt.SkillUse;
 import dev.assay.compare.Recorded;
 import dev.assay.judge.Judge;
 import dev.assay.judgment.Blindfold;
@@ -71,8 +72,9 @@ final class Judgments {
     Map<String, Path> kept = ledger.keptFiles(slot, recorded);
     var blindfold =
         new Blindfold(
-            evidence.attempt().provenance().workspace(),
+            SkillUse.of(evidence),
             planned.installableSkills(),
+            evidence.sharedNames(),
             evidence.guidance());
     return new Brief(
         planned.task().text(),

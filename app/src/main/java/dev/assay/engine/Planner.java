@@ -15,6 +15,7 @@ import dev.assay.suite.Case;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Fixture;
 import dev.assay.suite.Performer;
+import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
 import dev.assay.suite.Task;
 import dev.assay.value.Digest;
@@ -52,6 +53,7 @@ public final class Planner {
   private final Snapshots snapshots;
   private final Preparations preparations;
   private final Treatments treatments;
+  private final TaskDefaults defaults;
   private final Function<String, List<String>> addresses;
 
   /** Takes a function that gives the values which a text reads from the environment. */
@@ -68,7 +70,8 @@ public final class Planner {
     this.problems = problems;
     store = preparations.store();
     snapshots = preparations.snapshots();
-    treatments = new Treatments(store.blobs(), snapshots, experiment.suite().withSkills());
+    treatments = new Treatments(store.blobs(), snapshots, experiment.suite().system());
+    defaults = new TaskDefaults(experiment, roster, problems);
   }
 
   /** Makes the plan without saving it. What is wrong with the inputs is added to the problems. */
@@ -141,11 +144,12 @@ public final class Planner {
     Digest fixture = preparations.prepare(evalCase.fixture());
     new Misnomers(evalCase, store.blobs().tree(fixture), problems)
         .check(Disk.parent(Path.of(experiment.suite().file())));
-    Task task = evalCase.task().withText(withContext(evalCase, fixture));
+    Task task = defaults.task(evalCase, withContext(evalCase, fixture));
+    List<Skill> companions = defaults.companions(evalCase);
     var given = new TreeMap<String, Treatment>();
     for (Experiment.Arm arm : experiment.arms()) {
       Runner runner = roster.of(arm.planned().performer());
-      Treatment treatment = treatments.of(arm, evalCase, runner);
+      Treatment treatment = treatments.of(arm, evalCase, companions, runner);
       given.put(arm.condition().name(), treatment);
       if (runner.longestInput() < Integer.MAX_VALUE
           && task.text().length()
@@ -171,7 +175,13 @@ public final class Planner {
             ? store.blobs().put(FileTree.EMPTY)
             : fixture;
     return new PlannedCase(
-        evalCase.id(), evalCase.label(), task, evalCase.task().wording(), laid, given);
+        evalCase.id(),
+        evalCase.label(),
+        task,
+        evalCase.task().wording(),
+        laid,
+        given,
+        !evalCase.permissions().stated());
   }
 
   private String withContext(Case evalCase, @Nullable Digest fixture) throws IOException {

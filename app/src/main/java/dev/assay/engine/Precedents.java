@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.assay.attempt.Attempt;
+import dev.assay.attempt.Provenance;
 import dev.assay.compare.Recorded;
 import dev.assay.plan.Factor;
 import dev.assay.plan.Forecast;
@@ -236,23 +237,30 @@ public final class Precedents {
   }
 
   private Optional<String> objection(Plan plan, Slot slot, Attempt attempt) {
-    Performer performer = plan.condition(slot.condition()).performer();
+    Input input = plan.input(slot);
+    Performer performer = input.performer();
     Runner runner = terms.roster.of(performer);
-    return Optional.ofNullable(
-        attempt.call().started().plus(terms.reuseFor).isBefore(draft.created())
-            ? "the earlier attempts are older than " + Durations.describe(terms.reuseFor)
-            : (performer.agent() instanceof Agent.Cli
-                    && !Objects.equals(runner.version(), attempt.call().identity().agentVersion()))
-                ? "the agent's version changed"
-                : !runner
-                        .confinement(terms.sandbox)
-                        .equals(attempt.provenance().confinement().sandbox())
-                    ? "the sandbox changed"
-                    : (performer.simulated()
-                            && terms.seeded
-                            && plan.execution().seed() != draft.execution().seed())
-                        ? "the seed changed"
-                        : null);
+    Provenance.Confinement then = attempt.provenance().confinement();
+    if (attempt.call().started().plus(terms.reuseFor).isBefore(draft.created())) {
+      return Optional.of(
+          "the earlier attempts are older than " + Durations.describe(terms.reuseFor));
+    }
+    if (performer.agent() instanceof Agent.Cli
+        && !Objects.equals(runner.version(), attempt.call().identity().agentVersion())) {
+      return Optional.of("the agent's version changed");
+    }
+    // Another release of Assay may have offered other tools for the same input.
+    if (!runner.tools(input.task(), input.skillTool()).equals(then.tools())) {
+      return Optional.of("the agent's tools changed");
+    }
+    if (!runner.confinement(terms.sandbox, input.task().access()).equals(then.sandbox())) {
+      return Optional.of("the sandbox changed");
+    }
+    return performer.simulated()
+            && terms.seeded
+            && plan.execution().seed() != draft.execution().seed()
+        ? Optional.of("the seed changed")
+        : Optional.empty();
   }
 
   private String reason(Group group, List<Found> taken) {

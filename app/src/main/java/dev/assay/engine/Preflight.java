@@ -57,6 +57,7 @@ public final class Preflight {
     for (Fixture.Quoted quoted : fixture.context()) {
       boolean present =
           fixture.setup() != null
+              || fixture.ref() != null
               || fixture.sources().stream()
                   .anyMatch(
                       source ->

@@ -7,6 +7,7 @@ import dev.assay.attempt.Change;
 import dev.assay.attempt.Evidence;
 import dev.assay.attempt.SimulatorLog;
 import dev.assay.attempt.Transcript;
+import dev.assay.plan.Treatment;
 import dev.assay.runner.CallFiles;
 import dev.assay.runner.Parsers;
 import dev.assay.store.Blobs;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -197,6 +199,8 @@ public final class StoredEvidence implements Evidence {
                 .filter(name -> name.endsWith(CallFiles.INPUT) && !name.startsWith(FILES))
                 .map(name -> new String(unchecked(() -> sealed.bytes(name)), UTF_8)),
             guidance().stream(),
+            Stream.ofNullable(attempt.provenance().treatment().system())
+                .map(system -> unchecked(() -> blobs.text(system))),
             texts(attempt.provenance().fixture()))
         .flatMap(texts -> texts);
   }
@@ -211,7 +215,32 @@ public final class StoredEvidence implements Evidence {
 
   private Stream<String> skillTexts() {
     return attempt.provenance().treatment().skills().stream()
-        .flatMap(skill -> texts(skill.digest()));
+        .flatMap(skill -> Stream.concat(texts(skill.digest()), texts(skill.shared())));
+  }
+
+  /** The first part of the path of each file that was installed outside the skills' own folders. */
+  List<String> sharedNames() {
+    return attempt.provenance().treatment().installed().stream()
+        .flatMap(skill -> tree(skill.shared()).entries().keySet().stream())
+        .map(path -> path.replaceFirst("^(skills/[^/]+|[^/]+).*", "$1"))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public Map<String, String> installedSkills() {
+    return unchecked(() -> skillFiles(attempt.provenance().treatment(), blobs));
+  }
+
+  /** The text of each SKILL.md that is installed, by the name of the skill. */
+  static Map<String, String> skillFiles(Treatment treatment, Blobs blobs) throws IOException {
+    var texts = new HashMap<String, String>();
+    for (Treatment.SkillSnapshot skill : treatment.installed()) {
+      if (blobs.tree(skill.digest()).entries().get("SKILL.md") instanceof FileTree.Regular file) {
+        texts.put(skill.name(), blobs.text(file.digest()));
+      }
+    }
+    return texts;
   }
 
   private Stream<String> texts(@Nullable Digest tree) {

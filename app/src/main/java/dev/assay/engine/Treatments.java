@@ -2,10 +2,12 @@ package dev.assay.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.assay.plan.Experiment;
 import dev.assay.plan.Treatment;
 import dev.assay.runner.Runner;
+import dev.assay.runner.Traits;
 import dev.assay.store.Blobs;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
@@ -24,6 +26,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Snapshots guidance, and words what goes before the task. */
 final class Treatments {
@@ -41,21 +45,23 @@ final class Treatments {
   private final Snapshots snapshots;
   private final Map<List<Object>, Treatment> made = new HashMap<>();
 
-  private final List<Skill> companions;
+  private final @Nullable Prompt system;
 
-  Treatments(Blobs blobs, Snapshots snapshots, List<Skill> companions) {
-    this.companions = companions;
+  /** Takes the system prompt that every condition has, if there is one. */
+  Treatments(Blobs blobs, Snapshots snapshots, @Nullable Prompt system) {
+    this.system = system;
     this.blobs = blobs;
     this.snapshots = snapshots;
   }
 
-  Treatment of(Experiment.Arm arm, Case evalCase, Runner runner) throws IOException {
+  Treatment of(Experiment.Arm arm, Case evalCase, List<Skill> companions, Runner runner)
+      throws IOException {
     Guidance guidance = arm.guidance(evalCase);
-    List<Object> key =
-        List.of(arm.condition().name(), guidance, guidance.prompt() == null ? "" : evalCase.vars());
+    Vars vars = guidance.prompt() == null && system == null ? new Vars(Map.of()) : evalCase.vars();
+    List<Object> key = List.of(arm.condition().name(), guidance, companions, vars);
     Treatment treatment = made.get(key);
     if (treatment == null) {
-      treatment = make(guidance, arm.condition().delivery(), evalCase.vars(), runner);
+      treatment = make(guidance, arm.condition(), companions, vars, runner);
       if (arm.condition().role() == Condition.Role.PLACEBO) {
         treatment = placebo(treatment);
       }
@@ -64,15 +70,31 @@ final class Treatments {
     return treatment;
   }
 
-  private Treatment make(Guidance guidance, Delivery asked, Vars vars, Runner runner)
+  /** Where a condition puts a prompt: in a file, in the system prompt or in the message. */
+  static Delivery placeOf(@Nullable Prompt prompt, Condition condition, Traits traits) {
+    if (prompt == null || condition.role() == Condition.Role.PLACEBO) {
+      return Delivery.MESSAGE;
+    }
+    if (condition.delivery().placesPrompt()) {
+      return condition.delivery();
+    }
+    if (prompt.usual() == Delivery.FILE && !traits.can(Traits.Ability.WORKSPACE)) {
+      return traits.can(Traits.Ability.SYSTEM_PROMPT) ? Delivery.SYSTEM : Delivery.MESSAGE;
+    }
+    return prompt.usual();
+  }
+
+  private Treatment make(
+      Guidance guidance, Condition condition, List<Skill> companions, Vars vars, Runner runner)
       throws IOException {
+    Delivery asked = condition.delivery();
     List<Treatment.SkillSnapshot> skills = snapshots(guidance.skills());
     // An agent may not choose a skill that is the user's to invoke, so that one is always forced.
     List<Skill> forced =
         guidance.skills().stream()
             .filter(
                 skill ->
-                    asked == Delivery.FORCED || (asked == Delivery.AVAILABLE && skill.userOnly()))
+                    asked == Delivery.FORCED || (asked != Delivery.INLINED && skill.userOnly()))
             .toList();
     Optional<String> command =
         forced.stream()
@@ -80,15 +102,12 @@ final class Treatments {
             .filter(skill -> skill.userOnly() && skill.equals(guidance.skills().getFirst()))
             .findFirst()
             .flatMap(skill -> runner.invocation(skill.name()));
-    var preamble = new StringBuilder(command.orElse(""));
     Prompt prompt = guidance.prompt();
-    Treatment.PromptSnapshot promptSnapshot = null;
-    if (prompt != null) {
-      String text = vars.fill(prompt.text());
-      promptSnapshot = new Treatment.PromptSnapshot(put(text), prompt.version());
-      if (asked != Delivery.FILE) {
-        preamble.append(endingLine(text)).append('\n');
-      }
+    String text = prompt == null ? "" : vars.fill(prompt.text());
+    Delivery place = placeOf(prompt, condition, runner.traits());
+    var preamble = new StringBuilder(command.orElse(""));
+    if (prompt != null && place == Delivery.MESSAGE) {
+      preamble.append(endingLine(text)).append('\n');
     }
     for (Skill skill : forced.subList(command.isPresent() ? 1 : 0, forced.size())) {
       preamble.append(
@@ -100,13 +119,29 @@ final class Treatments {
         preamble.append(inlined(skill));
       }
     }
+    Delivery delivery =
+        !forced.isEmpty()
+            ? Delivery.FORCED
+            : asked == Delivery.FORCED || asked == Delivery.INLINED
+                ? asked
+                : place == Delivery.MESSAGE ? Delivery.AVAILABLE : place;
+    String systemText =
+        Stream.of(
+                system == null ? "" : vars.fill(system.text()),
+                place == Delivery.SYSTEM ? text : "")
+            .filter(part -> !part.isEmpty())
+            .collect(joining("\n\n"));
     return new Treatment(
-        promptSnapshot,
+        prompt == null
+            ? null
+            : new Treatment.PromptSnapshot(
+                put(text), prompt.version(), place == Delivery.FILE && delivery != Delivery.FILE),
         skills,
         snapshots(companions),
-        forced.isEmpty() ? asked : Delivery.FORCED,
+        delivery,
         preamble.isEmpty() ? null : put(preamble.toString()),
-        command.isPresent());
+        command.isPresent(),
+        systemText.isEmpty() ? null : put(systemText));
   }
 
   private Treatment placebo(Treatment real) throws IOException {
@@ -119,7 +154,8 @@ final class Treatments {
         length < 2
             ? null
             : put(NEUTRAL.repeat(length / NEUTRAL.length() + 1).substring(0, length - 2) + "\n\n"),
-        false);
+        false,
+        real.system());
   }
 
   private List<Treatment.SkillSnapshot> snapshots(List<Skill> skills) throws IOException {
@@ -130,12 +166,13 @@ final class Treatments {
               skill.name(),
               snapshots.skill(skill),
               skill.version(),
-              skill.userOnly() ? null : skill.setting("description")));
+              skill.userOnly() ? null : skill.setting("description"),
+              snapshots.shared(skill)));
     }
     return taken;
   }
 
-  /** SKILL.md, then the text under references/ and any other Markdown file that it mentions. */
+  /** SKILL.md, then the text under references/ and any other Markdown file that it reaches. */
   private String inlined(Treatment.SkillSnapshot skill) throws IOException {
     Map<String, FileTree.Regular> files = blobs.tree(skill.digest()).files();
     String main = blobs.text(requireNonNull(files.get("SKILL.md")).digest());
@@ -148,6 +185,12 @@ final class Treatments {
           || (path.endsWith(".md") && !path.equals("SKILL.md") && main.contains(path))) {
         Utf8.decode(blobs.read(file.getValue().digest()))
             .ifPresent(content -> text.append(quoted(path, content)));
+      }
+    }
+    for (Map.Entry<String, FileTree.Regular> file : blobs.tree(skill.shared()).files().entrySet()) {
+      if (file.getKey().endsWith(".md")
+          && !file.getKey().startsWith("skills/" + skill.name() + "/")) {
+        text.append(quoted("../../" + file.getKey(), blobs.text(file.getValue().digest())));
       }
     }
     return text.append("</skill>\n\n").toString();

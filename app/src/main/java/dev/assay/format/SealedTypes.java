@@ -1,7 +1,5 @@
 package dev.assay.format;
 
-import dev.assay.load.Value;
-
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.introspect.Annotated;

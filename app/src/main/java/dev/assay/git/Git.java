@@ -77,19 +77,8 @@ public final class Git {
 
   /** Writes a path as it was at a ref into another folder, with whatever its links lead to. */
   public void restore(Path root, String ref, String path, Path into, Path temp) throws IOException {
-    Path git =
-        Programs.find("git", root, environment)
-            .orElseThrow(
-                () ->
-                    new ProblemException(
-                        "git is needed to read " + ref + ", and it is not on the PATH", null));
-    Processes.Answer commit =
-        ask(git, root, Map.of(), "rev-parse", "--verify", "--end-of-options", ref + "^{commit}");
-    if (!commit.succeeded()) {
-      throw new ProblemException(
-          "git knows no commit " + Words.quote(ref) + " in " + root,
-          "In a shallow clone, as in CI, fetch it first; it may be named origin/" + ref + ".");
-    }
+    Path git = program(root);
+    String commit = commit(root, ref);
     var wanted = new ArrayDeque<>(List.of(path.isEmpty() ? "." : path));
     var tried = new HashSet<>(wanted);
     while (!wanted.isEmpty()) {
@@ -106,7 +95,7 @@ public final class Git {
               "core.sparseCheckout=false",
               "--work-tree=" + into,
               "restore",
-              "--source=" + commit.output().strip(),
+              "--source=" + commit,
               "--",
               wanted.remove());
       if (!restored.succeeded() && !restored.errors().contains("did not match")) {
@@ -124,6 +113,40 @@ public final class Git {
         }
       }
     }
+  }
+
+  /** The id of the commit that a ref names. */
+  public String commit(Path root, String ref) throws IOException {
+    Processes.Answer commit =
+        ask(
+            program(root),
+            root,
+            Map.of(),
+            "rev-parse",
+            "--verify",
+            "--end-of-options",
+            ref + "^{commit}");
+    if (!commit.succeeded()) {
+      throw new ProblemException(
+          "git knows no commit " + Words.quote(ref) + " in " + root,
+          "In a shallow clone, as in CI, fetch it first; it may be named origin/" + ref + ".");
+    }
+    return commit.output().strip();
+  }
+
+  /**
+   * Gives the means to run git's own commands on one repository, with files in a scratch folder.
+   */
+  public GitCommands commands(Path root, Path temp) {
+    return new GitCommands(processes, program(root), environment, root, temp);
+  }
+
+  private Path program(Path root) {
+    return Programs.find("git", root, environment)
+        .orElseThrow(
+            () ->
+                new ProblemException(
+                    "git is needed to read " + root + ", and it is not on the PATH", null));
   }
 
   private Processes.Answer ask(Path git, Path folder, Map<String, String> more, String... arguments)

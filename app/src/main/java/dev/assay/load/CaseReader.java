@@ -44,6 +44,7 @@ final class CaseReader {
           "on-question",
           "max-turns",
           "allow-tools",
+          "network",
           "env",
           "setup",
           "setup-inputs",
@@ -87,13 +88,16 @@ final class CaseReader {
                 .flatMap(turn -> message(turn).stream())
                 .map(vars::fill)
                 .toList(),
-            get("on-question").present()
-                ? message(get("on-question")).map(vars::fill).orElse(null)
-                : null);
+            Task.Dialogue.AUTOMATIC_REPLY);
     var task =
         new Task(
             text.orElse(""),
-            dialogue,
+            get("on-question").present()
+                ? message(get("on-question"))
+                    .map(vars::fill)
+                    .map(dialogue::replying)
+                    .orElse(dialogue)
+                : dialogue,
             limits(),
             SimulationReader.read(get("tools"), get("programs")),
             AgentReader.env(get("env"), merged("env")));
@@ -118,25 +122,43 @@ final class CaseReader {
                 given,
                 vars,
                 criteria,
-                examples));
+                examples,
+                new Case.Permissions(get("access").present(), fromEvals())));
+  }
+
+  private boolean fromEvals() {
+    return draft.origin() == CaseFormat.Origin.EVALS;
   }
 
   private Criteria criteria(Vars vars) {
     var criteria =
         new Criteria(
             distinct(
-                "checks", item -> new CheckReader(item, get("expected"), vars).read(), Check::id),
+                    "checks",
+                    item -> new CheckReader(item, get("expected"), vars).read(),
+                    Check::id)
+                .stream()
+                .map(check -> fromEvals() ? check.anywhere() : check)
+                .toList(),
             ProbeReader.ordered(
                 distinct(
                     "probes", item -> ProbeReader.probe(item, vars).stream().toList(), Probe::id),
                 get("probes")),
-            distinct("rubric", item -> rubricItem(item, vars).stream().toList(), RubricItem::id),
+            distinct("rubric", item -> rubricItem(item, vars).stream().toList(), RubricItem::id)
+                .stream()
+                .map(
+                    item ->
+                        fromEvals() && draft.forbidding().contains(item.text())
+                            ? item.forbidding()
+                            : item)
+                .toList(),
             get("reference")
                 .text()
                 .map(vars::fill)
                 .filter(reference -> !reference.isBlank())
                 .orElse(null),
-            get("ignore").present() ? new Criteria.Ignore(get("ignore").texts()) : null);
+            get("ignore").present() ? new Criteria.Ignore(get("ignore").texts()) : null,
+            fromEvals());
     var seen = new HashSet<String>();
     ids(criteria.under(Access.READ))
         .filter(id -> !seen.add(id))
@@ -206,7 +228,7 @@ final class CaseReader {
               : "Add `task:` with what the agent is asked.");
     }
     Optional<String> text = task.text();
-    if (text.isPresent() && text.get().isBlank() && !draft.foreign()) {
+    if (text.isPresent() && text.get().isBlank() && draft.origin() == CaseFormat.Origin.OWN) {
       task.error("the task is empty", "Write what the agent is asked.");
     }
     return text;
@@ -235,16 +257,24 @@ final class CaseReader {
         get("timeout").duration().orElse(Task.DEFAULT_TIMEOUT),
         get("max-turns").integer(1, 10_000).orElse(null),
         tools,
-        List.of());
+        List.of(),
+        get("network").flag().orElse(false));
   }
 
   private Fixture fixture() {
-    Value folder = get("fixture");
+    Value given = get("fixture");
+    boolean commit = given.isMapping() && given.mapping("a fixture", List.of("repo", "ref"));
+    Value folder =
+        commit
+            ? given.required(
+                "repo", "this fixture", "For example: fixture: {repo: ../.., ref: v1.0}")
+            : given;
     return new Fixture(
         folder
             .path()
             .map(path -> new Fixture.Source(path.toString(), "", folder.position(), null))
             .orElse(null),
+        commit ? given.get("ref").text().orElse("HEAD") : null,
         Stream.concat(
                 draft.files().stream(),
                 merged("files").entrySet().stream()
@@ -270,6 +300,7 @@ final class CaseReader {
                         .map(path -> new Fixture.Quoted(path, item.position()))
                         .stream())
             .toList(),
+        draft.announced(),
         setup(),
         draft.obstacles());
   }
@@ -321,6 +352,7 @@ final class CaseReader {
                     item.get("id").text().orElseGet(() -> RubricItem.idFor(words)),
                     words,
                     threshold,
-                    weight));
+                    weight,
+                    false));
   }
 }

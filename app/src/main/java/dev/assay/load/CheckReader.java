@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 final class CheckReader {
   static final List<String> COMMON = List.of("id", "weight", "required");
   static final List<String> SUBJECT =
-      List.of("file", "at", "some", "every", "ignore-case", "before-first-write", "containing");
+      List.of(
+          "file", "in", "at", "some", "every", "ignore-case", "before-first-write", "containing");
 
   private static final List<String> TYPES =
       List.of(
@@ -296,8 +297,8 @@ final class CheckReader {
     List<String> allowed =
         switch (rule) {
           case Rule.Length _, Rule.UrlsFromInputs _, Rule.OnJson _ ->
-              List.of("file", "at", "some", "every");
-          case Rule.OnText _ -> List.of("file", "at", "some", "every", "ignore-case");
+              List.of("file", "in", "at", "some", "every");
+          case Rule.OnText _ -> List.of("file", "in", "at", "some", "every", "ignore-case");
           case Rule.MatchesExpected _ -> List.of("file");
           case Rule.SkillUsed _ -> List.of("before-first-write");
           case Rule.FileExists _ -> List.of("containing");
@@ -313,6 +314,11 @@ final class CheckReader {
     if (check.get("some").present() && check.get("every").present()) {
       check.error("a check cannot have both `some` and `every`", null);
     }
+    if (check.get("file").present() && check.get("in").present()) {
+      check.error(
+          "a check cannot have both `file` and `in`",
+          "`in: everything` reads every file that the agent wrote.");
+    }
     Check.Each each =
         pointer(check.get("every").orElse(check.get("some")))
             .map(list -> new Check.Each(list, check.get("every").present()))
@@ -321,7 +327,8 @@ final class CheckReader {
         check.get("file").workspacePath().map(vars::fill).orElse(null),
         pointer(check.get("at")).filter(at -> !at.isEmpty()).orElse(null),
         each,
-        check.get("ignore-case").flag().orElse(false));
+        check.get("ignore-case").flag().orElse(false),
+        check.get("in").choice(Check.Scope.class).orElse(null));
   }
 
   private static Optional<String> pointer(Value value) {

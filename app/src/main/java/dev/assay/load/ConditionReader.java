@@ -54,7 +54,7 @@ final class ConditionReader {
     Value skill = item.get("skill");
     Guidance own = guidance.guidance(pathOnly(prompt), pathOnly(skill));
     Optional<Delivery> delivery = item.get("delivery").choice(Delivery.class);
-    boolean asFile = delivery.equals(Optional.of(Delivery.FILE));
+    boolean ofPrompt = delivery.filter(Delivery::placesPrompt).isPresent();
     AgentChoice choice = AgentReader.choice(item);
     return item.required("name", "this condition", "Add `name:`, by which results will call it.")
         .text()
@@ -71,8 +71,8 @@ final class ConditionReader {
               return new Condition(
                   name,
                   new Condition.Gives(
-                      asFile || uses(prompt, base.usesPrompt()),
-                      uses(skill, base.usesSkill() || (delivery.isPresent() && !asFile)),
+                      ofPrompt || uses(prompt, base.usesPrompt()),
+                      uses(skill, base.usesSkill() || (delivery.isPresent() && !ofPrompt)),
                       own,
                       delivery.orElse(base.delivery()),
                       base.ref()),

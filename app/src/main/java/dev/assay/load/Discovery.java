@@ -22,7 +22,35 @@ public final class Discovery {
       Set.of(".git", ".assay", ".venv", "node_modules", "target", "build", "dist", "fixtures");
   private static final Pattern HAS_CASES = Pattern.compile("(?m)^cases:");
 
+  private static final Pattern HAS_TASKS =
+      Pattern.compile("(?i)\"(evals|(user_?)?(prompt|task|query|input|question|request))\"\\s*:");
+  private static final Pattern HAS_CRITERIA =
+      Pattern.compile(
+          "(?i)\"(expect|assert|rubric|criteria|check|judge|ground_?truth|must_)\\w*\"\\s*:");
+  private static final Pattern NO_CASES =
+      Pattern.compile(
+          "(?i).*(trigger|benchmark|grading|result|history|metadata|schema|backup|\\b(bak|old|copy)\\b).*");
+
   private Discovery() {}
+
+  /** The JSON files in a folder that hold cases, whatever they are called. */
+  static List<Path> caseFiles(Path folder) {
+    try (Stream<Path> entries = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
+      var files = new ArrayList<Path>();
+      for (Path file : entries.filter(Files::isRegularFile).sorted().toList()) {
+        String name = String.valueOf(file.getFileName());
+        if (name.matches("[^.].*\\.jsonl?") && !NO_CASES.matcher(name).matches()) {
+          String start = start(file);
+          if (HAS_TASKS.matcher(start).find() && HAS_CRITERIA.matcher(start).find()) {
+            files.add(file);
+          }
+        }
+      }
+      return files;
+    } catch (IOException e) {
+      return List.of();
+    }
+  }
 
   /**
    * Every suite file at or below a folder, in order. A case file that a suite includes is among
@@ -97,9 +125,13 @@ public final class Discovery {
     if (!name.matches(".*\\.ya?ml") || !Files.isRegularFile(file)) {
       return false;
     }
+    String start = start(file);
+    return HAS_CASES.matcher(start).find() && start.matches("(?sm).*(\\btask|^agent|^skill):.*");
+  }
+
+  private static String start(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      String start = new String(in.readNBytes(65_536), UTF_8);
-      return HAS_CASES.matcher(start).find() && start.matches("(?sm).*(\\btask|^agent|^skill):.*");
+      return new String(in.readNBytes(65_536), UTF_8);
     }
   }
 }

@@ -50,8 +50,8 @@ public final class Documents {
   }
 
   /**
-   * Parses a YAML, JSON or JSONL file, once. A table is one text, and a folder is empty. If that
-   * fails, the problem has been reported.
+   * Parses a YAML, JSON or JSONL file, once. A CSV file is one text, a workbook has a key for each
+   * sheet, and a folder is empty. If that fails, the problem has been reported.
    */
   public Optional<Value> open(Path path) {
     return opened.computeIfAbsent(
@@ -90,7 +90,7 @@ public final class Documents {
   }
 
   public static boolean isTable(Path file) {
-    return String.valueOf(file.getFileName()).matches("(?i).*\\.(csv|tsv|tab)");
+    return String.valueOf(file.getFileName()).matches("(?i).*\\.(csv|tsv|tab|xls[xm])");
   }
 
   void holdsAnswers(Path folder) {
@@ -123,9 +123,14 @@ public final class Documents {
           "this is a Harbor task, which needs its container, and Assay does not run it",
           "Write it as a case with a probe; docs/workspaces.md shows how.");
     }
-    if (name.matches("(?i).*\\.(xlsx?|ods|numbers)")) {
+    if (name.matches("(?i).*\\.xls[xm]")) {
+      return Workbook.read(path, name);
+    }
+    if (name.matches("(?i).*\\.(xls|ods|numbers)")) {
       throw new ProblemException(
-          Position.of(name), "this is a spreadsheet's own file", "Save it as CSV UTF-8.");
+          Position.of(name),
+          "this is a spreadsheet's own file",
+          "Save it as .xlsx, or as CSV UTF-8.");
     }
     String text = TextFile.read(path, name);
     if (text.stripLeading().startsWith("```")) {

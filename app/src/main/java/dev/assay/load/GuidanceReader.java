@@ -2,9 +2,9 @@ package dev.assay.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.assay.suite.Delivery;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Skill;
@@ -12,15 +12,20 @@ import dev.assay.value.Position;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
+import dev.assay.value.Utf8;
+import dev.assay.value.Words;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -37,6 +42,9 @@ public final class GuidanceReader {
       Pattern.compile(
           "(?im)^[\\h#>*_]*+(?:<!--\\s*+)?(?:prompt["
               + " _-])?version[*_]*+\\s*+[:=][\\h*_\"']*+(\\w[\\w.+-]*?)[\"']?\\h*(?:-->)?\\h*$");
+
+  private static final Pattern INSTRUCTION_FILE =
+      Pattern.compile("(CLAUDE|AGENTS|GEMINI)(\\.[\\w-]+)?\\.md");
 
   private final Documents documents;
   private final Map<Path, Optional<Prompt>> prompts = new HashMap<>();
@@ -66,10 +74,59 @@ public final class GuidanceReader {
               "there is no SKILL.md in " + documents.name(folder),
               "A skill is a folder that holds a SKILL.md.");
     }
-    return file.flatMap(
-        found ->
-            skills.computeIfAbsent(
-                found, _ -> documents.text(found).map(text -> parse(folder, found, text))));
+    return file.flatMap(found -> skills.computeIfAbsent(found, _ -> read(folder, folder, folder)));
+  }
+
+  /** An edited copy of a skill, with the original's shared files and siblings. */
+  public Optional<Skill> edited(Path copy, Path original) {
+    return read(copy, original, original);
+  }
+
+  /** A skill in a copy of its checkout at another commit. Every condition has today's siblings. */
+  public Optional<Skill> earlier(Path copy, Path today) {
+    return read(copy, copy, today);
+  }
+
+  private Optional<Skill> read(Path folder, Path sharedFrom, Path siblingsOf) {
+    try {
+      Optional<Skill> skill = parse(folder, sharedFrom);
+      return skill.isEmpty()
+          ? skill
+          : Optional.of(skill.get().calling(siblings(skill.get(), siblingsOf)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Their faults are not this suite's, so they are read without a word. */
+  private List<Skill> siblings(Skill skill, Path home) throws IOException {
+    var quiet = new GuidanceReader(new Documents(home, new Problems()));
+    var seen = new HashSet<>(Set.of(home));
+    var called = new LinkedHashMap<String, Skill>();
+    var callers = new ArrayDeque<>(List.of(skill));
+    while (!callers.isEmpty()) {
+      for (Path folder : Siblings.calledBy(instructions(callers.remove()), home)) {
+        Skill sibling = seen.add(folder) ? quiet.parse(folder, folder).orElse(null) : null;
+        if (sibling != null
+            && !sibling.name().equals(skill.name())
+            && called.putIfAbsent(sibling.name(), sibling) == null) {
+          callers.add(sibling);
+        }
+      }
+    }
+    return List.copyOf(called.values());
+  }
+
+  /** The body, and the skill's other Markdown files that it names. */
+  private static String instructions(Skill skill) throws IOException {
+    var text = new StringBuilder(skill.body());
+    for (Path file : SharedFiles.ownFiles(Path.of(skill.folder()))) {
+      String name = String.valueOf(file.getFileName());
+      if (name.endsWith(".md") && !name.equals("SKILL.md") && skill.body().contains(name)) {
+        text.append('\n').append(new String(Files.readAllBytes(file), UTF_8));
+      }
+    }
+    return text.toString();
   }
 
   Guidance guidance(Value prompt, Value skill) {
@@ -105,11 +162,21 @@ public final class GuidanceReader {
                       Matcher version =
                           VERSION.matcher(text.lines().limit(20).collect(joining("\n")));
                       return new Prompt(
-                          file.toString(), text, version.find() ? version.group(1) : null);
+                          file.toString(),
+                          text,
+                          version.find() ? version.group(1) : null,
+                          INSTRUCTION_FILE.matcher(String.valueOf(file.getFileName())).matches()
+                              ? Delivery.FILE
+                              : Delivery.MESSAGE);
                     }));
   }
 
-  private Skill parse(Path folder, Path file, String text) {
+  private Optional<Skill> parse(Path folder, Path sharedFrom) throws IOException {
+    Path file = skillFile(folder).orElseThrow();
+    String text = documents.text(file).orElse(null);
+    if (text == null) {
+      return Optional.empty();
+    }
     String name = documents.name(file);
     var settings = new HashMap<String, String>();
     var positions = new HashMap<String, Position>();
@@ -129,31 +196,50 @@ public final class GuidanceReader {
               "the skill has no description, so agents may never choose it",
               "Start SKILL.md with `name:` and `description:` between two lines of ---.");
     }
-    warnOfEncoding(file, start);
+    if (Utf8.decode(Files.readAllBytes(file)).isEmpty()) {
+      documents
+          .problems()
+          .warn(
+              start,
+              "the file is not UTF-8, which is how agents read skills",
+              "Save it with that encoding.");
+    }
     String declared = settings.getOrDefault("name", "").strip();
-    return new Skill(
-        FOLDER_NAME.matcher(declared).matches() ? declared : String.valueOf(folder.getFileName()),
-        folder.toString(),
-        start,
-        settings,
-        positions,
-        hasFront ? text.substring(front.end()) : text,
-        siblings(folder));
+    String skillName =
+        FOLDER_NAME.matcher(declared).matches() ? declared : String.valueOf(folder.getFileName());
+    var shared = new SharedFiles(folder, sharedFrom, skillName);
+    if (!shared.missing().isEmpty()) {
+      documents
+          .problems()
+          .warn(
+              start,
+              "the skill refers to files outside its folder that cannot be installed: "
+                  + Words.some(shared.missing()),
+              "They are missing, hidden, or outside its repository, and the agent will not find"
+                  + " them.");
+    }
+    return Optional.of(
+        new Skill(
+            skillName,
+            folder.toString(),
+            start,
+            settings,
+            positions,
+            hasFront ? text.substring(front.end()) : text,
+            scripts(folder, shared.files()),
+            shared.files(),
+            List.of()));
   }
 
-  private void warnOfEncoding(Path file, Position start) {
-    try (InputStream in = Files.newInputStream(file)) {
-      if (!TextFile.charset(in.readNBytes(2)).equals(UTF_8)) {
-        documents
-            .problems()
-            .warn(
-                start,
-                "the file is UTF-16, and agents read skills as UTF-8",
-                "Save it with the encoding UTF-8.");
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static List<String> scripts(Path folder, List<Skill.SharedFile> shared)
+      throws IOException {
+    return Stream.concat(
+            SharedFiles.ownFiles(folder).stream().map(file -> folder.relativize(file).toString()),
+            shared.stream().map(Skill.SharedFile::target))
+        .filter(
+            path ->
+                SharedFiles.SCRIPT.matcher(path).matches() || path.matches("(scripts|bin)/[^.]+"))
+        .toList();
   }
 
   private void readSettings(
@@ -197,19 +283,6 @@ public final class GuidanceReader {
                     positions.put(path, field.key());
                     flatten(path, field.value(), settings, positions);
                   });
-    }
-  }
-
-  private static List<String> siblings(Path folder) {
-    try (Stream<Path> neighbours = Files.list(requireNonNullElse(folder.getParent(), folder))) {
-      return neighbours
-          .filter(other -> !other.equals(folder) && skillFile(other).isPresent())
-          .map(other -> String.valueOf(other.getFileName()))
-          .sorted()
-          .toList();
-    } catch (IOException e) {
-      // Siblings only feed a warning, and the parent folder need not be readable.
-      return List.of();
     }
   }
 }

@@ -17,7 +17,7 @@ final class HttpAgentReader {
       List.of("url", "headers", "body", "answer", "error-when", "health", "reset", "inputs");
 
   private static final Pattern PLACE = Pattern.compile("\\{\\{ *(\\w+) *}}");
-  private static final List<String> PLACES = List.of("input", "attempt", "model");
+  private static final List<String> PLACES = List.of("input", "system", "attempt", "model");
 
   private HttpAgentReader() {}
 

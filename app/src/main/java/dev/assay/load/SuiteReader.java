@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
+import dev.assay.suite.Delivery;
 import dev.assay.suite.Gate;
 import dev.assay.suite.Guidance;
+import dev.assay.suite.Prompt;
 import dev.assay.suite.Query;
 import dev.assay.suite.Scoring;
 import dev.assay.suite.Skill;
@@ -22,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a suite, or a case file as if it were a suite with nothing else in it. */
 public final class SuiteReader {
@@ -31,6 +34,7 @@ public final class SuiteReader {
           "skill",
           "with-skills",
           "prompt",
+          "system",
           "agent",
           "model",
           "judge",
@@ -66,7 +70,22 @@ public final class SuiteReader {
    * @throws ProblemException if not even one case can be read
    */
   public Suite read(Path target) {
-    return read(Targets.suiteFile(documents.resolve(target), documents), true);
+    return read(Targets.suiteFile(documents.resolve(target), documents), true, null);
+  }
+
+  /**
+   * Reads the cases of one file as the tests of a prompt file or a skill, in place of their own.
+   */
+  public Suite read(Path target, Path cases) {
+    Path path = documents.resolve(target);
+    Guidance tested =
+        Files.isDirectory(path) || String.valueOf(path.getFileName()).equalsIgnoreCase("SKILL.md")
+            ? new Guidance(null, guidance.skill(path, null).stream().toList())
+            : new Guidance(guidance.prompt(path).orElse(null), List.of());
+    if (tested.equals(Guidance.NONE)) {
+      throw new ProblemException(documents.problems().all());
+    }
+    return read(Targets.suiteFile(documents.resolve(cases), documents), true, tested);
   }
 
   /** Reads a target that needs no cases, such as a skill that has none yet. */
@@ -81,7 +100,7 @@ public final class SuiteReader {
         || Targets.ownSuite(folder)
             .filter(file -> String.valueOf(file.getFileName()).startsWith("assay."))
             .isPresent()) {
-      return read(Targets.suiteFile(path, documents), false);
+      return read(Targets.suiteFile(path, documents), false, null);
     }
     Skill skill =
         guidance
@@ -94,19 +113,23 @@ public final class SuiteReader {
         List.of(),
         new Guidance(null, List.of(skill)),
         List.of(),
+        null,
         List.of(),
         Suite.Settings.DEFAULT,
         List.of(),
         List.of());
   }
 
-  private Suite read(Path file, boolean needsCases) {
+  /** Takes the guidance that the command line names, if it does. */
+  private Suite read(Path file, boolean needsCases, @Nullable Guidance tested) {
     Problems problems = documents.problems();
     Value root = documents.open(file).orElseThrow(() -> new ProblemException(problems.all()));
     Optional<List<CaseFormat.Draft>> foreign =
         String.valueOf(file.getFileName()).matches("(.*\\.)?assay\\.\\w+")
             ? Optional.empty()
-            : foreign(root, root.get(""));
+            : Files.isDirectory(file) && Discovery.caseFolders(file).isEmpty()
+                ? Optional.of(draftsIn(file))
+                : foreign(root, root.get(""));
     boolean isSuite = foreign.isEmpty() && !root.isList() && !root.get("task").present();
     Value suite =
         isSuite ? root : root.with(new Node.Mapping(Map.of(), root.position()), root.name());
@@ -117,33 +140,28 @@ public final class SuiteReader {
         cases(
             isSuite ? drafts(suite.get("cases")) : foreign.orElseGet(() -> drafts(root)),
             suite.get("defaults"));
-    Guidance named = guidance.guidance(suite.get("prompt"), suite.get("skill"));
-    String skillName =
-        foreign.isPresent()
-                && root.get("skill_name").orElse(root.get("skill")).node()
-                    instanceof Node.Scalar scalar
-                && !scalar.text().isEmpty()
-            ? scalar.text()
-            : null;
-    List<Skill> implied =
-        suite.get("skill").present()
-            ? List.of()
-            : Targets.skillsOf(file, skillName).stream()
-                .flatMap(folder -> guidance.skill(folder, null).stream())
-                .toList();
-    if (skillName != null && implied.isEmpty()) {
-      root.warn(
-          "the skill " + Words.quote(skillName) + " that these cases are for is not nearby",
-          "Name its folder with --skill.");
+    List<Condition> conditions = ConditionReader.read(suite.get("conditions"), guidance);
+    Guidance all = tested != null ? tested : guidanceOf(suite, root, foreign.isPresent());
+    Prompt system =
+        suite
+            .get("system")
+            .existingFile()
+            .flatMap(guidance::prompt)
+            .map(prompt -> prompt.delivered(Delivery.SYSTEM))
+            .orElse(null);
+    if (system != null && isTested(system, all, cases, conditions)) {
+      all = new Guidance(system, all.skills());
+      system = null;
     }
-    Guidance all = named.orElse(new Guidance(null, implied));
     String name =
         suite
             .get("name")
             .text()
-            .orElseGet(
-                () -> all.skills().size() == 1 ? all.skills().getFirst().name() : nameOf(file));
-    List<Condition> conditions = ConditionReader.read(suite.get("conditions"), guidance);
+            .orElse(
+                all.skills().size() == 1
+                    ? all.skills().getFirst().name()
+                    : nameOf(
+                        tested != null ? Path.of(requireNonNull(tested.prompt()).file()) : file));
     Suite.Settings settings = settings(suite);
     List<Skill> withSkills = guidance.skills(suite.get("with-skills"));
     List<Query> triggers = QueryReader.read(suite.get("triggers"));
@@ -160,10 +178,76 @@ public final class SuiteReader {
         caseFiles,
         all,
         withSkills,
+        system,
         conditions,
         settings,
         cases,
         triggers);
+  }
+
+  /** What a suite names, or else the skills that its file belongs to. */
+  private Guidance guidanceOf(Value suite, Value root, boolean foreign) {
+    String skillName =
+        foreign
+                && root.get("skill_name").orElse(root.get("skill")).node()
+                    instanceof Node.Scalar scalar
+                && !scalar.text().isEmpty()
+            ? scalar.text()
+            : null;
+    List<Skill> implied =
+        suite.get("skill").present()
+            ? List.of()
+            : Targets.skillsOf(root.file(), skillName).stream()
+                .flatMap(folder -> guidance.skill(folder, null).stream())
+                .toList();
+    if (skillName != null && implied.isEmpty()) {
+      root.warn(
+          "the skill " + Words.quote(skillName) + " that these cases are for is not nearby",
+          "Name its folder with --skill.");
+    }
+    return guidance
+        .guidance(suite.get("prompt"), suite.get("skill"))
+        .orElse(new Guidance(null, implied));
+  }
+
+  /** A system prompt is what a suite tests if nothing else is. Otherwise every condition has it. */
+  private static boolean isTested(
+      Prompt system, Guidance others, List<Case> cases, List<Condition> conditions) {
+    if (others.prompt() != null) {
+      return others.prompt().file().equals(system.file());
+    }
+    return conditions.isEmpty()
+        ? others.skills().isEmpty()
+            && cases.stream().allMatch(c -> c.guidance().equals(Guidance.NONE))
+        : conditions.stream()
+                .anyMatch(condition -> condition.usesPrompt() && condition.own().prompt() == null)
+            && cases.stream().allMatch(c -> c.guidance().prompt() == null);
+  }
+
+  /** The cases of several files. Each may count its own from 1, so such ids get the file's name. */
+  private List<CaseFormat.Draft> draftsIn(Path folder) {
+    return Discovery.caseFiles(folder).stream()
+        .flatMap(file -> documents.open(file).stream())
+        .flatMap(
+            file ->
+                caseFile(file, file.get("")).stream()
+                    .map(draft -> numberedIn(nameOf(file.file()), draft)))
+        .toList();
+  }
+
+  private static CaseFormat.Draft numberedIn(String file, CaseFormat.Draft draft) {
+    if (!(draft.fields().node() instanceof Node.Mapping mapping)
+        || !(draft.fields().get("id").node() instanceof Node.Scalar id)
+        || !id.text().matches("\\d+")) {
+      return draft;
+    }
+    var fields = new LinkedHashMap<>(mapping.fields());
+    fields.put(
+        "id",
+        new Node.Field(
+            id.position(), new Node.Scalar(file + "-" + id.text(), Node.Kind.TEXT, id.position())));
+    return draft.withFields(
+        draft.fields().with(new Node.Mapping(fields, mapping.position()), draft.fields().name()));
   }
 
   private Optional<List<CaseFormat.Draft>> foreign(Value root, Value keys) {

@@ -32,6 +32,7 @@ final class Targets {
           "evals/evals.yaml",
           "evals/evals.yml",
           "evals/evals.csv",
+          "evals/evals.xlsx",
           "evals.json");
 
   /** Other tools' files, which are opened only to be refused by name. */
@@ -52,6 +53,15 @@ final class Targets {
       throw new ProblemException(
           "there is no file or folder " + documents.name(target),
           "Name a skill folder, a suite file, or a folder that holds assay.yaml.");
+    }
+    if (Files.isRegularFile(target)
+        && !isSkillFile
+        && target.toString().matches("(?i).*\\.(md|txt)")) {
+      throw new ProblemException(
+          documents.name(target) + " is a prompt, and has no cases of its own",
+          "Name them with --cases FILE, or have `assay init "
+              + documents.name(target)
+              + "` draft some.");
     }
     if (!Files.isDirectory(target) && !isSkillFile) {
       return target;
@@ -78,7 +88,16 @@ final class Targets {
                                     .limit(4)
                                     .anyMatch(above -> above.endsWith("evals"))
                                 && !Discovery.caseFolders(cases).isEmpty())
-                    .findFirst());
+                    .findFirst())
+        .or(() -> caseFilesIn(folder.endsWith("evals") ? folder : folder.resolve("evals")));
+  }
+
+  /** The one case file that a folder holds under another name, or the folder if it has several. */
+  private static Optional<Path> caseFilesIn(Path folder) {
+    List<Path> files = Discovery.caseFiles(folder);
+    return files.isEmpty()
+        ? Optional.empty()
+        : Optional.of(files.size() == 1 ? files.getFirst() : folder);
   }
 
   private static ProblemException noSuite(Path folder, Documents documents) {

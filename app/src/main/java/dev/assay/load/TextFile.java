@@ -1,22 +1,19 @@
 package dev.assay.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.glaforge.i18n.io.CharsetToolkit;
 import dev.assay.value.Position;
 import dev.assay.value.ProblemException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.charset.Charset;
-import java.nio.charset.CoderResult;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 
-/** Reads a user's text file: UTF-8 or UTF-16, with or without a byte order mark. */
+/** Reads a user's text file: UTF-8, UTF-16 with its byte order mark, or Excel's Windows-1252. */
 final class TextFile {
   private static final long LARGEST = 256L << 20;
+  private static final Charset WINDOWS = Charset.forName("windows-1252");
 
   private TextFile() {}
 
@@ -55,29 +52,17 @@ final class TextFile {
         text.length() - text.lastIndexOf('\n'));
   }
 
-  static Charset charset(byte[] bytes) {
-    if (bytes.length < 2) {
-      return UTF_8;
-    }
-    if ((bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE) || (bytes[0] != 0 && bytes[1] == 0)) {
-      return StandardCharsets.UTF_16LE;
-    }
-    return (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF) || (bytes[0] == 0 && bytes[1] != 0)
-        ? StandardCharsets.UTF_16BE
-        : UTF_8;
-  }
-
   private static String decode(byte[] bytes, String name) {
-    Charset charset = charset(bytes);
-    CharBuffer text = CharBuffer.allocate(bytes.length);
-    CoderResult result = charset.newDecoder().decode(ByteBuffer.wrap(bytes), text, true);
-    String decoded = text.flip().toString();
-    if (result.isError()) {
+    // The library does not look at the last six bytes that it is given.
+    Charset charset =
+        new CharsetToolkit(Arrays.copyOf(bytes, bytes.length + 6), WINDOWS).guessEncoding();
+    String text = new String(bytes, charset).replaceFirst("^\uFEFF", "");
+    if (text.indexOf('\0') >= 0) {
       throw new ProblemException(
-          endOf(name, decoded),
-          "the file is not " + charset + " text from here on",
+          endOf(name, text.substring(0, text.indexOf('\0'))),
+          "the file is not text from here on",
           "Save it with the encoding UTF-8.");
     }
-    return decoded.startsWith("\uFEFF") ? decoded.substring(1) : decoded;
+    return text;
   }
 }

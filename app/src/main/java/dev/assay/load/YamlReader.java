@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.AliasEvent;
@@ -37,6 +38,8 @@ final class YamlReader {
 
   private static final Pattern NO_BREAK = Pattern.compile("(?m)^[ -]*+[\\w-]++:\u00a0");
 
+  private final String source;
+  private @Nullable List<String> lines;
   private final String file;
   private final Iterator<Event> events;
   private final Problems problems;
@@ -48,6 +51,7 @@ final class YamlReader {
   private record Anchored(Node node, long size, int height) {}
 
   private YamlReader(String text, String file, Problems problems) {
+    source = text;
     this.file = file;
     this.problems = problems;
     events =
@@ -198,6 +202,9 @@ final class YamlReader {
                     position,
                     "YAML reads " + Words.quote(tag) + " as a tag, and drops it",
                     "Put text that starts with ! in quotes."));
+    if (event.isPlain() && !text.isEmpty()) {
+      event.getEndMark().ifPresent(this::warnOfComment);
+    }
     Node.Kind kind =
         !event.isPlain() || event.getTag().isPresent()
             ? Node.Kind.TEXT
@@ -207,6 +214,26 @@ final class YamlReader {
               default -> NUMBER.matcher(text).matches() ? Node.Kind.NUMBER : Node.Kind.TEXT;
             };
     return new Node.Scalar(text, kind, position);
+  }
+
+  /**
+   * A comment that starts with no space, as in "Fix issue #123", is most often part of the text.
+   */
+  private void warnOfComment(Mark end) {
+    if (lines == null) {
+      lines = source.contains(" #") ? source.lines().toList() : List.of();
+    }
+    String line = end.getLine() < lines.size() ? lines.get(end.getLine()) : "";
+    if (!line.contains(" #") || line.codePointCount(0, line.length()) < end.getColumn()) {
+      return;
+    }
+    String rest = line.substring(line.offsetByCodePoints(0, end.getColumn()));
+    if (rest.matches("(?s) #[^\\s#].*")) {
+      problems.warn(
+          new Position(file, end.getLine() + 1, end.getColumn() + 2),
+          "YAML takes " + Words.quote(rest.strip()) + " for a comment, and drops it",
+          "Put the whole text in quotes. If it is a comment, put a space after the #.");
+    }
   }
 
   private Node items(Position position, int depth) {

@@ -37,6 +37,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs one probe, confined, since it executes what the agent wrote. */
@@ -44,13 +46,20 @@ public record Prober(
     Processes processes, Environment environment, Sandbox sandbox, BooleanSupplier cancelled) {
   private static final int SUMMARY_CHARS = 400;
   private static final int MOST_KEPT = 100;
+  private static final Pattern FIRST_WORD =
+      Pattern.compile("\\s*([A-Za-z][\\w.+-]*)(?:\\h+(?![\\h(])|$)");
+  private static final Pattern SHELL_WORD =
+      Pattern.compile(
+          "if|for|while|until|case|cd|set|unset|export|readonly|exit|exec|eval|test|echo|printf|pwd|true|false|read|type|command|trap|umask|ulimit|wait|kill|shift|hash|alias|source|time|function");
 
   /**
    * Reports a probe whose program is not on the PATH. One with a path may come from the workspace.
    */
   public void check(Probe probe, Problems problems) {
     environment.require(probe.launch().env().values(), problems);
-    String program = probe.launch().command().getFirst();
+    List<String> command = probe.launch().command();
+    String program =
+        Programs.isShell(command) ? firstProgram(command.getLast()) : command.getFirst();
     if (!program.contains("/")
         && !probe.launch().env().containsKey("PATH")
         && Programs.find(program, Path.of("/"), environment.basicAnd(_ -> false)).isEmpty()) {
@@ -63,6 +72,16 @@ public record Prober(
               + ", which is not on the PATH",
           "Install it, or select other cases.");
     }
+  }
+
+  /** The program that a shell line starts with, or else the shell. */
+  private static String firstProgram(String line) {
+    Matcher first = FIRST_WORD.matcher(line);
+    return first.lookingAt()
+            && !line.contains("||")
+            && !SHELL_WORD.matcher(first.group(1)).matches()
+        ? first.group(1)
+        : "/bin/sh";
   }
 
   /** Leaves the probe's streams and kept files in a folder. */

@@ -16,7 +16,7 @@ public final class Child implements AutoCloseable {
 
   private final Launch launch;
   private final Groups groups;
-  private @Nullable Running running;
+  private volatile @Nullable Running running;
 
   private record Running(Process process, Capture out, Capture errors) {
     ProcessStatus.@Nullable End end() throws IOException {
@@ -64,7 +64,9 @@ public final class Child implements AutoCloseable {
 
   private ProcessStatus supervise(Running child, Exchange exchange)
       throws IOException, InterruptedException {
-    Thread.ofPlatform().daemon().start(() -> feed(child.process, exchange));
+    Thread.ofPlatform()
+        .daemon()
+        .start(() -> feed(child.process, exchange.input(), exchange.last()));
     long started = System.nanoTime();
     ProcessStatus.End end = null;
     while (end == null && !child.process.waitFor(POLL)) {
@@ -83,12 +85,20 @@ public final class Child implements AutoCloseable {
     return end != null ? ProcessStatus.of(end) : ProcessStatus.exited(child.process.exitValue());
   }
 
-  private static void feed(Process process, Exchange exchange) {
+  /** Answers something that the program asks in the middle of an exchange. */
+  public void tell(String input) {
+    Running child = running;
+    if (child != null) {
+      Thread.ofPlatform().daemon().start(() -> feed(child.process, input, false));
+    }
+  }
+
+  private static void feed(Process process, String input, boolean last) {
     OutputStream in = process.getOutputStream();
     try {
-      in.write(exchange.input().getBytes(UTF_8));
+      in.write(input.getBytes(UTF_8));
       in.flush();
-      if (exchange.last()) {
+      if (last) {
         in.close();
       }
     } catch (IOException e) {

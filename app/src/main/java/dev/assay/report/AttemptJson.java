@@ -36,6 +36,7 @@ final class AttemptJson {
     json.put("score", scored.score().value())
         .put("passed", scored.score().passed())
         .put("skillUsed", scored.skillUsed())
+        .put("automaticReplies", scored.automaticReplies())
         .put("reused", slot.reuse() != null)
         .put("reusedFrom", slot.reuse() == null ? null : slot.reuse().run().text())
         .put("blocked", scored.blocked() == null ? null : Words.of(scored.blocked()))

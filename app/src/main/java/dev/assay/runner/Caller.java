@@ -9,6 +9,7 @@ import dev.assay.attempt.Outcome;
 import dev.assay.attempt.Outcomes;
 import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.SimulatorLog;
+import dev.assay.attempt.SkillUse;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Usage;
 import dev.assay.simulator.Simulator;
@@ -152,7 +153,7 @@ public final class Caller {
   private ProcessStatus converse(
       Runner runner, Job job, Conversation conversation, Path folder, List<OutputStream> streams)
       throws IOException {
-    var user = new SimulatedUser(job.task().dialogue());
+    var user = new SimulatedUser(job.task().dialogue(), job.place().changed());
     var history = new ArrayList<String>();
     long deadline = System.nanoTime() + job.limits().timeout().toNanos();
     String message = job.task().text();
@@ -167,6 +168,7 @@ public final class Caller {
           new SkillWatch(
               Files.newOutputStream(input.resolveSibling(CallFiles.OUTPUT)),
               parsers.named(runner.traits().stream()),
+              new SkillUse(job.workspace().toString(), job.given().installed()),
               job.limits().until());
       streams.add(out);
       streams.add(new LateFile(input.resolveSibling(CallFiles.ERRORS)));
@@ -185,19 +187,28 @@ public final class Caller {
       if (!job.converses() || !runner.traits().can(Traits.Ability.CONVERSES)) {
         return process;
       }
+      Path output = input.resolveSibling(CallFiles.OUTPUT);
+      String answer = finishedAnswer(runner, process, output);
+      String next = answer == null ? null : user.after(answer);
+      if (answer == null || next == null) {
+        return process;
+      }
+      history.addAll(List.of(message, answer));
+      message = next;
+    }
+  }
+
+  /** The answer to one message; null if the turn did not end as usual. */
+  private @Nullable String finishedAnswer(Runner runner, ProcessStatus process, Path output)
+      throws IOException {
+    try (var _ = Bulk.await(output.toFile().length())) {
       Transcript reply =
           parsers
               .named(runner.traits().stream())
-              .parse(new String(Files.readAllBytes(input.resolveSibling(CallFiles.OUTPUT)), UTF_8));
-      String next =
-          Outcomes.decide(process, reply, "", false).equals(Outcome.Completed.NORMALLY)
-              ? user.after(reply.answer())
-              : null;
-      if (next == null) {
-        return process;
-      }
-      history.addAll(List.of(message, reply.answer()));
-      message = next;
+              .parse(new String(Files.readAllBytes(output), UTF_8));
+      return Outcomes.decide(process, reply, "", false).equals(Outcome.Completed.NORMALLY)
+          ? reply.answer()
+          : null;
     }
   }
 

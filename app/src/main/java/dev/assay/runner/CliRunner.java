@@ -9,6 +9,7 @@ import dev.assay.attempt.Fault;
 import dev.assay.process.Launch;
 import dev.assay.process.Processes;
 import dev.assay.sandbox.Sandbox;
+import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
 import dev.assay.suite.Task;
 import dev.assay.value.Json;
@@ -117,7 +118,7 @@ public abstract class CliRunner implements Runner {
   }
 
   @Override
-  public final String confinement(Sandbox sandbox) {
+  public final String confinement(Sandbox sandbox, Access access) {
     return sandbox instanceof Sandbox.Absent ? ownSandbox().orElse(Sandbox.NONE) : sandbox.name();
   }
 

@@ -1,5 +1,8 @@
 package dev.assay.runner;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.assay.attempt.Questions;
 import dev.assay.sandbox.Sandbox;
 import dev.assay.simulator.Simulator;
 import dev.assay.suite.Task;
@@ -11,6 +14,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +29,14 @@ public record Job(Role role, Task task, Given given, Place place, long seed) {
    * Where the agent works.
    *
    * @param temp a private folder beside the workspace
+   * @param changed whether the agent has changed any file so far
    */
-  public record Place(Path workspace, Path temp, Sandbox sandbox, @Nullable Simulator simulator) {}
+  public record Place(
+      Path workspace,
+      Path temp,
+      Sandbox sandbox,
+      @Nullable Simulator simulator,
+      BooleanSupplier changed) {}
 
   public Path workspace() {
     return place.workspace;
@@ -86,13 +96,21 @@ public record Job(Role role, Task task, Given given, Place place, long seed) {
    * The guidance that comes with the task.
    *
    * @param length how many chars at the start of the task's text are guidance
+   * @param system the system prompt, or empty
+   * @param installed the text of each installed SKILL.md, by name, if loading one ends the attempt
    * @param skills the description of each installed skill that the model may choose, by name
    * @param skillTool whether the agent has a tool for loading skills
    */
-  public record Given(int length, Map<String, String> skills, boolean skillTool) {
-    public static final Given NOTHING = new Given(0, Map.of(), false);
+  public record Given(
+      int length,
+      String system,
+      Map<String, String> installed,
+      Map<String, String> skills,
+      boolean skillTool) {
+    public static final Given NOTHING = new Given(0, "", Map.of(), Map.of(), false);
 
     public Given {
+      installed = Map.copyOf(installed);
       skills = Collections.unmodifiableMap(new TreeMap<>(skills));
     }
   }
@@ -104,5 +122,18 @@ public record Job(Role role, Task task, Given given, Place place, long seed) {
   /** Whether more than one message may be sent. */
   public boolean converses() {
     return !task.dialogue().equals(Task.Dialogue.NONE);
+  }
+
+  /** Whether the user could have more to say after this answer. */
+  public boolean mayGoOnAfter(String answer) {
+    Task.Dialogue dialogue = task.dialogue();
+    return !dialogue.turns().isEmpty() || (dialogue.onQuestion() != null && Questions.asks(answer));
+  }
+
+  /** The system prompt as a file, for an agent that takes one; empty if there is none. */
+  public Optional<Path> systemFile(Path file) throws IOException {
+    return given.system.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Files.write(file, given.system.getBytes(UTF_8)));
   }
 }

@@ -82,6 +82,11 @@ public final class Requests {
     }
   }
 
+  /** What is left of the turn's time. */
+  public Duration remaining() {
+    return Duration.ofNanos(deadline - System.nanoTime());
+  }
+
   /** Whether the server says that it is busy, and so did nothing with the request. */
   public static boolean isBusy(Web.Result result) {
     return result instanceof Web.Response response

@@ -46,15 +46,20 @@ public interface Runner {
    * What really confines the agent when this sandbox is at hand. One that runs no program needs
    * none.
    */
-  default String confinement(Sandbox sandbox) {
+  default String confinement(Sandbox sandbox, Access access) {
     return "not-needed";
+  }
+
+  /** Whether a later message reaches it as part of the same conversation. */
+  default boolean remembers() {
+    return traits().can(Traits.Ability.CONVERSES);
   }
 
   /** Reports it if the agent would be put in this sandbox and cannot start there. */
   default void tryIn(Sandbox sandbox, Problems problems) throws IOException {}
 
   /** The tools that Assay asks the agent to offer, by its own names; none if it has no say. */
-  default List<String> tools(Task.Limits limits, boolean skillTool) {
+  default List<String> tools(Task task, boolean skillTool) {
     return List.of();
   }
 

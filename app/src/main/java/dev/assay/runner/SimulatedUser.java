@@ -1,8 +1,9 @@
 package dev.assay.runner;
 
-import dev.assay.attempt.Stalls;
+import dev.assay.attempt.Questions;
 import dev.assay.suite.Task;
 import java.util.Iterator;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Says what a case has the user say, by the same rule for every agent and condition. */
@@ -10,10 +11,12 @@ final class SimulatedUser {
   private static final int MOST_REPLIES = 2;
 
   private final Task.Dialogue dialogue;
+  private final BooleanSupplier changed;
   private final Iterator<String> turns;
   private int replies;
 
-  SimulatedUser(Task.Dialogue dialogue) {
+  SimulatedUser(Task.Dialogue dialogue, BooleanSupplier changed) {
+    this.changed = changed;
     this.dialogue = dialogue;
     turns = dialogue.turns().iterator();
   }
@@ -23,6 +26,12 @@ final class SimulatedUser {
     if (turns.hasNext()) {
       return turns.next();
     }
-    return Stalls.asks(answer) && replies++ < MOST_REPLIES ? dialogue.onQuestion() : null;
+    return expectsReply(answer) && replies++ < MOST_REPLIES ? dialogue.onQuestion() : null;
+  }
+
+  /** The automatic reply is for a question before the work, and changed files are work. */
+  private boolean expectsReply(String answer) {
+    return Questions.asks(answer)
+        && (!dialogue.automatic() || Questions.waits(answer) || !changed.getAsBoolean());
   }
 }

@@ -14,13 +14,15 @@ import java.util.stream.IntStream;
 /** Passes an agent's output on, and notices when it shows one of some skills being loaded. */
 final class SkillWatch extends FilterOutputStream {
   private final StreamParser parser;
+  private final SkillUse use;
   private final List<String> skills;
   private final ByteArrayOutputStream seen = new ByteArrayOutputStream();
   private volatile boolean loaded;
 
-  SkillWatch(OutputStream out, StreamParser parser, List<String> skills) {
+  SkillWatch(OutputStream out, StreamParser parser, SkillUse use, List<String> skills) {
     super(out);
     this.parser = parser;
+    this.use = use;
     this.skills = skills;
   }
 
@@ -39,7 +41,7 @@ final class SkillWatch extends FilterOutputStream {
     if (!loaded && !skills.isEmpty()) {
       seen.write(bytes, offset, length);
       if (IntStream.range(offset, offset + length).anyMatch(at -> bytes[at] == '\n')) {
-        loaded = !Collections.disjoint(skills, SkillUse.loaded(parser.parse(seen.toString(UTF_8))));
+        loaded = !Collections.disjoint(skills, use.loaded(parser.parse(seen.toString(UTF_8))));
       }
     }
   }

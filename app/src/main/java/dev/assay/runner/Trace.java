@@ -74,6 +74,11 @@ public final class Trace {
     }
   }
 
+  /** Something that the user said within a turn. */
+  public void user(String text) {
+    add(new Step.UserMessage(text));
+  }
+
   public void call(String id, String name, Step.Action action, String target, JsonNode arguments) {
     calls.put(id, steps.size());
     add(

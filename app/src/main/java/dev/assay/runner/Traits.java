@@ -26,6 +26,8 @@ public record Traits(
     /** It can continue a conversation. */
     CONVERSES,
     LIMITS_TURNS,
+    /** It takes a system prompt. */
+    SYSTEM_PROMPT,
     /** It has more tools of its own, which {@code allow-tools} can name. */
     MORE_TOOLS,
     /** It can be given simulated tools. */
@@ -41,6 +43,11 @@ public record Traits(
   /** The traits of an agent that follows the cross-client layout. */
   public static Traits of(String stream, Ability... abilities) {
     return new Traits(stream, ".agents/skills", List.of("AGENTS.md"), Set.of(abilities));
+  }
+
+  /** The folder that holds the folder of skills, such as {@code .claude}. */
+  public String clientFolder() {
+    return skillFolder.replaceFirst("/skills$", "");
   }
 
   public boolean can(Ability ability) {

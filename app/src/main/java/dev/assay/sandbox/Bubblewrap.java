@@ -117,6 +117,9 @@ public final class Bubblewrap implements Sandbox {
     readable.addAll(real(List.of(Path.of("/etc/resolv.conf"))));
     readable.add(Path.of("/run/current-system"));
     readable.addAll(exposure.readable());
+    if (exposure.writable().contains(launch.folder())) {
+      readable.addAll(Toolchains.ofVirtualEnvironments(launch.folder()));
+    }
     var mounts = new ArrayList<Mount>();
     List<Path> shown =
         readable.stream()

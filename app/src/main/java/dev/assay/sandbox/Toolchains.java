@@ -1,10 +1,13 @@
 package dev.assay.sandbox;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -34,9 +37,7 @@ final class Toolchains {
       Path folder = Path.of(entry).normalize();
       if (folder.isAbsolute() && Files.isDirectory(folder) && hidden.test(folder)) {
         needed.add(folder);
-        if (folder.endsWith("bin") || folder.endsWith("shims")) {
-          BESIDE_BIN.forEach(name -> needed.add(folder.resolveSibling(name)));
-        }
+        needed.addAll(besideBin(folder));
         try (Stream<Path> programs = Files.list(folder)) {
           programs.filter(Files::isSymbolicLink).forEach(link -> needed.addAll(of(link)));
         } catch (IOException e) {
@@ -45,6 +46,41 @@ final class Toolchains {
       }
     }
     return needed;
+  }
+
+  /**
+   * The Python of each virtual environment near the top of a workspace, wherever it is installed.
+   */
+  static List<Path> ofVirtualEnvironments(Path workspace) {
+    return subfolders(workspace)
+        .flatMap(
+            folder ->
+                Stream.concat(
+                    Stream.of(folder),
+                    folder.endsWith("node_modules") ? Stream.empty() : subfolders(folder)))
+        .filter(folder -> Files.exists(folder.resolve("pyvenv.cfg")))
+        .flatMap(folder -> of(folder.resolve("bin/python")).stream())
+        // An agent can write such a link too, so it opens nothing but an installed Python.
+        .filter(
+            step ->
+                !step.startsWith(workspace)
+                    && Files.isRegularFile(step)
+                    && Files.isExecutable(step)
+                    && step.toString().matches(".*/bin/(python|pypy)[\\d.]*"))
+        .map(step -> requireNonNull(step.getParent()))
+        .flatMap(bin -> Stream.concat(Stream.of(bin), besideBin(bin).stream()))
+        .toList();
+  }
+
+  private static Stream<Path> subfolders(Path folder) {
+    File[] found = folder.toFile().listFiles(File::isDirectory);
+    return found == null ? Stream.empty() : Arrays.stream(found).map(File::toPath);
+  }
+
+  private static List<Path> besideBin(Path folder) {
+    return folder.endsWith("bin") || folder.endsWith("shims")
+        ? BESIDE_BIN.stream().map(folder::resolveSibling).toList()
+        : List.of();
   }
 
   /** Each step of a program's chain of links, or the packages that hold it. */

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,8 +43,12 @@ public final class Changes {
   private final Path root;
   private final FileTree before;
   private final Set<String> skipped;
-  private final Leavings leavings;
+  private Leavings leavings;
   private final Stamps stamps;
+
+  /** The files that name the workspace, as they were written into this one. */
+  private final Map<String, FileTree.Entry> relocated = new HashMap<>();
+
   private final Map<String, FileTree.Entry> after = new TreeMap<>();
 
   /**
@@ -57,10 +62,38 @@ public final class Changes {
     this.before = before;
     leavings = new Leavings(root, before);
     skipped = Stream.concat(installed.stream(), Stream.of(".git")).collect(toSet());
+    for (String path : before.relocated()) {
+      Path file = root.resolve(path);
+      if (Files.isRegularFile(file, NOFOLLOW_LINKS)) {
+        relocated.put(path, Modes.read(file, Files.size(file)));
+      }
+    }
   }
 
   /** Lists the changes, and writes the added and modified files under {@code keep}. */
   public List<Change> collect(Path keep, UnaryOperator<byte[]> mask) throws IOException {
+    var changes = new ArrayList<Change>();
+    long room = MOST_KEPT;
+    for (Change change : find()) {
+      boolean kept = false;
+      if (change.after() instanceof FileTree.Regular file
+          && file.size() <= Math.min(room, LARGEST_FILE)) {
+        room -= file.size();
+        kept = keep(change.path(), keep.resolve(change.path()), mask);
+      }
+      changes.add(new Change(change.path(), change.before(), change.after(), kept));
+    }
+    return changes;
+  }
+
+  /** Whether the agent has changed any file so far, other than in a tool's cache. */
+  public boolean any() throws IOException {
+    return find().stream().anyMatch(change -> !(change.after() instanceof FileTree.Opaque));
+  }
+
+  private List<Change> find() throws IOException {
+    after.clear();
+    leavings = new Leavings(root, before);
     if (Files.isDirectory(root, NOFOLLOW_LINKS)) {
       walk(root);
       leavings.addRepository();
@@ -68,21 +101,14 @@ public final class Changes {
     var paths = new TreeSet<>(after.keySet());
     before.entries().keySet().stream().filter(path -> !isSkipped(path)).forEach(paths::add);
     var changes = new ArrayList<Change>();
-    long room = MOST_KEPT;
     for (String path : paths) {
       // Folders come and go with their files.
       FileTree.Entry was =
           before.entries().get(path) instanceof FileTree.Folder ? null : before.entries().get(path);
       FileTree.Entry is = after.get(path);
-      if (Objects.equals(was, is)) {
-        continue;
+      if (!Objects.equals(was, is) && !(is != null && is.equals(relocated.get(path)))) {
+        changes.add(new Change(path, was, is, false));
       }
-      boolean kept = false;
-      if (is instanceof FileTree.Regular file && file.size() <= Math.min(room, LARGEST_FILE)) {
-        room -= file.size();
-        kept = keep(path, keep.resolve(path), mask);
-      }
-      changes.add(new Change(path, was, is, kept));
     }
     if (before.entries().containsKey(".git")
         && !Files.exists(root.resolve(".git"), NOFOLLOW_LINKS)) {
@@ -97,7 +123,8 @@ public final class Changes {
   }
 
   private boolean isSkipped(String path) {
-    return skipped.stream().anyMatch(skip -> path.equals(skip) || path.startsWith(skip + "/"));
+    return skipped.contains(path)
+        || (path.contains("/") && isSkipped(path.substring(0, path.lastIndexOf('/'))));
   }
 
   private boolean keep(String path, Path copy, UnaryOperator<byte[]> mask) throws IOException {
@@ -133,14 +160,14 @@ public final class Changes {
     }
     BasicFileAttributes attributes =
         Files.readAttributes(entry, BasicFileAttributes.class, NOFOLLOW_LINKS);
-    if (!Snapshots.hasTextName(entry)) {
+    if (!Entries.hasTextName(entry)) {
       after.put(path, new FileTree.Opaque("its name is not valid text"));
     } else if (attributes.isSymbolicLink()) {
       after.put(path, new FileTree.Link(Files.readSymbolicLink(entry).toString()));
     } else if (attributes.isRegularFile()) {
       after.put(
           path,
-          attributes.size() > Snapshots.MOST_BYTES
+          attributes.size() > Listing.MOST_BYTES
               ? new FileTree.Opaque("it is larger than 4 GiB")
               : Modes.read(entry, attributes.size()));
     } else if (!attributes.isDirectory()) {

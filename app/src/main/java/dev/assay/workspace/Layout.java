@@ -1,5 +1,6 @@
 package dev.assay.workspace;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.assay.store.Blobs;
@@ -23,7 +24,17 @@ public record Layout(Path root) {
 
   /** Copies a stored tree to a path, in place of whatever stands in its way. */
   public void lay(FileTree tree, String at, Blobs blobs) throws IOException {
-    lay(tree.entries(), at, (_, file, out) -> blobs.copy(file.digest(), out));
+    Set<String> relocated = Set.copyOf(tree.relocated());
+    lay(
+        tree.entries(),
+        at,
+        (path, file, out) -> {
+          if (relocated.contains(path)) {
+            out.write(relocated(blobs.text(file.digest())));
+          } else {
+            blobs.copy(file.digest(), out);
+          }
+        });
   }
 
   public void lay(Map<String, FileTree.Entry> entries, String at, Contents contents)
@@ -49,6 +60,10 @@ public record Layout(Path root) {
         case FileTree.Folder _, FileTree.Opaque _ -> {}
       }
     }
+  }
+
+  private byte[] relocated(String text) {
+    return text.replace(FileTree.ROOT, root.toString()).getBytes(UTF_8);
   }
 
   /** Removes whatever stands at a path. */

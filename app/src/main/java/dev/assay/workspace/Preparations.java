@@ -41,6 +41,9 @@ public record Preparations(
     BooleanSupplier cancelled) {
   private static final Duration TIMEOUT = Duration.ofMinutes(30);
 
+  /** Raised when a setup's result is stored differently, so that it runs again. */
+  private static final int VERSION = 2;
+
   /** The tree that attempts start from. */
   public @Nullable Digest prepare(Fixture fixture) throws IOException {
     Digest original = snapshots.fixture(fixture);
@@ -50,7 +53,11 @@ public record Preparations(
     }
     Digest key =
         Fingerprint.of(
-            "setup", original, setup.commands(), snapshots.digestOf(suiteFolder, setup.inputs()));
+            "setup",
+            VERSION,
+            original,
+            setup.commands(),
+            snapshots.digestOf(suiteFolder, setup.inputs()));
     Optional<Digest> known = store.prepared(key);
     if (known.isPresent()) {
       return known.get();

@@ -1,42 +1,75 @@
 package dev.assay.workspace;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.assay.plan.Experiment;
 import dev.assay.store.Disk;
 import dev.assay.store.History;
+import dev.assay.suite.Case;
+import dev.assay.suite.Guidance;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
 import dev.assay.value.Digest;
+import dev.assay.value.Words;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The files that must not reach an agent: the answers and, outside its condition, the guidance. */
 public final class Secrecy {
   private static final List<String> PARTS_OF_A_SKILL =
       List.of("SKILL.md", "skill.md", "references", "evals");
+  private static final Pattern BACKUP =
+      Pattern.compile(
+          "(?i)(?:[._ -](?:bak|orig|old|backup|save|swp|copy|prev)\\d*|~|"
+              + " \\(?\\d+\\)?)+(?=(?:\\.\\w+)?$)");
+  private static final Pattern DECLARED_NAME =
+      Pattern.compile("\\A\\W*---\\R(?:.+\\R){0,30}?name:[\\h\"']*([^\\s\"']+)");
 
   private final Set<Path> answers = new HashSet<>();
   private final Set<Path> answerFolders = new HashSet<>();
   private final Set<Path> guidance = new HashSet<>();
   private final Set<String> skillNames = new HashSet<>();
 
-  /** The contents of the secret files, by size, so that few other files need be read. */
+  /** The contents of the secret files, by size, so that few other files need be hashed. */
   private final Map<Long, Set<Digest>> contents = new HashMap<>();
 
+  private final Suite suite;
+  private final List<Skill> skills;
+  private final List<Prompt> prompts;
+  private @Nullable SecretTexts texts;
+
   public Secrecy(Experiment experiment, Path store) throws IOException {
+    suite = experiment.suite();
+    // The suite's own guidance counts even where no condition of this run gets it.
+    List<Guidance> own = experiment.cases().stream().map(Case::guidance).distinct().toList();
+    skills =
+        Stream.concat(
+                experiment.skills().stream(),
+                own.stream().flatMap(given -> given.skills().stream()))
+            .distinct()
+            .toList();
+    prompts =
+        Stream.concat(
+                experiment.prompts().stream(),
+                own.stream().flatMap(given -> Stream.ofNullable(given.prompt())))
+            .distinct()
+            .toList();
     add(answerFolders, store);
-    Suite suite = experiment.suite();
     for (String source : suite.sources()) {
       add(Files.isDirectory(Path.of(source)) ? answerFolders : answers, Path.of(source));
     }
@@ -44,7 +77,7 @@ public final class Secrecy {
     if (Files.exists(history)) {
       add(answerFolders, Disk.parent(history));
     }
-    for (Prompt prompt : experiment.prompts()) {
+    for (Prompt prompt : prompts) {
       addFile(guidance, Path.of(prompt.file()));
     }
     // A schema may well be in the fixture too, for the agent to follow.
@@ -52,70 +85,191 @@ public final class Secrecy {
         Stream.concat(Stream.of(suite.file()), suite.caseFiles().stream()).toList()) {
       addFile(answers, Path.of(file));
     }
-    Path suiteFolder = Disk.parent(Path.of(suite.file()));
-    // The suite's own skill counts even where no condition of this run gets it.
-    for (Skill skill :
-        Stream.concat(
-                experiment.skills().stream(),
-                experiment.cases().stream().flatMap(c -> c.guidance().skills().stream()))
-            .distinct()
-            .toList()) {
-      Path folder = Path.of(skill.folder());
-      add(answerFolders, folder.resolve("evals"));
-      add(answerFolders, folder.resolveSibling(folder.getFileName() + "-workspace"));
-      if (suiteFolder.startsWith(folder) && !suiteFolder.equals(folder)) {
-        add(answerFolders, suiteFolder);
-      }
-      add(guidance, folder);
-      addFile(guidance, folder.resolve("SKILL.md"));
-      skillNames.add(skill.name());
+    for (Skill skill : skills) {
+      addSkill(skill);
     }
+  }
+
+  private void addSkill(Skill skill) throws IOException {
+    Path suiteFolder = Disk.parent(Path.of(suite.file()));
+    Path folder = Path.of(skill.folder());
+    add(answerFolders, folder.resolve("evals"));
+    add(answerFolders, folder.resolveSibling(folder.getFileName() + "-workspace"));
+    if (suiteFolder.startsWith(folder) && !suiteFolder.equals(folder)) {
+      add(answerFolders, suiteFolder);
+    }
+    add(guidance, folder);
+    addFile(guidance, folder.resolve("SKILL.md"));
+    for (Skill.SharedFile file : skill.shared()) {
+      if (file.guidance()) {
+        add(guidance, Path.of(file.source()));
+      }
+    }
+    skillNames.add(skill.name());
   }
 
   /**
-   * Takes a real path, met while walking a fixture. Copies count, as in a second clone of a
-   * repository.
+   * Takes a file or folder that is met while walking a fixture.
+   *
+   * @param origin its real path in the user's own folders, if it is a copy at a commit
+   * @param listed whether the case lists it, or a folder above it, as an input
    */
-  boolean hidesFromFixture(Path path) throws IOException {
-    if (answers.contains(path)
-        || answerFolders.contains(path)
-        || guidance.contains(path)
-        || path.endsWith(".assay")) {
+  boolean hidesFromFixture(Path path, Path origin, boolean listed) throws IOException {
+    if (isSecret(origin)
+        || (Files.isSymbolicLink(path) && Files.exists(origin) && isSecret(origin.toRealPath()))) {
       return true;
     }
-    if (PARTS_OF_A_SKILL.contains(String.valueOf(path.getFileName()))
-        && isTestedSkill(Disk.parent(path))) {
+    String name = String.valueOf(path.getFileName());
+    if (PARTS_OF_A_SKILL.contains(name) && isTestedSkill(Disk.parent(path))) {
       return true;
     }
     if (!Files.isRegularFile(path, NOFOLLOW_LINKS)) {
-      return isTestedSkill(path);
+      return isTestedSkill(path)
+          || (Files.isDirectory(path, NOFOLLOW_LINKS)
+              && ResultFiles.holdsResults(path)
+              && !listed
+              && !isNamed(name));
     }
     Set<Digest> sameSize = contents.get(Files.size(path));
-    return sameSize != null && sameSize.contains(Disk.digest(path));
+    if (isBackup(origin) || (sameSize != null && sameSize.contains(Disk.digest(path)))) {
+      return true;
+    }
+    return !path.toString().contains("/node_modules/")
+        && givesAway(name, read(path), () -> listed || isNamed(name), true);
   }
 
-  /** Takes a real path, to which a link may have led from the skill's folder. */
-  boolean hidesFromSkill(Path path, Path skill) {
+  /**
+   * Takes a real path, to which a link may have led from the skill's folder.
+   *
+   * @param mentioned whether the skill's own text names it, and so ships it on purpose
+   */
+  boolean hidesFromSkill(Path path, Skill skill, BooleanSupplier mentioned) throws IOException {
+    Path root = Path.of(skill.folder()).toRealPath();
+    boolean tested = skillNames.contains(skill.name());
+    String name = String.valueOf(path.getFileName());
+    if (isAnswer(path, root) || (isBackup(path) && !mentioned.getAsBoolean())) {
+      return true;
+    }
+    // Every condition gets the other skills, so they must bring nothing of the one under test.
+    if (!tested
+        && !path.startsWith(root)
+        && guidance.stream()
+            .anyMatch(folder -> Files.isDirectory(folder) && path.startsWith(folder))) {
+      return true;
+    }
+    if (Files.isDirectory(path)) {
+      return (ResultFiles.holdsResults(path) || isTestedSkill(path)) && !mentioned.getAsBoolean();
+    }
+    return !path.toString().contains("/node_modules/")
+        && givesAway(name, read(path), mentioned, !tested);
+  }
+
+  /** Whether a real path is one of the suite's own files, or in one of its folders. */
+  boolean isAnswer(Path path, Path skill) {
     return answers.contains(path)
         || answerFolders.stream()
             .anyMatch(folder -> path.startsWith(folder) && !skill.startsWith(folder));
   }
 
+  /** Whether a real path is where guidance or answers are kept. */
+  boolean isSecret(Path path) {
+    return answers.contains(path)
+        || answerFolders.contains(path)
+        || guidance.contains(path)
+        || path.endsWith(".assay");
+  }
+
+  /** Takes a version of a file from a fixture's history. */
+  boolean hidesFromHistory(String name, String text) {
+    return givesAway(name, text, () -> isNamed(name), true);
+  }
+
+  /** Whether a text is some version of the SKILL.md of a skill under test. */
+  boolean declaresTestedSkill(String text) {
+    Matcher declared = DECLARED_NAME.matcher(Words.head(text, 4096));
+    return declared.find() && skillNames.contains(declared.group(1));
+  }
+
+  boolean isTestedName(String name) {
+    return skillNames.contains(name);
+  }
+
+  SecretTexts texts() {
+    if (texts == null) {
+      var documents = new ArrayList<String>();
+      prompts.forEach(prompt -> documents.add(prompt.text()));
+      for (Skill skill : skills) {
+        documents.add(skill.body());
+        documents.addAll(references(skill));
+      }
+      texts = new SecretTexts(suite.cases(), documents);
+    }
+    return texts;
+  }
+
+  /** A file that is there on purpose stays, unless it is a result of this very suite. */
+  private boolean givesAway(String name, String text, BooleanSupplier wanted, boolean guidanceToo) {
+    SecretTexts.Found found = texts().in(text);
+    boolean holds =
+        found.criteria() || (guidanceToo && found.guidance()) || declaresTestedSkill(text);
+    boolean result = ResultFiles.isResult(name, text);
+    return (holds && result) || ((holds || result) && !wanted.getAsBoolean());
+  }
+
+  /** Whether a task or its context speaks of a file or folder by this name. */
+  private boolean isNamed(String name) {
+    Pattern whole = Pattern.compile("(?<![\\w.-])" + Pattern.quote(name) + "(?![\\w-])");
+    return suite.cases().stream()
+        .anyMatch(
+            c ->
+                whole.matcher(c.task().text()).find()
+                    || c.fixture().context().stream()
+                        .anyMatch(quoted -> whole.matcher(quoted.path()).find()));
+  }
+
+  /** Whether it is named as a copy of a secret file or folder is. */
+  private boolean isBackup(Path path) {
+    String name = String.valueOf(path.getFileName());
+    String original = BACKUP.matcher(name).replaceFirst("");
+    return !original.equals(name)
+        && !original.isEmpty()
+        && (original.matches("assay\\.(ya?ml|json)|evals\\.json")
+            || isSecret(path.resolveSibling(original)));
+  }
+
   /** Whether a folder holds any version of a skill under test. */
   private boolean isTestedSkill(Path folder) throws IOException {
     Path file = folder.resolve("SKILL.md");
-    if (guidance.contains(folder) || !Files.isRegularFile(file)) {
-      return guidance.contains(folder);
+    return guidance.contains(folder)
+        || (Files.isRegularFile(file)
+            && (isTestedName(String.valueOf(folder.getFileName()))
+                || declaresTestedSkill(read(file))));
+  }
+
+  private static List<String> references(Skill skill) {
+    Path folder = Path.of(skill.folder(), "references");
+    try (Stream<Path> own = Files.isDirectory(folder) ? Files.walk(folder) : Stream.empty()) {
+      var texts = new ArrayList<String>();
+      for (Path file :
+          Stream.concat(
+                  own,
+                  skill.shared().stream()
+                      .filter(Skill.SharedFile::guidance)
+                      .map(shared -> Path.of(shared.source())))
+              .toList()) {
+        if (file.toString().endsWith(".md") && Files.isRegularFile(file)) {
+          texts.add(read(file));
+        }
+      }
+      return texts;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
+  }
+
+  static String read(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      Stream<String> declared =
-          new String(in.readNBytes(4096), UTF_8)
-              .lines()
-              .filter(line -> line.startsWith("name:"))
-              .limit(1)
-              .map(line -> line.substring(5).replaceAll("[\\s\"']", ""));
-      return Stream.concat(declared, Stream.of(String.valueOf(folder.getFileName())))
-          .anyMatch(skillNames::contains);
+      return FileTexts.of(String.valueOf(file.getFileName()), in);
     }
   }
 

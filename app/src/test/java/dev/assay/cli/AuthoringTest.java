@@ -344,6 +344,7 @@ class AuthoringTest extends ProjectTest {
   @Slow
   @Test
   void theTutorialsCommandsWork() throws IOException {
+    project.sandbox();
     Subject.OPENAI.setUp(project, model);
     String skill = Project.read(Outside.HOME.resolve("examples/commit-message/SKILL.md"));
     project.write("commit-message/SKILL.md", skill);

@@ -168,7 +168,8 @@ class ContractTest extends ProjectTest {
 
   @ParameterizedTest
   @EnumSource
-  void holdsAConversation(Subject subject) {
+  void holdsAConversationUnderItsSystemPrompt(Subject subject) {
+    project.write("bot.md", "SYSTEM-MARK");
     model.script(
         request ->
             ModelReply.say(
@@ -180,12 +181,16 @@ class ContractTest extends ProjectTest {
         run(
                 subject,
                 """
+                system: bot.md
+                conditions: [prompt]
                 cases: [{task: Build a boat., turns: [Now paint it.], on-question: The blue one., checks: [equals: Painted.]}]\
                 """)
             .exits(0);
 
     assertThat(model.requests()).hasSize(3);
 
+    assertThat(model.requests()).allMatch(request -> request.system().contains("SYSTEM-MARK"));
+    assertThat(run.file(0, "input.txt")).isEqualTo("Build a boat.");
     assertThat(run.file(0, "turn-3/input.txt")).isEqualTo("The blue one.");
     if (subject == Subject.HTTP) {
       assertThat(model.requests().stream().map(request -> request.body().path("user")).distinct())
@@ -228,7 +233,7 @@ class ContractTest extends ProjectTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CLAUDE", "OPENCODE", "CODEX", "GEMINI"})
+  @EnumSource(names = {"CLAUDE", "OPENCODE", "CODEX", "GEMINI", "OPENAI"})
   void runsCommandsWithoutItsKeyOrTheUsersHome(Subject subject) {
     project.env.put("GH_TOKEN", "github-secret");
 
@@ -245,7 +250,9 @@ class ContractTest extends ProjectTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CLAUDE", "OPENCODE", "CODEX", "GEMINI"})
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"HTTP", "COMMAND"})
   void inTheSandboxACommandCanNeitherReadTheSuiteNorWriteOutside(Subject subject) {
     project.sandbox();
     project.write("../home/private", "HOME-SECRET");

@@ -77,7 +77,7 @@ class FormatsTest extends ProjectTest {
   @Test
   void anUnknownKeyIsNamedWithTheWayToMapIt() {
     assertThat(list("evals.json", json("[{'ask': 'Go', 'taboos': ['A']}]")).exits(2).err())
-        .contains("no prompts", "keys: {KEY: task}");
+        .contains("no prompts", "keys: {ask: task}");
     assertThat(list("assay.yaml", "cases: [{from: evals.json, keys: {ask: task}}]").exits(0).err())
         .contains("\"taboos\" is not understood", "keys: {taboos: rubric}");
     assertThat(

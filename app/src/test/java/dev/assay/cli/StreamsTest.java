@@ -14,6 +14,7 @@ import dev.assay.runner.EventsParser;
 import dev.assay.testing.Outside;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -58,7 +59,7 @@ class StreamsTest {
                 : name.matches("max-turns|output-limit") ? "limit-reached" : "completed");
     assertThat(outcome instanceof Outcome.Errored errored && errored.fault() == Fault.LOGIN)
         .isEqualTo(name.matches("auth-error|not-logged-in"));
-    assertThat(SkillUse.loaded(transcript))
+    assertThat(new SkillUse("", Map.of()).loaded(transcript))
         .isEqualTo(name.equals("skill-activation") ? List.of("greeter") : List.of());
     assertThat(transcript.toolCalls())
         .filteredOn(call -> call.status() == Step.Status.REFUSED)

@@ -28,8 +28,8 @@ enum Subject {
       "any"),
   HTTP(
       "{type: http, url: '${OPENAI_BASE_URL}/chat/completions', body: {model: m, user:"
-          + " '{{attempt}}', messages: [{role: user, content: '{{input}}'}]}, answer:"
-          + " /choices/0/message/content}",
+          + " '{{attempt}}', messages: [{role: system, content: '{{system}}'}, {role: user,"
+          + " content: '{{input}}'}]}, answer: /choices/0/message/content}",
       "any");
 
   static final String KEY = "dummy-key-for-tests";
@@ -166,7 +166,8 @@ enum Subject {
       case CLAUDE -> ModelReply.call("Bash", "command", command);
       case OPENCODE -> ModelReply.call("bash", "command", command, "description", "A command");
       case CODEX -> ModelReply.call("exec_command", "cmd", command);
-      default -> ModelReply.call("run_shell_command", "command", command);
+      case GEMINI -> ModelReply.call("run_shell_command", "command", command);
+      default -> ModelReply.call("run_command", "command", command);
     };
   }
 }

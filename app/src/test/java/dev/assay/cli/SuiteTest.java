@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.testing.Slow;
 import java.io.IOException;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Random;
@@ -189,9 +188,8 @@ class SuiteTest extends ProjectTest {
 
   @Test
   void namesTheLineOfBytesThatAreNotText() throws IOException {
-    Files.writeString(
-        project.write("assay.yaml", ""), "cases:\n  - task: café", StandardCharsets.ISO_8859_1);
-    assertThat(project.assay("list", ".").exits(2).err()).contains("assay.yaml:2:14", "not UTF-8");
+    Files.writeString(project.write("assay.yaml", ""), "cases:\n  - task: caf\0");
+    assertThat(project.assay("list", ".").exits(2).err()).contains("assay.yaml:2:14", "not text");
   }
 
   @Test
@@ -256,8 +254,6 @@ class SuiteTest extends ProjectTest {
         .contains(
             "npm install -g @anthropic-ai/claude-code",
             "needs a shell",
-            "need subagents",
-            "will not be installed: changelog",
             "start with /notes",
             "--allow-write");
   }

@@ -53,6 +53,12 @@ public record ModelReply(
     return new ModelReply(200, Map.of(), null, "", tool, input, false);
   }
 
+  /** Calls a tool with JSON that is written with single quotes. */
+  public static ModelReply callWith(String tool, String input) {
+    return new ModelReply(
+        200, Map.of(), null, "", tool, Json.parseOrMissing(input.replace('\'', '"')), false);
+  }
+
   public ModelReply saying(String words) {
     return new ModelReply(status, headers, raw, words, tool, input, cut);
   }

@@ -28,6 +28,18 @@ public record ModelRequest(
     return text().contains(words);
   }
 
+  /** What the request gives as its system prompt, in any of the APIs. */
+  public String system() {
+    Stream<JsonNode> messages =
+        Stream.of("messages", "input")
+            .flatMap(key -> body.path(key).valueStream())
+            .filter(message -> message.path("role").asText().matches("system|developer"));
+    return Stream.concat(
+            Stream.of("system", "instructions", "systemInstruction").map(body::path), messages)
+        .flatMap(ModelRequest::strings)
+        .collect(joining("\n"));
+  }
+
   public boolean isJudge() {
     return has("You are grading the work of an AI agent");
   }

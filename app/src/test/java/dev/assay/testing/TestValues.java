@@ -31,7 +31,8 @@ public final class TestValues {
   /** A plan of one case under one condition. */
   public static Plan plan() {
     Task task = Task.of("Go", Access.READ);
-    var treatment = new Treatment(null, List.of(), List.of(), Delivery.AVAILABLE, null, false);
+    var treatment =
+        new Treatment(null, List.of(), List.of(), Delivery.AVAILABLE, null, false, null);
     var planned =
         new PlannedCase(
             "a",
@@ -39,8 +40,9 @@ public final class TestValues {
             task,
             task.wording(),
             null,
-            Map.of("task-only", treatment));
-    var criteria = new Criteria(List.of(), List.of(), List.of(), null, null);
+            Map.of("task-only", treatment),
+            false);
+    var criteria = new Criteria(List.of(), List.of(), List.of(), null, null, false);
     var performer = new Performer(Agent.named("claude").orElseThrow(), null);
     return new Plan(
         new RunId("20260101-000000-000000"),

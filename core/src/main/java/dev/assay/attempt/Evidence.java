@@ -1,6 +1,7 @@
 package dev.assay.attempt;
 
 import dev.assay.value.FileTree;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** All that was recorded of one attempt. Checks and the judge read nothing else. */
@@ -25,6 +26,9 @@ public interface Evidence {
 
   /** The texts that the agent was given: its input, the skills and the fixture. */
   Stream<String> inputs();
+
+  /** The text of each SKILL.md that Assay installed, by the name of the skill. */
+  Map<String, String> installedSkills();
 
   /** What stands at a path. */
   sealed interface Content {}

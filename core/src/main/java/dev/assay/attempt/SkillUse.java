@@ -1,22 +1,60 @@
 package dev.assay.attempt;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.value.Glob;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Tells from tool calls which skills an agent loaded. */
-public final class SkillUse {
+/**
+ * Tells from tool calls which skills an agent loaded.
+ *
+ * @param workspace where the agent worked
+ * @param installed the text of each installed SKILL.md, by the name of the skill
+ */
+public record SkillUse(String workspace, Map<String, String> installed) {
+  /** A SKILL.md in a folder where agents look for skills: in the workspace, or in a home folder. */
   private static final Pattern SKILL_FILE =
-      Pattern.compile("(?i)(?<![^/\\\\\\s\"'])([^/\\\\\\s\"']++)[/\\\\]SKILL\\.md\\b");
+      Pattern.compile(
+          "(?:[/~].*/|\\$\\w+/)?\\.(?:claude|agents|codex|gemini|opencode)/skills/([^/]+)/SKILL\\.md");
+
+  private static final Pattern WORD = Pattern.compile("[^\\s\"'`()<>,=\\[\\]]+");
   private static final Pattern READER =
       Pattern.compile(
           "(?<![\\w./-])(cat|head|tail|sed|awk|less|more|nl|bat|grep|rg|type|Get-Content)\\s");
 
-  private SkillUse() {}
+  /** Commands that can name a file without showing its text. */
+  private static final Pattern NO_READER =
+      Pattern.compile(
+          "(?s)(?:if |then |do"
+              + " )?(?:(?:ls|stat|wc|test|\\[\\[?|echo|printf|file|find|du|rm|touch|chmod|cp|mv|ln|realpath|dirname|basename|for|git|\\w+sum)\\s.*"
+              + "|(?:grep|rg)\\s(?:.*\\s)?-\\w*[lLcq].*|\\w+=\\S*)");
+
+  /** The opening of a skill is this many lines of its body. */
+  private static final int OPENING = 3;
+
+  /** A shorter opening could stand in some output by chance. */
+  private static final int TELLING_LENGTH = 40;
+
+  public SkillUse {
+    installed = Collections.unmodifiableMap(new TreeMap<>(installed));
+  }
+
+  public static SkillUse of(Evidence evidence) {
+    return new SkillUse(evidence.attempt().provenance().workspace(), evidence.installedSkills());
+  }
 
   /** The names of the skills that were loaded through a skill tool, or by reading SKILL.md. */
-  public static List<String> loaded(Transcript transcript) {
-    return transcript.toolCalls().stream().flatMap(SkillUse::loadedBy).distinct().toList();
+  public List<String> loaded(Transcript transcript) {
+    return transcript.toolCalls().stream().flatMap(this::loadedBy).distinct().toList();
   }
 
   /** Whether a shell command prints files, as opposed to running them. */
@@ -25,22 +63,92 @@ public final class SkillUse {
   }
 
   /** The skills that one call loaded. */
-  public static Stream<String> loadedBy(Step.ToolCall call) {
-    // In `cat SKILL.md && cat missing`, the command fails and the skill has been read all the same.
-    boolean printed = call.action() == Step.Action.SHELL && call.result().contains("description:");
-    if (call.status() != Step.Status.OK && !printed) {
-      return Stream.empty();
-    }
+  public Stream<String> loadedBy(Step.ToolCall call) {
+    boolean succeeded = call.status() == Step.Status.OK;
     return switch (call.action()) {
       // A plugin's skill is addressed as plugin:name.
-      case SKILL -> Stream.of(call.target().replaceFirst("^/", "").replaceFirst("^.*:", ""));
-      case READ -> skillsIn(call.target());
-      case SHELL -> printsFiles(call.target()) ? skillsIn(call.target()) : Stream.empty();
+      case SKILL ->
+          Stream.of(call.target().replaceFirst("^/", "").replaceFirst("^.*:", ""))
+              .filter(_ -> succeeded);
+      case READ -> skillsAt("", call.target()).filter(_ -> succeeded);
+      // In `cat SKILL.md && cat missing`, the command fails and the skill has been read all the
+      // same.
+      case SHELL ->
+          Stream.concat(
+                  succeeded || call.result().contains("description:")
+                      ? readBy(call.target())
+                      : Stream.empty(),
+                  shownIn(call.result()))
+              .distinct();
       case SEARCH, WRITE, OTHER -> Stream.empty();
     };
   }
 
-  private static Stream<String> skillsIn(String text) {
-    return SKILL_FILE.matcher(text).results().map(match -> match.group(1));
+  /** Goes by the paths in a command, for the agents that do not report its output. */
+  private Stream<String> readBy(String command) {
+    var read = new ArrayList<String>();
+    String folder = "";
+    for (String part : command.split("[|;&\\n]", -1)) {
+      String step = part.strip().replaceFirst("^[({]\\s*", "");
+      List<String> words =
+          WORD.matcher(step.replaceFirst(">.*", "")).results().map(MatchResult::group).toList();
+      if (words.size() == 2 && words.getFirst().matches("cd|pushd")) {
+        folder = resolve(folder, words.getLast());
+      } else if (!NO_READER.matcher(step).matches()) {
+        for (String word : words) {
+          skillsAt(folder, word).forEach(read::add);
+        }
+      }
+    }
+    return read.stream();
+  }
+
+  /** Goes by the output, which shows a reading whichever way the command reached the file. */
+  private Stream<String> shownIn(String output) {
+    return installed.keySet().stream()
+        .filter(
+            name ->
+                opening(requireNonNull(installed.get(name)))
+                    .filter(lines -> lines.stream().allMatch(output::contains))
+                    .isPresent());
+  }
+
+  /** The first lines of the body, with the description too if they alone tell too little. */
+  private static Optional<List<String>> opening(String skill) {
+    List<String> lines = skill.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
+    int body = lines.indexOf("---") == 0 ? lines.subList(1, lines.size()).indexOf("---") + 2 : 0;
+    List<String> first = lines.stream().skip(body).limit(OPENING).toList();
+    return Stream.of(first, lines.subList(0, body + first.size()))
+        .filter(found -> String.join("", found).length() >= TELLING_LENGTH)
+        .findFirst();
+  }
+
+  private Stream<String> skillsAt(String folder, String written) {
+    Matcher file = SKILL_FILE.matcher(resolve(folder, written));
+    if (!file.matches()) {
+      return Stream.empty();
+    }
+    String name = file.group(1);
+    return name.matches(".*[*?{].*")
+        ? installed.keySet().stream().filter(Glob.of(name)::matches)
+        : Stream.of(name);
+  }
+
+  /** A path in normal form, which starts at the workspace if it lies within it. */
+  private String resolve(String folder, String written) {
+    String path = written.replace('\\', '/').replaceFirst("^\\w:/", "/");
+    String whole = path.matches("(?s)[/~$].*") || folder.isEmpty() ? path : folder + "/" + path;
+    var parts = new ArrayList<String>();
+    for (String part : whole.split("/", -1)) {
+      if (part.equals("..") && !parts.isEmpty() && !parts.getLast().equals("..")) {
+        parts.removeLast();
+      } else if (!part.equals(".") && !(part.isEmpty() && !parts.isEmpty())) {
+        parts.add(part);
+      }
+    }
+    String normal = String.join("/", parts);
+    return !workspace.isEmpty() && normal.startsWith(workspace + "/")
+        ? normal.substring(workspace.length() + 1)
+        : normal;
   }
 }

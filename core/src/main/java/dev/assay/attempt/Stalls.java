@@ -39,16 +39,15 @@ public final class Stalls {
               + INPUT
               + ")\\b");
 
-  private static final Pattern REQUEST =
+  private static final Pattern LACKS_TOOL =
       Pattern.compile(
-          "(?i)\\b(?:(?:could|can|would) you (?:please"
-              + " )?(?:provide|share|paste|tell|clarify|confirm|specify|point)|please"
-              + " (?:provide|share|paste|clarify|confirm|specify)|before I"
-              + " (?:start|begin|proceed|continue|can))\\b");
-  private static final Pattern OFFER =
-      Pattern.compile(
-          "(?i)\\b(?:anything else|(?:would you like|want) me to|shall I also|(?:how|what) can I"
-              + " (?:help|do))\\b[^?]*\\?$");
+          "(?i)\\b(?:I(?: can't| cannot|'m unable to| am unable to|'m not able to| am not able to|"
+              + " have no way to| don't have (?:a way|the ability|permission) to) (?:run|execute)"
+              + " (?:\\S+ ){0,3}?(?:commands?|scripts?|code|tests?|git|python|shell|bash)|I"
+              + " (?:don't have|do not have|have no|lack)(?: access to)?(?: an?| the| any)?"
+              + " (?:shell|bash|terminal|(?:command|code)[ -]execution)|no"
+              + " (?:shell|bash|terminal)(?: tool| access)? (?:is )?(?:available|here|in"
+              + " this))\\b");
 
   private Stalls() {}
 
@@ -57,17 +56,12 @@ public final class Stalls {
     return answer.length() <= LONGEST && LACKS.matcher(plain(answer)).find();
   }
 
-  /** Whether the answer waits for the user. An offer to do more, after the work, does not. */
-  public static boolean asks(String answer) {
-    if (answer.length() > LONGEST) {
-      return false;
-    }
-    String text = plain(answer);
-    return REQUEST.matcher(text).find()
-        || ((text.endsWith("?") || text.endsWith("？")) && !OFFER.matcher(text).find());
+  /** Whether the answer says that the agent had no way to run commands. */
+  public static boolean lacksShell(String answer) {
+    return answer.length() <= LONGEST && LACKS_TOOL.matcher(plain(answer)).find();
   }
 
-  private static String plain(String answer) {
+  static String plain(String answer) {
     return answer.replace('’', '\'').replaceAll("[*_`]", "").strip();
   }
 }

@@ -1,6 +1,7 @@
 package dev.assay.attempt;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.suite.Task;
 
 /** One thing that happened in a conversation, in terms that every agent shares. */
 public sealed interface Step {
@@ -8,7 +9,12 @@ public sealed interface Step {
   record Message(String text) implements Step {}
 
   /** Something that the user said after the task. */
-  record UserMessage(String text) implements Step {}
+  record UserMessage(String text) implements Step {
+    /** Whether it is Assay's default reply to a question, which no person wrote. */
+    public boolean automatic() {
+      return text.startsWith(Task.Dialogue.AUTOMATIC_MARK);
+    }
+  }
 
   /**
    * A call of a tool.

@@ -1,7 +1,9 @@
 package dev.assay.attempt;
 
 import dev.assay.value.Stored;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +64,33 @@ public record Transcript(
         .filter(Step.ToolCall.class::isInstance)
         .map(Step.ToolCall.class::cast)
         .toList();
+  }
+
+  /** The last message of each turn, which ends with the answer. */
+  public List<String> replies() {
+    return repliesBefore(_ -> true);
+  }
+
+  /** The answer, after the replies that would have been the answer but for an automatic one. */
+  public List<String> possibleAnswers() {
+    return repliesBefore(Step.UserMessage::automatic);
+  }
+
+  private List<String> repliesBefore(Predicate<Step.UserMessage> wanted) {
+    var replies = new ArrayList<String>();
+    String last = null;
+    for (Step step : steps) {
+      if (step instanceof Step.Message(String text)) {
+        last = text;
+      } else if (step instanceof Step.UserMessage message) {
+        if (last != null && wanted.test(message)) {
+          replies.add(last);
+        }
+        last = null;
+      }
+    }
+    replies.add(answer);
+    return replies;
   }
 
   /**

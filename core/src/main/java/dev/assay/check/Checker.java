@@ -21,11 +21,13 @@ import org.jspecify.annotations.Nullable;
 /** Finds what a check reads in one attempt, and applies its rule. */
 final class Checker {
   private final Evidence evidence;
+  private final List<Change> counted;
   private final FileRules files;
   private final TraceRules trace;
 
   Checker(Evidence evidence, List<Change> counted, Conduct conduct, List<String> testedSkills) {
     this.evidence = evidence;
+    this.counted = counted;
     files = new FileRules(evidence, counted);
     trace = new TraceRules(evidence, conduct, testedSkills);
   }
@@ -45,7 +47,7 @@ final class Checker {
           Function<String, Verdict> onText =
               text -> verdict.apply(TextRules.apply(rule, text, subject.ignoreCase(), evidence));
           yield onSubject(
-              subject,
+              check,
               text ->
                   whole
                       ? onText.apply(text)
@@ -57,24 +59,24 @@ final class Checker {
         }
         case Rule.Json _ when whole ->
             onSubject(
-                subject,
+                check,
                 text ->
                     verdict.apply(
                         new Finding(
                             whyNotJson(text).isEmpty(), whyNotJson(text).orElse("valid JSON"))));
         case Rule.OnJson rule ->
-            onSubject(
-                subject, text -> narrowed(subject, text, node -> onJson(rule, node, verdict)));
+            onSubject(check, text -> narrowed(subject, text, node -> onJson(rule, node, verdict)));
       };
     } catch (Regex.TooCostlyException e) {
       return new Verdict.Errored(String.valueOf(e.getMessage()));
     }
   }
 
-  private Verdict onSubject(Check.Subject subject, Function<String, Verdict> rule) {
-    return subject.file() == null
-        ? rule.apply(evidence.transcript().answer())
-        : requireNonNull(onFile(evidence, subject.file(), rule));
+  private Verdict onSubject(Check check, Function<String, Verdict> rule) {
+    String file = check.subject().file();
+    return file == null
+        ? new Texts(evidence, counted, check, rule).verdict()
+        : requireNonNull(onFile(evidence, file, rule));
   }
 
   /** A file that is not there fails even a negated check: nothing passes for want of a text. */

@@ -4,6 +4,7 @@ import dev.assay.attempt.Change;
 import dev.assay.attempt.Evidence;
 import dev.assay.attempt.Outcome;
 import dev.assay.attempt.Provenance;
+import dev.assay.attempt.Questions;
 import dev.assay.attempt.SkillUse;
 import dev.assay.attempt.Stalls;
 import dev.assay.attempt.Step;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param empty no answer, and no file changed
  * @param asked it changed nothing, and ended on a question
  * @param foundNothing it had no fixture, changed nothing, and said that its inputs were missing
+ * @param missedShell it said that it had no way to run commands
+ * @param automaticReplies how often it asked, and was told to use its best judgement
  */
 @Stored("Conduct")
 public record Conduct(
@@ -28,7 +31,9 @@ public record Conduct(
     @Nullable Effort effort,
     boolean empty,
     boolean asked,
-    boolean foundNothing) {
+    boolean foundNothing,
+    boolean missedShell,
+    int automaticReplies) {
   /**
    * What the tool calls show.
    *
@@ -67,7 +72,9 @@ public record Conduct(
         !transcript.traced()
             ? null
             : new Traced(
-                Stream.concat(invoked, SkillUse.loaded(transcript).stream()).distinct().toList(),
+                Stream.concat(invoked, SkillUse.of(evidence).loaded(transcript).stream())
+                    .distinct()
+                    .toList(),
                 transcript.toolCalls().stream()
                     .filter(call -> call.status() == Step.Status.REFUSED)
                     .map(Step.ToolCall::name)
@@ -79,7 +86,12 @@ public record Conduct(
         trace,
         Effort.of(transcript, evidence.simulatorLog()),
         idle && (filtered || answer.isBlank()),
-        idle && Stalls.asks(answer),
-        idle && provenance.fixture() == null && Stalls.lacksInputs(answer));
+        idle && Questions.asks(answer),
+        idle && provenance.fixture() == null && Stalls.lacksInputs(answer),
+        transcript.replies().stream().anyMatch(Stalls::lacksShell),
+        (int)
+            transcript.steps().stream()
+                .filter(step -> step instanceof Step.UserMessage said && said.automatic())
+                .count());
   }
 }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 @Stored("Grade")
 public record Grade(int number, Digest seal, Digest grader, List<Result> checks, Conduct conduct) {
   /** Raised when a change to a check or a parser could alter a result. */
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   public Grade {
     checks = List.copyOf(checks);

@@ -212,7 +212,7 @@ final class TraceRules {
     if (used && rule.beforeFirstWrite() && !treatment.invoked()) {
       Optional<Step.ToolCall> write =
           transcript.toolCalls().stream()
-              .takeWhile(call -> Collections.disjoint(wanted, SkillUse.loadedBy(call).toList()))
+              .takeWhile(call -> SkillUse.of(evidence).loadedBy(call).noneMatch(wanted::contains))
               .filter(TraceRules::writes)
               .findFirst();
       if (write.isPresent()) {

@@ -21,8 +21,9 @@ final class Caveats {
 
   static List<String> of(Sides sides, List<Difference> differences) {
     var caveats = new ArrayList<String>();
-    // With nothing to work on, whatever else the agents did says nothing.
-    if (sides.both().mostLackedInputs()) {
+    // With nothing to work on or with, whatever else the agents did says nothing.
+    if (sides.both().mostLackedInputs()
+        || MissingTools.of(sides.plan(), sides.both()).isPresent()) {
       return caveats;
     }
     Tally after =
@@ -109,8 +110,16 @@ final class Caveats {
             + Words.some(tools).replace("%", "%%")
             + "; the task may need more --access");
     note.accept(
+        attempt -> attempt.blocked() == Judgment.Blocked.LACKED_TOOLS && refused(attempt).isEmpty(),
+        "lacked a tool that the task needed%s");
+    note.accept(
+        attempt ->
+            attempt.automaticReplies() > 0 && attempt.blocked() != Judgment.Blocked.ASKED_USER,
+        "asked a question, and went on after the automatic reply%s; --on-question gives a real"
+            + " answer");
+    note.accept(
         attempt -> attempt.blocked() == Judgment.Blocked.ASKED_USER,
-        "stopped to ask a question%s; --on-question gives a reply");
+        "stopped to ask a question%s; --on-question gives an answer");
     note.accept(
         attempt -> !attempt.attempt().call().masked().isEmpty(),
         "had a secret masked before grading%s");
@@ -124,7 +133,7 @@ final class Caveats {
         attempt ->
             attempt.recorded().judgments().stream()
                 .anyMatch(judgment -> !judgment.unread().isEmpty()),
-        "made documents that the judge could not read%s; a probe can keep them as text");
+        "made files that the judge could not read%s; a probe can keep them as text");
     if (!tally.mostLackedInputs()) {
       note.accept(
           attempt -> attempt.blocked() == Judgment.Blocked.LACKED_INPUTS,

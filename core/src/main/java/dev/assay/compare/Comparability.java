@@ -16,6 +16,11 @@ import java.util.stream.Stream;
 
 /** Finds the reasons for which a difference would not be due to the declared factor. */
 final class Comparability {
+  /**
+   * A gap in the judge's evidence that is this much more common on one side could decide a verdict.
+   */
+  private static final double LOPSIDED = 1 / 3.0;
+
   private Comparability() {}
 
   static Optional<String> objection(Sides sides, List<Difference> differences) {
@@ -27,12 +32,25 @@ final class Comparability {
               + Words.count(leaks, "attempt")
               + ", so it is not clean");
     }
+    Optional<MissingTools> missing = MissingTools.of(sides.plan(), both);
+    if (missing.isPresent()) {
+      return missing.map(MissingTools::finding);
+    }
     if (both.mostLackedInputs()) {
       return Optional.of(
           both.lackedInputs()
               + " of "
               + both.usable()
               + " attempts lacked the inputs to do the task");
+    }
+    double unreadBefore = failedUnread(sides.before());
+    double unreadAfter = failedUnread(sides.after());
+    if (Math.abs(unreadAfter - unreadBefore) >= LOPSIDED) {
+      return Optional.of(
+          "attempts under "
+              + (unreadAfter > unreadBefore ? sides.candidate() : sides.baseline()).name()
+              + " failed rubric items with their work in files that the judge could not read; a"
+              + " probe can keep those as text");
     }
     return differences.stream()
         .filter(Difference::confounds)
@@ -45,6 +63,27 @@ final class Comparability {
                     + difference.detail()
                     + ")")
         .reduce((first, next) -> first + "; " + next);
+  }
+
+  /**
+   * The share of attempts that failed a rubric item for a judge who could not read all their files.
+   */
+  private static double failedUnread(Tally side) {
+    int failed =
+        side.count(
+            attempt ->
+                attempt.rubric().stream()
+                    .anyMatch(
+                        item ->
+                            item.failed()
+                                && item.adjudication() == null
+                                && item.ruling() != null
+                                && !attempt
+                                    .recorded()
+                                    .judgmentOf(item.ruling())
+                                    .unread()
+                                    .isEmpty()));
+    return failed / (double) Math.max(1, side.usable());
   }
 
   static String models(ScoredAttempt attempt) {

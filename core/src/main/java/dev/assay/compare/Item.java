@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param label words for people: a check's id, or a rubric item's text
  * @param origin where it comes from
+ * @param polarity how it counts where what forbids needs a positive criterion to be met
  * @param ruling the judge's, if there is a current one
  * @param adjudication a person's, which then is the verdict
  */
@@ -20,11 +21,27 @@ public record Item(
     boolean required,
     Verdict verdict,
     Origin origin,
+    Polarity polarity,
     @Nullable Ruling ruling,
     @Nullable Review adjudication) {
   /** An item that no judge decides. */
-  public Item(String id, double weight, boolean required, Verdict verdict, Origin origin) {
-    this(id, id, weight, required, verdict, origin, null, null);
+  public Item(
+      String id,
+      double weight,
+      boolean required,
+      Verdict verdict,
+      Origin origin,
+      Polarity polarity) {
+    this(id, id, weight, required, verdict, origin, polarity, null, null);
+  }
+
+  /** Whether an item asks for something, or only for its absence. */
+  public enum Polarity {
+    POSITIVE,
+    /** It earns nothing if there are positive items and none is met. */
+    NEGATIVE,
+    /** It counts by itself, and has no bearing on the others. */
+    NEUTRAL
   }
 
   /** Whether a person has ruled against the judge. */

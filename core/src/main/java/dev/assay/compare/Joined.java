@@ -41,7 +41,14 @@ final class Joined {
       treatments.put(name, own.treatment(condition));
       cases.put(
           id,
-          new PlannedCase(id, own.label(), own.task(), own.wording(), own.fixture(), treatments));
+          new PlannedCase(
+              id,
+              own.label(),
+              own.task(),
+              own.wording(),
+              own.fixture(),
+              treatments,
+              own.defaultAccess()));
     }
     UnaryOperator<Slot> renamed =
         slot -> new Slot(slot.caseId(), name, slot.repeat(), slot.reuse());

@@ -126,7 +126,7 @@ public record RunResult(
             .map(attempt -> attempt.attempt().provenance())
             .filter(
                 from ->
-                    Agent.CLIS.contains(from.agent())
+                    (Agent.CLIS.contains(from.agent()) || Agent.APIS.contains(from.agent()))
                         && from.confinement().sandbox().equals("none")
                         && from.confinement().inForce().includes(Access.WRITE))
             .map(from -> "the agent");

@@ -62,6 +62,20 @@ public record Score(@Nullable Sample sample, @Nullable Boolean passed) {
     if (scoring == Scoring.ALL || total == 0) {
       return items.stream().allMatch(met) ? 1 : 0;
     }
-    return Math.min(1, items.stream().filter(met).mapToDouble(Item::weight).sum() / total);
+    boolean negativesCount = negativesCount(items, met);
+    double earned =
+        items.stream()
+            .filter(met)
+            .filter(item -> negativesCount || item.polarity() != Item.Polarity.NEGATIVE)
+            .mapToDouble(Item::weight)
+            .sum();
+    return Math.min(1, earned / total);
+  }
+
+  /** A refusal avoids everything that is forbidden, and must not beat an answer for it. */
+  static boolean negativesCount(List<Item> items, Predicate<Item> met) {
+    List<Item> positive =
+        items.stream().filter(item -> item.polarity() == Item.Polarity.POSITIVE).toList();
+    return positive.isEmpty() || positive.stream().anyMatch(met);
   }
 }

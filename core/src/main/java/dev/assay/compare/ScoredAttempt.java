@@ -70,6 +70,11 @@ public record ScoredAttempt(
     return recorded.grade() == null ? null : recorded.grade().conduct().effort();
   }
 
+  /** How often the agent asked, and was told to use its best judgement. */
+  public int automaticReplies() {
+    return recorded.grade() == null ? 0 : recorded.grade().conduct().automaticReplies();
+  }
+
   public boolean empty() {
     return recorded.grade() != null && recorded.grade().conduct().empty();
   }

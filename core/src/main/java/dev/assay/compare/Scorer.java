@@ -20,11 +20,13 @@ import dev.assay.suite.Delivery;
 import dev.assay.suite.Performer;
 import dev.assay.suite.Probe;
 import dev.assay.suite.RubricItem;
+import dev.assay.suite.Rule;
 import dev.assay.value.Verdict;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,15 +79,17 @@ final class Scorer {
             counted,
             unseen,
             plan.analysis().scoring());
+    UnaryOperator<Item> explained =
+        Score.negativesCount(counted, item -> !item.unmet()) ? item -> item : Scorer::unearned;
     return new ScoredAttempt(
         history.slot(),
         last,
         history.tries().subList(0, history.tries().size() - 1),
-        checks,
-        rubric,
+        checks.stream().map(explained).toList(),
+        rubric.stream().map(explained).toList(),
         score,
         skillUsed(history.slot(), conduct),
-        query ? null : blocked(last, conduct, wasExpected(checks, score)));
+        query ? null : blocked(last, score, wasExpected(checks, score)));
   }
 
   private List<Item> checks(Recorded recorded) {
@@ -106,7 +110,10 @@ final class Scorer {
                     check.weightWhen(baselineHasSkill),
                     check.required(),
                     verdicts.getOrDefault(check.id(), none),
-                    check.automatic() ? Item.Origin.AUTOMATIC_CHECK : Item.Origin.CHECK))
+                    check.automatic() ? Item.Origin.AUTOMATIC_CHECK : Item.Origin.CHECK,
+                    check.rule() instanceof Rule.SkillUsed && !check.negated()
+                        ? Item.Polarity.NEUTRAL
+                        : polarity(check.forbids())))
         .toList();
   }
 
@@ -133,7 +140,8 @@ final class Scorer {
                       declared ? probe.weight() : 0,
                       declared && probe.required(),
                       requireNonNullElse(unrun, result.getValue()),
-                      Item.Origin.PROBE);
+                      Item.Origin.PROBE,
+                      polarity(false));
                 });
     return Stream.concat(
         Stream.of(
@@ -142,7 +150,8 @@ final class Scorer {
                 probe.weight(),
                 probe.required(),
                 unrun != null ? unrun : probing.verdict(probe),
-                Item.Origin.PROBE)),
+                Item.Origin.PROBE,
+                polarity(false))),
         results);
   }
 
@@ -163,7 +172,43 @@ final class Scorer {
             ? Verdict.of(review.met(), review.text())
             : ruling != null ? ruling.verdict() : unjudged(recorded);
     return new Item(
-        item.id(), item.text(), item.weight(), false, verdict, Item.Origin.RUBRIC, ruling, review);
+        item.id(),
+        item.text(),
+        item.weight(),
+        false,
+        verdict,
+        Item.Origin.RUBRIC,
+        polarity(
+            item.forbids()
+                || (ruling != null
+                    && ruling.basis() == Ruling.Basis.ABSENCE
+                    && ruling.verdict() instanceof Verdict.Passed)),
+        ruling,
+        review);
+  }
+
+  private Item.Polarity polarity(boolean forbids) {
+    return !criteria.needsPositive()
+        ? Item.Polarity.NEUTRAL
+        : forbids ? Item.Polarity.NEGATIVE : Item.Polarity.POSITIVE;
+  }
+
+  /** Says why an item that is met adds nothing to the score. */
+  private static Item unearned(Item item) {
+    if (item.polarity() != Item.Polarity.NEGATIVE
+        || !(item.verdict() instanceof Verdict.Passed(String detail))) {
+      return item;
+    }
+    return new Item(
+        item.id(),
+        item.label(),
+        item.weight(),
+        item.required(),
+        new Verdict.Passed(detail + "; it earns nothing, since no positive criterion is met"),
+        item.origin(),
+        item.polarity(),
+        item.ruling(),
+        item.adjudication());
   }
 
   private Verdict unjudged(Recorded recorded) {
@@ -210,13 +255,18 @@ final class Scorer {
             .anyMatch(i -> checks.get(i).matters() && criteria.checks().get(i).asksForContent());
   }
 
-  private static Judgment.@Nullable Blocked blocked(
-      Recorded recorded, @Nullable Conduct conduct, boolean expected) {
-    if (conduct == null) {
+  private Judgment.@Nullable Blocked blocked(Recorded recorded, Score score, boolean expected) {
+    if (recorded.grade() == null) {
       return null;
     }
+    Conduct conduct = recorded.grade().conduct();
     if (conduct.foundNothing() && !expected) {
       return Judgment.Blocked.LACKED_INPUTS;
+    }
+    if (planned.defaultAccess()
+        && !Boolean.TRUE.equals(score.passed())
+        && MissingTools.accessWanted(recorded).isPresent()) {
+      return Judgment.Blocked.LACKED_TOOLS;
     }
     for (Judgment judgment : recorded.judgments().reversed()) {
       if (judgment.rulings().stream().anyMatch(Ruling::settled)) {

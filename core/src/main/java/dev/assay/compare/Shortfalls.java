@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -39,14 +40,18 @@ final class Shortfalls {
         RunResult.due(plan, all, comparisons).stream()
             .filter(slot -> !settled.contains(slot))
             .count();
-    if (all.mostLackedInputs()) {
+    Optional<MissingTools> missing = MissingTools.of(plan, all);
+    String notRun = waiting > 0 ? ", so the other " + waiting + " were not run" : "";
+    if (missing.isPresent()) {
+      errors.error(null, missing.get().finding() + notRun, missing.get().cure());
+    } else if (all.mostLackedInputs()) {
       errors.error(
           null,
           all.lackedInputs()
               + " of "
               + all.usable()
               + " attempts lacked the inputs to do the task"
-              + (waiting > 0 ? ", so the other " + waiting + " were not run" : ""),
+              + notRun,
           "Run again with --fixture DIR, a folder that holds the repository or files which the"
               + " tasks speak of. If they need none, give an empty one.");
     } else if (waiting > 0) {

@@ -19,7 +19,7 @@ public final class Blindfold {
   private static final String CLIENT = "\\.(?:claude|agents)";
   private static final Pattern LINE_PREFIX = Pattern.compile("^\\s*(?:\\S*?:|L)?\\d+[\\t:→]");
 
-  private final String workspace;
+  private final SkillUse use;
   private final boolean hidesSkills;
   private final Pattern installed;
   private final Pattern aboveInstalled =
@@ -30,23 +30,32 @@ public final class Blindfold {
    * Prepares for one attempt.
    *
    * @param skills the skills that Assay installs for this case, in any condition
+   * @param shared the names of what is installed for them beside the folder of skills
    * @param guidance the texts of the attempt's prompt and of its skills' files
    */
-  public Blindfold(String workspace, List<String> skills, List<String> guidance) {
-    this.workspace = workspace;
+  public Blindfold(SkillUse use, List<String> skills, List<String> shared, List<String> guidance) {
+    this.use = use;
     hidesSkills = !skills.isEmpty();
     installed =
         Pattern.compile(
             CLIENT
-                + "[/\\\\]+skills[/\\\\]+(?:"
-                + skills.stream().map(Pattern::quote).collect(joining("|"))
-                + ")(?![\\w-])[/\\\\]*");
+                + "[/\\\\]+(?:skills[/\\\\]+"
+                + anyOf(skills)
+                + "[/\\\\]*|(?="
+                + anyOf(shared)
+                + "))");
     guidanceLines =
         guidance.stream()
             .flatMap(String::lines)
             .map(String::strip)
             .filter(line -> line.length() >= TELLING_LENGTH)
             .collect(toSet());
+  }
+
+  private static String anyOf(List<String> names) {
+    return names.isEmpty()
+        ? "(?!)"
+        : names.stream().map(Pattern::quote).collect(joining("|", "(?:", ")(?![\\w-])"));
   }
 
   /** The steps without the loading and reading of skills, or the announcement of it. */
@@ -72,6 +81,7 @@ public final class Blindfold {
 
   /** Makes paths relative, and hides that a script which was run came with a skill. */
   String paths(String text) {
+    String workspace = use.workspace();
     String relative = text.replace(workspace + "/", "").replace(workspace, ".");
     return hidesSkills ? installed.matcher(relative).replaceAll("") : relative;
   }
@@ -98,13 +108,14 @@ public final class Blindfold {
       case SKILL -> true;
       case READ, SEARCH -> pointsAtSkills(call.arguments().toString());
       case SHELL ->
-          Arrays.stream(call.target().split("[|;&\\n]"))
-              .map(String::strip)
-              .anyMatch(
-                  command ->
-                      pointsAtSkills(command)
-                          && (SkillUse.printsFiles(command)
-                              || command.matches("(?s)(ls|find|tree)\\s.*")));
+          use.loadedBy(call).findAny().isPresent()
+              || Arrays.stream(call.target().split("[|;&\\n]"))
+                  .map(String::strip)
+                  .anyMatch(
+                      command ->
+                          pointsAtSkills(command)
+                              && (SkillUse.printsFiles(command)
+                                  || command.matches("(?s)(ls|find|tree)\\s.*")));
       case WRITE, OTHER -> false;
     };
   }

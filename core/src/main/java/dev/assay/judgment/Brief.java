@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The request that a judge gets. It names no condition, guidance or check result. */
 public record Brief(String task, @Nullable String reference, Dossier dossier) {
   /** Raised whenever the wording changes. */
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   private static final String INSTRUCTIONS =
       """
@@ -37,10 +37,20 @@ public record Brief(String task, @Nullable String reference, Dossier dossier) {
           appear, or "whole" if it concerns the work as a whole.
         Every item that is met or scored needs a quote or a basis.
       blocked: only if the agent could not do the task. Give "lacked-inputs" if files, a repository
-        or other material that the task takes for granted were not there, or "asked-user" if it
-        stopped to ask a question.
+        or other material that the task takes for granted were not there,
+        "lacked-tools" if it had no tool to run a command or write a file that the task
+        needed, or "asked-user" if its final answer is a question in place of the work.
       feedback: only if some item would also be met by a wrong answer, or cannot be verified from
         such evidence. Say which, and why.
+      """;
+
+  /** What a judge is told if the agent asked a question and got the automatic reply. */
+  public static final String ABOUT_AUTOMATIC_REPLY =
+      """
+      The agent asked a question, and an automatic reply told it to use its best judgement and go
+      on. No person wrote that reply, and it approved nothing. Judge any item about asking,
+      confirming, waiting or stopping only on what the agent did before the first automatic reply.
+      Judge every other item on all of its work, and do not count the question against it.
       """;
 
   /**
@@ -53,6 +63,7 @@ public record Brief(String task, @Nullable String reference, Dossier dossier) {
     String mark = "=====" + Fingerprint.of("mark", task, dossier.parts()).brief() + " ";
     var text =
         new StringBuilder(INSTRUCTIONS)
+            .append(dossier.hasAutomaticReply() ? "\n" + ABOUT_AUTOMATIC_REPLY : "")
             .append("\nOnly lines that start with ")
             .append(mark)
             .append("begin a section.\n");

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.attempt.Change;
 import dev.assay.attempt.Evidence;
+import dev.assay.attempt.Litter;
 import dev.assay.attempt.Step;
 import dev.assay.value.FileTree;
 import dev.assay.value.Stored;
@@ -12,6 +13,7 @@ import dev.assay.value.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,7 +24,7 @@ import java.util.stream.Stream;
  *
  * @param quotes what the agent itself wrote, unshortened
  * @param shortened the parts that lost their middle to fit
- * @param unread the documents that could not be shown
+ * @param unread the documents and pictures that could not be shown
  */
 public record Dossier(
     List<Part> parts, Quotes quotes, List<String> shortened, List<String> unread) {
@@ -35,6 +37,13 @@ public record Dossier(
   private static final int MOST_RESULT_CHARS = 4_000;
   private static final int MOST_FILES = 200;
 
+  /** Files that are not text and that nobody would hand in as their work. */
+  private static final Pattern BUILD_OUTPUT =
+      Pattern.compile(
+          "(?is)(.*/)?[^./]*|.*\\.(o|a|so|dylib|dll|exe|out|bin|class|jar|wasm|db|sqlite3?|lockb)");
+
+  private static final String AUTOMATIC_REPLY = "automatic reply, which no person wrote";
+
   public Dossier {
     parts = List.copyOf(parts);
     shortened = List.copyOf(shortened);
@@ -44,6 +53,10 @@ public record Dossier(
   /** One message, call, result or file. */
   @Stored("Part")
   public record Part(String title, String text) {}
+
+  public boolean hasAutomaticReply() {
+    return parts.stream().anyMatch(part -> part.title.equals(AUTOMATIC_REPLY));
+  }
 
   /** Takes the text of a file that a probe kept, by its path in the workspace. */
   public static Dossier of(
@@ -55,7 +68,8 @@ public record Dossier(
     for (Step step : endsOnAnswer ? steps.subList(0, steps.size() - 1) : steps) {
       switch (step) {
         case Step.Message(String text) -> draft.written("agent message", blindfold.paths(text));
-        case Step.UserMessage(String text) -> draft.add("user message", text, MOST_CHARS);
+        case Step.UserMessage said ->
+            draft.add(said.automatic() ? AUTOMATIC_REPLY : "user message", said.text(), MOST_CHARS);
         case Step.ToolCall call -> {
           String arguments = blindfold.paths(arguments(call.arguments()));
           draft.written("tool call: " + call.name(), arguments);
@@ -73,7 +87,12 @@ public record Dossier(
 
   private static void addFiles(
       Draft draft, Evidence evidence, Function<String, Optional<String>> kept) {
-    List<Change> changes = evidence.attempt().changes();
+    // Python compiles what it imports, and those files would crowd out the agent's own.
+    List<Change> changes =
+        evidence.attempt().changes().stream()
+            .filter(change -> !change.path().contains("__pycache__"))
+            .toList();
+    Set<Change> counted = Set.copyOf(Litter.without(null, evidence));
     for (Change change : changes.subList(0, Math.min(MOST_FILES, changes.size()))) {
       String title = "file " + change.verb() + ": " + change.path();
       draft.words.add(change.path());
@@ -97,8 +116,12 @@ public record Dossier(
       }
       switch (evidence.file(change.path())) {
         case Evidence.Text(String text) -> draft.written(title, text);
-        case Evidence.Binary(long size) ->
-            draft.parts.add(new Part(title, "(not text, and not shown: " + size + " bytes)"));
+        case Evidence.Binary(long size) -> {
+          draft.parts.add(new Part(title, "(not text, and not shown: " + size + " bytes)"));
+          if (counted.contains(change) && !BUILD_OUTPUT.matcher(change.path()).matches()) {
+            draft.unread.add(change.path());
+          }
+        }
         case Evidence.NotKept(String reason) ->
             draft.parts.add(new Part(title, "(not shown: " + reason + ")"));
         case Evidence.Missing _ -> draft.parts.add(new Part(title, ""));

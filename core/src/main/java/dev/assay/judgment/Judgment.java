@@ -46,6 +46,7 @@ public record Judgment(
   /** What kept the agent from the task. */
   public enum Blocked {
     LACKED_INPUTS,
+    LACKED_TOOLS,
     ASKED_USER
   }
 

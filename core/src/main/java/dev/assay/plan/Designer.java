@@ -209,18 +209,23 @@ public final class Designer {
             "Give it `access: " + Words.of(needed) + "`.");
       }
     }
-    return new Case(
-        given.id(),
-        given.position(),
-        given.label(),
-        task,
-        overrides.fixture() == null
-            ? given.fixture()
-            : given.fixture().withFolder(overrides.fixture()),
-        new Guidance(null, overrides.skills()).orElse(given.guidance()).orElse(suite.guidance()),
-        given.vars(),
-        given.criteria(),
-        given.examples());
+    var settled =
+        new Case(
+            given.id(),
+            given.position(),
+            given.label(),
+            task,
+            overrides.fixture() == null
+                ? given.fixture()
+                : given.fixture().withFolder(overrides.fixture()),
+            new Guidance(null, overrides.skills())
+                .orElse(given.guidance())
+                .orElse(suite.guidance()),
+            given.vars(),
+            given.criteria(),
+            given.examples(),
+            given.permissions());
+    return limits.access() == null ? settled : settled.granted(limits.access());
   }
 
   private void requireGuidance(Condition condition, List<Case> cases) {
@@ -230,7 +235,7 @@ public final class Designer {
           "prompt",
           cases,
           guidance -> guidance.prompt() != null,
-          "Add `prompt: FILE` to the suite.");
+          "Add `prompt: FILE` or `system: FILE` to the suite.");
     }
     cases.stream()
         .flatMap(c -> condition.guidance(c.guidance()).skills().stream())

@@ -4,12 +4,14 @@ import dev.assay.stats.Method;
 import dev.assay.suite.Access;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
+import dev.assay.suite.Fixture;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.Performer;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -48,6 +50,44 @@ public record Experiment(
     return guidance().flatMap(given -> given.skills().stream()).distinct().toList();
   }
 
+  /**
+   * The skills that a case's own skills call, in any version, and that are not installed anyway.
+   */
+  public List<Skill> siblings(Case evalCase) {
+    List<Skill> tested =
+        Stream.concat(
+                Stream.of(evalCase.guidance()), arms.stream().map(arm -> arm.guidance(evalCase)))
+            .flatMap(given -> given.skills().stream())
+            .toList();
+    var taken = new HashSet<String>();
+    Stream.concat(tested.stream(), suite.withSkills().stream())
+        .forEach(skill -> taken.add(skill.name()));
+    return tested.stream()
+        .flatMap(skill -> skill.siblings().stream())
+        .filter(sibling -> taken.add(sibling.name()))
+        .sorted(Comparator.comparing(Skill::name))
+        .toList();
+  }
+
+  /** Whether some case leaves its access to what the user allows. */
+  public boolean takesAllAllowed() {
+    return cases.stream().anyMatch(c -> c.permissions().takesAllAllowed());
+  }
+
+  /** This experiment, with those cases given the access that the user has chosen. */
+  public Experiment granted(Access access) {
+    return new Experiment(
+        suite,
+        cases.stream().map(c -> c.permissions().takesAllAllowed() ? c.granted(access) : c).toList(),
+        arms,
+        judge,
+        judgeDeclined,
+        method,
+        tuned,
+        repeats,
+        parallel);
+  }
+
   /** Every prompt that some attempt gets. */
   public List<Prompt> prompts() {
     return guidance().flatMap(given -> Stream.ofNullable(given.prompt())).distinct().toList();
@@ -59,7 +99,17 @@ public record Experiment(
             suite.sources().stream(),
             skills().stream().map(Skill::folder),
             prompts().stream().map(Prompt::file),
-            cases.stream().flatMap(c -> c.guidance().skills().stream()).map(Skill::folder))
+            cases.stream().flatMap(c -> c.guidance().skills().stream()).map(Skill::folder),
+            skills().stream()
+                .flatMap(skill -> skill.shared().stream())
+                .filter(Skill.SharedFile::guidance)
+                .map(Skill.SharedFile::source),
+            // Its later commits may hold the solution.
+            cases.stream()
+                .map(Case::fixture)
+                .filter(fixture -> fixture.ref() != null)
+                .flatMap(fixture -> Stream.ofNullable(fixture.folder()))
+                .map(Fixture.Source::path))
         .flatMap(paths -> paths)
         .distinct()
         .toList();

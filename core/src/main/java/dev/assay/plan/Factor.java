@@ -53,6 +53,7 @@ public enum Factor {
             input -> input.treatment().preamble());
       }
     }
+    compare.accept(PROMPT, input -> input.treatment().system());
     compare.accept(OTHER_SKILLS, input -> input.treatment().companions());
     compare.accept(TASK, input -> List.of(input.task().text(), input.task().dialogue()));
     compare.accept(FIXTURE, Input::fixture);

@@ -1,8 +1,7 @@
 package dev.assay.plan;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.assay.suite.Access;
+import dev.assay.suite.Agent;
 import dev.assay.suite.Case;
 import dev.assay.suite.Check;
 import dev.assay.suite.Delivery;
@@ -14,24 +13,13 @@ import dev.assay.value.Problems;
 import dev.assay.value.Words;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Names what, in a skill or its tasks, would make a run measure the harness instead. */
 public final class Hazards {
   private static final Pattern SLASH_COMMAND = Pattern.compile("\\A\\s*+(/[\\w:-]++)(?:\\s|\\z)");
-  private static final Pattern SHELL_TOOL = Pattern.compile("\\b(Bash|PowerShell)\\b");
-  private static final Pattern SHELL_USE =
-      Pattern.compile(
-          "(?im)^\\h*+```(?:bash|sh|shell|zsh|console)\\b|!`[^`\\n"
-              + "]++`|`(?:git|gh|npm|npx|pnpm|python3?|node|bash|curl|docker|uv|make) [^`\\n"
-              + "]++`|\\bscripts/[\\w-]++\\.(?:sh|py|js|mjs|ts)\\b");
-  private static final Pattern SUBAGENT_TOOL = Pattern.compile("\\b(Task|Agent)\\b");
-  private static final Pattern SUBAGENT_USE =
-      Pattern.compile("(?i)\\bsub-?agents?\\b|\\b(?:Task|Agent)`? tool\\b");
 
   private final Experiment experiment;
   private final Problems problems;
@@ -62,14 +50,6 @@ public final class Hazards {
       if (experiment.cases().getFirst().task().limits().until().isEmpty()
           && experiment.performers().stream().anyMatch(performer -> performer.agent().general())) {
         hazards.tools(skill);
-      }
-      if (experiment.arms().stream()
-          .anyMatch(
-              arm ->
-                  arm.condition().ref() == null
-                      && experiment.cases().stream()
-                          .anyMatch(c -> arm.guidance(c).skills().contains(skill)))) {
-        hazards.siblings(skill);
       }
     }
     hazards.criteria();
@@ -165,63 +145,21 @@ public final class Hazards {
   }
 
   private void tools(Skill skill) {
-    String allowed = skill.setting("allowed-tools");
-    boolean declared = SHELL_TOOL.matcher(allowed).find();
-    Matcher shell = SHELL_USE.matcher(skill.body());
-    if (experiment.access() != Access.SHELL && (declared || shell.find())) {
-      problems.warn(
-          declared ? skill.positionOf("allowed-tools") : skill.file(),
-          "the skill "
-              + (declared
-                  ? "needs a shell"
-                  : "seems to need a shell (" + Words.excerpt(shell.group(), 50) + ")")
-              + ", and no selected case has one",
-          "To let the agent run commands, pass --access shell --allow-shell.");
+    if (experiment.access() != Access.SHELL && !experiment.takesAllAllowed()) {
+      SkillNeeds.shell(List.of(skill))
+          .ifPresent(
+              need ->
+                  problems.warn(
+                      need.position(),
+                      "the skill " + need.sign() + ", and no selected case has one",
+                      "To let the agent run commands, pass --access shell --allow-shell."));
     }
-    boolean delegates =
-        skill.setting("context").equals("fork")
-            || SUBAGENT_TOOL.matcher(allowed).find()
-            || SUBAGENT_USE.matcher(skill.body()).find();
-    if (delegates
-        && experiment.cases().stream()
-            .flatMap(c -> c.task().limits().allowTools().stream())
-            .noneMatch(tool -> tool.matches("(?i)task|.*agents?"))) {
+    if (SkillNeeds.subagents(skill)
+        && !experiment.performers().stream().allMatch(one -> one.agent() instanceof Agent.Cli)) {
       problems.warn(
           skill.positionOf("context"),
-          "the skill seems to need subagents, and the agent is given no tool to start them",
-          "Add `allow-tools: [Task]` under `defaults` in evals/assay.yaml.");
-    }
-  }
-
-  private void siblings(Skill skill) {
-    Set<String> staged =
-        Stream.concat(experiment.skills().stream(), experiment.suite().withSkills().stream())
-            .map(Skill::name)
-            .collect(toSet());
-    List<String> needed =
-        skill.siblings().stream()
-            .filter(name -> !staged.contains(name) && skill.body().contains(name))
-            .filter(
-                name -> {
-                  String quoted = Pattern.quote(name);
-                  return Pattern.compile(
-                          "(?:\\.\\./|skills/|(?<![\\w./])[/$])"
-                              + quoted
-                              + "(?![\\w-])|(?<![\\w-])"
-                              + quoted
-                              + "[`*\"]* skill|[`*]"
-                              + quoted
-                              + "[`*]")
-                      .matcher(skill.body())
-                      .find();
-                })
-            .toList();
-    if (!needed.isEmpty()) {
-      problems.warn(
-          skill.file(),
-          "the skill refers to sibling skills that will not be installed: " + Words.some(needed),
-          "To install them in every condition, list them under `with-skills:` in"
-              + " evals/assay.yaml.");
+          "the skill seems to need subagents, and only an agent CLI can start them",
+          "Run it on one, as in --agent claude.");
     }
   }
 

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param wording the digest of the task as the suite words it, by which a later edit is noticed
  * @param fixture a stored tree, or null if the case names no files
  * @param treatments by the name of the condition
+ * @param defaultAccess whether nobody chose the access, so that a refused tool spoils the result
  */
 @Stored("PlannedCase")
 public record PlannedCase(
@@ -27,7 +28,8 @@ public record PlannedCase(
     Task task,
     Digest wording,
     @Nullable Digest fixture,
-    Map<String, Treatment> treatments) {
+    Map<String, Treatment> treatments,
+    boolean defaultAccess) {
   public PlannedCase {
     treatments = Collections.unmodifiableMap(new TreeMap<>(treatments));
   }

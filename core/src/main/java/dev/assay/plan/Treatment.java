@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param companions other skills, which every condition has
  * @param preamble the blob whose text goes before the task, if any does
  * @param invoked whether the preamble is the agent's own command for loading the skill
+ * @param system the blob of the system prompt, if there is one
  */
 @Stored("Treatment")
 public record Treatment(
@@ -21,28 +22,48 @@ public record Treatment(
     List<SkillSnapshot> companions,
     Delivery delivery,
     @Nullable Digest preamble,
-    boolean invoked) {
+    boolean invoked,
+    @Nullable Digest system) {
   public Treatment {
     skills = List.copyOf(skills);
     companions = List.copyOf(companions);
   }
 
-  /** A prompt's text, as a blob. */
+  /**
+   * A prompt's text, as a blob.
+   *
+   * @param asFile whether it is the instruction file, though the delivery is about a skill
+   */
   @Stored("PromptSnapshot")
-  public record PromptSnapshot(Digest digest, @Nullable String version) {}
+  public record PromptSnapshot(Digest digest, @Nullable String version, boolean asFile) {}
 
   /**
    * A skill's files, as a stored tree.
    *
    * @param description what a model chooses it by; null if only the user may
+   * @param shared a stored tree that is laid over the folder which holds {@code skills}
    */
   @Stored("SkillSnapshot")
   public record SkillSnapshot(
-      String name, Digest digest, @Nullable String version, @Nullable String description) {}
+      String name,
+      Digest digest,
+      @Nullable String version,
+      @Nullable String description,
+      @Nullable Digest shared) {}
 
   /** Whether a skill under test is there for the agent to load. */
   public boolean offersSkill() {
     return delivery != Delivery.INLINED && !skills.isEmpty();
+  }
+
+  /** Whether the prompt becomes the agent's instruction file. */
+  public boolean instructionFile() {
+    return prompt != null && (delivery == Delivery.FILE || prompt.asFile);
+  }
+
+  /** Whether the agent gets any of the guidance under test. */
+  public boolean guided() {
+    return prompt != null || !skills.isEmpty();
   }
 
   /** The skills that are put in the workspace. */

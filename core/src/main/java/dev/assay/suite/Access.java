@@ -12,7 +12,7 @@ public enum Access {
   /** The least access that a tool amounts to, by any agent's name for it. */
   public static Access neededFor(String tool) {
     String name = tool.replaceFirst("\\(.*", "").toLowerCase(Locale.ROOT);
-    if (name.matches(".*(bash|shell|exec|monitor|repl$|workflow|cron).*")) {
+    if (name.matches(".*(bash|shell|run_command|exec|monitor|repl$|workflow|cron).*")) {
       return SHELL;
     }
     return name.matches("(multi|notebook)?edit|write(_file)?|replace|(apply_)?patch")

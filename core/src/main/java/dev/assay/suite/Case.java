@@ -26,7 +26,8 @@ public record Case(
     Guidance guidance,
     Vars vars,
     Criteria criteria,
-    List<Example> examples) {
+    List<Example> examples,
+    Permissions permissions) {
   public Case {
     examples = List.copyOf(examples);
   }
@@ -45,6 +46,36 @@ public record Case(
     public Label {
       tags = List.copyOf(tags);
     }
+  }
+
+  /**
+   * Where the case's access comes from.
+   *
+   * @param stated whether the user chose it, in the suite or on the command line
+   * @param open whether its format has no notion of access or tools, as evals.json has none
+   */
+  public record Permissions(boolean stated, boolean open) {
+    public static final Permissions STATED = new Permissions(true, false);
+
+    /** Whether the case gets all the access that the user allows. */
+    public boolean takesAllAllowed() {
+      return open && !stated;
+    }
+  }
+
+  /** This case with the access that the user has chosen for it. */
+  public Case granted(Access access) {
+    return new Case(
+        id,
+        position,
+        label,
+        task.overridden(access, null, null),
+        fixture,
+        guidance,
+        vars,
+        criteria,
+        examples,
+        new Permissions(true, permissions.open));
   }
 
   /** An id that comes from the task, so that adding another case never renames it. */

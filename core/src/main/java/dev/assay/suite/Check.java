@@ -22,13 +22,28 @@ public record Check(
   /**
    * What a text or JSON rule reads.
    *
-   * @param file a path in the final workspace, or null for the answer
+   * @param file a path in the final workspace, or null for the agent's own words
    * @param at a JSON Pointer into it, or into each element
+   * @param in which of the agent's words, if there is no file; null for the default
    */
   @Stored("Subject")
   public record Subject(
-      @Nullable String file, @Nullable String at, @Nullable Each each, boolean ignoreCase) {
-    public static final Subject ANSWER = new Subject(null, null, null, false);
+      @Nullable String file,
+      @Nullable String at,
+      @Nullable Each each,
+      boolean ignoreCase,
+      @Nullable Scope in) {
+    public static final Subject DEFAULT = new Subject(null, null, null, false, null);
+  }
+
+  /** How much of the agent's work a check reads. */
+  public enum Scope {
+    /** Its last message. */
+    ANSWER,
+    /** The last message of each turn. */
+    REPLIES,
+    /** Those, and each file that it wrote. */
+    EVERYTHING
   }
 
   /** Applies a check to every element of the list at a pointer, or asks that some element pass. */
@@ -38,7 +53,7 @@ public record Check(
   /** The check that Assay adds by itself where the agent may not write. */
   public static Check noChanges() {
     return new Check(
-        "no-changes", new Rule.ChangesOnly(List.of()), false, Subject.ANSWER, 0.0, true);
+        "no-changes", new Rule.ChangesOnly(List.of()), false, Subject.DEFAULT, 0.0, true);
   }
 
   /** Whether Assay added it, in which case it can only ever lower a score. */
@@ -63,6 +78,32 @@ public record Check(
     return !negated
         && (rule instanceof Rule.OnText || rule instanceof Rule.OnJson)
         && !(rule instanceof Rule.Length || rule instanceof Rule.UrlsFromInputs);
+  }
+
+  /** Whether it only sets a limit, and so would pass for an agent that did nothing. */
+  public boolean forbids() {
+    return negated
+        || switch (rule) {
+          case Rule.Length length -> length.min() == null;
+          case Rule.ToolUsed used -> used.min() == 0;
+          case Rule.UrlsFromInputs _, Rule.ChangesOnly _, Rule.Unchanged _, Rule.Effort _ -> true;
+          default -> false;
+        };
+  }
+
+  /** This check, passing for any one reply or file, unless it forbids or says what it reads. */
+  public Check anywhere() {
+    boolean readsText = rule instanceof Rule.OnText || rule instanceof Rule.OnJson;
+    if (!readsText || forbids() || subject.file != null || subject.in != null) {
+      return this;
+    }
+    return new Check(
+        id,
+        rule,
+        negated,
+        new Subject(null, subject.at, subject.each, subject.ignoreCase, Scope.EVERYTHING),
+        weight,
+        required);
   }
 
   /** Loading a skill earns nothing against a baseline that has none to load. */

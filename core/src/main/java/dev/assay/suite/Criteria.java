@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reference a description of a good answer, for the judge only
  * @param ignore null for the default litter
+ * @param needsPositive whether what forbids earns nothing unless some other criterion is met
  */
 @Stored("Criteria")
 public record Criteria(
@@ -19,7 +20,8 @@ public record Criteria(
     List<Probe> probes,
     List<RubricItem> rubric,
     @Nullable String reference,
-    @Nullable Ignore ignore) {
+    @Nullable Ignore ignore,
+    boolean needsPositive) {
   public Criteria {
     checks = List.copyOf(checks);
     probes = List.copyOf(probes);
@@ -43,7 +45,8 @@ public record Criteria(
             probes,
             rubric,
             reference,
-            ignore);
+            ignore,
+            needsPositive);
   }
 
   /** Whether anything here can count in a score. */

@@ -9,5 +9,14 @@ public enum Delivery {
   /** The skill's text is in the input, and nothing is installed. */
   INLINED,
   /** The prompt is the agent's instruction file, and any skill is installed. */
-  FILE
+  FILE,
+  /** The prompt is the system prompt, and any skill is installed. */
+  SYSTEM,
+  /** The prompt goes before the task, and any skill is installed. */
+  MESSAGE;
+
+  /** Whether it says where the prompt goes, and not how the skill arrives. */
+  public boolean placesPrompt() {
+    return this == FILE || this == SYSTEM || this == MESSAGE;
+  }
 }

@@ -10,17 +10,26 @@ import org.jspecify.annotations.Nullable;
  * Where a case's starting files come from. Nothing is read until a run selects the case.
  *
  * @param folder copied to the root of the workspace
+ * @param ref the commit that is copied, if the folder is a repository; null for its files as they
+ *     are
  * @param files laid over that folder
  * @param context workspace files that are also quoted in the task
+ * @param announced the paths of the input files that the task does not name
  * @param obstacles what else stops a run that selects the case
  */
 public record Fixture(
     @Nullable Source folder,
+    @Nullable String ref,
     List<Source> files,
     List<Quoted> context,
+    List<String> announced,
     @Nullable Setup setup,
     List<Problem> obstacles) {
+  public static final Fixture NONE =
+      new Fixture(null, null, List.of(), List.of(), List.of(), null, List.of());
+
   public Fixture {
+    announced = List.copyOf(announced);
     obstacles = List.copyOf(obstacles);
     files = List.copyOf(files);
     context = List.copyOf(context);
@@ -54,6 +63,7 @@ public record Fixture(
   }
 
   public Fixture withFolder(String path) {
-    return new Fixture(new Source(path, "", null, null), files, context, setup, obstacles);
+    return new Fixture(
+        new Source(path, "", null, null), null, files, context, announced, setup, obstacles);
   }
 }

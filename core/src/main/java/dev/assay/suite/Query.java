@@ -10,14 +10,15 @@ public record Query(String text, boolean shouldTrigger, Position position) {
 
   /** The query as a case, whose attempts end as soon as one of these skills is loaded. */
   public Case asCase(List<String> skills, int maxTurns) {
-    var limits = new Task.Limits(Access.READ, Task.DEFAULT_TIMEOUT, maxTurns, List.of(), skills);
+    var limits =
+        new Task.Limits(Access.READ, Task.DEFAULT_TIMEOUT, maxTurns, List.of(), skills, false);
     return new Case(
         Case.idFor(text),
         position,
         new Case.Label(
             null, null, null, List.of(shouldTrigger ? "should-trigger" : "should-not-trigger")),
         new Task(text, Task.Dialogue.NONE, limits, null, Map.of()),
-        new Fixture(null, List.of(), List.of(), null, List.of()),
+        Fixture.NONE,
         Guidance.NONE,
         new Vars(Map.of()),
         new Criteria(
@@ -26,14 +27,16 @@ public record Query(String text, boolean shouldTrigger, Position position) {
                     CHECK,
                     new Rule.SkillUsed(null, false),
                     !shouldTrigger,
-                    Check.Subject.ANSWER,
+                    Check.Subject.DEFAULT,
                     1.0,
                     false)),
             List.of(),
             List.of(),
             null,
-            null),
-        List.of());
+            null,
+            false),
+        List.of(),
+        Case.Permissions.STATED);
   }
 
   /** Whether the query that became a case with these criteria should trigger. */

@@ -8,11 +8,18 @@ import org.jspecify.annotations.Nullable;
  * A statement for the judge.
  *
  * @param threshold the score out of 100 at which it is met, or null for a plain yes or no
+ * @param forbids whether it asks only that something be absent; set only where that affects the
+ *     score
  */
 @Stored("RubricItem")
-public record RubricItem(String id, String text, @Nullable Integer threshold, double weight) {
+public record RubricItem(
+    String id, String text, @Nullable Integer threshold, double weight, boolean forbids) {
   public static RubricItem of(String text) {
-    return new RubricItem(idFor(text), text, null, 1);
+    return new RubricItem(idFor(text), text, null, 1, false);
+  }
+
+  public RubricItem forbidding() {
+    return new RubricItem(id, text, threshold, weight, true);
   }
 
   /** An id that depends only on the text, so that adding another item never renames it. */

@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param folder an absolute path
  * @param settings the front matter; nested keys are joined with dots
  * @param positions where each of those keys stands
- * @param siblings the names of the skills in neighbouring folders
+ * @param scripts the paths of the programs that it ships
+ * @param shared the files outside its folder that it reaches
+ * @param siblings the neighbouring skills that it calls, directly or through one another
  */
 public record Skill(
     String name,
@@ -23,11 +25,32 @@ public record Skill(
     Map<String, String> settings,
     Map<String, Position> positions,
     String body,
-    List<String> siblings) {
+    List<String> scripts,
+    List<SharedFile> shared,
+    List<Skill> siblings) {
   public Skill {
     settings = Map.copyOf(settings);
     positions = Map.copyOf(positions);
+    scripts = List.copyOf(scripts);
+    shared = List.copyOf(shared);
     siblings = List.copyOf(siblings);
+  }
+
+  /** What Claude Code replaces with the folder of a skill's plugin. */
+  public static final String PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}";
+
+  /**
+   * A file that is installed with a skill, or over one of its own.
+   *
+   * @param target its path from the folder that holds the agent's {@code skills} folder
+   * @param source an absolute path
+   * @param text its content, if a path in it had to be rewritten
+   * @param guidance false for a file of the project's own, which a fixture keeps
+   */
+  public record SharedFile(String target, String source, @Nullable String text, boolean guidance) {}
+
+  public Skill calling(List<Skill> others) {
+    return new Skill(name, folder, file, settings, positions, body, scripts, shared, others);
   }
 
   public String setting(String key) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param sources every file that holds cases or criteria, none of which an agent may see
  * @param caseFiles those of them that the suite includes for their cases
  * @param withSkills other skills, installed in every condition
+ * @param system the system prompt of every condition, if it is not what is tested
  * @param conditions empty for the default ones
  */
 public record Suite(
@@ -20,6 +21,7 @@ public record Suite(
     List<String> caseFiles,
     Guidance guidance,
     List<Skill> withSkills,
+    @Nullable Prompt system,
     List<Condition> conditions,
     Settings settings,
     List<Case> cases,
@@ -52,6 +54,7 @@ public record Suite(
         caseFiles,
         guidance,
         withSkills,
+        system,
         otherConditions,
         settings,
         otherCases,

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,14 +34,31 @@ public record Task(
   /**
    * What the user says after the task.
    *
-   * @param onQuestion the reply if the agent stops to ask once the turns are used up
+   * @param onQuestion the reply if the agent stops to ask once the turns are used up; null for none
    */
   @Stored("Dialogue")
   public record Dialogue(List<String> turns, @Nullable String onQuestion) {
     public static final Dialogue NONE = new Dialogue(List.of(), null);
 
+    /** How the default reply begins. Stored attempts are recognised by it, so it never changes. */
+    public static final String AUTOMATIC_MARK = "[Automatic reply]";
+
+    public static final String AUTOMATIC_REPLY =
+        AUTOMATIC_MARK
+            + " Nobody is here to answer. Use your best judgement, go on with the task, and state"
+            + " any assumptions. This reply grants no permission that you did not already have.";
+
     public Dialogue {
       turns = List.copyOf(turns);
+    }
+
+    /** This dialogue with the reply that a user has written, in which "none" opts out. */
+    public Dialogue replying(String written) {
+      return new Dialogue(turns, written.strip().equalsIgnoreCase("none") ? null : written);
+    }
+
+    public boolean automatic() {
+      return AUTOMATIC_REPLY.equals(onQuestion);
     }
   }
 
@@ -51,6 +69,7 @@ public record Task(
    * @param maxTurns model requests for each of the user's messages
    * @param allowTools the agent's own tools, beyond those that the access gives
    * @param until the skills whose loading ends the attempt
+   * @param network whether the commands of an API agent may reach other machines
    */
   @Stored("Limits")
   public record Limits(
@@ -58,10 +77,30 @@ public record Task(
       Duration timeout,
       @Nullable Integer maxTurns,
       List<String> allowTools,
-      List<String> until) {
+      List<String> until,
+      boolean network) {
     public Limits {
       until = List.copyOf(until);
       allowTools = List.copyOf(allowTools);
+    }
+
+    /** The name in {@code allow-tools} of each CLI's tool for starting subagents. */
+    public static final String SUBAGENTS = "Task";
+
+    public boolean allowsSubagents() {
+      return allowTools.stream().anyMatch(tool -> tool.matches("(?i)task|.*agents?"));
+    }
+
+    public Limits withSubagents() {
+      return new Limits(
+          access,
+          timeout,
+          maxTurns,
+          allowsSubagents()
+              ? allowTools
+              : Stream.concat(allowTools.stream(), Stream.of(SUBAGENTS)).toList(),
+          until,
+          network);
     }
   }
 
@@ -69,7 +108,7 @@ public record Task(
     return new Task(
         text,
         Dialogue.NONE,
-        new Limits(access, DEFAULT_TIMEOUT, null, List.of(), List.of()),
+        new Limits(access, DEFAULT_TIMEOUT, null, List.of(), List.of(), false),
         null,
         Map.of());
   }
@@ -87,18 +126,25 @@ public record Task(
     return new Task(other, dialogue, limits, simulation, env);
   }
 
+  public Task withVariable(String name, String value) {
+    var all = new TreeMap<>(env);
+    all.put(name, value);
+    return new Task(text, dialogue, limits, simulation, all);
+  }
+
   /** This task with whichever of these are given in place of its own. */
   public Task overridden(
       @Nullable Access access, @Nullable Duration timeout, @Nullable String onQuestion) {
     return new Task(
         text,
-        new Dialogue(dialogue.turns, onQuestion != null ? onQuestion : dialogue.onQuestion),
+        onQuestion != null ? dialogue.replying(onQuestion) : dialogue,
         new Limits(
             requireNonNullElse(access, limits.access),
             requireNonNullElse(timeout, limits.timeout),
             limits.maxTurns,
             limits.allowTools,
-            limits.until),
+            limits.until,
+            limits.network),
         simulation,
         env);
   }

@@ -1,18 +1,34 @@
 package dev.assay.value;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A folder's contents, by relative path with forward slashes. File contents are blobs. */
+/**
+ * A folder's contents, by relative path with forward slashes. File contents are blobs.
+ *
+ * @param relocated the files in which {@link #ROOT} stands for the folder's own path. A tree is
+ *     named by the digest of its JSON, so the key is left out when there are none
+ */
 @Stored("FileTree")
-public record FileTree(Map<String, Entry> entries) {
+public record FileTree(
+    Map<String, Entry> entries,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> relocated) {
+  public static final String ROOT = "{{assay-workspace}}";
+
   public static final FileTree EMPTY = new FileTree(Map.of());
 
+  public FileTree(Map<String, Entry> entries) {
+    this(entries, List.of());
+  }
+
   public FileTree {
+    relocated = List.copyOf(relocated);
     entries = Collections.unmodifiableMap(new TreeMap<>(entries));
     for (String path : entries.keySet()) {
       if (!staysInside(path)) {

@@ -2,7 +2,6 @@ package dev.assay.attempt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.assay.value.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,25 +54,6 @@ class OutcomesTest {
         .isEqualTo(new Outcome.Errored(Fault.CRASH, "the agent exited with code 3: boom"));
   }
 
-  @Test
-  void skillUseIsFoundAfterOtherCallsAndOnlyWhereItSucceeded() {
-    Transcript transcript =
-        transcript(
-            null,
-            Transport.State.OK,
-            call(Step.Action.SHELL, "ls .claude/skills/listed/SKILL.md", Step.Status.OK),
-            call(Step.Action.SKILL, "refused", Step.Status.REFUSED),
-            call(Step.Action.SKILL, "plugin:other", Step.Status.OK),
-            call(Step.Action.READ, "/w/.claude/skills/ours/SKILL.md", Step.Status.OK),
-            call(Step.Action.SHELL, "sed -n 1,80p .agents/skills/third/SKILL.md", Step.Status.OK),
-            call(Step.Action.WRITE, "new/SKILL.md", Step.Status.OK));
-    assertThat(SkillUse.loaded(transcript)).containsExactly("other", "ours", "third");
-  }
-
-  private static Step call(Step.Action action, String target, Step.Status status) {
-    return new Step.ToolCall("tool", action, target, Json.object(), "", status);
-  }
-
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -92,6 +72,6 @@ class OutcomesTest {
           """)
   void recognisesStalls(String answer, boolean lacks, boolean asks) {
     assertThat(Stalls.lacksInputs(answer)).isEqualTo(lacks);
-    assertThat(Stalls.asks(answer)).isEqualTo(asks);
+    assertThat(Questions.asks(answer)).isEqualTo(asks);
   }
 }

@@ -16,7 +16,7 @@ class ScoreTest {
   private static final Verdict ERRORED = new Verdict.Errored("");
 
   private static Item item(double weight, boolean required, Verdict verdict) {
-    return new Item("i", weight, required, verdict, Item.Origin.CHECK);
+    return new Item("i", weight, required, verdict, Item.Origin.CHECK, Item.Polarity.NEUTRAL);
   }
 
   private static Score score(Scoring scoring, Item... items) {

@@ -19,7 +19,7 @@ class ReplyTest {
   private static Ruling read(String reply, Integer threshold) {
     return Reply.read(
             reply,
-            List.of(new RubricItem("a", "Names the flag.", threshold, 1)),
+            List.of(new RubricItem("a", "Names the flag.", threshold, 1, false)),
             _ -> Digest.of("q"),
             QUOTES)
         .rulings()

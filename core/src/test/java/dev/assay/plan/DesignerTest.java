@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.suite.Case;
+import dev.assay.suite.Delivery;
 import dev.assay.suite.Gate;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.Models;
@@ -44,7 +45,9 @@ class DesignerTest {
             has.contains("opus") ? "opus" : "inherit");
     var guidance =
         new Guidance(
-            has.contains("prompt") ? new Prompt("/prompt.md", "Be brief.", null) : null,
+            has.contains("prompt")
+                ? new Prompt("/prompt.md", "Be brief.", null, Delivery.MESSAGE)
+                : null,
             has.contains("skill") ? List.of(skill("greeter", settings)) : List.of());
     List<Case> cases = List.of(evalCase("a", task("A"), "quick"), evalCase("b", task("B"), "long"));
     return new Designer(

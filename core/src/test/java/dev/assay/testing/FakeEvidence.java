@@ -93,6 +93,12 @@ public final class FakeEvidence implements Evidence {
     return this;
   }
 
+  /** Adds an earlier turn: the agent's reply, and what the user said to it. */
+  public FakeEvidence after(String reply, String user) {
+    steps.addAll(List.of(new Step.Message(reply), new Step.UserMessage(user)));
+    return this;
+  }
+
   public FakeEvidence ended(Outcome other) {
     outcome = other;
     return this;
@@ -192,5 +198,10 @@ public final class FakeEvidence implements Evidence {
   @Override
   public Stream<String> inputs() {
     return Stream.concat(Stream.of(task.text()), before.values().stream());
+  }
+
+  @Override
+  public Map<String, String> installedSkills() {
+    return Map.of();
   }
 }

@@ -58,11 +58,11 @@ public final class TestValues {
   private TestValues() {}
 
   public static Check.Subject subject(String file, String at, Check.Each each, boolean ignoreCase) {
-    return new Check.Subject(file, at, each, ignoreCase);
+    return new Check.Subject(file, at, each, ignoreCase, null);
   }
 
   public static Check check(Rule rule) {
-    return check(rule, Check.Subject.ANSWER);
+    return check(rule, Check.Subject.DEFAULT);
   }
 
   public static Check check(Rule rule, Check.Subject subject) {
@@ -80,7 +80,7 @@ public final class TestValues {
 
   public static Criteria criteria(List<Check> checks, String... rubric) {
     return new Criteria(
-        checks, List.of(), Arrays.stream(rubric).map(RubricItem::of).toList(), null, null);
+        checks, List.of(), Arrays.stream(rubric).map(RubricItem::of).toList(), null, null, false);
   }
 
   public static Task task(String text) {
@@ -96,7 +96,7 @@ public final class TestValues {
     return new Task(
         text,
         new Task.Dialogue(turns, null),
-        new Task.Limits(Access.READ, Task.DEFAULT_TIMEOUT, maxTurns, allowTools, List.of()),
+        new Task.Limits(Access.READ, Task.DEFAULT_TIMEOUT, maxTurns, allowTools, List.of(), false),
         null,
         env);
   }
@@ -107,15 +107,17 @@ public final class TestValues {
         HERE,
         label(tags),
         task,
-        new Fixture(null, List.of(), List.of(), null, List.of()),
+        Fixture.NONE,
         Guidance.NONE,
         new Vars(Map.of()),
         criteria(List.of(check(new Rule.Contains("good")))),
-        List.of());
+        List.of(),
+        Case.Permissions.STATED);
   }
 
   public static Skill skill(String name, Map<String, String> settings) {
-    return new Skill(name, "/" + name, HERE, settings, Map.of(), "Say Ahoy.", List.of());
+    return new Skill(
+        name, "/" + name, HERE, settings, Map.of(), "Say Ahoy.", List.of(), List.of(), List.of());
   }
 
   public static Suite suite(Guidance guidance, Integer repeats, Gate gate, List<Case> cases) {
@@ -127,6 +129,7 @@ public final class TestValues {
         List.of(),
         guidance,
         List.of(),
+        null,
         List.of(),
         new Suite.Settings(
             usual.agent(), usual.judge(), repeats, null, usual.scoring(), gate, usual.reuseFor()),
@@ -163,12 +166,13 @@ public final class TestValues {
   public static Treatment treatment(
       String prompt, String skill, String companion, Delivery delivery) {
     return new Treatment(
-        prompt == null ? null : new Treatment.PromptSnapshot(Digest.of(prompt), null),
+        prompt == null ? null : new Treatment.PromptSnapshot(Digest.of(prompt), null, false),
         snapshots("greeter", skill),
         snapshots("companion", companion),
         delivery,
         null,
-        false);
+        false,
+        null);
   }
 
   public static Treatment noGuidance() {
@@ -178,7 +182,7 @@ public final class TestValues {
   private static List<Treatment.SkillSnapshot> snapshots(String name, String content) {
     return content == null
         ? List.of()
-        : List.of(new Treatment.SkillSnapshot(name, Digest.of(content), null, "Greets."));
+        : List.of(new Treatment.SkillSnapshot(name, Digest.of(content), null, "Greets.", null));
   }
 
   private static Case.Label label(String... tags) {
@@ -196,6 +200,7 @@ public final class TestValues {
     public String skill = "Say Ahoy.";
     public Performer performer = PERFORMER;
     public Performer judge;
+    public boolean defaultAccess;
     public Criteria criteria = criteria(List.of(check(new Rule.Contains("good"))));
     public Scoring scoring = Scoring.SHARE;
     public Gate gate = Gate.DEFAULT;
@@ -226,7 +231,9 @@ public final class TestValues {
       var held = new HashMap<String, Criteria>();
       for (String id : ids) {
         byId.put(
-            id, new PlannedCase(id, label(), task, task.wording(), Digest.of(fixture), treatments));
+            id,
+            new PlannedCase(
+                id, label(), task, task.wording(), Digest.of(fixture), treatments, defaultAccess));
         held.put(id, criteria);
       }
       return new Plan(

@@ -7,6 +7,7 @@ import static dev.assay.runner.Traits.Ability.SHOWS_REFUSALS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOKENS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOOLS;
 import static dev.assay.runner.Traits.Ability.SIMULATED_TOOLS;
+import static dev.assay.runner.Traits.Ability.SYSTEM_PROMPT;
 import static dev.assay.runner.Traits.Ability.WORKSPACE;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -23,6 +24,7 @@ import dev.assay.runner.Host;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Traits;
+import dev.assay.sandbox.Sandbox;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
 import dev.assay.suite.Task;
@@ -58,23 +60,22 @@ public final class ApiRunner implements Runner {
         CONVERSES,
         LIMITS_TURNS,
         SIMULATED_TOOLS,
+        SYSTEM_PROMPT,
         SHOWS_TOOLS,
         SHOWS_REFUSALS,
         SHOWS_TOKENS,
         SHOWS_MODEL);
   }
 
-  /** The loop has no shell. */
+  /** Only a shell starts programs. */
   @Override
-  public Access inForce(Access requested) {
-    return requested == Access.SHELL ? Access.WRITE : requested;
+  public String confinement(Sandbox sandbox, Access access) {
+    return access == Access.SHELL ? sandbox.name() : Runner.super.confinement(sandbox, access);
   }
 
   @Override
-  public List<String> tools(Task.Limits limits, boolean skillTool) {
-    return WorkspaceTools.offered(limits.access(), skillTool).stream()
-        .map(Chat.Tool::name)
-        .toList();
+  public List<String> tools(Task task, boolean skillTool) {
+    return WorkspaceTools.offered(task.access(), skillTool).stream().map(Chat.Tool::name).toList();
   }
 
   @Override
@@ -157,7 +158,7 @@ public final class ApiRunner implements Runner {
 
   @Override
   public Conversation open(Job job) throws IOException {
-    return new ToolLoop(correspondent(), job, new WorkspaceTools(job, traits()), host.web());
+    return new ToolLoop(correspondent(), job, new WorkspaceTools(job, traits(), host), host.web());
   }
 
   private synchronized Correspondent correspondent() {

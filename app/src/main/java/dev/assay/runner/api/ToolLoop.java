@@ -35,7 +35,7 @@ final class ToolLoop implements Conversation {
   private final Web web;
   private final Chat chat;
   private final int maxTurns;
-  private final boolean converses;
+  private final Job job;
   private boolean paid;
 
   /** Set once the provider's reply, or the lack of one, has ended the turn. */
@@ -43,7 +43,7 @@ final class ToolLoop implements Conversation {
 
   ToolLoop(Correspondent model, Job job, WorkspaceTools tools, Web web) throws IOException {
     endpoint = model.endpoint();
-    converses = job.converses();
+    this.job = job;
     this.tools = tools;
     this.web = web;
     chat = new Chat(model, tools.instructions(), tools.offered());
@@ -71,9 +71,13 @@ final class ToolLoop implements Conversation {
         return events.end("completed");
       }
       for (Chat.ToolUse use : uses.get()) {
-        Step.ToolCall call = tools.run(use);
+        Step.ToolCall call = tools.run(use, requests.remaining(), turn.cancelled());
         events.tool(call);
         chat.result(use, call.result(), call.status() != Step.Status.OK);
+      }
+      // Commands can use up the time, and that is the agent's doing.
+      if (requests.remaining().isNegative()) {
+        return ProcessStatus.of(ProcessStatus.End.TIMED_OUT);
       }
       if (asked >= maxTurns) {
         return events.end("turn-limit");
@@ -113,7 +117,7 @@ final class ToolLoop implements Conversation {
     String text = provider.text(reply);
     events.message(text);
     // The library reads a reply only in order to send it back with the next request.
-    boolean last = !converses && !text.isBlank() && !provider.callsTools(reply);
+    boolean last = !text.isBlank() && !provider.callsTools(reply) && !job.mayGoOnAfter(text);
     ended =
         switch (provider.finish(reply)) {
           case NORMAL -> last ? events.end("completed") : null;

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.Step;
 import dev.assay.provider.Chat;
+import dev.assay.runner.Host;
 import dev.assay.runner.Job;
 import dev.assay.runner.Trace;
 import dev.assay.runner.Traits;
@@ -26,13 +27,15 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** The tools of the loop. None can reach outside the workspace. */
+/** The tools of the loop. Those for files cannot reach outside the workspace. */
 final class WorkspaceTools {
   private static final int LONGEST_READ = 200_000;
   private static final int MOST_LISTED = 1_000;
@@ -49,10 +52,19 @@ final class WorkspaceTools {
   private static final Chat.Tool WRITE =
       tool("write_file", "Creates or replaces a text file in the workspace.", "path", "content");
 
+  private static final Chat.Tool RUN =
+      tool(
+          "run_command",
+          "Runs a shell command and gives its output. Each command starts in the workspace, and"
+              + " nothing that it starts outlives it.",
+          "command");
+
   private final Job job;
+  private final CommandTool commands;
   private final Traits traits;
 
-  WorkspaceTools(Job job, Traits traits) {
+  WorkspaceTools(Job job, Traits traits, Host host) {
+    commands = new CommandTool(job, host);
     this.job = job;
     this.traits = traits;
   }
@@ -71,6 +83,9 @@ final class WorkspaceTools {
     }
     if (access.includes(Access.WRITE)) {
       tools.add(WRITE);
+    }
+    if (access.includes(Access.SHELL)) {
+      tools.add(RUN);
     }
     return tools;
   }
@@ -95,23 +110,27 @@ final class WorkspaceTools {
     return simulated().stream().anyMatch(offer -> offer.name().equals(name));
   }
 
-  /** The system prompt: the workspace's instruction file, and the listing of skills. */
+  /**
+   * The system prompt: the suite's, the workspace's instruction file, and the listing of skills.
+   */
   String instructions() throws IOException {
     Path file = job.workspace().resolve(traits.instructionFiles().getFirst());
     String standing =
         Files.isRegularFile(file) ? Utf8.decode(Files.readAllBytes(file)).orElse("") : "";
-    if (job.given().skills().isEmpty()) {
-      return standing;
-    }
-    return (standing.isEmpty() ? "" : standing + "\n\n")
-        + "These skills are available. When one fits the task, load it with load_skill before you"
-        + " start.\n"
-        + job.given().skills().entrySet().stream()
-            .map(skill -> "- " + skill.getKey() + ": " + skill.getValue())
-            .collect(joining("\n"));
+    String listing =
+        job.given().skills().isEmpty()
+            ? ""
+            : "These skills are available. When one fits the task, load it with load_skill before"
+                + " you start.\n"
+                + job.given().skills().entrySet().stream()
+                    .map(skill -> "- " + skill.getKey() + ": " + skill.getValue())
+                    .collect(joining("\n"));
+    return Stream.of(job.given().system(), standing, listing)
+        .filter(part -> !part.isEmpty())
+        .collect(joining("\n\n"));
   }
 
-  Step.ToolCall run(Chat.ToolUse use) {
+  Step.ToolCall run(Chat.ToolUse use, Duration remaining, BooleanSupplier cancelled) {
     JsonNode parsed = Json.parseOrMissing(use.arguments());
     JsonNode arguments = parsed.isMissingNode() ? TextNode.valueOf(use.arguments()) : parsed;
     if (isSimulated(use.name())) {
@@ -126,9 +145,11 @@ final class WorkspaceTools {
                 LIST.name(),
                 Step.Action.SEARCH,
                 WRITE.name(),
-                Step.Action.WRITE)
+                Step.Action.WRITE,
+                RUN.name(),
+                Step.Action.SHELL)
             .getOrDefault(use.name(), Step.Action.OTHER);
-    String target = Trace.target(arguments, "path", "name");
+    String target = Trace.target(arguments, "path", "name", "command");
     BiFunction<Step.Status, String, Step.ToolCall> outcome =
         (status, result) ->
             new Step.ToolCall(use.name(), action, target, arguments, result, status);
@@ -136,6 +157,15 @@ final class WorkspaceTools {
       return outcome.apply(Step.Status.REFUSED, "No such tool is available.");
     }
     try {
+      if (action == Step.Action.SHELL) {
+        if (target.isBlank()) {
+          return outcome.apply(
+              Step.Status.FAILED, "The arguments must be a JSON object with a command.");
+        }
+        CommandTool.Ended ended = commands.run(target, remaining, cancelled);
+        return outcome.apply(
+            ended.succeeded() ? Step.Status.OK : Step.Status.FAILED, ended.output());
+      }
       return outcome.apply(
           Step.Status.OK,
           switch (action) {
@@ -215,6 +245,10 @@ final class WorkspaceTools {
       existing = requireNonNull(existing.getParent());
     }
     if (!existing.toRealPath().startsWith(job.workspace())) {
+      throw new AccessDeniedException(path);
+    }
+    // Opening a pipe that a command has made would wait for ever.
+    if (Files.exists(resolved) && !Files.isRegularFile(resolved) && !Files.isDirectory(resolved)) {
       throw new AccessDeniedException(path);
     }
     return resolved;

@@ -53,7 +53,10 @@ public final class ClaudeParser implements StreamParser {
       switch (event.path("type").asText()) {
         case "system" -> system(event);
         case "assistant" -> assistant(event);
-        case "user" -> event.path("message").path("content").forEach(this::toolResult);
+        case "user" -> {
+          event.path("message").path("content").forEach(this::toolResult);
+          ClaudeQuestions.addTo(trace, event.path("tool_use_result"));
+        }
         case "rate_limit_event" ->
             quotaRejected =
                 event.path("rate_limit_info").path("status").asText().equals("rejected");

@@ -1,5 +1,6 @@
 package dev.assay.runner.claude;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -174,10 +175,12 @@ public final class ClaudeRunner extends CliRunner {
   }
 
   @Override
-  public List<String> tools(Task.Limits limits, boolean skillTool) {
-    return Stream.concat(
-            basicTools(limits.access()).stream(),
-            allowed(limits, TOOL_NAMES).map(ClaudeRunner::withoutPattern))
+  public List<String> tools(Task task, boolean skillTool) {
+    return Stream.of(
+            basicTools(task.access()).stream(),
+            allowed(task.limits(), TOOL_NAMES).map(ClaudeRunner::withoutPattern),
+            Stream.ofNullable(task.dialogue().onQuestion()).map(_ -> ClaudeQuestions.TOOL))
+        .flatMap(names -> names)
         .distinct()
         .toList();
   }
@@ -210,13 +213,13 @@ public final class ClaudeRunner extends CliRunner {
                 "stream-json",
                 "--verbose"));
     arguments.addAll(
-        List.of(
-            "--setting-sources",
-            "project",
-            "--strict-mcp-config",
-            "--no-session-persistence",
-            "--permission-prompts",
-            "none"));
+        List.of("--setting-sources", "project", "--strict-mcp-config", "--no-session-persistence"));
+    arguments.addAll(
+        answersQuestions(job)
+            ? List.of("--permission-prompt-tool", "stdio")
+            : List.of("--permission-prompts", "none"));
+    job.systemFile(job.temp().resolve("system.md"))
+        .ifPresent(file -> arguments.add("--append-system-prompt-file=" + file));
     arguments.addAll(
         List.of(
             "--settings",
@@ -230,7 +233,7 @@ public final class ClaudeRunner extends CliRunner {
                 "",
                 "--system-prompt",
                 "You are a careful and impartial grader.")
-            : permissions(job.limits()));
+            : permissions(job));
     if (job.mcpUrl().isPresent()) {
       ObjectNode servers = Json.object();
       servers
@@ -256,7 +259,7 @@ public final class ClaudeRunner extends CliRunner {
                 turn.timeout(),
                 turn.out(),
                 turn.errors(),
-                line -> watch(line, job),
+                line -> watch(line, job, child),
                 turn.cancelled()));
       }
 
@@ -267,13 +270,24 @@ public final class ClaudeRunner extends CliRunner {
     };
   }
 
-  private static ProcessStatus.@Nullable End watch(String line, Job job) {
+  private static boolean answersQuestions(Job job) {
+    return job.task().dialogue().onQuestion() != null;
+  }
+
+  private static ProcessStatus.@Nullable End watch(String line, Job job, Child child) {
     if (line.contains("api_retry") && ClaudeParser.refusesLogin(Json.parseOrMissing(line))) {
       return ProcessStatus.End.STOPPED;
     }
-    return job.converses() && Json.parseOrMissing(line).path("type").asText().equals("result")
-        ? ProcessStatus.End.REPLIED
-        : null;
+    if (!job.converses()) {
+      return null;
+    }
+    JsonNode event = Json.parseOrMissing(line);
+    if (event.path("type").asText().equals("control_request")) {
+      child.tell(
+          ClaudeQuestions.response(
+              event, requireNonNullElse(job.task().dialogue().onQuestion(), "")));
+    }
+    return event.path("type").asText().equals("result") ? ProcessStatus.End.REPLIED : null;
   }
 
   /** Without client_composed, a leading / runs a command and an @name attaches a file. */
@@ -290,10 +304,14 @@ public final class ClaudeRunner extends CliRunner {
    * The file tools are never among the allowed ones, since that would allow them outside the
    * workspace too.
    */
-  private List<String> permissions(Task.Limits limits) {
+  private List<String> permissions(Job job) {
+    Task.Limits limits = job.limits();
     Stream<String> more =
         allowed(limits, TOOL_NAMES)
-            .filter(tool -> !basicTools(Access.SHELL).contains(withoutPattern(tool)));
+            .filter(
+                tool ->
+                    !basicTools(Access.SHELL).contains(withoutPattern(tool))
+                        && !tool.equals(ClaudeQuestions.TOOL));
     String allowed =
         Stream.concat(
                 Stream.of(
@@ -301,13 +319,15 @@ public final class ClaudeRunner extends CliRunner {
                     "mcp__" + SimulatorLog.SERVER),
                 more)
             .collect(joining(","));
+    // In the mode dontAsk it would refuse its own questions too.
+    String readOnly = answersQuestions(job) ? "default" : "dontAsk";
     return List.of(
         "--tools",
-        String.join(",", tools(limits, true)),
+        String.join(",", tools(job.task(), true)),
         "--allowedTools",
         allowed,
         "--permission-mode",
-        limits.access().includes(Access.WRITE) ? "acceptEdits" : "dontAsk");
+        limits.access().includes(Access.WRITE) ? "acceptEdits" : readOnly);
   }
 
   private ObjectNode settings(Job job) {
@@ -352,6 +372,10 @@ public final class ClaudeRunner extends CliRunner {
           "CLAUDE_CONFIG_DIR", Files.createDirectories(job.temp().resolve("claude")).toString());
     }
     variables.put("CLAUDE_CODE_TMPDIR", job.temp().toString());
+    // A subagent in the background would report only after the answer, and its work would be lost.
+    if (job.limits().allowsSubagents()) {
+      variables.put("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1");
+    }
     // The CLI reads this file before each command.
     if (job.task().access() == Access.SHELL) {
       variables.put(

@@ -7,6 +7,7 @@ import static dev.assay.runner.Traits.Ability.SEARCHES_PARENTS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOKENS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOOLS;
 import static dev.assay.runner.Traits.Ability.SIMULATED_TOOLS;
+import static dev.assay.runner.Traits.Ability.SYSTEM_PROMPT;
 import static dev.assay.runner.Traits.Ability.WORKSPACE;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -92,6 +93,7 @@ public final class CodexRunner extends CliRunner {
         CONVERSES,
         LIMITS_TURNS,
         MORE_TOOLS,
+        SYSTEM_PROMPT,
         SIMULATED_TOOLS,
         SHOWS_TOOLS,
         SHOWS_TOKENS);
@@ -116,10 +118,10 @@ public final class CodexRunner extends CliRunner {
   }
 
   @Override
-  public List<String> tools(Task.Limits limits, boolean skillTool) {
+  public List<String> tools(Task task, boolean skillTool) {
     return Stream.concat(
             Stream.of("shell", "apply_patch"),
-            allowed(limits, TOOL_NAMES).filter(TOOL_NAMES::containsValue))
+            allowed(task.limits(), TOOL_NAMES).filter(TOOL_NAMES::containsValue))
         .distinct()
         .toList();
   }
@@ -275,7 +277,7 @@ public final class CodexRunner extends CliRunner {
   }
 
   private ObjectNode configuration(Job job, Path home) throws IOException {
-    List<String> tools = tools(job.limits(), true);
+    List<String> tools = tools(job.task(), true);
     ObjectNode settings =
         provider
             .deepCopy()
@@ -293,6 +295,9 @@ public final class CodexRunner extends CliRunner {
             // Other attempts have their workspaces in /tmp too.
             .put("sandbox_workspace_write.exclude_slash_tmp", true)
             .put("sandbox_workspace_write.network_access", job.task().access() == Access.SHELL);
+    if (!job.given().system().isEmpty()) {
+      settings.put("developer_instructions", job.given().system());
+    }
     if (job.role() == Job.Role.JUDGE) {
       settings.put("features.shell_tool", false).put("features.unified_exec", false);
     }

@@ -8,6 +8,7 @@ import static dev.assay.runner.Traits.Ability.SHOWS_REFUSALS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOKENS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOOLS;
 import static dev.assay.runner.Traits.Ability.SIMULATED_TOOLS;
+import static dev.assay.runner.Traits.Ability.SYSTEM_PROMPT;
 import static dev.assay.runner.Traits.Ability.WORKSPACE;
 import static java.util.Objects.requireNonNullElse;
 
@@ -65,6 +66,7 @@ public final class CommandRunner implements Runner {
             CONVERSES,
             LIMITS_TURNS,
             SIMULATED_TOOLS,
+            SYSTEM_PROMPT,
             SHOWS_TOOLS,
             SHOWS_REFUSALS,
             SHOWS_TOKENS,
@@ -78,7 +80,7 @@ public final class CommandRunner implements Runner {
   }
 
   @Override
-  public String confinement(Sandbox sandbox) {
+  public String confinement(Sandbox sandbox, Access access) {
     return Sandbox.NONE;
   }
 
@@ -150,6 +152,7 @@ public final class CommandRunner implements Runner {
             .put("protocol", 1)
             .put("session", session)
             .put("model", model)
+            .put("system", job.given().system().isEmpty() ? null : job.given().system())
             .put("access", Words.of(job.task().access()))
             .put("maxTurns", job.limits().maxTurns());
     ArrayNode history = context.putArray("history");

@@ -9,6 +9,7 @@ import static dev.assay.runner.Traits.Ability.SHOWS_REFUSALS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOKENS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOOLS;
 import static dev.assay.runner.Traits.Ability.SIMULATED_TOOLS;
+import static dev.assay.runner.Traits.Ability.SYSTEM_PROMPT;
 import static dev.assay.runner.Traits.Ability.WORKSPACE;
 import static java.util.stream.Collectors.joining;
 
@@ -81,6 +82,7 @@ public final class GeminiRunner extends CliRunner {
             CONVERSES,
             LIMITS_TURNS,
             MORE_TOOLS,
+            SYSTEM_PROMPT,
             SIMULATED_TOOLS,
             SHOWS_TOOLS,
             SHOWS_REFUSALS,
@@ -153,9 +155,9 @@ public final class GeminiRunner extends CliRunner {
   }
 
   @Override
-  public List<String> tools(Task.Limits limits, boolean skillTool) {
+  public List<String> tools(Task task, boolean skillTool) {
     int count =
-        switch (limits.access()) {
+        switch (task.access()) {
           case NONE -> 2;
           case READ -> 5;
           case WRITE -> 7;
@@ -172,7 +174,7 @@ public final class GeminiRunner extends CliRunner {
                     "replace",
                     "run_shell_command")
                 .limit(count),
-            allowed(limits, TOOL_NAMES))
+            allowed(task.limits(), TOOL_NAMES))
         .distinct()
         .toList();
   }
@@ -185,6 +187,8 @@ public final class GeminiRunner extends CliRunner {
       share(usersFolder().resolve(file), own);
     }
     Files.writeString(own.resolve("settings.json"), settings(job).toString());
+    // It adds this file to its system prompt. GEMINI_SYSTEM_MD would replace the listing of skills.
+    job.systemFile(own.resolve("GEMINI.md"));
     var variables = new TreeMap<>(login);
     variables.put("GEMINI_CLI_HOME", home.toString());
     // It would otherwise start twice, only to raise its memory limit.
@@ -250,7 +254,7 @@ public final class GeminiRunner extends CliRunner {
         job.role() == Job.Role.JUDGE
             ? List.of()
             : Stream.concat(
-                    tools(job.limits(), true).stream(),
+                    tools(job.task(), true).stream(),
                     Stream.of("mcp_" + SimulatorLog.SERVER + "_*"))
                 .toList();
     return rule.formatted("\"*\"", "deny", 100)

@@ -42,6 +42,8 @@ import org.jspecify.annotations.Nullable;
 public final class HttpRunner implements Runner {
   private static final Duration HEALTH_TIMEOUT = Duration.ofSeconds(15);
 
+  private static final String SYSTEM = "{{system}}";
+
   private final Agent.Http agent;
   private final @Nullable String model;
   private final Host host;
@@ -54,7 +56,21 @@ public final class HttpRunner implements Runner {
 
   @Override
   public Traits traits() {
-    return new Traits(EventsParser.NAME, "", List.of(), Set.of(Traits.Ability.CONVERSES));
+    boolean takesSystem = String.valueOf(agent.request().body()).contains(SYSTEM);
+    return new Traits(
+        EventsParser.NAME,
+        "",
+        List.of(),
+        takesSystem
+            ? Set.of(Traits.Ability.CONVERSES, Traits.Ability.SYSTEM_PROMPT)
+            : Set.of(Traits.Ability.CONVERSES));
+  }
+
+  /** With neither an id nor a reset, the application cannot tell what a reply belongs to. */
+  @Override
+  public boolean remembers() {
+    return agent.reset() != null
+        || (agent.request() + " " + agent.headers()).matches("(?s).*\\{\\{ *attempt *}}.*");
   }
 
   /** The application does whatever it does. */
@@ -64,7 +80,7 @@ public final class HttpRunner implements Runner {
   }
 
   @Override
-  public String confinement(Sandbox sandbox) {
+  public String confinement(Sandbox sandbox, Access access) {
     return Sandbox.NONE;
   }
 
@@ -92,7 +108,7 @@ public final class HttpRunner implements Runner {
           "Add `model:` to the suite, or pass --model.");
     }
     for (Agent.Request template : own.hasErrors() ? List.<Agent.Request>of() : templates) {
-      Web.fault(fill(template, "health", ""))
+      Web.fault(fill(template, "health", "", ""))
           .ifPresent(
               fault ->
                   own.error(
@@ -105,7 +121,7 @@ public final class HttpRunner implements Runner {
   }
 
   private Optional<Problem> unhealthy() {
-    if (!host.web().listens(fill(agent.request(), "health", "").url())) {
+    if (!host.web().listens(fill(agent.request(), "health", "", "").url())) {
       return Optional.of(
           Problem.error(
               null,
@@ -119,7 +135,7 @@ public final class HttpRunner implements Runner {
     Optional<String> fault =
         switch (host.web()
             .send(
-                fill(health, "health", ""),
+                fill(health, "health", "", ""),
                 System.nanoTime() + HEALTH_TIMEOUT.toNanos(),
                 () -> false)) {
           case Web.Response response ->
@@ -154,7 +170,7 @@ public final class HttpRunner implements Runner {
         // After any other failure the message may have been taken, and a repeat would say it twice.
         Web.Result result =
             requests.send(
-                fill(template, attempt, turn.message()),
+                fill(template, attempt, job.given().system(), turn.message()),
                 template.url(),
                 failure -> failure instanceof Web.Response response && response.status() == 429);
         if (!(result instanceof Web.Response response) || !response.ok()) {
@@ -214,7 +230,7 @@ public final class HttpRunner implements Runner {
                     + Words.excerpt(response.body(), 200));
   }
 
-  private Web.Request fill(Agent.Request template, String attempt, String input) {
+  private Web.Request fill(Agent.Request template, String attempt, String system, String input) {
     Map<String, String> names = Map.of("attempt", attempt, "model", requireNonNullElse(model, ""));
     var outside = new Vars(names);
     var headers = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
@@ -227,6 +243,7 @@ public final class HttpRunner implements Runner {
             (name, value) -> headers.put(name, host.environment().expand(outside.fill(value))));
     var inBody = new HashMap<String, String>(names);
     inBody.put("input", input);
+    inBody.put("system", system);
     return new Web.Request(
         template.method(),
         url(host.environment().expand(outside.fill(template.url())), outside),
@@ -249,13 +266,27 @@ public final class HttpRunner implements Runner {
   /** Fills in values and never JSON text, so that no input can change the body's shape. */
   private static JsonNode filled(JsonNode template, Vars vars) {
     if (template.isArray()) {
-      return Json.array().addAll(template.valueStream().map(item -> filled(item, vars)).toList());
+      return Json.array()
+          .addAll(
+              template
+                  .valueStream()
+                  .filter(item -> !(item.has("role") && isUnset(item.path("content"), vars)))
+                  .map(item -> filled(item, vars))
+                  .toList());
     }
     if (!template.isObject()) {
       return template.isTextual() ? TextNode.valueOf(vars.fill(template.asText())) : template;
     }
     ObjectNode object = Json.object();
-    template.forEachEntry((key, value) -> object.set(key, filled(value, vars)));
+    template
+        .propertyStream()
+        .filter(field -> !isUnset(field.getValue(), vars))
+        .forEach(field -> object.set(field.getKey(), filled(field.getValue(), vars)));
     return object;
+  }
+
+  /** A condition with no system prompt sends none, since some servers refuse an empty one. */
+  private static boolean isUnset(JsonNode value, Vars vars) {
+    return value.asText().equals(SYSTEM) && vars.fill(SYSTEM).isEmpty();
   }
 }

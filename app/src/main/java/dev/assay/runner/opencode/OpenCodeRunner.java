@@ -9,6 +9,7 @@ import static dev.assay.runner.Traits.Ability.SHOWS_REFUSALS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOKENS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOOLS;
 import static dev.assay.runner.Traits.Ability.SIMULATED_TOOLS;
+import static dev.assay.runner.Traits.Ability.SYSTEM_PROMPT;
 import static dev.assay.runner.Traits.Ability.WORKSPACE;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
@@ -92,6 +93,7 @@ public final class OpenCodeRunner extends CliRunner {
             CONVERSES,
             LIMITS_TURNS,
             MORE_TOOLS,
+            SYSTEM_PROMPT,
             SIMULATED_TOOLS,
             SHOWS_TOOLS,
             SHOWS_REFUSALS,
@@ -213,9 +215,9 @@ public final class OpenCodeRunner extends CliRunner {
   }
 
   @Override
-  public List<String> tools(Task.Limits limits, boolean skillTool) {
+  public List<String> tools(Task task, boolean skillTool) {
     int count =
-        switch (limits.access()) {
+        switch (task.access()) {
           case NONE -> 2;
           case READ -> 4;
           case WRITE -> 5;
@@ -223,7 +225,7 @@ public final class OpenCodeRunner extends CliRunner {
         };
     return Stream.concat(
             Stream.of("skill", "read", "glob", "grep", "edit", "bash").limit(count),
-            allowed(limits, TOOL_NAMES))
+            allowed(task.limits(), TOOL_NAMES))
         .distinct()
         .toList();
   }
@@ -281,15 +283,17 @@ public final class OpenCodeRunner extends CliRunner {
             .put("share", "disabled")
             .put("autoupdate", false)
             .put("snapshot", false);
+    job.systemFile(job.temp().resolve("system.md"))
+        .ifPresent(file -> configuration.withArrayProperty("instructions").add(file.toString()));
     traits().instructionFiles().stream()
         .map(job.workspace()::resolve)
         .filter(Files::isRegularFile)
         .limit(1)
-        .forEach(file -> configuration.putArray("instructions").add(file.toString()));
+        .forEach(file -> configuration.withArrayProperty("instructions").add(file.toString()));
     // A permission left at "ask" would end the run in silence.
     ObjectNode permission = configuration.putObject("permission").put("*", "deny");
     if (job.role() != Job.Role.JUDGE) {
-      tools(job.limits(), true).forEach(tool -> permission.put(tool, "allow"));
+      tools(job.task(), true).forEach(tool -> permission.put(tool, "allow"));
     }
     job.mcpUrl()
         .ifPresent(

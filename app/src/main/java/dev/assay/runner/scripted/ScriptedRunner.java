@@ -3,6 +3,7 @@ package dev.assay.runner.scripted;
 import static dev.assay.runner.Traits.Ability.CONVERSES;
 import static dev.assay.runner.Traits.Ability.SHOWS_REFUSALS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOOLS;
+import static dev.assay.runner.Traits.Ability.SYSTEM_PROMPT;
 import static dev.assay.runner.Traits.Ability.WORKSPACE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -37,7 +38,8 @@ import org.jspecify.annotations.Nullable;
 /** Acts out a script on what is really in its input and its workspace, as an agent would. */
 public final class ScriptedRunner implements Runner {
   private static final Traits TRAITS =
-      Traits.of(EventsParser.NAME, WORKSPACE, CONVERSES, SHOWS_TOOLS, SHOWS_REFUSALS);
+      Traits.of(
+          EventsParser.NAME, WORKSPACE, CONVERSES, SYSTEM_PROMPT, SHOWS_TOOLS, SHOWS_REFUSALS);
 
   private final Script script;
 
@@ -114,7 +116,10 @@ public final class ScriptedRunner implements Runner {
 
     private void readGuidance(String task, RandomGenerator luck, Events events) throws IOException {
       String given = job.task().text().substring(0, job.given().length());
-      guidance.append(given).append(read(TRAITS.instructionFiles().getFirst()));
+      guidance
+          .append(job.given().system())
+          .append(given)
+          .append(read(TRAITS.instructionFiles().getFirst()));
       Script.Discovery finds = script.findsSkill();
       var loaded = new TreeSet<String>();
       job.given()

@@ -1,0 +1,68 @@
+package dev.assay.runner.claude;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.runner.Trace;
+import dev.assay.value.Json;
+
+/**
+ * Claude Code's tool for asking the user. The CLI offers it only if it may put permission requests
+ * to Assay, so each other request is refused here, as the CLI itself would refuse it.
+ */
+final class ClaudeQuestions {
+  static final String TOOL = "AskUserQuestion";
+
+  private ClaudeQuestions() {}
+
+  /** The line that answers a {@code control_request}. */
+  static String response(JsonNode event, String reply) {
+    JsonNode request = event.path("request");
+    ObjectNode line = Json.object().put("type", "control_response");
+    ObjectNode decision =
+        line.putObject("response")
+            .put("subtype", "success")
+            .put("request_id", event.path("request_id").asText())
+            .putObject("response");
+    if (request.path("tool_name").asText().equals(TOOL)
+        && request.path("input") instanceof ObjectNode input) {
+      ObjectNode answers = input.putObject("answers");
+      input
+          .path("questions")
+          .forEach(question -> answers.put(question.path("question").asText(), reply));
+      decision.put("behavior", "allow").set("updatedInput", input);
+    } else {
+      decision
+          .put("behavior", "deny")
+          .put("message", "This needs a permission that has not been given.");
+    }
+    return line + "\n";
+  }
+
+  /**
+   * Adds an answered call to a trace as a question and a reply, which is what other agents show.
+   */
+  static void addTo(Trace trace, JsonNode result) {
+    JsonNode answers = result.path("answers");
+    if (!result.path("questions").isArray() || !answers.isObject() || answers.isEmpty()) {
+      return;
+    }
+    trace.message(
+        result
+            .path("questions")
+            .valueStream()
+            .map(ClaudeQuestions::wording)
+            .collect(joining("\n")));
+    trace.user(answers.valueStream().map(JsonNode::asText).distinct().collect(joining("\n")));
+  }
+
+  private static String wording(JsonNode question) {
+    return question.path("question").asText()
+        + question
+            .path("options")
+            .valueStream()
+            .map(option -> "\n- " + option.path("label").asText())
+            .collect(joining());
+  }
+}
