@@ -1,5 +1,6 @@
 package dev.assay.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.assay.git.Git;
@@ -92,9 +93,11 @@ final class Checkouts implements Past {
     Path copy = Files.createDirectory(workspace.root().resolve(String.valueOf(root.getFileName())));
     session.git().restore(root, ref, Disk.relative(root, path), copy, workspace.temp());
     Path restored = copy.resolve(root.relativize(path));
-    if (SharedFiles.mayReachOutside(restored)) {
+    if (Files.isRegularFile(restored)
+        ? new String(Files.readAllBytes(restored), UTF_8).contains("@")
+        : SharedFiles.mayReachOutside(restored)) {
       session.git().restore(root, ref, "", copy, workspace.temp());
-      // It marks how far the skill may reach, as in today's checkout.
+      // It marks how far the guidance may reach, as in today's checkout.
       Files.createDirectories(copy.resolve(".git"));
     }
     // The old skill must not carry old answers, wherever the suite keeps them.

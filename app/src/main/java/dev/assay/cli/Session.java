@@ -41,6 +41,7 @@ import dev.assay.value.Problems;
 import dev.assay.value.RunId;
 import dev.assay.value.Secrets;
 import dev.assay.value.Words;
+import dev.assay.workspace.GitIndex;
 import dev.assay.workspace.Preparations;
 import dev.assay.workspace.Scratch;
 import dev.assay.workspace.Secrecy;
@@ -234,6 +235,7 @@ final class Session implements AutoCloseable {
         new Caller(Wiring.parsers(), host, models, around.clock(), cancelled),
         prober(cancelled),
         scratch(),
+        new GitIndex(git()),
         cancelled);
   }
 

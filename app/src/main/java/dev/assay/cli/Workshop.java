@@ -117,7 +117,7 @@ final class Workshop implements AutoCloseable {
             ? new Guidance(null, reader.edited(copy, version.folder()).stream().toList())
             : new Guidance(
                 reader
-                    .prompt(copy)
+                    .editedPrompt(copy, Path.of(requireNonNull(suite.guidance().prompt()).file()))
                     .map(
                         prompt ->
                             prompt.delivered(requireNonNull(suite.guidance().prompt()).usual()))

@@ -23,16 +23,6 @@ import org.jspecify.annotations.Nullable;
  * turned round.
  */
 final class Assertions {
-  private static final String SKILL =
-      "(?:the )?(?:[`'\"]?[\\w./:-]+[`'\"]? )?(?:skill|`?[\\w./-]*SKILL\\.md`?)(?: file)?";
-  private static final Pattern ONLY_SKILL_USE =
-      Pattern.compile(
-          "(?i)(?:(?:the )?(?:agent|model|assistant|claude)"
-              + " )?(?:reads?|loads?|loaded|invoke[sd]|activate[sd]|trigger(?:s|ed)|use[sd]) "
-              + SKILL
-              + "\\.?|"
-              + SKILL
-              + " (?:is|was) (?:read|loaded|invoked|activated|triggered|used)\\.?");
   private static final Pattern CONTAINS = Pattern.compile("contains '([^']+)'");
   private static final Pattern ONE_RULE =
       Pattern.compile(
@@ -46,13 +36,6 @@ final class Assertions {
   private static final Pattern FOR_A_JUDGE =
       Pattern.compile(
           "|llm(judge|rubric)?|judge|rubric|manual|human|qualitative|quality|semantic|behaviou?r(al)?|structur(e|al)|content|format|custom");
-
-  private static final Pattern ONLY_AN_ABSENCE =
-      Pattern.compile(
-          "(?is)\\W*(?:(?:[\\w`'./-]+ ){0,4}?(?:(?:does|do|did|is|are|was|were|must|should|will)(?:"
-              + " not|n['’]t)|never|avoids?|omits?|refrains?|(?:contains?|includes?|has|uses?|makes?|adds?|is|are)"
-              + " no)|no|not|none|nothing)\\b(?!.*\\b(?:but|instead|only|just|merely|and"
-              + " (?:uses|gives|explains|says|asks|offers))\\b).*");
 
   private final Translation out;
   private final @Nullable Object threshold;
@@ -120,10 +103,10 @@ final class Assertions {
 
   private void sentence(Value at, @Nullable String label, String text) {
     // The judge is blind to skills, and no baseline could meet such a statement.
-    if (ONLY_SKILL_USE.matcher(text.strip()).matches()) {
+    if (Statements.onlySkillUse(text)) {
       out.check(at, null, "skill-used", true);
     } else {
-      if (ONLY_AN_ABSENCE.matcher(text).matches()) {
+      if (Statements.onlyAnAbsence(text)) {
         out.forbids(text);
       }
       any = true;

@@ -14,6 +14,13 @@ import java.util.stream.IntStream;
 
 /** Decides where a case's input files go in the workspace: where its prompt says that they are. */
 final class Placement {
+  /** The words before a path that the agent is to write, where no input belongs. */
+  private static final Pattern BEFORE_AN_OUTPUT =
+      Pattern.compile(
+          "(?i)\\b(?:(?:save|write|export|output|store)\\b[^.\\n"
+              + "]{0,60}(?<!according|refer|similar|compared)"
+              + " (?:to|as|into)|write|create|generate|produce):? ['\"`]?\\z");
+
   private final String prompt;
   private final List<String> listed;
   private final Map<String, String> named = new HashMap<>();
@@ -48,6 +55,10 @@ final class Placement {
 
   /** Whether the prompt names this path in the workspace, or a folder that holds it. */
   boolean names(String target) {
+    // In 'my reports/a.csv', the path may start a word earlier.
+    if (Pattern.compile("['\"][\\w-]+ " + Pattern.quote(target) + "['\"]").matcher(prompt).find()) {
+      return false;
+    }
     for (String path = target; ; path = path.substring(0, path.lastIndexOf('/'))) {
       String end = path.equals(target) || path.contains("/") ? "/?" : "/";
       if (prefixes(path, end + "(?![\\w/-]|\\.\\w)").contains("")) {
@@ -128,6 +139,12 @@ final class Placement {
             "(?<![\\w./~:-])((?:[\\w.-]+/){0,20})" + Pattern.quote(tail) + followedBy)
         .matcher(prompt)
         .results()
+        .filter(
+            match ->
+                !BEFORE_AN_OUTPUT
+                    .matcher(prompt)
+                    .region(Math.max(0, match.start() - 80), match.start())
+                    .find())
         .map(match -> match.group(1).replaceFirst("^(\\./)+", ""))
         .filter(prefix -> FileTree.staysInside(prefix + tail))
         .sorted(Comparator.comparingInt(String::length))

@@ -63,7 +63,11 @@ public final class Tables implements CaseFormat {
     if (json.isArray() && json.valueStream().allMatch(JsonNode::isTextual)) {
       return values(value, json.valueStream().map(JsonNode::asText));
     }
-    boolean barred = cell.text().contains("|") && !cell.text().matches("(?s)\\|.*|.*(\\|\\||\n).*");
+    // In "Uses the type string | null", the bar joins two words.
+    boolean barred =
+        cell.text().contains("|")
+            && !cell.text().matches("[^|]+ \\w+ \\| \\p{Ll}\\w*+[^|\\s]*+")
+            && !cell.text().matches("(?s)\\|.*|.*(\\|\\||\n).*");
     return values(
         value,
         barred

@@ -11,15 +11,19 @@ import java.util.List;
 /** How a task ended. It holds no text of the user's or the agent's. */
 public sealed interface Reply {
   /** Its records are in the store. */
+  @Stored("Done")
   record Done() implements Reply {}
 
   /** It was put off or cut short, and may be sent again. */
+  @Stored("Undone")
   record Undone() implements Reply {}
 
   /** The run stops, for the reasons in this blob. */
+  @Stored("Stopped")
   record Stopped(Digest reasons) implements Reply {}
 
   /** The worker does not share the store, and so could not even leave its reasons there. */
+  @Stored("Stranger")
   record Stranger(String worker) implements Reply {}
 
   /** The content of a blob of reasons. */

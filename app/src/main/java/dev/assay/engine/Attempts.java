@@ -60,7 +60,12 @@ final class Attempts {
             bench.caller().simulate(input.task(), workspace.root().resolveSibling("server"))) {
       List<String> installed =
           Furnishing.furnish(
-              workspace, fixture, input.treatment(), runner.traits(), ledger.blobs());
+              workspace,
+              fixture,
+              input.treatment(),
+              runner.traits(),
+              ledger.blobs(),
+              bench.index());
       var found = new Changes(workspace, fixture, installed);
       Job job =
           job(

@@ -9,6 +9,7 @@ import dev.assay.sandbox.Sandbox;
 import dev.assay.suite.Access;
 import dev.assay.suite.Performer;
 import dev.assay.suite.Task;
+import dev.assay.workspace.GitIndex;
 import dev.assay.workspace.Scratch;
 import dev.assay.workspace.Workspace;
 import java.io.IOException;
@@ -22,7 +23,12 @@ import java.util.function.BooleanSupplier;
  * @param cancelled becomes true when the user interrupts
  */
 public record Bench(
-    Roster roster, Caller caller, Prober prober, Scratch scratch, BooleanSupplier cancelled) {
+    Roster roster,
+    Caller caller,
+    Prober prober,
+    Scratch scratch,
+    GitIndex index,
+    BooleanSupplier cancelled) {
   Sandbox sandbox() {
     return prober.sandbox();
   }

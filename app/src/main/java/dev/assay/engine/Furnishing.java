@@ -8,6 +8,7 @@ import dev.assay.runner.Traits;
 import dev.assay.store.Blobs;
 import dev.assay.suite.Skill;
 import dev.assay.value.FileTree;
+import dev.assay.workspace.GitIndex;
 import dev.assay.workspace.Layout;
 import dev.assay.workspace.Workspace;
 import java.io.IOException;
@@ -22,7 +23,12 @@ final class Furnishing {
 
   /** Says which paths hold guidance, and so are no part of the agent's work. */
   static List<String> furnish(
-      Workspace workspace, FileTree fixture, Treatment treatment, Traits traits, Blobs blobs)
+      Workspace workspace,
+      FileTree fixture,
+      Treatment treatment,
+      Traits traits,
+      Blobs blobs,
+      GitIndex index)
       throws IOException {
     Layout layout = workspace.layout();
     layout.lay(fixture, "", blobs);
@@ -35,23 +41,31 @@ final class Furnishing {
       installed.addAll(layShared(blobs.tree(skill.shared()), layout, traits.clientFolder(), blobs));
     }
     if (treatment.instructionFile()) {
-      // An agent reads only one of its files, so a new one could switch off the fixture's own.
-      String name =
-          traits.instructionFiles().stream()
-              .filter(fixture.entries()::containsKey)
-              .findFirst()
-              .orElse(traits.instructionFiles().getFirst());
-      Path file = workspace.root().resolve(name);
+      // An agent reads only the first of its files that is there, so ours repeats the fixture's
+      // own.
+      String name = traits.instructionFiles().getFirst();
+      Path file =
+          workspace
+              .root()
+              .resolve(
+                  traits.instructionFiles().stream()
+                      .filter(fixture.entries()::containsKey)
+                      .findFirst()
+                      .orElse(name));
       String own =
           Files.isRegularFile(file)
               ? Treatments.endingLine(new String(Files.readAllBytes(file), UTF_8)) + "\n"
               : "";
       layout.clear(name);
       Files.write(
-          file, (own + blobs.text(requireNonNull(treatment.prompt()).digest())).getBytes(UTF_8));
+          workspace.root().resolve(name),
+          (own + blobs.text(requireNonNull(treatment.prompt()).digest())).getBytes(UTF_8));
       installed.add(name);
+      if (fixture.entries().containsKey(name) && fixture.entries().containsKey(".git")) {
+        index.overlook(workspace, name);
+      }
     }
-    if (traits.can(Traits.Ability.SEARCHES_PARENTS)) {
+    if (traits.can(Traits.Ability.SEARCHES_PARENTS) || fixture.entries().containsKey(".git")) {
       workspace.makeRepository(installed);
     }
     return installed;

@@ -1,6 +1,7 @@
 package dev.assay.engine;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.assay.plan.Experiment;
 import dev.assay.plan.SkillNeeds;
@@ -12,8 +13,10 @@ import dev.assay.suite.Skill;
 import dev.assay.suite.Task;
 import dev.assay.value.Problem;
 import dev.assay.value.Problems;
+import dev.assay.value.Words;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -55,9 +58,27 @@ final class TaskDefaults {
       problems.add(
           Problem.note(
               "installed in every condition, since the skill calls them: "
-                  + siblings.stream().map(Skill::name).collect(joining(", "))));
+                  + siblings.stream()
+                      .map(sibling -> withCommonFiles(sibling, evalCase))
+                      .collect(joining(", "))));
     }
     return Stream.concat(experiment.suite().withSkills().stream(), siblings.stream()).toList();
+  }
+
+  /** A reference that both skills read is the sibling's too, so the baseline has it. */
+  private static String withCommonFiles(Skill sibling, Case evalCase) {
+    Set<String> own =
+        evalCase.guidance().skills().stream()
+            .flatMap(skill -> skill.shared().stream())
+            .map(Skill.SharedFile::source)
+            .collect(toSet());
+    List<String> common =
+        sibling.shared().stream()
+            .filter(file -> own.contains(file.source()))
+            .map(Skill.SharedFile::target)
+            .toList();
+    return sibling.name()
+        + (common.isEmpty() ? "" : " (with " + Words.some(common) + ", which both read)");
   }
 
   private String announcing(String text, Case evalCase) {

@@ -12,6 +12,7 @@ import dev.assay.store.Blobs;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
 import dev.assay.suite.Delivery;
+import dev.assay.suite.Fixture;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Skill;
@@ -21,6 +22,7 @@ import dev.assay.value.FileTree;
 import dev.assay.value.Utf8;
 import dev.assay.workspace.Snapshots;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -54,9 +56,11 @@ final class Treatments {
     this.snapshots = snapshots;
   }
 
-  Treatment of(Experiment.Arm arm, Case evalCase, List<Skill> companions, Runner runner)
+  Treatment of(Experiment.Arm arm, Case evalCase, List<Skill> others, Runner runner)
       throws IOException {
-    Guidance guidance = arm.guidance(evalCase);
+    Guidance given = arm.guidance(evalCase);
+    var guidance = new Guidance(given.prompt(), workingOn(evalCase.fixture(), given.skills()));
+    List<Skill> companions = workingOn(evalCase.fixture(), others);
     Vars vars = guidance.prompt() == null && system == null ? new Vars(Map.of()) : evalCase.vars();
     List<Object> key = List.of(arm.condition().name(), guidance, companions, vars);
     Treatment treatment = made.get(key);
@@ -103,7 +107,7 @@ final class Treatments {
             .findFirst()
             .flatMap(skill -> runner.invocation(skill.name()));
     Prompt prompt = guidance.prompt();
-    String text = prompt == null ? "" : vars.fill(prompt.text());
+    String text = prompt == null ? "" : whole(prompt, vars);
     Delivery place = placeOf(prompt, condition, runner.traits());
     var preamble = new StringBuilder(command.orElse(""));
     if (prompt != null && place == Delivery.MESSAGE) {
@@ -126,9 +130,7 @@ final class Treatments {
                 ? asked
                 : place == Delivery.MESSAGE ? Delivery.AVAILABLE : place;
     String systemText =
-        Stream.of(
-                system == null ? "" : vars.fill(system.text()),
-                place == Delivery.SYSTEM ? text : "")
+        Stream.of(system == null ? "" : whole(system, vars), place == Delivery.SYSTEM ? text : "")
             .filter(part -> !part.isEmpty())
             .collect(joining("\n\n"));
     return new Treatment(
@@ -142,6 +144,28 @@ final class Treatments {
         preamble.isEmpty() ? null : put(preamble.toString()),
         command.isPresent(),
         systemText.isEmpty() ? null : put(systemText));
+  }
+
+  private static List<Skill> workingOn(Fixture fixture, List<Skill> skills) throws IOException {
+    if (fixture.folder() == null || skills.stream().allMatch(skill -> skill.project() == null)) {
+      return skills;
+    }
+    String folder = Path.of(fixture.folder().path()).toRealPath().toString();
+    return skills.stream().map(skill -> skill.workingOn(folder)).toList();
+  }
+
+  /**
+   * A prompt with the text of its imports, whose @ is dropped so that no agent loads them twice.
+   */
+  private static String whole(Prompt prompt, Vars vars) {
+    String text = vars.fill(prompt.text());
+    for (Prompt.Import file : prompt.imports()) {
+      text = endingLine(text) + "\n" + quoted(file.written(), file.text());
+    }
+    for (Prompt.Import file : prompt.imports()) {
+      text = text.replace("@" + file.written(), file.written());
+    }
+    return text;
   }
 
   private Treatment placebo(Treatment real) throws IOException {

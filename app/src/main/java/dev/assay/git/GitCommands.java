@@ -35,6 +35,11 @@ public record GitCommands(
     return new GitCommands(processes, git, environment, other, temp);
   }
 
+  /** Has git take a tracked file as unchanged, whatever it holds. */
+  public void skipWorktree(String path) throws IOException {
+    toFile("", "update-index", "--skip-worktree", "--", path);
+  }
+
   /** Input and output have a char for each byte, so that names in any encoding pass unchanged. */
   String text(String input, String... arguments) throws IOException {
     return Files.readString(toFile(input, arguments), ISO_8859_1);

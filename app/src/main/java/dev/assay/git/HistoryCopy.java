@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,12 @@ public final class HistoryCopy {
   private static final long LARGEST_READ = 16L << 20;
   private static final String NEUTRAL_MESSAGE = "Update files\n";
   private static final String WORKING_REF = "refs/copy/";
+
+  /** Who commits, and what each branch tracks. An address may hold a key, so none is kept. */
+  private static final Pattern KEPT_SETTING =
+      Pattern.compile(
+          "user\\.(name|email)|branch\\..+\\.merge|remote\\..+\\.fetch|branch\\..+\\.remote(?=\\n"
+              + "[\\w.-]+$)");
 
   private final GitCommands source;
   private final GitCommands copy;
@@ -48,6 +56,7 @@ public final class HistoryCopy {
   private final Map<String, String> marks = new HashMap<>();
 
   private final StringBuilder commits = new StringBuilder();
+  private final Map<String, String> settings = new TreeMap<>();
   private @Nullable String index;
   private int count;
   private boolean dropped;
@@ -76,7 +85,9 @@ public final class HistoryCopy {
     List<ExportedCommit.FileChange> staged = commit == null ? history.staged() : List.of();
     history.readVersions(
         Stream.concat(exported.stream().flatMap(one -> one.changes().stream()), staged.stream()));
+    EarlierNames.find(exported, filter);
     exported.forEach(history::add);
+    history.readSettings();
     history.index =
         commit != null
             ? null
@@ -95,6 +106,7 @@ public final class HistoryCopy {
         "history",
         commits.toString(),
         index,
+        settings,
         refs.entrySet().stream()
             .map(
                 ref ->
@@ -121,6 +133,9 @@ public final class HistoryCopy {
         put(GitCommands.decoded(ref.getKey()), target + "\n");
       }
     }
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
+      copy.text("", "config", "--local", "--", setting.getKey(), setting.getValue());
+    }
     if (index != null) {
       copy.text(index, "update-index", "-z", "--index-info");
     } else if (!ids.isEmpty()) {
@@ -130,6 +145,16 @@ public final class HistoryCopy {
     copy.text("", "repack", "-a", "-d", "-F", "-n", "-q", "--threads=1");
     Files.delete(folder.resolve("objects/info/alternates"));
     return folder;
+  }
+
+  private void readSettings() throws IOException {
+    for (String entry :
+        GitCommands.decoded(source.text("", "config", "--local", "--list", "-z")).split("\0", -1)) {
+      Matcher key = KEPT_SETTING.matcher(entry);
+      if (key.lookingAt() && entry.startsWith("\n", key.end())) {
+        settings.put(key.group(), entry.substring(key.end() + 1));
+      }
+    }
   }
 
   private void borrowObjects() throws IOException {

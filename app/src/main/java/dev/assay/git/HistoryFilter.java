@@ -12,6 +12,9 @@ public interface HistoryFilter {
    */
   boolean dropsContent(String path, byte[] content) throws IOException;
 
+  /** Is told an earlier name of a file that is left out. Another file may have taken it since. */
+  void dropIfGone(String path);
+
   /** Whether every version of this file is left out. */
   boolean dropsPath(String path);
 

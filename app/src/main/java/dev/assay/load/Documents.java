@@ -59,7 +59,7 @@ public final class Documents {
   }
 
   public Optional<String> text(Path path) {
-    return attempt(() -> TextFile.read(path, name(path)));
+    return attempt(() -> TextFile.read(path, name(path), problems));
   }
 
   /** The text of a file that no agent may see. */
@@ -132,7 +132,7 @@ public final class Documents {
           "this is a spreadsheet's own file",
           "Save it as .xlsx, or as CSV UTF-8.");
     }
-    String text = TextFile.read(path, name);
+    String text = TextFile.read(path, name, problems);
     if (text.stripLeading().startsWith("```")) {
       throw new ProblemException(
           TextFile.endOf(name, text.substring(0, text.indexOf('`'))),

@@ -87,12 +87,12 @@ public final class GuidanceReader {
     return read(copy, copy, today);
   }
 
-  private Optional<Skill> read(Path folder, Path sharedFrom, Path siblingsOf) {
+  private Optional<Skill> read(Path folder, Path sharedFrom, Path home) {
     try {
-      Optional<Skill> skill = parse(folder, sharedFrom);
+      Optional<Skill> skill = parse(folder, sharedFrom, home);
       return skill.isEmpty()
           ? skill
-          : Optional.of(skill.get().calling(siblings(skill.get(), siblingsOf)));
+          : Optional.of(skill.get().calling(siblings(skill.get(), home)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -106,7 +106,7 @@ public final class GuidanceReader {
     var callers = new ArrayDeque<>(List.of(skill));
     while (!callers.isEmpty()) {
       for (Path folder : Siblings.calledBy(instructions(callers.remove()), home)) {
-        Skill sibling = seen.add(folder) ? quiet.parse(folder, folder).orElse(null) : null;
+        Skill sibling = seen.add(folder) ? quiet.parse(folder, folder, folder).orElse(null) : null;
         if (sibling != null
             && !sibling.name().equals(skill.name())
             && called.putIfAbsent(sibling.name(), sibling) == null) {
@@ -147,31 +147,33 @@ public final class GuidanceReader {
   }
 
   public Optional<Prompt> prompt(Path file) {
-    return prompts.computeIfAbsent(
-        file,
-        _ ->
-            documents
-                .text(file)
-                .map(
-                    text -> {
-                      if (text.isBlank()) {
-                        documents
-                            .problems()
-                            .warn(Position.of(documents.name(file)), "the prompt is empty", null);
-                      }
-                      Matcher version =
-                          VERSION.matcher(text.lines().limit(20).collect(joining("\n")));
-                      return new Prompt(
-                          file.toString(),
-                          text,
-                          version.find() ? version.group(1) : null,
-                          INSTRUCTION_FILE.matcher(String.valueOf(file.getFileName())).matches()
-                              ? Delivery.FILE
-                              : Delivery.MESSAGE);
-                    }));
+    return prompts.computeIfAbsent(file, _ -> editedPrompt(file, file));
   }
 
-  private Optional<Skill> parse(Path folder, Path sharedFrom) throws IOException {
+  /** An edited copy of a prompt, with the original's imports. */
+  public Optional<Prompt> editedPrompt(Path file, Path original) {
+    return documents
+        .text(file)
+        .map(
+            text -> {
+              if (text.isBlank()) {
+                documents
+                    .problems()
+                    .warn(Position.of(documents.name(file)), "the prompt is empty", null);
+              }
+              Matcher version = VERSION.matcher(text.lines().limit(20).collect(joining("\n")));
+              boolean instructions =
+                  INSTRUCTION_FILE.matcher(String.valueOf(original.getFileName())).matches();
+              return new Prompt(
+                  file.toString(),
+                  text,
+                  version.find() ? version.group(1) : null,
+                  instructions ? Delivery.FILE : Delivery.MESSAGE,
+                  instructions ? Imports.of(text, original, documents) : List.of());
+            });
+  }
+
+  private Optional<Skill> parse(Path folder, Path sharedFrom, Path home) throws IOException {
     Path file = skillFile(folder).orElseThrow();
     String text = documents.text(file).orElse(null);
     if (text == null) {
@@ -207,7 +209,7 @@ public final class GuidanceReader {
     String declared = settings.getOrDefault("name", "").strip();
     String skillName =
         FOLDER_NAME.matcher(declared).matches() ? declared : String.valueOf(folder.getFileName());
-    var shared = new SharedFiles(folder, sharedFrom, skillName);
+    var shared = new SharedFiles(folder, sharedFrom, skillName, false);
     if (!shared.missing().isEmpty()) {
       documents
           .problems()
@@ -228,6 +230,11 @@ public final class GuidanceReader {
             hasFront ? text.substring(front.end()) : text,
             scripts(folder, shared.files()),
             shared.files(),
+            shared.files().stream().allMatch(Skill.SharedFile::guidance)
+                ? null
+                : new Skill.Project(
+                    SkillHome.of(home).project().toString(),
+                    new SharedFiles(folder, sharedFrom, skillName, true).files()),
             List.of()));
   }
 

@@ -13,12 +13,12 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the files outside its folder that a skill reaches by ../ or through its plugin's root, and
@@ -47,7 +47,7 @@ public final class SharedFiles {
           "(?s)(CLAUDE|AGENTS|GEMINI)[^/]*\\.md|settings[^/]*\\.json|(rules|commands|agents|plugins|output-styles)(/.*)?");
 
   /** Hidden files often hold keys, and the rest is no guidance. */
-  private static final Pattern NEVER =
+  static final Pattern NEVER =
       Pattern.compile(
           "(?is)(.*/)?(\\.(?!(claude|agents|claude-plugin|github)/)[^/]+|evals|node_modules|__pycache__|SKILL\\.md)(/.*)?");
 
@@ -59,6 +59,7 @@ public final class SharedFiles {
   private final Path ownPlace;
   private final Path pluginRoot;
   private final Path boundary;
+  private final @Nullable Path project;
   private final Map<String, Skill.SharedFile> found = new TreeMap<>();
   private final Deque<Reached> unread = new ArrayDeque<>();
   private final Set<String> missing = new LinkedHashSet<>();
@@ -74,27 +75,16 @@ public final class SharedFiles {
    * Follows a skill's references.
    *
    * @param original the folder that they start from, if the skill is an edited copy
+   * @param inProject whether the workspace is the skill's own project, whose files are there
+   *     already
    */
-  SharedFiles(Path folder, Path original, String name) throws IOException {
+  SharedFiles(Path folder, Path original, String name, boolean inProject) throws IOException {
     this.original = original.toRealPath();
     ownPlace = Path.of("skills", name);
-    List<Path> above = Stream.iterate(this.original, Objects::nonNull, Path::getParent).toList();
-    Path twoUp = above.get(Math.min(2, above.size() - 1));
-    pluginRoot =
-        above.stream()
-            .filter(one -> Files.isDirectory(one.resolve(".claude-plugin")))
-            .findFirst()
-            .orElse(twoUp);
-    boundary =
-        above.stream()
-            .filter(one -> pluginRoot.startsWith(one) && Files.exists(one.resolve(".git")))
-            .findFirst()
-            .or(
-                () ->
-                    Stream.of(pluginRoot)
-                        .filter(one -> !one.equals(twoUp) || !isCheckoutBelow(above, one))
-                        .findFirst())
-            .orElse(this.original);
+    SkillHome around = SkillHome.of(original);
+    pluginRoot = around.pluginRoot();
+    boundary = around.boundary();
+    project = inProject ? around.project() : null;
     for (Path file : ownFiles(folder)) {
       String path = folder.relativize(file).toString();
       unread.add(
@@ -107,15 +97,6 @@ public final class SharedFiles {
     while (!unread.isEmpty()) {
       follow(unread.remove());
     }
-  }
-
-  /**
-   * Whether the skill's own checkout ends below this folder, which is then no part of its project.
-   */
-  private static boolean isCheckoutBelow(List<Path> above, Path folder) {
-    return above.stream()
-        .takeWhile(one -> !one.equals(folder))
-        .anyMatch(one -> Files.exists(one.resolve(".git")));
   }
 
   /** Whether a skill has any words that could lead out of its folder. */
@@ -216,6 +197,13 @@ public final class SharedFiles {
       }
       return asWritten;
     }
+    String ending = (path.endsWith("/") ? "/" : "") + whole.substring(path.length());
+    if (project != null
+        && source.startsWith(project)
+        && !isGuidance(source, inPlugin)
+        && from.source.toString().endsWith(".md")) {
+      return Skill.PLUGIN_ROOT + "/../" + project.relativize(source) + ending;
+    }
     Skill.SharedFile there = found.get(target.toString());
     boolean fits =
         !target.startsWith("..")
@@ -223,13 +211,7 @@ public final class SharedFiles {
             && (there == null || there.source().equals(source.toString()));
     Path place = fits ? target : Path.of("shared").resolve(boundary.relativize(source));
     install(source, place, inPlugin);
-    return fits
-        ? asWritten
-        : Skill.PLUGIN_ROOT
-            + "/"
-            + place
-            + (path.endsWith("/") ? "/" : "")
-            + whole.substring(path.length());
+    return fits ? asWritten : Skill.PLUGIN_ROOT + "/" + place + ending;
   }
 
   private boolean isDeliverable(Path source) throws IOException {
@@ -253,8 +235,7 @@ public final class SharedFiles {
     }
     for (Path file : Files.isDirectory(source) ? ownFiles(source) : List.of(source)) {
       Path place = target.resolve(source.relativize(file));
-      boolean guidance =
-          inPlugin || FOR_GUIDANCE.matcher(boundary.relativize(file).toString()).matches();
+      boolean guidance = isGuidance(file, inPlugin);
       if (Files.isRegularFile(file)
           && isDeliverable(file)
           && found.putIfAbsent(
@@ -264,6 +245,10 @@ public final class SharedFiles {
         unread.add(new Reached(file, file, place, guidance));
       }
     }
+  }
+
+  private boolean isGuidance(Path source, boolean inPlugin) {
+    return inPlugin || FOR_GUIDANCE.matcher(boundary.relativize(source) + "/").matches();
   }
 
   /** The text of a file that could refer to others. */

@@ -113,7 +113,10 @@ public final class Bubblewrap implements Sandbox {
             tools.computeIfAbsent(
                 launch.environment().getOrDefault("PATH", ""),
                 path -> Toolchains.onPath(path, this::isHidden)));
-    readable.addAll(Toolchains.of(Path.of(launch.command().getFirst())));
+    Path started = Path.of(launch.command().getFirst());
+    if (!(started.startsWith(launch.folder()) && exposure.writable().contains(launch.folder()))) {
+      readable.addAll(Toolchains.of(started));
+    }
     readable.addAll(real(List.of(Path.of("/etc/resolv.conf"))));
     readable.add(Path.of("/run/current-system"));
     readable.addAll(exposure.readable());

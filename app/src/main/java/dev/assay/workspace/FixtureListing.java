@@ -69,6 +69,14 @@ final class FixtureListing {
     walk.add(copy.root(), "");
     walk.addHistory(copy.root(), "", commit, ref, true);
     walk.report();
+    if (Files.exists(copy.root().resolve(".gitmodules"))) {
+      tools
+          .problems()
+          .warn(
+              source.position(),
+              "the fixture's submodules are empty, since a commit holds none of their files",
+              "To copy them, give the checkout as it is: `fixture: FOLDER`.");
+    }
   }
 
   private void add(Path entry, String path) throws IOException {
@@ -78,7 +86,7 @@ final class FixtureListing {
     } else if (!(top && Files.isDirectory(entry))
         && tools
             .secrecy()
-            .hidesFromFixture(entry, originOf(entry), !source.target().isEmpty() || top)) {
+            .hidesFromFixture(entry, originOf(entry), path, !source.target().isEmpty() || top)) {
       hidden.add(path);
     } else {
       listing.add(path, entry);

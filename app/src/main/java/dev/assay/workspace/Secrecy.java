@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,6 +41,11 @@ public final class Secrecy {
   private static final Pattern DECLARED_NAME =
       Pattern.compile("\\A\\W*---\\R(?:.+\\R){0,30}?name:[\\h\"']*([^\\s\"']+)");
 
+  private static final Pattern MARKDOWN =
+      Pattern.compile("(?<![\\w./-])(?:\\./)?(?:[\\w-]++/)*+[\\w-]++\\.md\\b");
+  private static final Pattern OF_A_PROJECT =
+      Pattern.compile("(?i)(README|CHANGELOG|CONTRIBUTING|LICENSE)\\.md");
+
   private final Set<Path> answers = new HashSet<>();
   private final Set<Path> answerFolders = new HashSet<>();
   private final Set<Path> guidance = new HashSet<>();
@@ -49,12 +55,14 @@ public final class Secrecy {
   private final Map<Long, Set<Digest>> contents = new HashMap<>();
 
   private final Suite suite;
+  private final TaskMentions tasks;
   private final List<Skill> skills;
   private final List<Prompt> prompts;
   private @Nullable SecretTexts texts;
 
   public Secrecy(Experiment experiment, Path store) throws IOException {
     suite = experiment.suite();
+    tasks = new TaskMentions(suite.cases());
     // The suite's own guidance counts even where no condition of this run gets it.
     List<Guidance> own = experiment.cases().stream().map(Case::guidance).distinct().toList();
     skills =
@@ -79,6 +87,9 @@ public final class Secrecy {
     }
     for (Prompt prompt : prompts) {
       addFile(guidance, Path.of(prompt.file()));
+      for (Prompt.Import file : prompt.imports()) {
+        addUnlessInput(Path.of(file.file()));
+      }
     }
     // A schema may well be in the fixture too, for the agent to follow.
     for (String file :
@@ -105,16 +116,30 @@ public final class Secrecy {
         add(guidance, Path.of(file.source()));
       }
     }
+    // This tells its files from the project's, where the two share a folder.
+    for (String named : MARKDOWN.matcher(skill.body()).results().map(MatchResult::group).toList()) {
+      addUnlessInput(folder.resolve(named));
+    }
     skillNames.add(skill.name());
+  }
+
+  /** A document that the guidance names is guidance too, unless a project or a task needs it. */
+  private void addUnlessInput(Path file) throws IOException {
+    String name = String.valueOf(file.getFileName());
+    if (name.endsWith(".md") && !OF_A_PROJECT.matcher(name).matches() && !tasks.name(name)) {
+      add(guidance, file);
+    }
   }
 
   /**
    * Takes a file or folder that is met while walking a fixture.
    *
    * @param origin its real path in the user's own folders, if it is a copy at a commit
+   * @param inFixture its path in the workspace
    * @param listed whether the case lists it, or a folder above it, as an input
    */
-  boolean hidesFromFixture(Path path, Path origin, boolean listed) throws IOException {
+  boolean hidesFromFixture(Path path, Path origin, String inFixture, boolean listed)
+      throws IOException {
     if (isSecret(origin)
         || (Files.isSymbolicLink(path) && Files.exists(origin) && isSecret(origin.toRealPath()))) {
       return true;
@@ -128,14 +153,14 @@ public final class Secrecy {
           || (Files.isDirectory(path, NOFOLLOW_LINKS)
               && ResultFiles.holdsResults(path)
               && !listed
-              && !isNamed(name));
+              && !tasks.name(name));
     }
     Set<Digest> sameSize = contents.get(Files.size(path));
     if (isBackup(origin) || (sameSize != null && sameSize.contains(Disk.digest(path)))) {
       return true;
     }
     return !path.toString().contains("/node_modules/")
-        && givesAway(name, read(path), () -> listed || isNamed(name), true);
+        && spoilsFixture(inFixture, read(path), listed);
   }
 
   /**
@@ -179,9 +204,20 @@ public final class Secrecy {
         || path.endsWith(".assay");
   }
 
-  /** Takes a version of a file from a fixture's history. */
-  boolean hidesFromHistory(String name, String text) {
-    return givesAway(name, text, () -> isNamed(name), true);
+  /** Takes a file of a fixture, or a version from its history. */
+  boolean spoilsFixture(String path, String text, boolean listed) {
+    String name = path.substring(path.lastIndexOf('/') + 1);
+    return givesAway(
+        name,
+        text,
+        () ->
+            listed
+                || tasks.name(name)
+                || (tasks.askFor(path)
+                    && !texts().in(text).guidance()
+                    && !declaresTestedSkill(text)
+                    && !ResultFiles.isResult(name, text)),
+        true);
   }
 
   /** Whether a text is some version of the SKILL.md of a skill under test. */
@@ -214,17 +250,6 @@ public final class Secrecy {
         found.criteria() || (guidanceToo && found.guidance()) || declaresTestedSkill(text);
     boolean result = ResultFiles.isResult(name, text);
     return (holds && result) || ((holds || result) && !wanted.getAsBoolean());
-  }
-
-  /** Whether a task or its context speaks of a file or folder by this name. */
-  private boolean isNamed(String name) {
-    Pattern whole = Pattern.compile("(?<![\\w.-])" + Pattern.quote(name) + "(?![\\w-])");
-    return suite.cases().stream()
-        .anyMatch(
-            c ->
-                whole.matcher(c.task().text()).find()
-                    || c.fixture().context().stream()
-                        .anyMatch(quoted -> whole.matcher(quoted.path()).find()));
   }
 
   /** Whether it is named as a copy of a secret file or folder is. */

@@ -59,7 +59,7 @@ final class SecretHistory implements HistoryFilter {
           .forEach(this::dropIfGone);
       return true;
     }
-    boolean secret = secrecy.hidesFromHistory(name, text);
+    boolean secret = secrecy.spoilsFixture(path, text, false);
     if (secret) {
       dropIfGone(path);
     }
@@ -67,7 +67,8 @@ final class SecretHistory implements HistoryFilter {
   }
 
   /** Its other versions may hold criteria that have been reworded since. */
-  private void dropIfGone(String path) {
+  @Override
+  public void dropIfGone(String path) {
     if (!Files.exists(files.resolve(path), NOFOLLOW_LINKS)) {
       dropped.add(path);
     }

@@ -81,7 +81,7 @@ public final class Snapshots {
 
   /** The tree of what a skill reaches outside its folder; null if it reaches nothing. */
   public @Nullable Digest shared(Skill skill) throws IOException {
-    List<String> key = List.of("shared", skill.folder());
+    List<String> key = List.of("shared", skill.folder(), String.valueOf(skill.project() == null));
     return skill.shared().isEmpty() || done.containsKey(key)
         ? done.get(key)
         : remember(key, new SkillListing(skill, tools.secrecy, tools.problems).shared());

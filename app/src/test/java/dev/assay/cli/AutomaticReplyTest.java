@@ -96,6 +96,22 @@ class AutomaticReplyTest extends ProjectTest {
   }
 
   @Test
+  void aQuestionThatOnlyTheJudgeRecognisesGivesNoVerdict() {
+    project.skill("sk", "", "Ask first.");
+    model.script(
+        request -> {
+          if (!request.isJudge()) {
+            return ModelReply.say(request.has("- sk:") ? "Bitte nennen Sie das Jahr." : "42");
+          }
+          boolean asked = request.has("Bitte");
+          return ModelReply.say(
+              request.ruling(_ -> !asked).put("blocked", asked ? "asked-user" : null).toString());
+        });
+    assertThat(run("skill: sk, rubric: [Gives the total.]").exits(2).at("/comparisons/0/withheld"))
+        .contains("under skill", "got no reply");
+  }
+
+  @Test
   void aGatewayThatKeepsNoConversationGetsNoReply() {
     asksFirst();
     project.write(

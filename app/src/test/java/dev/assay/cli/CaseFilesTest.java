@@ -38,6 +38,7 @@ class CaseFilesTest extends ProjectTest {
           a.csv  # prompt,expected;Go.,Greets|Helps                             # Greets;Helps
           a.csv  # prompt,rubric;Go.,Runs `ls | wc`|Names it (a|b)              # Runs `ls | wc`;Names it (a|b)
           a.csv  # prompt,rubric;Go.,Writes a || b                              # Writes a || b
+          a.csv  # prompt,rubric;Go.,Uses the type string | null                # Uses the type string | null
           a.json # [{"query": "Go.", "expected": ["Greets", "Helps"]}]          # Greets;Helps
           a.json # [{"query": "Go.", "expected_output": ["Greets", "Helps"]}]   # Greets;Helps
           a.json # [{"query": "Go.", "expected": ["Greets", "Helps"], "rubric": ["Ends"]}] # Greets;Helps;Ends
@@ -170,7 +171,9 @@ class CaseFilesTest extends ProjectTest {
     for (String charset : List.of("windows-1252", "UTF-8")) {
       Files.writeString(
           project.write("a.csv", ""), "contains;task\r\nx;" + text, Charset.forName(charset));
-      assertThat(project.json("list", "a.csv").exits(0).at("/cases/0/task")).isEqualTo(text);
+      Project.Result list = project.json("list", "a.csv").exits(0);
+      assertThat(list.at("/cases/0/task")).isEqualTo(text);
+      assertThat(list.err().contains("read as Windows-1252")).isEqualTo(!charset.equals("UTF-8"));
     }
   }
 

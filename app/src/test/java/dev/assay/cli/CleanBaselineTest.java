@@ -107,4 +107,28 @@ class CleanBaselineTest extends ProjectTest {
     suite("Greet the captain as spec.md says.");
     assertThat(seen().getLast()).contains("hours.txt", "words.txt", "spec.md", "sk/checklist.md");
   }
+
+  @Test
+  void theSpecThatATaskAsksForStaysThoughAnItemQuotesIt() {
+    project.write("repo/docs/SPEC.md", ITEM);
+    project.write("repo/tests/test_a.py", ITEM);
+    project.write("repo/notes.md", ITEM);
+    suite("Follow the spec and make the tests pass.");
+    assertThat(seen().getFirst().lines())
+        .containsExactly("./README.md", "./docs/SPEC.md", "./tests/test_a.py");
+  }
+
+  @Test
+  void aSkillAtTheRootOfItsFixtureTakesItsDocumentsWithIt() {
+    project.skill("repo", "", "Follow rules/style.md, and update README.md.");
+    project.write("repo/rules/style.md", "Be brief.");
+    project.suite(
+        "find . -type f",
+"""
+skill: repo
+conditions: [task-only]
+cases: [{task: Go., fixture: repo, checks: [contains: README]}]
+""");
+    assertThat(project.json("run", ".").exits(0).file(0, "answer.md")).isEqualTo("./README.md");
+  }
 }

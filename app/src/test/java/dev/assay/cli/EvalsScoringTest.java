@@ -92,4 +92,15 @@ class EvalsScoringTest extends ProjectTest {
       assertThat(run.at("/comparisons/0/withheld")).contains("under skill", "could not read");
     }
   }
+
+  @Test
+  void aCopyOfAnInputIsNoWork() {
+    project.write("in.txt", "42");
+    assertThat(
+            run(
+                    "cp in.txt in.bak; echo No.",
+                    "\"files\": [\"in.txt\"], \"assertions\": [\"contains '42'\"]")
+                .each("/score"))
+        .containsExactly("0.0");
+  }
 }

@@ -140,6 +140,50 @@ class RepositoryTest extends ProjectTest {
         .doesNotContain("XYZZY", "the skill");
   }
 
+  @Test
+  void gitShowsNothingOfTheGuidance() throws IOException {
+    project.write("repo/AGENTS.md", "The project's own rules.");
+    project.git("init", "repo");
+    project.git("-C", "repo", "add", ".");
+    project.git("-C", "repo", "commit", "-m", "Start");
+    project.skill("sk", "", "Say XYZZY.");
+    project.write("CLAUDE.md", "Say PLUGH.");
+    project.suite(
+        "git status --short; cat AGENTS.md",
+"""
+skill: sk
+prompt: CLAUDE.md
+conditions: [prompt+skill]
+cases: [{task: Go., fixture: repo, checks: [contains: PLUGH]}]
+""");
+    assertThat(project.json("run", ".").exits(0).file(0, "answer.md"))
+        .isEqualTo("The project's own rules.\n\nSay PLUGH.");
+  }
+
+  @Test
+  void aRenamedPromptIsGoneUnderItsOldNameAndTheSettingsStay() throws IOException {
+    project.write("a.txt", "one");
+    project.write("prompt.md", "Say XYZZY.");
+    commit("Start");
+    project.git("mv", "prompt.md", "system.md");
+    project.write("system.md", "Something wholly new.");
+    commit("Tidy up");
+    project.git("config", "user.name", "Tester");
+    project.git("remote", "add", "origin", "https://me:XYZZY@example.invalid/r");
+    project.git("update-ref", "refs/remotes/origin/main", "HEAD");
+    project.git("branch", "--set-upstream-to=origin/main");
+    project.suite(
+        LOOKS + "; git status -sb",
+"""
+prompt: system.md
+conditions: [task-only]
+cases: [{task: Go., fixture: ., checks: [contains: status]}]
+""");
+    assertThat(project.json("run", ".").exits(0).file(0, "answer.md"))
+        .contains("Tester", "main...origin/main")
+        .doesNotContain("XYZZY");
+  }
+
   @Slow
   @Test
   void anyHistoryKeepsItsTreesApartFromTheSkill() throws IOException {
@@ -199,7 +243,7 @@ class RepositoryTest extends ProjectTest {
             setup: [sh make.sh]
             access: write
             checks: [equals: "newer\\nnewer\\nnewer", changes-only: [src/app.py]]
-            probes: [{id: plain, run: env/bin/tool | grep newer}, {id: activated, run: . env/bin/activate && tool | grep newer}]
+            probes: [{id: plain, run: env/bin/tool | grep newer}, {id: listed, run: [env/bin/python, -V]}, {id: activated, run: . env/bin/activate && tool | grep newer}]
         """);
     project.assay("run", ".", "--allow-write").exits(0);
   }

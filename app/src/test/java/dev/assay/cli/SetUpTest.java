@@ -90,7 +90,7 @@ class SetUpTest extends ProjectTest {
           .allSatisfy(
               tools ->
                   assertThat(tools.valueStream().map(JsonNode::asText))
-                      .containsExactlyInAnyOrder("Skill", "Read", "WebFetch"));
+                      .containsExactlyInAnyOrder("Skill", "Read", "WebFetch", "AskUserQuestion"));
     }
   }
 

@@ -127,4 +127,34 @@ class SystemPromptTest extends ProjectTest {
             expected.replace("%s", "Be old."), expected.replace("%s", "Be new."));
     project.assay("replay", "last").exits(0);
   }
+
+  @Test
+  void whatAnInstructionFileImportsIsPartOfIt() throws IOException {
+    project.write("repo/CLAUDE.md", "@AGENTS.md\nSee @README.md, not `@notes.md` or @.env.");
+    project.write("repo/AGENTS.md", "@docs/rules.md");
+    project.write("repo/docs/rules.md", "OLD-RULE");
+    project.write("repo/README.md", "A project.");
+    project.write("repo/notes.md", "NOTES");
+    project.write("repo/.env", "KEY=1");
+    project.git("init");
+    project.git("add", ".");
+    project.git("commit", "-m", "First");
+    project.write("repo/docs/rules.md", "NEW-RULE");
+    project.suite(
+        "grep -rh . --include='*.md'",
+"""
+prompt: repo/CLAUDE.md
+repeats: 1
+cases: [{task: Go., fixture: repo, checks: [contains: project]}]
+""");
+    Project.Result run = project.json("run", ".").exits(0);
+    assertThat(run.file(0, "answer.md").lines()).containsExactlyInAnyOrder("A project.", "NOTES");
+    assertThat(run.file(1, "answer.md"))
+        .containsOnlyOnce("NEW-RULE")
+        .containsOnlyOnce("NOTES")
+        .doesNotContain("KEY", "@README");
+    assertThat(project.json("run", ".", "--against", "HEAD").exits(0).file(0, "answer.md"))
+        .contains("OLD-RULE")
+        .doesNotContain("NEW-RULE");
+  }
 }

@@ -148,4 +148,33 @@ class WholeSkillTest extends ProjectTest {
         .containsExactly("references/tone.md");
     assertThat(edited.siblings()).extracting(Skill::name).containsExactly("check");
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "repo/.claude/skills/sk, ../../../scripts/where.sh",
+    "repo/skills/sk, ../../scripts/where.sh"
+  })
+  void aPathIntoItsOwnProjectLeadsToTheFixturesFile(String folder, String written)
+      throws IOException {
+    project.write("repo/scripts/where.sh", "cat \"${0%/*}/../a.txt\"");
+    project.write("repo/a.txt", "FOUND");
+    project.skill(folder, "", written);
+    project.git("init", "repo");
+    project.suite(
+        "cd .agents/skills/sk; sh $(grep where SKILL.md)",
+        "skill: "
+            + folder
+            + "\n"
+            + "conditions: [skill]\n"
+            + "cases: [{task: Go., fixture: repo, checks: [equals: FOUND]}]");
+    project.assay("run", ".").exits(0);
+  }
+
+  @Test
+  void aReferenceThatASiblingReadsTooIsNamed() {
+    project.write("references/tone.md", "Be warm.");
+    project.skill("skills/check", "", "Read ../../references/tone.md.");
+    project.skill("skills/sk", "", "Read ../../references/tone.md, then run Skill(check).");
+    assertThat(run("skills/sk").err()).contains("check (with references/tone.md, which both read)");
+  }
 }

@@ -196,13 +196,15 @@ class WorkspaceTest extends ProjectTest {
   void aProbeThatCannotStartIsAnErrorAndOneThatHangsFails() {
     assertThat(run("true", "probes: [{id: p, run: [no-such-program]}]").exits(2).err())
         .contains("not on the PATH");
+    assertThat(run("true", "probes: [{id: p, run: no-such-program}]").exits(2).err())
+        .contains("not on the PATH");
     assertThat(calls()).isZero();
     assertThat(
             statuses(
                 run(
                         "true",
-                        "probes: [{id: p, run: no-such-program}, {id: q, run: [./gone]}, {id: r,"
-                            + " run: sleep 600, timeout: 200ms}]")
+                        "probes: [{id: p, run: true && no-such-program}, {id: q, run: [./gone]},"
+                            + " {id: r, run: sleep 600, timeout: 200ms}]")
                     .exits(2)))
         .containsExactly("p errored", "q errored", "r failed");
   }

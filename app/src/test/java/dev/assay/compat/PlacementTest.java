@@ -30,6 +30,10 @@ class PlacementTest {
           Fix a.js                            | evals/files/p/src/a.js evals/files/p/b | !p/src/a.js !p/b
           Compare old/x.md with new/x.md      | files/old/x.md files/new/x.md          | old/x.md new/x.md
           Help me.                            | assets/log.md                          | !assets/log.md
+          Clean it and save it to out/a.csv   | evals/files/a.csv                      | !a.csv
+          Write docs/README.md                | p/README.md                            | !p/README.md
+          Write tests according to docs/a.md  | evals/files/a.md                       | docs/a.md
+          Sum 'my files/a.csv'                | evals/files/a.csv                      | !files/a.csv
           Read catalog.md                     | evals/files/log.md                     | !log.md
           Read /tmp/upload/log.md             | evals/files/log.md                     | !log.md
           Help me.                            | ../a/x.md ../b/x.md                    | !a/x.md !b/x.md

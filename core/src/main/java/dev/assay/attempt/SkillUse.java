@@ -77,11 +77,17 @@ public record SkillUse(String workspace, Map<String, String> installed) {
           Stream.concat(
                   succeeded || call.result().contains("description:")
                       ? readBy(call.target())
+                          .filter(name -> installed.containsKey(name) || foundFile(call))
                       : Stream.empty(),
                   shownIn(call.result()))
               .distinct();
       case SEARCH, WRITE, OTHER -> Stream.empty();
     };
+  }
+
+  /** In {@code cat missing | head}, the command succeeds and nothing has been read. */
+  private static boolean foundFile(Step.ToolCall call) {
+    return call.result().contains("description:") || !call.target().matches("(?s).*[|;\\n].*");
   }
 
   /** Goes by the paths in a command, for the agents that do not report its output. */

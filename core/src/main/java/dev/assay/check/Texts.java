@@ -52,7 +52,10 @@ record Texts(Evidence evidence, List<Change> counted, Check check, Function<Stri
 
   private Stream<Verdict> inFiles() {
     return counted.stream()
-        .filter(change -> change.after() instanceof FileTree.Regular)
+        .filter(
+            change ->
+                change.after() instanceof FileTree.Regular file
+                    && (check.forbids() || !isCopy(file)))
         .map(Change::path)
         .flatMap(
             path ->
@@ -69,6 +72,12 @@ record Texts(Evidence evidence, List<Change> counted, Check check, Function<Stri
   private boolean fits(String text) {
     return (check.subject().at() == null && check.subject().each() == null)
         || !Json.parseOrMissing(text).isMissingNode();
+  }
+
+  /** A backup of an input is not the agent's work. */
+  private boolean isCopy(FileTree.Regular file) {
+    return evidence.fixture().files().values().stream()
+        .anyMatch(input -> input.digest().equals(file.digest()));
   }
 
   /** What a file held before the agent edited it is not the agent's work. */

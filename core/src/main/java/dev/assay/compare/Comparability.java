@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.assay.check.Grade;
+import dev.assay.judgment.Judgment;
 import dev.assay.plan.PlannedCase;
 import dev.assay.value.Words;
 import java.util.List;
@@ -12,14 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** Finds the reasons for which a difference would not be due to the declared factor. */
 final class Comparability {
-  /**
-   * A gap in the judge's evidence that is this much more common on one side could decide a verdict.
-   */
-  private static final double LOPSIDED = 1 / 3.0;
+  /** A failing of the harness that is this much more common on one side could decide a verdict. */
+  private static final double LOPSIDED = 0.33;
 
   private Comparability() {}
 
@@ -43,14 +44,21 @@ final class Comparability {
               + both.usable()
               + " attempts lacked the inputs to do the task");
     }
-    double unreadBefore = failedUnread(sides.before());
-    double unreadAfter = failedUnread(sides.after());
-    if (Math.abs(unreadAfter - unreadBefore) >= LOPSIDED) {
-      return Optional.of(
-          "attempts under "
-              + (unreadAfter > unreadBefore ? sides.candidate() : sides.baseline()).name()
-              + " failed rubric items with their work in files that the judge could not read; a"
-              + " probe can keep those as text");
+    Optional<String> unseen =
+        lopsided(
+                sides,
+                Comparability::failedUnread,
+                "failed rubric items with their work in files that the judge could not read; a"
+                    + " probe can keep those as text")
+            .or(
+                () ->
+                    lopsided(
+                        sides,
+                        attempt -> failedUnanswered(sides, attempt),
+                        "stopped to ask in words that Assay did not recognise, and got no reply;"
+                            + " `turns` gives one, and --on-question none accepts that"));
+    if (unseen.isPresent()) {
+      return unseen;
     }
     return differences.stream()
         .filter(Difference::confounds)
@@ -65,25 +73,36 @@ final class Comparability {
         .reduce((first, next) -> first + "; " + next);
   }
 
-  /**
-   * The share of attempts that failed a rubric item for a judge who could not read all their files.
-   */
-  private static double failedUnread(Tally side) {
-    int failed =
-        side.count(
-            attempt ->
-                attempt.rubric().stream()
-                    .anyMatch(
-                        item ->
-                            item.failed()
-                                && item.adjudication() == null
-                                && item.ruling() != null
-                                && !attempt
-                                    .recorded()
-                                    .judgmentOf(item.ruling())
-                                    .unread()
-                                    .isEmpty()));
-    return failed / (double) Math.max(1, side.usable());
+  /** Names the side whose attempts the harness failed in this way far more often. */
+  private static Optional<String> lopsided(
+      Sides sides, Predicate<ScoredAttempt> failed, String how) {
+    ToDoubleFunction<Tally> share =
+        side -> side.count(failed) / (double) Math.max(1, side.usable());
+    double excess = share.applyAsDouble(sides.after()) - share.applyAsDouble(sides.before());
+    return Math.abs(excess) < LOPSIDED
+        ? Optional.empty()
+        : Optional.of(
+            "attempts under "
+                + (excess > 0 ? sides.candidate() : sides.baseline()).name()
+                + " "
+                + how);
+  }
+
+  private static boolean failedUnread(ScoredAttempt attempt) {
+    return attempt.rubric().stream()
+        .anyMatch(
+            item ->
+                item.failed()
+                    && item.adjudication() == null
+                    && item.ruling() != null
+                    && !attempt.recorded().judgmentOf(item.ruling()).unread().isEmpty());
+  }
+
+  private static boolean failedUnanswered(Sides sides, ScoredAttempt attempt) {
+    return attempt.blocked() == Judgment.Blocked.ASKED_USER
+        && attempt.automaticReplies() == 0
+        && Boolean.FALSE.equals(attempt.score().passed())
+        && sides.plan().caseOf(attempt.slot()).task().dialogue().automatic();
   }
 
   static String models(ScoredAttempt attempt) {

@@ -22,6 +22,10 @@ public final class SkillNeeds {
           "(?i)(?<![\\w./-])(?:run|runs|running|execute|invoke|call|use|python3?|node|bash|sh|uv|npx|bun|deno|ruby|perl|pwsh)(?![\\w/-])");
   private static final Pattern DO_NOT =
       Pattern.compile("(?i)\\b(?:do not|don't|never) (?:run|execute|use|call)\\b");
+  private static final Pattern TO_READ =
+      Pattern.compile(
+          "(?i)\\b(?:as an?|as your|for) (?:template|example|reference|model|guide|starting"
+              + " point)\\b");
   private static final Pattern SUBAGENT_TOOL = Pattern.compile("\\b(Task|Agent)\\b");
   private static final Pattern SUBAGENT_USE =
       Pattern.compile("(?i)\\bsub-?agents?\\b|\\b(?:Task|Agent)`? tool\\b");
@@ -96,7 +100,9 @@ public final class SkillNeeds {
       if (named.find()) {
         String before = line.substring(0, named.start());
         if ((inCommands && before.matches("(\\$ )?[\\w\"$<>{}./-]*"))
-            || (RUNS.matcher(before).find() && !DO_NOT.matcher(before).find())) {
+            || (RUNS.matcher(before).find()
+                && !DO_NOT.matcher(before).find()
+                && !TO_READ.matcher(line).find())) {
           return true;
         }
       }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param positions where each of those keys stands
  * @param scripts the paths of the programs that it ships
  * @param shared the files outside its folder that it reaches
+ * @param project null unless some of those are its project's own files
  * @param siblings the neighbouring skills that it calls, directly or through one another
  */
 public record Skill(
@@ -27,6 +28,7 @@ public record Skill(
     String body,
     List<String> scripts,
     List<SharedFile> shared,
+    @Nullable Project project,
     List<Skill> siblings) {
   public Skill {
     settings = Map.copyOf(settings);
@@ -49,8 +51,25 @@ public record Skill(
    */
   public record SharedFile(String target, String source, @Nullable String text, boolean guidance) {}
 
+  /**
+   * The project that a skill lives in.
+   *
+   * @param folder a real path
+   * @param shared what is installed when the agent works on a copy of that project
+   */
+  public record Project(String folder, List<SharedFile> shared) {}
+
   public Skill calling(List<Skill> others) {
-    return new Skill(name, folder, file, settings, positions, body, scripts, shared, others);
+    return new Skill(
+        name, folder, file, settings, positions, body, scripts, shared, project, others);
+  }
+
+  /** The skill as it is installed in a fixture made from this real path. */
+  public Skill workingOn(String fixture) {
+    return project == null || !project.folder.equals(fixture)
+        ? this
+        : new Skill(
+            name, folder, file, settings, positions, body, scripts, project.shared, null, siblings);
   }
 
   public String setting(String key) {

@@ -45,8 +45,9 @@ public record Task(
 
     public static final String AUTOMATIC_REPLY =
         AUTOMATIC_MARK
-            + " Nobody is here to answer. Use your best judgement, go on with the task, and state"
-            + " any assumptions. This reply grants no permission that you did not already have.";
+            + " Nobody is here to answer. Use your best judgement and go on with the task. If you"
+            + " had already finished, give your answer again, unchanged. This reply grants no"
+            + " permission that you did not already have.";
 
     public Dialogue {
       turns = List.copyOf(turns);

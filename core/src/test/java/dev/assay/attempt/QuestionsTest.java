@@ -25,6 +25,15 @@ class QuestionsTest {
         "I need a few details:\n- Who is it for?\n- How long (roughly)\n\nThanks.",
         "Who reads it? Once you tell me, I'll write the draft.",
         "Please confirm the period.",
+        "Which do you want?\n\n* PDF\n* Word",
+        "Which format?\n\n| A | PDF |\n| B | Word |",
+        "Who is it for? That will shape the tone.",
+        "I can do either. Would you like PDF or slides?",
+        "This costs $240, so I haven't started it.",
+        "Here is my plan.\n\nReply \"yes\" to go on.",
+        "Do you mean net or gross? They differ by a fifth.",
+        "A is simpler and B is faster. Let me know which you prefer and I'll build it.",
+        "This rewrites the history. Are you sure you want me to? A plain commit may do.",
         "**你想要哪一年的数据？**"
       })
   void aQuestionBeforeTheWorkWaitsForAReply(String message) {
@@ -42,6 +51,13 @@ class QuestionsTest {
         "Done. Want me to go ahead and commit it?",
         "Here it is. Does this help?",
         "Anything else?",
+        "Hi Sam,\n\nCould you please confirm the date?\n\nAna",
+        "The message is:\n\n> Please provide an address.",
+        "Sales rose. What do you think?",
+        "I've shortened it to 200 words. Does it still read well?",
+        "It was 42.\n\nWould a chart be useful?",
+        "It has two bugs. Would you like me to:\n\n1. fix them, or\n2. file them?",
+        "Here it is. Let me know if you want more and I'll add it.",
         "The total is 42. If you need more detail, please tell me.",
         "Why did it fail? The pool was full.",
         ""
@@ -51,11 +67,14 @@ class QuestionsTest {
   }
 
   @Test
-  void aLongMessageWaitsOnlyIfItSaysSo() {
+  void aLongMessageWaitsOnlyIfItTurnsToTheUser() {
     String work = "A line of the plan.\n".repeat(100);
     assertThat(Questions.asks(work + "Shall I proceed?")).isTrue();
     assertThat(Questions.asks("Before I begin, who is it for?\n" + work)).isTrue();
-    assertThat(Questions.asks(work + "Could you share the logo?")).isFalse();
+    assertThat(Questions.asks(work + "Could you share the logo?")).isTrue();
+    assertThat(Questions.asks(work + "Tired of slow builds?")).isFalse();
+    assertThat(Questions.asks("Before we dive in, a summary.\n" + work + "Want me to add tests?"))
+        .isFalse();
   }
 
   @Property(seed = "13")

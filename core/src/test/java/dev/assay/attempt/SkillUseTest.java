@@ -74,4 +74,12 @@ class SkillUseTest {
     assertThat(loaded(Step.Action.WRITE, ".claude/skills/sk/SKILL.md", "", Step.Status.OK))
         .isEmpty();
   }
+
+  @Test
+  void aCommandThatSucceedsWithoutTheFileLoadsNothing() {
+    String command = "cat .agents/skills/absent/SKILL.md | head";
+    assertThat(loaded(Step.Action.SHELL, command, "cat: No such file", Step.Status.OK)).isEmpty();
+    assertThat(loaded(Step.Action.SHELL, command, "description: A skill.", Step.Status.OK))
+        .containsExactly("absent");
+  }
 }

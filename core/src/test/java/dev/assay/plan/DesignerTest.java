@@ -46,7 +46,7 @@ class DesignerTest {
     var guidance =
         new Guidance(
             has.contains("prompt")
-                ? new Prompt("/prompt.md", "Be brief.", null, Delivery.MESSAGE)
+                ? new Prompt("/prompt.md", "Be brief.", null, Delivery.MESSAGE, List.of())
                 : null,
             has.contains("skill") ? List.of(skill("greeter", settings)) : List.of());
     List<Case> cases = List.of(evalCase("a", task("A"), "quick"), evalCase("b", task("B"), "long"));

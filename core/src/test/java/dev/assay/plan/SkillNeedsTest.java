@@ -22,6 +22,7 @@ class SkillNeedsTest {
           Read             | ```bash;./scripts/sum.py;```       | true  | firm
           Read             | Run `scripts/sum.py` first.        | false | seems
           Read             | See scripts/sum.py for the method. | true  | seems
+          Read             | Use scripts/sum.py as a template.  | true  | seems
           Read             | Do not run scripts/sum.py.         | true  | seems
           Read             | Start with `git status`.           | false | seems
           Read             | Be brief.                          | true  | none
@@ -38,6 +39,7 @@ class SkillNeedsTest {
             body.replace(';', '\n'),
             ships ? List.of("scripts/sum.py") : List.of(),
             List.of(),
+            null,
             List.of());
     assertThat(
             SkillNeeds.shell(List.of(skill))

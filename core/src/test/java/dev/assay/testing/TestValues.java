@@ -117,7 +117,16 @@ public final class TestValues {
 
   public static Skill skill(String name, Map<String, String> settings) {
     return new Skill(
-        name, "/" + name, HERE, settings, Map.of(), "Say Ahoy.", List.of(), List.of(), List.of());
+        name,
+        "/" + name,
+        HERE,
+        settings,
+        Map.of(),
+        "Say Ahoy.",
+        List.of(),
+        List.of(),
+        null,
+        List.of());
   }
 
   public static Suite suite(Guidance guidance, Integer repeats, Gate gate, List<Case> cases) {
