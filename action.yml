@@ -12,17 +12,27 @@ inputs:
     description: More options for `assay run`, split at spaces.
     default: ''
   artifact:
-    description: The name under which the report, the JUnit file and the store are kept.
+    description: The name under which the report and the JUnit file are kept.
     default: assay
+  store:
+    description: Whether the artifact also holds the store, with every fixture and each attempt's raw output.
+    default: 'false'
 
 runs:
   using: composite
   steps:
     - id: java
       uses: actions/setup-java@v5
-      with: {distribution: temurin, java-version: '25'}
+      with:
+        distribution: temurin
+        java-version: '25'
+        # The job's own Java and Maven settings stay as they are, for its agents and its later steps.
+        set-default: false
+        settings-path: ${{ runner.temp }}/assay-maven
     - shell: bash
       env:
+        ASSAY_JAVA_HOME: ${{ steps.java.outputs.path }}
+        KEEP_STORE: ${{ inputs.store }}
         TARGET: ${{ inputs.target }}
         AGAINST: ${{ inputs.against }}
         OPTIONS: ${{ inputs.options }}

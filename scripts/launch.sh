@@ -15,7 +15,22 @@ done
 # The quick one is cheap, and so it starts early.
 # Without -Xlog:disable, the JVM's notes on its cache would go to standard output.
 options='-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xms48m -Xmn24m -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.25'
-options="$options -XX:-UsePerfData -Xlog:disable"
+options="$options -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:CompressedClassSpaceSize=64m"
+
+# Java exits 1 if it cannot start, and 1 means that the gate blocks. So a start is tried first, with
+# less room than there is, since threads need more of it later.
+# shellcheck disable=SC3045
+room=$(ulimit -v)
+[ "$room" = unlimited ] || export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-1}"
+# shellcheck disable=SC2086,SC3045
+if ! refusal=$({
+    [ "$room" = unlimited ] || ulimit -v $((room * 3 / 4))
+    exec "$jdk/bin/java" $options -XX:+SuppressFatalErrorMessage --dry-run -cp "$app/assay.jar" dev.assay.cli.Main
+} 2>&1 </dev/null); then
+    printf 'error: Java cannot start, so nothing was run\n%s\n' "$refusal" | sed '2,$s/^/  /' >&2
+    [ "$room" = unlimited ] || echo "  Memory is limited to $room kB here; raise that with ulimit -v." >&2
+    exit 2
+fi
 
 # A cache of loaded classes, made once from a rehearsal, halves the time of a short command.
 cache=$app/${jdk##*/}.aot
@@ -35,6 +50,8 @@ case " $* " in *" --temporal"*)
     ;;
 esac
 
+# Java would also exit 1 after a fatal error of its own, and leave a report in the user's folder.
 # shellcheck disable=SC2086
 exec "$jdk/bin/java" $options -XX:AOTCache="$cache" -Dassay.home="$home" -Dassay.terminal="$terminal" \
+    -XX:OnError='kill -9 %p' -XX:ErrorFile="${TMPDIR:-/tmp}/assay-java-error-%p.log" -XX:-DumpReplayDataOnError \
     -cp "$classes" dev.assay.cli.Main "$@"

@@ -21,7 +21,7 @@ install_tool() {
 
 # Sets $jdk. The user's JAVA_HOME is left alone, since their agents may need it.
 find_jdk() {
-    for jdk in "${JAVA_HOME:-/nowhere}" "$home/.build/jdk/lib/jvm" /usr/lib/jvm/* \
+    for jdk in "${ASSAY_JAVA_HOME:-/nowhere}" "${JAVA_HOME:-/nowhere}" "$home/.build/jdk/lib/jvm" /usr/lib/jvm/* \
         /Library/Java/JavaVirtualMachines/*/Contents/Home \
         "${HOME:-}"/Library/Java/JavaVirtualMachines/*/Contents/Home \
         /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \

@@ -36,7 +36,7 @@ class ArchitectureTest {
           // ArchUnit's own option knows only Maven's default build folder.
           .withImportOption(location -> !location.contains("/test-classes/"))
           .importPackages("dev.assay");
-  private static final String CORE = "value stats suite plan attempt check judgment compare";
+  private static final String CORE = "value stats suite secret plan attempt check judgment compare";
   private static final String EFFECTS =
       "java\\.lang\\.Process.*|java\\.net\\.(?!URI).*|java\\.nio\\.channels\\..*Socket.*";
 
@@ -48,29 +48,31 @@ class ArchitectureTest {
               value     | ''
               stats     | ''
               suite     | value
-              plan      | value stats suite
+              secret    | value suite
+          plan      | value stats suite secret
               attempt   | value suite plan
-              check     | value suite plan attempt
-              judgment  | value suite attempt
+              check     | value suite secret plan attempt
+              judgment  | value suite secret attempt
               compare   | core
               format    | core
               load      | core
               process   | core
               report    | core format
-              store     | core format
+              masking   | secret
+          store     | core format masking
               compat    | core load
           lint      | core load
           author    | core format load
               git       | core process store
-              workspace | core store process git
+              workspace | core masking store process git
           simulator | core process
-          probe     | core process sandbox workspace
+          probe     | core masking process sandbox workspace
               provider  | value suite attempt
           review    | core process provider
               sandbox   | value process
-              runner    | value suite attempt process provider sandbox simulator
+              runner    | value suite secret attempt masking process provider sandbox simulator
               judge     | value suite attempt judgment runner
-              engine    | core store workspace sandbox simulator probe judge runner
+              engine    | core format masking store workspace sandbox simulator probe judge runner
           dispatch  | core format store process runner engine
           """)
   void aPackageUsesOnlyWhatItMay(String name, String allowed) {

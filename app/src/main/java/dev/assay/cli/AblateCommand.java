@@ -13,6 +13,7 @@ import dev.assay.report.ResultJson;
 import dev.assay.stats.Safety;
 import dev.assay.suite.Suite;
 import dev.assay.value.Json;
+import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.Words;
@@ -21,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -59,6 +61,17 @@ final class AblateCommand implements Callable<Integer> {
     problems.stopOnError();
     around.terminal().report(problems.all());
     Manuscript whole = Manuscript.of(suite);
+    Optional<Problem> obstacle = whole.obstacle();
+    obstacle.ifPresent(
+        found ->
+            around
+                .terminal()
+                .report(
+                    List.of(
+                        Problem.warning(
+                            found.position(),
+                            found.message(),
+                            "The shorter version is only saved in the store."))));
     List<Section> sections = Section.of(whole.text());
     if (sections.size() < 2 || sections.size() > MOST_SECTIONS) {
       throw new ProblemException(
@@ -122,6 +135,7 @@ final class AblateCommand implements Callable<Integer> {
                       suite.ownCases(),
                       Workshop.Purpose.CONFIRM,
                       judging),
+                  obstacle.isEmpty(),
                   json);
         }
       }
@@ -136,6 +150,7 @@ final class AblateCommand implements Callable<Integer> {
       Manuscript whole,
       Manuscript shorter,
       @Nullable Ledger test,
+      boolean writable,
       ObjectNode json)
       throws IOException {
     json.put("path", workshop.copy(shorter).toString());
@@ -148,10 +163,11 @@ final class AblateCommand implements Callable<Integer> {
         result.comparisons().getFirst().conclusion() instanceof Comparison.Measured measured
             && measured.forGate().safety(result.plan().analysis().gate().margin()) == Safety.PASS;
     boolean applied =
-        safe && workshop.agrees("Write the shorter version to " + whole.folder() + "?", false);
+        safe
+            && writable
+            && workshop.agrees("Write the shorter version to " + whole.folder() + "?", false);
     if (applied) {
-      workshop.copy(whole);
-      shorter.apply(whole);
+      workshop.apply(shorter, whole);
     }
     workshop.show(
         Printable.line(

@@ -183,7 +183,7 @@ final class Assay {
         || (failure.getCause() != null && isOutOfMemory(failure.getCause()));
   }
 
-  private static String describe(IOException e) {
+  static String describe(IOException e) {
     return e.getMessage()
         + switch (e) {
           case AccessDeniedException _ -> ": permission denied";

@@ -9,6 +9,7 @@ import dev.assay.plan.JudgeOverrides;
 import dev.assay.plan.Plan;
 import dev.assay.report.Calibrations;
 import dev.assay.runner.example.ExampleRunner;
+import dev.assay.secret.SuiteSecrets;
 import dev.assay.store.Store;
 import dev.assay.suite.Agent;
 import dev.assay.suite.AgentChoice;
@@ -89,6 +90,7 @@ final class CalibrateCommand implements Callable<Integer> {
     cases.forEach(evalCase -> Preflight.checkFiles(evalCase.fixture(), problems));
     var trials = new Trials(suite, cases);
     Store store = options.store(around);
+    new SuiteSecrets(store.secrets()).learn(suite);
     try (var session =
         new Session(
             around,

@@ -165,6 +165,7 @@ final class CompareCommand implements Callable<Integer> {
             "--explain needs a judge, and this run has none", "Name one, as in --judge claude.");
       }
       session.roster().prepare(chosen, problems);
+      session.recall(plan, false, problems);
       session.confine(plan.execution().sandbox(), plan.origin().secrets(), problems);
       problems.stopOnError();
       around

@@ -8,6 +8,7 @@ import dev.assay.runner.Runner;
 import dev.assay.runner.api.ApiRunner;
 import dev.assay.sandbox.Bubblewrap;
 import dev.assay.sandbox.Sandbox;
+import dev.assay.secret.KnownSecrets;
 import dev.assay.suite.Agent;
 import dev.assay.suite.Performer;
 import java.io.IOException;
@@ -33,7 +34,8 @@ final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Host host = Host.of(around.variables(), around.workingFolder())) {
+    try (Host host =
+        Host.of(around.variables(), new KnownSecrets(around.variables()), around.workingFolder())) {
       var clis = new ArrayList<Inventory.Cli>();
       var keys = new ArrayList<Inventory.Key>();
       for (String name : Stream.concat(Agent.CLIS.stream(), Agent.APIS.stream()).toList()) {

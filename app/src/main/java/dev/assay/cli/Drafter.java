@@ -90,7 +90,9 @@ record Drafter(
    * Asks for a draft, and again if it is malformed. A good one from an earlier command is used for
    * free.
    */
-  <T> T ask(Performer author, String request, Reading<T> reading) throws IOException {
+  <T> T ask(Performer author, String asked, Reading<T> reading) throws IOException {
+    // The user's own files are in it, and may hold any of their credentials.
+    String request = store.secrets().inOutput(true).mask(asked);
     store.create();
     RunFolder.Series series =
         store.drafts(Fingerprint.of("draft", author, request, attempts.fresh));
@@ -120,7 +122,8 @@ record Drafter(
     String fault = "";
     for (int ask = 0; ask < ASKS; ask++) {
       allowance.left();
-      Staging staging = series.restage(series.next());
+      // A token that the model makes up for a test case is no secret, so shapes are left alone.
+      Staging staging = series.restage(series.next(), session.bench().valuesKnownTo(author));
       Caller.Called called =
           session
               .bench()
@@ -132,7 +135,7 @@ record Drafter(
                           : "\nYour previous reply could not be used: "
                               + fault
                               + ". Reply again, in full.\n"),
-                  staging.folder());
+                  staging.files());
       staging.commit(DRAFT, new Asked(author, called.call()));
       allowance.charge(Spend.of(called.call()), 0);
       if (!called.call().outcome().equals(Outcome.Completed.NORMALLY)) {

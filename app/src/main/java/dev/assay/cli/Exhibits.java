@@ -31,11 +31,7 @@ record Exhibits(Store store, Surroundings around) {
     var iterations = new ArrayList<Exhibit.Iteration>();
     // Each run's summary is read, since opening the runs themselves would verify all their
     // attempts.
-    for (RunId id :
-        store.runs().reversed().stream()
-            .filter(other -> other.compareTo(plan.run()) < 0)
-            .limit(10L * MOST_ITERATIONS)
-            .toList()) {
+    for (RunId id : store.before(plan.run()).stream().limit(10L * MOST_ITERATIONS).toList()) {
       store
           .run(id)
           .summary(Exhibit.Iteration.class)
@@ -58,7 +54,8 @@ record Exhibits(Store store, Surroundings around) {
   Optional<Path> refresh(Ledger ledger, RunResult result) {
     RunFolder run = store.run(ledger.plan().run());
     try {
-      Output.replace(run.report(), new Page(List.of(of(ledger, result)), Page.Mode.PLAIN)::writeTo);
+      var page = new Page(List.of(of(ledger, result)), Page.Mode.PLAIN);
+      run.writeReport(out -> Output.publish(page::writeTo, out));
       run.summarise(Exhibit.Iteration.of(result));
       return Optional.of(run.report());
     } catch (IOException | UncheckedIOException e) {

@@ -12,6 +12,7 @@ import dev.assay.plan.Slot;
 import dev.assay.report.Exhibit;
 import dev.assay.report.Iteration;
 import dev.assay.report.Printable;
+import dev.assay.secret.Secrets;
 import dev.assay.store.Disk;
 import dev.assay.store.Store;
 import dev.assay.value.Json;
@@ -20,7 +21,6 @@ import dev.assay.value.ProblemException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -110,18 +110,20 @@ final class ExportCommand implements Callable<Integer> {
   private record Into(Path folder) implements Iteration.Sink {
     @Override
     public void text(String path, String content) throws IOException {
-      Files.write(target(path), content.getBytes(UTF_8));
+      Files.write(target(path), Secrets.SHAPES.mask(content.getBytes(UTF_8)));
     }
 
     @Override
     public void copy(String path, ScoredAttempt attempt, Change change) throws IOException {
-      Files.copy(
-          StoredArchive.fileOf(attempt, change), target(path), StandardCopyOption.REPLACE_EXISTING);
+      Files.write(
+          target(path),
+          Secrets.SHAPES.mask(Files.readAllBytes(StoredArchive.fileOf(attempt, change))));
     }
 
     private Path target(String path) throws IOException {
-      Files.createDirectories(Disk.parent(folder.resolve(path)));
-      return folder.resolve(path);
+      Path file = folder.resolve(Secrets.SHAPES.mask(path));
+      Files.createDirectories(Disk.parent(file));
+      return file;
     }
   }
 }

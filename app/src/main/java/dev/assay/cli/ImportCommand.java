@@ -8,6 +8,7 @@ import dev.assay.engine.Ledger;
 import dev.assay.load.Documents;
 import dev.assay.plan.Imported;
 import dev.assay.plan.Plan;
+import dev.assay.secret.SuiteSecrets;
 import dev.assay.store.Disk;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Store;
@@ -83,6 +84,9 @@ final class ImportCommand implements Callable<Integer> {
     problems.stopOnError();
     around.terminal().report(problems.all());
     Store store = options.store(around);
+    if (own != null) {
+      new SuiteSecrets(store.secrets()).learn(own);
+    }
     Path file = own == null ? source : Path.of(own.file());
     RunFolder run =
         new Importer(imported, own == null ? List.of() : own.cases())
@@ -96,7 +100,8 @@ final class ImportCommand implements Callable<Integer> {
                     null,
                     Assay.Version.number(),
                     source.toString()),
-                around.now());
+                around.now(),
+                Wiring.parsers());
     try (var _ = run.lock()) {
       int code =
           new ResultPrinter(around, options)

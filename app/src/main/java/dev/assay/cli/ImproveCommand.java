@@ -23,6 +23,7 @@ import dev.assay.suite.Performer;
 import dev.assay.suite.Suite;
 import dev.assay.value.Json;
 import dev.assay.value.Problems;
+import dev.assay.value.RunId;
 import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -93,7 +94,7 @@ final class ImproveCommand implements Callable<Integer> {
       var work =
           new Work(
               workshop,
-              Manuscript.of(suite),
+              workshop.editable(),
               Split.of(cases, c -> description ? c.label().tags() : ""),
               workshop.drafter.author(author, problems));
       around
@@ -176,8 +177,8 @@ final class ImproveCommand implements Callable<Integer> {
         Proposal proposal =
             workshop.drafter.ask(
                 proposer,
-                Proposal.request(current, lessons, description),
-                reply -> Proposal.read(reply, current, description));
+                Proposal.request(current, lessons, description, workshop.store.secrets()),
+                reply -> Proposal.read(reply, current, description, workshop.store.secrets()));
         workshop.show(
             "\nIteration "
                 + number
@@ -241,11 +242,12 @@ final class ImproveCommand implements Callable<Integer> {
       boolean applied = false;
       if (test != null) {
         workshop.show(test);
+        Set<RunId> before = Set.copyOf(workshop.store.before(test.plan().run()));
         long others =
             workshop.earlierPlans().stream()
                 .filter(
                     plan ->
-                        plan.run().compareTo(test.plan().run()) < 0
+                        before.contains(plan.run())
                             && String.valueOf(plan.execution().fresh()).startsWith(Plan.FINAL_TEST)
                             && plan.cases().keySet().equals(test.plan().cases().keySet()))
                 .count();
@@ -269,8 +271,7 @@ final class ImproveCommand implements Callable<Integer> {
                 helps && attempts.yes);
       }
       if (applied) {
-        Path before = workshop.copy(original);
-        best.apply(original);
+        Path before = workshop.apply(best, original);
         workshop.show(
             Printable.line(
                     "Wrote "

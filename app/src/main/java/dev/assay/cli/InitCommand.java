@@ -16,6 +16,7 @@ import dev.assay.store.Disk;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.Performer;
 import dev.assay.suite.Suite;
+import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.Words;
@@ -149,6 +150,14 @@ final class InitCommand implements Callable<Integer> {
       return saving.conclude(List.of());
     }
     existing.filter(Files::isRegularFile).ifPresent(saving::retire);
+    Path holder = Disk.parent(file);
+    if (Files.isSymbolicLink(holder)
+        && !isPrompt
+        && !(Files.exists(holder) && holder.toRealPath().startsWith(folder.toRealPath()))) {
+      throw new ProblemException(
+          shown(holder) + " is a link that leads out of the skill, so nothing is written there",
+          "Replace it with a folder, or move it away for now.");
+    }
     String head =
         isPrompt ? "prompt: " + TextNode.valueOf(String.valueOf(path.getFileName())) + "\n" : "";
     if (noModel) {
@@ -171,15 +180,23 @@ final class InitCommand implements Callable<Integer> {
             List.of());
     try (var workshop = new Workshop(around, suite, attempts, options)) {
       Performer author = workshop.drafter.author(new AuthorOptions(), problems);
+      Manuscript manuscript = Manuscript.of(suite);
+      if (!manuscript.keyFiles().isEmpty()) {
+        around
+            .terminal()
+            .report(
+                List.of(
+                    Problem.note(
+                        "not sent to the model, since they may hold real keys: "
+                            + Words.some(manuscript.keyFiles()))));
+      }
       if (!workshop.agrees(
           "Have " + author + " draft " + Words.count(count, "case") + ", in one call?", true)) {
         return saving.conclude(List.of());
       }
       Drafts drafts =
           workshop.drafter.ask(
-              author,
-              Drafts.request(Manuscript.of(suite), count),
-              reply -> Drafts.read(reply, !isPrompt));
+              author, Drafts.request(manuscript, count), reply -> Drafts.read(reply, !isPrompt));
       workshop.show("\n" + Printable.text(drafts.preview()) + "\n");
       var files = new LinkedHashMap<Path, String>();
       boolean json = file.endsWith("evals.json");
@@ -262,7 +279,16 @@ final class InitCommand implements Callable<Integer> {
     var files = new LinkedHashMap<Path, String>();
     for (String client : List.of(".claude", ".agents")) {
       Path file = project.resolve(client).resolve("skills/assay/SKILL.md");
-      if (!Files.exists(file) || !Files.readString(file).equals(text)) {
+      // One of the two folders is often a link to the other.
+      boolean linked =
+          client.equals(".agents")
+              && Stream.of("", "skills", "skills/assay")
+                  .anyMatch(
+                      part ->
+                          isSame(
+                              project.resolve(".claude").resolve(part),
+                              project.resolve(client).resolve(part)));
+      if (!linked && (!Files.exists(file) || !Files.readString(file).equals(text))) {
         files.put(file, text);
       }
     }
@@ -275,5 +301,13 @@ final class InitCommand implements Callable<Integer> {
 
   private String shown(Path path) {
     return Printable.argument(new Documents(around.workingFolder(), new Problems()).name(path));
+  }
+
+  private static boolean isSame(Path one, Path other) {
+    try {
+      return Files.isSameFile(one, other);
+    } catch (IOException e) {
+      return false;
+    }
   }
 }

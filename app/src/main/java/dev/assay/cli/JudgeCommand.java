@@ -13,7 +13,6 @@ import dev.assay.plan.Budget;
 import dev.assay.plan.Grading;
 import dev.assay.plan.JudgeOverrides;
 import dev.assay.plan.Plan;
-import dev.assay.plan.Regrading;
 import dev.assay.report.Printable;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Store;
@@ -121,6 +120,7 @@ final class JudgeCommand implements Callable<Integer> {
       Optional<Problem> stop;
       try (var session = new Session(around, store, SavedSuite.file(plan, store), Wiring::runner);
           var progress = new Progress(around.terminal(), options.verbose, atOnce)) {
+        session.recall(plan, false, problems);
         session.roster().prepare(requireNonNull(next.judge()), problems);
         session.confine(sandbox.or(plan.execution().sandbox()), plan.origin().secrets(), problems);
         problems.stopOnError();
@@ -144,7 +144,7 @@ final class JudgeCommand implements Callable<Integer> {
   }
 
   /** Today's rubric, for the run's judge or, if it has none, for an outside one. */
-  private Docket docket(Ledger ledger, Store store) {
+  private Docket docket(Ledger ledger, Store store) throws IOException {
     var problems = new Problems();
     Grading old = ledger.grading();
     Map<String, Criteria> criteria = SavedSuite.criteria(ledger, store, around, problems);
@@ -208,11 +208,11 @@ final class JudgeCommand implements Callable<Integer> {
     }
   }
 
-  private Grading grading(Ledger ledger, Optional<Suite> today, Problems problems) {
+  private Grading grading(Ledger ledger, Optional<Suite> today, Problems problems)
+      throws IOException {
     Plan plan = ledger.plan();
     Grading old = ledger.grading();
-    Map<String, Criteria> criteria =
-        today.map(suite -> Regrading.criteria(plan, old, suite, problems)).orElse(old.criteria());
+    Map<String, Criteria> criteria = SavedSuite.criteria(ledger, today, problems);
     Digest suiteJudge = today.map(Grading::judgeOf).orElse(old.suiteJudge());
     if (old.judge() != null && old.callableJudge() == null && judge.agent == null) {
       problems.error(
@@ -244,6 +244,12 @@ final class JudgeCommand implements Callable<Integer> {
     }
     problems.stopOnError();
     return new Grading(
-        old.number() + 1, around.now(), "judge", chosen, false, suiteJudge, criteria);
+        old.number() + 1,
+        around.now(),
+        "judge",
+        ledger.store().secrets().inInput().mask(requireNonNull(chosen)),
+        false,
+        suiteJudge,
+        criteria);
   }
 }

@@ -19,6 +19,7 @@ import dev.assay.plan.Shard;
 import dev.assay.report.Forecasts;
 import dev.assay.report.Printable;
 import dev.assay.report.ResultJson;
+import dev.assay.secret.SuiteSecrets;
 import dev.assay.stats.Method;
 import dev.assay.store.History;
 import dev.assay.store.RunFolder;
@@ -82,6 +83,7 @@ final class Launcher implements AutoCloseable {
     this.attempts = attempts;
     this.options = options;
     store = options.store(around);
+    new SuiteSecrets(store.secrets()).learn(request.suite);
     session = new Session(around, store, Path.of(request.suite.file()), Wiring::runner);
   }
 
@@ -257,7 +259,7 @@ final class Launcher implements AutoCloseable {
       unconfined = confining.agents(experiment.performers(), needed);
       confining.probes(experiment.cases().stream().map(Case::criteria), session.prober());
     }
-    Preflight.checkSecrets(experiment.cases(), session.secrets(), problems);
+
     if (attempts.budget.maxCost != null) {
       session.requirePrices(paid, "--max-cost", problems);
     }

@@ -16,6 +16,16 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    try {
+      start(arguments);
+    } catch (RuntimeException | Error e) {
+      // Java's own code for this is 1, which means that the gate blocks.
+      System.err.println("error: Assay could not start: " + e);
+      Runtime.getRuntime().halt(Exit.NO_RESULT);
+    }
+  }
+
+  private static void start(String[] arguments) {
     var interrupted = new AtomicBoolean();
     var finished = new CompletableFuture<Integer>();
     var stop =

@@ -37,7 +37,10 @@ final class MergeCommand implements Callable<Integer> {
     RunFolder run =
         new Merger(store, Wiring.parsers())
             .merge(
-                sources.stream().map(around::resolve).map(Store::new).toList(),
+                sources.stream()
+                    .map(around::resolve)
+                    .map(source -> new Store(source, store.secrets()))
+                    .toList(),
                 RunId.of(around.now(), new Random()));
     try (var _ = run.lock()) {
       return new ResultPrinter(around, options)

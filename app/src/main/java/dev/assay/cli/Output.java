@@ -3,13 +3,15 @@ package dev.assay.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.assay.report.Printable;
-import dev.assay.store.Disk;
+import dev.assay.secret.MaskingStream;
+import dev.assay.secret.Secrets;
+import dev.assay.store.UserFiles;
 import dev.assay.value.ProblemException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -33,11 +35,7 @@ final class Output {
   /** Writes to the file, which appears whole or not at all, or else to standard output. */
   void write(Surroundings around, Document document) throws IOException {
     if (file == null) {
-      var out =
-          new java.io.BufferedWriter(
-              new java.io.OutputStreamWriter(around.terminal().out(), UTF_8));
-      document.writeTo(out);
-      out.flush();
+      publish(document, around.terminal().out());
       return;
     }
     Path target = around.resolve(file);
@@ -46,23 +44,27 @@ final class Output {
           file + " is there already",
           Files.isDirectory(target) ? "Name a file." : "Name another file, or pass --force.");
     }
-    replace(target, document);
+    if (Files.exists(target) && !Files.isRegularFile(target)) {
+      // A pipe or a device is written to, and never replaced.
+      try (OutputStream out = Files.newOutputStream(target)) {
+        publish(document, out);
+      }
+    } else {
+      try (var files = new UserFiles()) {
+        files.write(
+            Files.exists(target) ? target.toRealPath() : target, out -> publish(document, out));
+        files.commit();
+      }
+    }
     around.terminal().tell(Printable.line("Wrote " + file));
   }
 
-  static void replace(Path target, Document document) throws IOException {
-    Path draft =
-        Files.createDirectories(Disk.parent(target))
-            .resolve("." + target.getFileName() + "." + ProcessHandle.current().pid());
-    try {
-      try (var out =
-          new java.io.BufferedWriter(
-              new java.io.OutputStreamWriter(Files.newOutputStream(draft), UTF_8))) {
-        document.writeTo(out);
-      }
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
+  /** A document may go anywhere, so tokens are masked in it whatever their source. */
+  static void publish(Document document, OutputStream to) throws IOException {
+    try (var out =
+        new java.io.BufferedWriter(
+            new java.io.OutputStreamWriter(new MaskingStream(Secrets.SHAPES, to), UTF_8))) {
+      document.writeTo(out);
     }
   }
 }

@@ -61,9 +61,10 @@ final class ProbeCommand implements Callable<Integer> {
       int atOnce = requireNonNullElse(parallel, plan.execution().parallel());
       try (var session = new Session(around, store, SavedSuite.file(plan, store), Wiring::runner);
           var progress = new Progress(around.terminal(), options.verbose, atOnce)) {
+        session.recall(plan, true, problems);
         session
             .confine(sandbox.or(plan.execution().sandbox()), plan.origin().secrets(), problems)
-            .probes(criteria.values().stream(), session.prober());
+            .probes(criteria.values().stream().map(store.secrets()::fill), session.prober());
         problems.stopOnError();
         around.terminal().report(problems.all());
         if (!criteria.equals(old.criteria())) {

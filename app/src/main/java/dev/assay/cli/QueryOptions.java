@@ -107,7 +107,8 @@ final class QueryOptions {
             settings.parallel(),
             Scoring.SHARE,
             Gate.DEFAULT,
-            settings.reuseFor()),
+            settings.reuseFor(),
+            settings.keyFiles()),
         List.of(),
         queries);
   }

@@ -16,7 +16,10 @@ import java.util.List;
 /** Finds, at no cost, what keeps this machine from working on a saved plan. */
 record Readiness(Session session, Ledger ledger, Problems problems) {
   List<Task> tasks() {
-    return ledger.plan().cases().values().stream().map(PlannedCase::task).toList();
+    return ledger.plan().cases().values().stream()
+        .map(PlannedCase::task)
+        .map(ledger.store().secrets()::fill)
+        .toList();
   }
 
   /** The most that any case asks for. */
@@ -27,6 +30,8 @@ record Readiness(Session session, Ledger ledger, Problems problems) {
   /** Prepares the agents and the sandbox, and says whether any agent goes unconfined. */
   boolean check(List<Performer> needed, Plan.SandboxMode mode) throws IOException {
     Plan plan = ledger.plan();
+    session.recall(plan, !needed.isEmpty(), problems);
+    problems.stopOnError();
     for (Performer performer : needed) {
       session.roster().prepare(performer, problems);
     }
@@ -42,7 +47,9 @@ record Readiness(Session session, Ledger ledger, Problems problems) {
                 .distinct()
                 .toList(),
             access());
-    confining.probes(ledger.grading().criteria().values().stream(), session.prober());
+    confining.probes(
+        ledger.grading().criteria().values().stream().map(ledger.store().secrets()::fill),
+        session.prober());
     return unconfined;
   }
 }

@@ -5,14 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.assay.dispatch.Cluster;
 import dev.assay.engine.Engine;
 import dev.assay.engine.Ledger;
-import dev.assay.engine.Purse;
 import dev.assay.plan.Budget;
 import dev.assay.plan.Plan;
 import dev.assay.report.Headline;
+import dev.assay.secret.Secrets;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Store;
 import dev.assay.suite.Performer;
-import dev.assay.value.Problem;
 import dev.assay.value.Problems;
 import java.io.IOException;
 import java.util.List;
@@ -27,6 +26,8 @@ import picocli.CommandLine.Option;
     description = "Finishes an interrupted or saved run, and repeats nothing that is done.",
     footer = {"", "Example: assay resume last"})
 final class ResumeCommand implements Callable<Integer> {
+  private static final String BUDGET = "budget.json";
+
   private final Surroundings around;
 
   @Mixin RunName name = new RunName();
@@ -38,6 +39,13 @@ final class ResumeCommand implements Callable<Integer> {
   @Nullable Integer parallel;
 
   @Mixin BudgetOptions limits = new BudgetOptions();
+
+  @Option(
+      names = "--no-limit",
+      order = 27,
+      description = "Drop the run's --max-cost and --max-attempts, apart from those given now.")
+  boolean noLimit;
+
   @Mixin Consent consent = new Consent();
 
   @Mixin SandboxOption sandbox = new SandboxOption();
@@ -67,7 +75,7 @@ final class ResumeCommand implements Callable<Integer> {
         List<Performer> needed = Engine.needed(ledger);
         var readiness = new Readiness(session, ledger, problems);
         boolean unconfined = readiness.check(needed, sandbox.or(plan.execution().sandbox()));
-        Budget budget = budget(ledger, problems);
+        Budget budget = budget(run, plan);
         if (budget.maxCost() != null) {
           session.requirePrices(needed, "--max-cost", problems);
         }
@@ -78,6 +86,7 @@ final class ResumeCommand implements Callable<Integer> {
         if (!plan.execution().consent().includes(readiness.access())) {
           consent.obtain(readiness.access(), unconfined, around);
         }
+        remember(budget, run, plan);
         return session.finish(
             ledger,
             new Session.Pace(
@@ -93,9 +102,8 @@ final class ResumeCommand implements Callable<Integer> {
   private int submit(Store store, RunFolder run) throws IOException {
     try (Cluster cluster = temporal.connect(around)) {
       Ledger ledger = Ledger.read(store, run, Wiring.parsers(), null);
-      var problems = new Problems();
-      Budget budget = budget(ledger, problems);
-      around.terminal().report(problems.all());
+      Budget budget = budget(run, ledger.plan());
+      remember(budget, run, ledger.plan());
       around.terminal().tell(Headline.of(ledger.plan()));
       return new Submission(around, temporal, options)
           .follow(
@@ -103,22 +111,25 @@ final class ResumeCommand implements Callable<Integer> {
               ledger,
               requireNonNullElse(parallel, ledger.plan().execution().parallel()),
               budget,
-              parallel != null || !limits.budget().equals(Budget.NONE));
+              parallel != null || noLimit || !limits.budget().equals(Budget.NONE));
     }
   }
 
-  /**
-   * The run keeps its budget, unless that is what stopped it: then resuming is the leave to go on.
-   */
-  private Budget budget(Ledger ledger, Problems problems) {
-    Budget saved = ledger.plan().execution().budget();
-    if (!limits.budget().equals(Budget.NONE)) {
-      return limits.budget();
+  /** Each limit holds until one of its own kind replaces it. */
+  private Budget budget(RunFolder run, Plan plan) throws IOException {
+    return noLimit ? limits.budget() : limits.budget().or(saved(run, plan));
+  }
+
+  private static Budget saved(RunFolder run, Plan plan) throws IOException {
+    List<Integer> numbers = run.budgets().numbers();
+    return numbers.isEmpty()
+        ? plan.execution().budget()
+        : run.budgets().open(numbers.getLast()).read(BUDGET, Budget.class);
+  }
+
+  private static void remember(Budget budget, RunFolder run, Plan plan) throws IOException {
+    if (!budget.equals(saved(run, plan))) {
+      run.budgets().restage(run.budgets().next(), Secrets.NONE).commit(BUDGET, budget);
     }
-    if (!new Purse(saved, ledger).empty()) {
-      return saved;
-    }
-    problems.add(Problem.note("the run's budget is used up, and it goes on without one"));
-    return Budget.NONE;
   }
 }

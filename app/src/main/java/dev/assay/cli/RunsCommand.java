@@ -8,6 +8,7 @@ import dev.assay.report.Printable;
 import dev.assay.store.Pruning;
 import dev.assay.store.Store;
 import dev.assay.value.Json;
+import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.RunId;
 import dev.assay.value.Words;
@@ -87,41 +88,61 @@ final class RunsCommand implements Callable<Integer> {
                       ? "  … and " + (ids.size() - listed.size()) + " older; --all lists them\n"
                       : ""));
     }
+    List<RunId> unfinished = store.unfinished();
+    if (!unfinished.isEmpty()) {
+      terminal.report(
+          List.of(
+              Problem.note(
+                  "a merge or import has not finished "
+                      + Words.some(unfinished.stream().map(RunId::text).toList())
+                      + "; if it was killed, `assay runs --prune` removes what it left")));
+    }
     return rows.size() == listed.size() ? Exit.PASSED : Exit.NO_RESULT;
   }
 
   private int prune(Store store) throws IOException {
-    Pruning pruning = Pruning.of(store, around.now(), age);
-    String what =
-        Words.count(pruning.runs().size(), "run")
-            + " and "
-            + Words.count(pruning.blobs().size(), "blob");
-    boolean asks = !yes && !pruning.runs().isEmpty();
+    Pruning listed = Pruning.of(store, around.now(), age);
+    boolean asks = !yes && !listed.runs().isEmpty();
     if (asks && !around.terminal().interactive()) {
       throw new ProblemException(
-          "this would remove " + what + " for good, and nobody could be asked", "Pass --yes.");
+          "this would remove " + describe(listed) + " for good, and nobody could be asked",
+          "Pass --yes.");
     }
     boolean agreed =
-        !asks || around.terminal().confirm("Remove " + what + " for good?", around.interrupted());
-    if (agreed) {
-      pruning.carryOut();
-    }
+        !asks
+            || around
+                .terminal()
+                .confirm("Remove " + describe(listed) + " for good?", around.interrupted());
+    Pruning done =
+        agreed
+            ? listed.carryOut(around.now(), age)
+            : new Pruning(store, List.of(), listed.reused(), List.of(), List.of());
     options.print(
         around,
         () ->
             Json.object()
                 .put("format", 1)
-                .put("removedBlobs", agreed ? pruning.blobs().size() : 0)
-                .<ObjectNode>set("removed", Records.tree(agreed ? pruning.runs() : List.of()))
-                .set("keptForReuse", Records.tree(pruning.reused())),
+                .put("removedBlobs", done.blobs().size())
+                .<ObjectNode>set("removed", Records.tree(done.runs()))
+                .<ObjectNode>set("removedUnfinished", Records.tree(done.unfinished()))
+                .set("keptForReuse", Records.tree(done.reused())),
         () ->
-            (agreed ? "Removed " + what + "." : "Nothing was removed.")
-                + (pruning.reused().isEmpty()
+            (agreed ? "Removed " + describe(done) + "." : "Nothing was removed.")
+                + (done.reused().isEmpty()
                     ? ""
                     : " Kept "
-                        + Words.count(pruning.reused().size(), "old run")
+                        + Words.count(done.reused().size(), "old run")
                         + " that later ones reuse.")
                 + "\n");
     return Exit.PASSED;
+  }
+
+  private static String describe(Pruning pruning) {
+    return Words.count(pruning.runs().size(), "run")
+        + (pruning.unfinished().isEmpty()
+            ? ""
+            : ", " + Words.count(pruning.unfinished().size(), "unfinished folder"))
+        + " and "
+        + Words.count(pruning.blobs().size(), "blob");
   }
 }

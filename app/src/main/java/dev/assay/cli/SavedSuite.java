@@ -5,11 +5,14 @@ import dev.assay.engine.Ledger;
 import dev.assay.load.Documents;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Regrading;
+import dev.assay.secret.SuiteSecrets;
 import dev.assay.store.History;
 import dev.assay.store.Store;
+import dev.assay.store.StoredCriteria;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Suite;
 import dev.assay.value.Problems;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,12 +29,18 @@ final class SavedSuite {
     return Files.exists(beside) ? beside : Path.of(plan.origin().file());
   }
 
-  /** Today's criteria for the run's cases. */
+  /** Today's criteria for the run's cases, as they would be stored. */
   static Map<String, Criteria> criteria(
-      Ledger ledger, Store store, Surroundings around, Problems problems) {
-    return today(ledger.plan(), store, around, problems)
-        .map(suite -> Regrading.criteria(ledger.plan(), ledger.grading(), suite, problems))
-        .orElse(ledger.grading().criteria());
+      Ledger ledger, Store store, Surroundings around, Problems problems) throws IOException {
+    return criteria(ledger, today(ledger.plan(), store, around, problems), problems);
+  }
+
+  static Map<String, Criteria> criteria(Ledger ledger, Optional<Suite> today, Problems problems)
+      throws IOException {
+    return today.isEmpty()
+        ? ledger.grading().criteria()
+        : new StoredCriteria(ledger.store())
+            .of(Regrading.criteria(ledger.plan(), ledger.grading(), today.get(), problems));
   }
 
   /** The suite as it is today; empty, with a warning, if it is gone. */
@@ -46,6 +55,7 @@ final class SavedSuite {
     }
     Suite suite = Wiring.reader(around, problems).read(file);
     problems.stopOnError();
+    new SuiteSecrets(store.secrets()).learn(suite);
     return Optional.of(suite);
   }
 

@@ -1,21 +1,26 @@
 package dev.assay.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.joining;
 
+import dev.assay.author.LineEnds;
 import dev.assay.format.Records;
 import dev.assay.load.Documents;
 import dev.assay.report.Printable;
+import dev.assay.store.UserFiles;
 import dev.assay.value.Json;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Writes files into the user's project, once they have agreed. What stood there is kept, with .bak
@@ -53,18 +58,25 @@ final class Saving {
       return conclude(List.of());
     }
     retired.addAll(files.keySet());
-    for (Path old : retired.stream().filter(Files::exists).toList()) {
-      Path kept =
-          Stream.iterate(old, path -> path.resolveSibling(path.getFileName() + ".bak"))
-              .filter(Files::notExists)
-              .findFirst()
-              .orElseThrow();
-      Files.move(old, kept);
-      terminal.tell(Printable.line("The earlier file is now " + documents.name(kept)));
+    var kept = new ArrayList<Path>();
+    try (var change = new UserFiles()) {
+      for (Map.Entry<Path, String> file : files.entrySet()) {
+        String old =
+            Files.isRegularFile(file.getKey()) ? Files.readString(file.getKey(), ISO_8859_1) : "";
+        change.write(
+            file.getKey(), out -> out.write(LineEnds.like(old, file.getValue()).getBytes(UTF_8)));
+      }
+      retired.stream()
+          .filter(file -> Files.exists(file, NOFOLLOW_LINKS))
+          .forEach(file -> kept.add(change.setAside(file)));
+      change.commit();
+    } catch (IOException e) {
+      throw new ProblemException(
+          "nothing was saved, and your files are as they were: " + Assay.describe(e),
+          "Run it again; a draft is not paid for twice.");
     }
-    for (Map.Entry<Path, String> file : files.entrySet()) {
-      Output.replace(file.getKey(), out -> out.write(file.getValue()));
-    }
+    kept.forEach(
+        file -> terminal.tell(Printable.line("The earlier file is now " + documents.name(file))));
     terminal.tell("Saved " + names + ".\n" + Printable.line(next));
     return conclude(List.copyOf(files.keySet()));
   }

@@ -17,6 +17,7 @@ import dev.assay.report.Printable;
 import dev.assay.review.ReviewServer;
 import dev.assay.review.Sharing;
 import dev.assay.runner.Host;
+import dev.assay.secret.Secrets;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Store;
 import dev.assay.value.Json;
@@ -84,7 +85,7 @@ final class ServeCommand implements Callable<Integer> {
                 requireNonNullElse(port, 0),
                 () -> page(store, run, Page.Mode.REVIEW),
                 request -> review(store, run, request));
-        Host host = Host.of(around.variables(), around.workingFolder());
+        Host host = Host.of(around.variables(), store.secrets(), around.workingFolder());
         var sharing =
             new Sharing(
                 host.processes(),
@@ -123,7 +124,7 @@ final class ServeCommand implements Callable<Integer> {
                 new Exhibits(store, around).of(Ledger.read(store, run, Wiring.parsers(), null))),
             mode)
         .writeTo(text);
-    return text.toString().getBytes(UTF_8);
+    return Secrets.SHAPES.mask(text.toString().getBytes(UTF_8));
   }
 
   private void review(Store store, RunFolder run, JsonNode request) throws IOException {
@@ -166,7 +167,7 @@ final class ServeCommand implements Callable<Integer> {
       try (var _ = run.lock()) {
         Revision revision = plan.origin().revision();
         run.shares()
-            .restage(run.shares().next())
+            .restage(run.shares().next(), store.secrets().inOutput(true))
             .commit(
                 "share.json",
                 new Share(

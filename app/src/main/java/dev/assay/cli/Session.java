@@ -26,6 +26,9 @@ import dev.assay.runner.Host;
 import dev.assay.runner.Runner;
 import dev.assay.sandbox.Bubblewrap;
 import dev.assay.sandbox.Sandbox;
+import dev.assay.secret.KnownSecrets;
+import dev.assay.secret.Marks;
+import dev.assay.secret.SuiteSecrets;
 import dev.assay.store.Disk;
 import dev.assay.store.Store;
 import dev.assay.suite.Agent;
@@ -39,7 +42,6 @@ import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.RunId;
-import dev.assay.value.Secrets;
 import dev.assay.value.Words;
 import dev.assay.workspace.GitIndex;
 import dev.assay.workspace.Preparations;
@@ -48,6 +50,7 @@ import dev.assay.workspace.Secrecy;
 import dev.assay.workspace.Snapshots;
 import dev.assay.workspace.Workspace;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -79,16 +82,37 @@ final class Session implements AutoCloseable {
     this.around = around;
     this.store = store;
     models = Wiring.models(around);
-    host = Host.of(around.variables(), Disk.parent(suiteFile));
-    roster = new Roster(performer -> runners.apply(performer, host));
+    host = Host.of(around.variables(), store.secrets(), Disk.parent(suiteFile));
+    roster = new Roster(performer -> runners.apply(performer, host), store.secrets());
   }
 
   Models models() {
     return models;
   }
 
-  Secrets secrets() {
-    return host.environment().secrets();
+  /**
+   * Learns the secrets of a saved plan, whose stored inputs hold only marks for them.
+   *
+   * @param needed whether an input is about to be used, so that a missing value is an error
+   */
+  void recall(Plan plan, boolean needed, Problems problems) throws IOException {
+    KnownSecrets secrets = store.secrets();
+    Path file = SavedSuite.file(plan, store);
+    if (Files.exists(file) && !plan.withheld().values().stream().allMatch(secrets::knows)) {
+      new SuiteSecrets(secrets).learn(Wiring.reader(around, new Problems()).read(file));
+    }
+    store.recall(plan.withheld());
+    for (String id : plan.withheld().values()) {
+      if (needed && !secrets.knows(id)) {
+        problems.error(
+            null,
+            "the run's inputs hold the value of " + Marks.nameOf(id) + ", which is never stored",
+            id.contains("#env")
+                ? "Set that variable again."
+                : (id.contains("#suite") ? "Put it back into the suite, or start" : "Start")
+                    + " the run anew, which reuses the attempts that it can.");
+      }
+    }
   }
 
   Roster roster() {
@@ -177,7 +201,13 @@ final class Session implements AutoCloseable {
 
     store.create();
     var snapshots =
-        new Snapshots(store, new Secrecy(experiment, store.root()), git(), scratch(), problems);
+        new Snapshots(
+            store,
+            new Secrecy(experiment, store.root()),
+            suite.settings().keyFiles(),
+            git(),
+            scratch(),
+            problems);
     var preparations =
         new Preparations(
             store,

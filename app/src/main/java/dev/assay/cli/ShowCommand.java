@@ -5,6 +5,7 @@ import dev.assay.attempt.Outcome;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.engine.Ledger;
+import dev.assay.engine.Restoration;
 import dev.assay.plan.PlannedCase;
 import dev.assay.plan.Slot;
 import dev.assay.report.Details;
@@ -18,6 +19,7 @@ import dev.assay.value.AttemptId;
 import dev.assay.value.Json;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
 import dev.assay.value.Suggestions;
 import dev.assay.value.Words;
 import dev.assay.workspace.Layout;
@@ -119,17 +121,18 @@ final class ShowCommand implements Callable<Integer> {
           folder + " is not empty, and nothing is overwritten", "Name a new folder.");
     }
     Map.Entry<AttemptId, Slot> only = matching.firstEntry();
-    List<String> lost =
+    Restoration.Gaps gaps =
         ledger
             .evidence(only.getValue(), only.getKey())
             .restore(new Layout(Files.createDirectories(folder).toRealPath()), !start);
-    if (!lost.isEmpty()) {
-      around
-          .terminal()
-          .report(
-              List.of(
-                  Problem.warning(null, "too large to have been kept: " + Words.some(lost), null)));
+    var problems = new Problems();
+    if (!gaps.tooLarge().isEmpty()) {
+      problems.warn(null, "too large to have been kept: " + Words.some(gaps.tooLarge()), null);
     }
+    if (!gaps.masked().isEmpty()) {
+      problems.warn(null, "a secret is masked in: " + Words.some(gaps.masked()), null);
+    }
+    around.terminal().report(problems.all());
     if (options.json()) {
       around
           .terminal()

@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import dev.assay.git.Git;
 import dev.assay.report.Printable;
+import dev.assay.secret.KnownSecrets;
 import dev.assay.store.Store;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,8 @@ class StoreOptions {
     return new Store(
         named != null
             ? around.resolve(named)
-            : Git.root(around.workingFolder()).orElse(around.workingFolder()).resolve(".assay"));
+            : Git.root(around.workingFolder()).orElse(around.workingFolder()).resolve(".assay"),
+        new KnownSecrets(around.variables()));
   }
 
   /** What a suggested command needs in order to find the same store. */

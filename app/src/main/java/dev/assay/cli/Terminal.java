@@ -7,6 +7,7 @@ import dev.assay.format.Records;
 import dev.assay.process.Waiting;
 import dev.assay.report.Printable;
 import dev.assay.report.Style;
+import dev.assay.secret.Secrets;
 import dev.assay.value.Problem;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -43,11 +44,23 @@ final class Terminal {
       Attached attached,
       Map<String, String> variables) {
     this.in = in;
-    this.out = out;
-    this.errors = errors;
+    this.out = new Masking(out);
+    this.errors = new Masking(errors);
     this.attached = attached;
     dumb = variables.getOrDefault("TERM", "").equals("dumb");
     colour = !dumb && variables.getOrDefault("NO_COLOR", "").isEmpty();
+  }
+
+  /** What is printed may end in a public log, so tokens are masked in it. */
+  private static final class Masking extends PrintStream {
+    Masking(PrintStream stream) {
+      super(stream, true, UTF_8);
+    }
+
+    @Override
+    public void print(String text) {
+      super.print(Secrets.SHAPES.mask(text));
+    }
   }
 
   PrintStream out() {

@@ -84,7 +84,8 @@ final class WorkerCommand implements Callable<Integer> {
   }
 
   private Sites.Site open(Ledger ledger, Store store, String name) throws IOException {
-    var session = new Session(around, store, SavedSuite.file(ledger.plan(), store), Wiring::runner);
+    var session =
+        new Session(around, ledger.store(), SavedSuite.file(ledger.plan(), store), Wiring::runner);
     try {
       List<Performer> paid = Engine.paid(ledger);
       var problems = new Problems();

@@ -20,8 +20,10 @@ import dev.assay.plan.Plan;
 import dev.assay.report.Figures;
 import dev.assay.report.Forecasts;
 import dev.assay.report.Summary;
+import dev.assay.secret.SuiteSecrets;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Store;
+import dev.assay.store.UserFiles;
 import dev.assay.suite.Agent;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
@@ -76,6 +78,7 @@ final class Workshop implements AutoCloseable {
     this.attempts = attempts;
     this.options = options;
     store = options.store(around);
+    new SuiteSecrets(store.secrets()).learn(suite);
     session = new Session(around, store, Path.of(suite.file()), Wiring::runner);
     allowance = new Allowance(attempts.budget.budget(), around.interrupted());
     drafter = new Drafter(around, suite, attempts, session, store, allowance);
@@ -111,7 +114,7 @@ final class Workshop implements AutoCloseable {
     }
     var problems = new Problems();
     var reader = new GuidanceReader(new Documents(around.workingFolder(), problems));
-    Path copy = copy(version);
+    Path copy = version.stageIn(session.scratch().open().root());
     var own =
         version.skill()
             ? new Guidance(null, reader.edited(copy, version.folder()).stream().toList())
@@ -129,9 +132,42 @@ final class Workshop implements AutoCloseable {
         .named(name, null);
   }
 
+  /** The suite's guidance, if an edit could be written back to it. */
+  Manuscript editable() throws IOException {
+    Manuscript guidance = Manuscript.of(suite);
+    Optional<Problem> obstacle = guidance.obstacle();
+    if (obstacle.isPresent()) {
+      throw new ProblemException(List.of(obstacle.get()));
+    }
+    return guidance;
+  }
+
+  /** Keeps a version in the store, and gives its path. */
   Path copy(Manuscript version) throws IOException {
     store.create();
-    return version.copyInto(store.root().resolve("versions"));
+    return version.keepIn(store.root().resolve("versions"), store.secrets().inInput());
+  }
+
+  /**
+   * Writes a version into the author's files, whole or not at all, and gives the old one's copy.
+   */
+  Path apply(Manuscript version, Manuscript original) throws IOException {
+    Path old = copy(original);
+    Path kept = copy(version);
+    try (var files = new UserFiles()) {
+      for (Manuscript.Edit edit : version.editsTo(original)) {
+        Path draft = files.write(edit.file(), out -> out.write(edit.content()));
+        if (edit.newScript()) {
+          draft.toFile().setExecutable(true);
+        }
+      }
+      files.commit();
+    } catch (IOException e) {
+      throw new ProblemException(
+          "the edit was not written, and your files are as they were: " + Assay.describe(e),
+          "The new version is in " + kept + ". Running the command again costs nothing.");
+    }
+    return old;
   }
 
   /**
@@ -159,7 +195,8 @@ final class Workshop implements AutoCloseable {
                 usual.parallel(),
                 usual.scoring(),
                 new Gate(Gate.Policy.BLOCK_HARM, usual.gate().margin(), null, null, false),
-                usual.reuseFor()),
+                usual.reuseFor(),
+                usual.keyFiles()),
             cases,
             List.of());
     boolean confirms = purpose == Purpose.CONFIRM || purpose == Purpose.CONFIRM_ON_TUNED;
@@ -272,7 +309,8 @@ final class Workshop implements AutoCloseable {
 
   /** Prints a step's result, on standard error if standard output is for JSON. */
   void show(String text) {
-    (options.json() ? around.terminal().errors() : around.terminal().out()).print(text);
+    (options.json() ? around.terminal().errors() : around.terminal().out())
+        .print(store.secrets().inInput().named((name, _) -> name).mask(text));
   }
 
   void show(Ledger ledger) {

@@ -65,7 +65,7 @@ public final class Sites implements AutoCloseable {
             "Start the worker with the submitter's store as --store.");
       }
       RunFolder run = store.run(ticket.run());
-      ledger = Ledger.unloaded(store, run, parsers);
+      ledger = Ledger.unloaded(store.withoutSuiteSecrets(), run, parsers);
       if (!Ticket.of(ledger).equals(ticket)) {
         throw new ProblemException(
             "run " + ticket.run() + " in " + store.root() + " is not as it was submitted",

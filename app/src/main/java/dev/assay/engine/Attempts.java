@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.assay.attempt.Attempt;
 import dev.assay.attempt.Call;
 import dev.assay.attempt.Change;
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Outcome;
 import dev.assay.attempt.Provenance;
 import dev.assay.compare.Recorded;
 import dev.assay.plan.Input;
@@ -16,6 +18,7 @@ import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Traits;
 import dev.assay.simulator.Simulator;
+import dev.assay.store.Blobs;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Staging;
 import dev.assay.suite.Access;
@@ -24,16 +27,14 @@ import dev.assay.suite.Task;
 import dev.assay.value.AttemptId;
 import dev.assay.value.FileTree;
 import dev.assay.value.Fingerprint;
-import dev.assay.value.Secrets;
 import dev.assay.workspace.Changes;
 import dev.assay.workspace.Workspace;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.UnaryOperator;
 
 /** Makes one attempt: a fresh workspace, one call, and a sealed record. */
 final class Attempts {
@@ -51,55 +52,68 @@ final class Attempts {
     var id =
         new AttemptId(
             slot.id(), ledger.last(slot).map(last -> last.attempt().id().number() + 1).orElse(1));
-    Input input = plan.input(slot);
+    Input input = ledger.realInput(slot);
     Runner runner = bench.roster().of(input.performer());
-    FileTree fixture = ledger.blobs().tree(input.fixture());
+    Blobs blobs = ledger.realBlobs();
+    FileTree fixture = blobs.tree(input.fixture());
     try (Workspace workspace =
             isSelfContained(input) ? bench.scratch().borrow() : bench.scratch().open();
         Simulator simulator =
             bench.caller().simulate(input.task(), workspace.root().resolveSibling("server"))) {
       List<String> installed =
           Furnishing.furnish(
-              workspace,
-              fixture,
-              input.treatment(),
-              runner.traits(),
-              ledger.blobs(),
-              bench.index());
-      var found = new Changes(workspace, fixture, installed);
-      Job job =
-          job(
-              input,
-              id,
-              runner.traits(),
-              new Job.Place(
-                  workspace.root(),
-                  workspace.temp(),
-                  bench.sandbox(),
-                  simulator,
-                  () -> StoredEvidence.unchecked(found::any)));
-      Staging staging = ledger.run().stageAttempt(id);
-      Caller.Called called =
-          bench.caller().call(runner, input.performer().model(), job, staging.folder());
-      Secrets secrets = bench.caller().secrets();
-      var masked = new TreeSet<String>();
-      if (simulator != null) {
-        staging.write(
-            StoredEvidence.SIMULATOR, simulator.log(), bytes -> secrets.mask(bytes, masked));
-      }
-      UnaryOperator<byte[]> mask = bytes -> secrets.mask(bytes, masked);
+              workspace, fixture, input.treatment(), runner.traits(), blobs, bench.index());
+      var found = new Changes(workspace, fixture, installed, ledger.withholds());
+      var place =
+          new Job.Place(
+              workspace.root(),
+              workspace.temp(),
+              bench.sandbox(),
+              simulator,
+              () -> StoredEvidence.unchecked(found::any));
+      Job job = job(input, id, runner.traits(), place, blobs);
 
-      List<Change> changes = found.collect(staging.folder().resolve(StoredEvidence.FILES), mask);
-      FileTree leavings =
-          found.leavings().pack(staging.folder().resolve(StoredEvidence.ARCHIVE), mask);
-      if (!leavings.entries().isEmpty()) {
-        staging.write(StoredEvidence.LEAVINGS, leavings, mask);
+      boolean wholeEnvironment = runner.seesEnvironment(bench.sandbox(), input.task());
+      Staging staging = ledger.run().stageAttempt(id, ledger.secrets().inOutput(wholeEnvironment));
+      Caller.Called called =
+          bench.caller().call(runner, input.performer().model(), job, staging.files());
+      Call call = called.call();
+      if (call.outcome().usable() && !isSelfContained(input) && workspace.diskIsFull()) {
+        call =
+            call.withOutcome(
+                new Outcome.Errored(
+                    Fault.DISK_FULL, "the disk that holds the temporary folder is full"));
       }
-      Attempt attempt =
-          blank(slot, id, runner, workspace.root().toString())
-              .finished(called.call().alsoMasking(masked), changes);
-      return ledger.add(
-          slot, staging.commit(StoredEvidence.RECORD, attempt), attempt, called.transcript());
+      if (simulator != null) {
+        staging.write(StoredEvidence.SIMULATOR, simulator.log());
+      }
+      List<Change> changes = found.collect(staging.files().in(StoredEvidence.FILES));
+      FileTree leavings =
+          found
+              .leavings()
+              .pack(
+                  staging.files(),
+                  StoredEvidence.ARCHIVE,
+                  ledger.secrets().values(wholeEnvironment));
+      if (!leavings.entries().isEmpty()) {
+        staging.write(StoredEvidence.LEAVINGS, leavings);
+      }
+
+      Attempt real = blank(slot, id, runner, workspace.root().toString()).finished(call, changes);
+      var sealing = new AttemptSealing(ledger, slot, staging, real);
+      Recorded recorded = ledger.add(slot, sealing.commit(), sealing.stored(), called.transcript());
+      if (sealing.hidesAnything() && Observations.applies(ledger, slot)) {
+        // Only now is the real work at hand.
+        new Observations(ledger, bench)
+            .make(
+                slot,
+                layout ->
+                    new Restoration(sealing.realEvidence(), blobs, layout)
+                        .end(
+                            found.leavings().tree(),
+                            (path, _) -> Files.readAllBytes(workspace.root().resolve(path))));
+      }
+      return recorded;
     }
   }
 
@@ -109,7 +123,7 @@ final class Attempts {
     Call call =
         bench
             .caller()
-            .salvage(runner, plan.input(slot).performer().model(), leftover.staging().folder())
+            .salvage(runner, plan.input(slot).performer().model(), leftover.staging().files())
             .call();
     leftover
         .staging()
@@ -142,9 +156,10 @@ final class Attempts {
         workspace);
   }
 
-  private Job job(Input input, AttemptId id, Traits traits, Job.Place place) throws IOException {
+  private Job job(Input input, AttemptId id, Traits traits, Job.Place place, Blobs blobs)
+      throws IOException {
     Treatment treatment = input.treatment();
-    String preamble = treatment.preamble() == null ? "" : ledger.blobs().text(treatment.preamble());
+    String preamble = treatment.preamble() == null ? "" : blobs.text(treatment.preamble());
     // The try's number plays no part, so a resumed simulation ends as an unbroken one does.
     long seed =
         HexFormat.fromHexDigitsToLong(
@@ -164,10 +179,10 @@ final class Attempts {
         task,
         new Job.Given(
             preamble.length(),
-            treatment.system() == null ? "" : ledger.blobs().text(treatment.system()),
+            treatment.system() == null ? "" : blobs.text(treatment.system()),
             task.limits().until().isEmpty()
                 ? Map.of()
-                : StoredEvidence.skillFiles(treatment, ledger.blobs()),
+                : StoredEvidence.skillFiles(treatment, blobs),
             listed,
             input.skillTool()),
         place,

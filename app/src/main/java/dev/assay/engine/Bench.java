@@ -1,11 +1,13 @@
 package dev.assay.engine;
 
+import dev.assay.masking.MaskedFolder;
 import dev.assay.probe.Prober;
 import dev.assay.runner.Caller;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Traits;
 import dev.assay.sandbox.Sandbox;
+import dev.assay.secret.Secrets;
 import dev.assay.suite.Access;
 import dev.assay.suite.Performer;
 import dev.assay.suite.Task;
@@ -13,7 +15,6 @@ import dev.assay.workspace.GitIndex;
 import dev.assay.workspace.Scratch;
 import dev.assay.workspace.Workspace;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
@@ -33,8 +34,28 @@ public record Bench(
     return prober.sandbox();
   }
 
-  /** Puts a question to an agent with no tools, in an empty workspace. */
-  public Caller.Called ask(Performer performer, String request, Path folder) throws IOException {
+  /** The values that an agent could repeat in its answer to a question. */
+  public Secrets valuesKnownTo(Performer performer) {
+    return caller.secrets().values(seesEnvironment(performer));
+  }
+
+  /** Those values, and tokens of well-known shapes. */
+  Secrets secretsKnownTo(Performer performer) {
+    return caller.secrets().inOutput(seesEnvironment(performer));
+  }
+
+  private boolean seesEnvironment(Performer performer) {
+    return roster.of(performer).seesEnvironment(sandbox(), Task.of("", Access.NONE));
+  }
+
+  /** A question as it is sent. */
+  String masked(String request) {
+    return caller.secrets().inOutput(false).mask(request);
+  }
+
+  /** Puts a question to an agent with no tools, in an empty workspace. No secret is sent. */
+  public Caller.Called ask(Performer performer, String request, MaskedFolder folder)
+      throws IOException {
     Runner runner = roster.of(performer);
     try (Workspace empty = scratch.open()) {
       if (runner.traits().can(Traits.Ability.SEARCHES_PARENTS)) {
@@ -45,7 +66,7 @@ public record Bench(
           performer.model(),
           new Job(
               Job.Role.JUDGE,
-              Task.of(request, Access.NONE),
+              Task.of(masked(request), Access.NONE),
               Job.Given.NOTHING,
               new Job.Place(empty.root(), empty.temp(), sandbox(), null, () -> false),
               request.hashCode()),

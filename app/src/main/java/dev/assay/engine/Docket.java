@@ -11,6 +11,7 @@ import dev.assay.judgment.Reply;
 import dev.assay.judgment.Ruling;
 import dev.assay.plan.Grading;
 import dev.assay.plan.Slot;
+import dev.assay.secret.Secrets;
 import dev.assay.store.RunFolder;
 import dev.assay.suite.Agent;
 import dev.assay.suite.Performer;
@@ -96,8 +97,9 @@ public record Docket(Ledger ledger, Grading grading) {
               dossier.shortened(),
               dossier.unread(),
               List.of());
-      series.stage(number).commit(Ledger.JUDGMENT, judgment);
-      ledger.amend(slot, recorded -> recorded.with(judgment));
+      Secrets secrets = ledger.secrets().inOutput(true);
+      series.stage(number, secrets).commit(Ledger.JUDGMENT, judgment);
+      ledger.amend(slot, recorded -> recorded.with(secrets.mask(judgment)));
     }
   }
 }

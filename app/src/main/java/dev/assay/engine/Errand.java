@@ -50,7 +50,10 @@ public record Errand(Kind kind, int index, int attempt, int number) {
   Optional<RunFolder.Leftover> leftover(Ledger ledger) throws IOException {
     return kind == Kind.PROBES
         ? Optional.empty()
-        : ledger.run().leftover(id(ledger), kind == Kind.JUDGMENT ? number : null);
+        : ledger
+            .run()
+            .leftover(
+                id(ledger), kind == Kind.JUDGMENT ? number : null, ledger.secrets().inOutput(true));
   }
 
   private AttemptId id(Ledger ledger) {

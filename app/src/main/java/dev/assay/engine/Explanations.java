@@ -92,13 +92,13 @@ public final class Explanations {
     Brief is = Judgments.brief(after, candidate.slot(), candidate.recorded());
     boolean swapped = question.hex().charAt(0) < '8';
     RunFolder.Series series = after.run().explanations();
-    Staging staging = series.restage(series.next());
+    Staging staging = series.restage(series.next(), bench.secretsKnownTo(judge));
     Caller.Called called =
         bench.ask(
             judge,
             Explanation.request(
                 is.task(), (swapped ? is : was).dossier(), (swapped ? was : is).dossier()),
-            staging.folder().resolve("call-1"));
+            staging.files().in("call-1"));
     var made =
         new Explanation(
             question,

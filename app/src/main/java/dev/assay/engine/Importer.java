@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
+import dev.assay.attempt.Attempt;
 import dev.assay.attempt.Call;
 import dev.assay.attempt.Change;
 import dev.assay.attempt.Fault;
@@ -18,6 +19,7 @@ import dev.assay.attempt.Transport;
 import dev.assay.attempt.Usage;
 import dev.assay.judgment.Judgment;
 import dev.assay.judgment.Ruling;
+import dev.assay.masking.MaskedFolder;
 import dev.assay.plan.Budget;
 import dev.assay.plan.Grading;
 import dev.assay.plan.Imported;
@@ -29,12 +31,15 @@ import dev.assay.plan.Treatment;
 import dev.assay.runner.CallFiles;
 import dev.assay.runner.Events;
 import dev.assay.runner.EventsParser;
+import dev.assay.runner.Parsers;
+import dev.assay.secret.KeyFiles;
+import dev.assay.secret.Secrets;
 import dev.assay.stats.Method;
 import dev.assay.store.Disk;
 import dev.assay.store.RunFolder;
-import dev.assay.store.Sealed;
 import dev.assay.store.Staging;
 import dev.assay.store.Store;
+import dev.assay.store.StoredCriteria;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
 import dev.assay.suite.Case;
@@ -102,41 +107,46 @@ public final class Importer {
                     result));
   }
 
-  public RunFolder save(Store store, Plan.Origin origin, Instant now) throws IOException {
-    Plan plan = plan(origin, now);
+  public RunFolder save(Store store, Plan.Origin origin, Instant now, Parsers parsers)
+      throws IOException {
     store.create();
+    Plan plan = plan(store, origin, now);
     store.blobs().putFilesOf(plan.grading().criteria().values());
     RunFolder run = store.run(plan.run());
-    for (Map.Entry<Slot, Imported.Result> entry : results.entrySet()) {
-      var id = new AttemptId(entry.getKey().id(), 1);
-      Digest seal =
-          attempt(plan, entry.getKey(), id, entry.getValue(), run.stageAttempt(id)).seal().digest();
-      List<Ruling> rulings = rulings(plan.grading().of(entry.getKey().caseId()), entry.getValue());
-      if (!rulings.isEmpty()) {
-        run.judgments(id)
-            .stage(1)
-            .commit(
-                Ledger.JUDGMENT,
-                new Judgment(
-                    1,
-                    seal,
-                    new Performer(
-                        new Agent.Outside(), requireNonNullElse(source.judge(), "imported")),
-                    now,
-                    0,
-                    rulings,
-                    null,
-                    null,
-                    List.of(),
-                    List.of(),
-                    List.of()));
+    Ledger ledger = Ledger.preview(store, plan, parsers);
+    // Nothing says what the other tool's agent could reach.
+    Secrets secrets = store.secrets().inOutput(true);
+    try (var _ = store.begin(plan.run())) {
+      for (Map.Entry<Slot, Imported.Result> entry : results.entrySet()) {
+        var id = new AttemptId(entry.getKey().id(), 1);
+        Staging staging = run.stageAttempt(id, secrets);
+        Attempt attempt = attempt(plan, entry.getKey(), id, entry.getValue(), staging.files());
+        Digest seal =
+            new AttemptSealing(ledger, entry.getKey(), staging, attempt).commit().seal().digest();
+        List<Ruling> rulings =
+            rulings(
+                plan.grading().of(entry.getKey().caseId()),
+                entry.getValue(),
+                store.secrets().inInput());
+        if (!rulings.isEmpty()) {
+          var judge =
+              new Performer(new Agent.Outside(), requireNonNullElse(source.judge(), "imported"));
+          run.judgments(id)
+              .stage(1, secrets)
+              .commit(
+                  Ledger.JUDGMENT,
+                  new Judgment(
+                      1, seal, judge, now, 0, rulings, null, null, List.of(), List.of(),
+                      List.of()));
+        }
       }
+      // With its plan saved last, a run that is half imported does not exist.
+      return store.save(plan);
     }
-    // With its plan saved last, a run that is half imported does not exist.
-    return store.save(plan);
   }
 
-  private Plan plan(Plan.Origin origin, Instant now) {
+  private Plan plan(Store store, Plan.Origin origin, Instant now) throws IOException {
+    Secrets secrets = store.secrets().inInput();
     var cases = new LinkedHashMap<String, PlannedCase>();
     var criteria = new TreeMap<String, Criteria>();
     byCase.forEach(
@@ -146,8 +156,8 @@ public final class Importer {
               id,
               new PlannedCase(
                   id,
-                  all.getFirst().label(),
-                  task,
+                  secrets.mask(all.getFirst().label()),
+                  secrets.mask(task),
                   task.wording(),
                   null,
                   source.conditions().stream().collect(toMap(Imported.Arm::name, _ -> UNKNOWN)),
@@ -158,7 +168,8 @@ public final class Importer {
         source.results().stream()
             .anyMatch(
                 result ->
-                    !rulings(requireNonNull(criteria.get(result.caseId())), result).isEmpty());
+                    !rulings(requireNonNull(criteria.get(result.caseId())), result, Secrets.NONE)
+                        .isEmpty());
     boolean whole = results.size() == cases.size() * source.conditions().size() * rounds();
     return new Plan(
         RunId.of(now, new Random()),
@@ -184,9 +195,17 @@ public final class Importer {
                         null))
             .toList(),
         cases,
-        new Grading(1, now, "import", judged ? JUDGE : null, false, Digest.of(""), criteria),
+        new Grading(
+            1,
+            now,
+            "import",
+            judged ? JUDGE : null,
+            false,
+            Digest.of(""),
+            new StoredCriteria(store).of(criteria)),
         List.copyOf(results.keySet()),
-        List.of());
+        List.of(),
+        store.secrets().withheld());
   }
 
   private int rounds() {
@@ -211,14 +230,15 @@ public final class Importer {
     return new Criteria(List.of(), List.of(), List.copyOf(rubric.values()), null, null, false);
   }
 
-  private static List<Ruling> rulings(Criteria criteria, Imported.Result result) {
+  /** Takes the secrets that are masked in the criteria. */
+  private static List<Ruling> rulings(Criteria criteria, Imported.Result result, Secrets masked) {
     return criteria.rubric().stream()
         .flatMap(
             item ->
                 result.statements().stream()
                     .filter(
                         statement ->
-                            statement.text().strip().equals(item.text().strip())
+                            masked.mask(statement.text()).strip().equals(item.text().strip())
                                 || (statement.text().equals(Imported.JUDGMENT)
                                     && criteria.rubric().size() == 1))
                     .limit(1)
@@ -238,13 +258,13 @@ public final class Importer {
         .toList();
   }
 
-  private Sealed attempt(
-      Plan plan, Slot slot, AttemptId id, Imported.Result result, Staging staging)
+  private Attempt attempt(
+      Plan plan, Slot slot, AttemptId id, Imported.Result result, MaskedFolder folder)
       throws IOException {
     Imported.Work work = result.work();
-    Files.write(staging.folder().resolve("source.json"), result.source().getBytes(UTF_8));
-    Files.write(staging.folder().resolve(CallFiles.INPUT), result.task().getBytes(UTF_8));
-    try (OutputStream out = Files.newOutputStream(staging.folder().resolve(CallFiles.OUTPUT))) {
+    folder.write("source.json", result.source().getBytes(UTF_8));
+    folder.write(CallFiles.INPUT, result.task().getBytes(UTF_8));
+    try (OutputStream out = folder.open(CallFiles.OUTPUT, true)) {
       var events = new Events(out);
       events.emit(Events.of("start").put("traced", false));
       events.message(requireNonNullElse(work.answer(), ""));
@@ -267,39 +287,42 @@ public final class Importer {
             usage,
             Transcript.Identity.UNKNOWN,
             List.of());
-    return staging.commit(
-        StoredEvidence.RECORD,
-        Provenances.blank(
-                plan,
-                slot,
-                id,
-                EventsParser.NAME,
-                new Provenance.Confinement(Access.WRITE, Access.SHELL, "unknown", List.of()),
-                "(unknown)")
-            .finished(call, files(result, staging)));
+    return Provenances.blank(
+            plan,
+            slot,
+            id,
+            EventsParser.NAME,
+            new Provenance.Confinement(Access.WRITE, Access.SHELL, "unknown", List.of()),
+            "(unknown)")
+        .finished(call, files(result, folder.in(StoredEvidence.FILES)));
   }
 
-  private static List<Change> files(Imported.Result result, Staging staging) throws IOException {
+  private static List<Change> files(Imported.Result result, MaskedFolder folder)
+      throws IOException {
     var changes = new ArrayList<Change>();
     if (result.files() != null) {
-      Path folder = Path.of(result.files());
+      Path root = Path.of(result.files());
       try (Stream<Path> all =
           Files.find(
-              folder,
+              root,
               50,
               (_, attributes) -> attributes.isRegularFile() && attributes.size() <= LARGEST_FILE)) {
         for (Path file :
-            all.filter(found -> !found.equals(folder.resolve("response.md"))).sorted().toList()) {
-          Path copy =
-              staging.folder().resolve(StoredEvidence.FILES).resolve(folder.relativize(file));
-          Files.createDirectories(Disk.parent(copy));
-          Files.copy(file, copy);
+            all.filter(found -> !found.equals(root.resolve("response.md"))).sorted().toList()) {
+          String path = Disk.relative(root, file);
+          byte[] content = Files.readAllBytes(file);
+          boolean kept = !KeyFiles.isOne(path, content);
+          if (kept) {
+            folder.write(path, content);
+          }
           changes.add(
               new Change(
-                  Disk.relative(folder, file),
+                  path,
                   null,
-                  new FileTree.Regular(Disk.digest(copy), Files.size(copy), false, null),
-                  true));
+                  kept
+                      ? new FileTree.Regular(Digest.of(content), content.length, false, null)
+                      : new FileTree.Opaque("it is a key file"),
+                  kept));
         }
       }
     }

@@ -12,6 +12,7 @@ import dev.assay.judgment.Brief;
 import dev.assay.judgment.Dossier;
 import dev.assay.judgment.Judgment;
 import dev.assay.judgment.Review;
+import dev.assay.masking.MaskedFolder;
 import dev.assay.plan.Grading;
 import dev.assay.plan.PlannedCase;
 import dev.assay.plan.Slot;
@@ -67,7 +68,7 @@ final class Judgments {
 
   /** An attempt as a judge may see it. */
   static Brief brief(Ledger ledger, Slot slot, Recorded recorded) throws IOException {
-    StoredEvidence evidence = ledger.evidence(slot, recorded.attempt().id());
+    StoredEvidence evidence = ledger.evidence(slot, recorded.attempt().id()).withoutKeyFiles();
     PlannedCase planned = ledger.plan().caseOf(slot);
     Map<String, Path> kept = ledger.keptFiles(slot, recorded);
     var blindfold =
@@ -95,13 +96,12 @@ final class Judgments {
     AttemptId filed = Ledger.filedAs(slot, ledger.last(slot).orElseThrow().attempt().id());
     RunFolder.Series series = ledger.run().judgments(filed);
     int number = series.next();
-    Staging staging = series.stage(number);
+    Staging staging = series.stage(number, bench.secretsKnownTo(judge));
     return judge(
         slot,
         number,
         staging,
-        (request, call) ->
-            Optional.of(bench.ask(judge, request, staging.folder().resolve(CALL + call))));
+        (request, call) -> Optional.of(bench.ask(judge, request, staging.files().in(CALL + call))));
   }
 
   /** Goes through the replies that a killed process left, so that none is paid for again. */
@@ -115,8 +115,8 @@ final class Judgments {
         number,
         staging,
         (request, call) -> {
-          Path folder = staging.folder().resolve(CALL + call);
-          if (!Files.isDirectory(folder)) {
+          MaskedFolder folder = staging.files().in(CALL + call);
+          if (!Files.isDirectory(folder.path(""))) {
             return Optional.empty();
           }
           Caller.Called saved =
@@ -125,8 +125,8 @@ final class Judgments {
           // question.
           boolean current =
               Arrays.equals(
-                  Files.readAllBytes(folder.resolve(CallFiles.INPUT)),
-                  bench.caller().secrets().mask(request).getBytes(UTF_8));
+                  folder.stored(CallFiles.INPUT),
+                  folder.secrets().mask(bench.masked(request)).getBytes(UTF_8));
           return Optional.of(
               current && saved.whole()
                   ? new Caller.Called(

@@ -15,9 +15,12 @@ import dev.assay.compare.SlotHistory;
 import dev.assay.judgment.Judgment;
 import dev.assay.judgment.Review;
 import dev.assay.plan.Grading;
+import dev.assay.plan.Input;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Slot;
 import dev.assay.runner.Parsers;
+import dev.assay.secret.KnownSecrets;
+import dev.assay.secret.RecordTexts;
 import dev.assay.store.Blobs;
 import dev.assay.store.Grades;
 import dev.assay.store.RunFolder;
@@ -56,6 +59,7 @@ public final class Ledger {
   private final Parsers parsers;
   private final boolean saving;
   private final Plan plan;
+  private final Blobs realBlobs;
   private final List<Grading> gradings = new ArrayList<>();
   private final Map<String, List<Recorded>> tries = new ConcurrentHashMap<>();
   private final Map<Integer, Grades> grades = new ConcurrentHashMap<>();
@@ -70,6 +74,8 @@ public final class Ledger {
     this.parsers = parsers;
     this.saving = saving;
     this.plan = plan;
+    realBlobs =
+        withholds() ? store.blobs().filling(plan.withheld().values()::contains) : store.blobs();
     gradings.add(plan.grading());
     gradings.addAll(run.laterGradings());
     grading = gradings.getLast();
@@ -223,6 +229,36 @@ public final class Ledger {
     return store.blobs();
   }
 
+  public Store store() {
+    return store;
+  }
+
+  KnownSecrets secrets() {
+    return store.secrets();
+  }
+
+  Parsers parsers() {
+    return parsers;
+  }
+
+  /** Whether the stored inputs have marks in place of credentials. */
+  boolean withholds() {
+    return !plan.withheld().values().isEmpty();
+  }
+
+  /** The inputs' files with their credentials, for an agent or a probe. */
+  Blobs realBlobs() {
+    return realBlobs;
+  }
+
+  /** What an attempt is given, with its credentials. */
+  Input realInput(Slot slot) {
+    return !withholds()
+        ? plan.input(slot)
+        : RecordTexts.replace(
+            plan.input(slot), text -> secrets().fill(text, plan.withheld().values()::contains));
+  }
+
   List<Recorded> tries(Slot slot) {
     return tries.getOrDefault(slot.id(), List.of());
   }
@@ -256,15 +292,18 @@ public final class Ledger {
         recorded.observations().isEmpty()
             ? List.<RunFolder.Series>of()
             : series(slot, recorded.attempt().id(), RunFolder::observations).reversed()) {
-      if (!series.numbers().isEmpty()) {
-        Sealed latest = series.open(series.numbers().getLast());
-        latest.read(OBSERVATION, Observation.class).probes().stream()
+      for (int number : series.numbers().reversed()) {
+        Sealed round = series.open(number);
+        List<Observation.Probed> probes = round.read(OBSERVATION, Observation.class).probes();
+        probes.stream()
             .flatMap(probed -> probed.kept().stream())
             .forEach(
                 file ->
-                    kept.put(
-                        file.replaceFirst("^[^/]+/files/", ""), latest.folder().resolve(file)));
-        break;
+                    kept.put(file.replaceFirst("^[^/]+/files/", ""), round.folder().resolve(file)));
+        // A round has none if their results stood.
+        if (!probes.isEmpty()) {
+          return kept;
+        }
       }
     }
     return kept;
@@ -397,7 +436,9 @@ public final class Ledger {
                 evidence.seal(),
                 grading.of(slot.caseId()),
                 evidence,
-                plan.caseOf(slot).testedSkills());
+                evidence.sealedChecks(),
+                plan.caseOf(slot).testedSkills(),
+                secrets()::fill);
         if (saving) {
           grades
               .computeIfAbsent(grading.number(), run::grades)

@@ -29,13 +29,15 @@ public record LocalSteps(Ledger ledger, Bench bench) implements Steps {
 
   /** Seals what a killed process left behind. */
   public void recover() throws IOException {
-    recover(ledger.run().leftovers());
+    recover(ledger.run().leftovers(ledger.secrets().inOutput(true)));
   }
 
-  /** Leaves attempts to a resume, which knows the secrets that their agents had. */
+  /** Leaves attempts to a resume, which has their agents at hand. */
   public void recoverJudgments() throws IOException {
     recover(
-        ledger.run().leftovers().stream().filter(leftover -> leftover.judgment() != null).toList());
+        ledger.run().leftovers(ledger.secrets().inOutput(true)).stream()
+            .filter(leftover -> leftover.judgment() != null)
+            .toList());
   }
 
   /**

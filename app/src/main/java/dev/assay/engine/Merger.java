@@ -35,11 +35,13 @@ public record Merger(Store target, Parsers parsers) {
     for (Store source : sources) {
       target.blobs().putAll(source.blobs());
     }
-    for (Part part : parts) {
-      target.run(id).copyRecordsOf(part.store.run(part.plan.run()));
+    try (var _ = target.begin(id)) {
+      for (Part part : parts) {
+        target.run(id).copyRecordsOf(part.store.run(part.plan.run()));
+      }
+      // The plan comes last, since a run exists only once it has one.
+      return target.save(whole);
     }
-    // The plan comes last, since a run exists only once it has one.
-    return target.save(whole);
   }
 
   /** The newest run of each shard, of the plan that was last sharded in this store. */

@@ -8,8 +8,10 @@ import dev.assay.plan.PlannedCondition;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
 import dev.assay.runner.Runner;
+import dev.assay.secret.Secrets;
 import dev.assay.store.Disk;
 import dev.assay.store.Store;
+import dev.assay.store.StoredCriteria;
 import dev.assay.suite.Access;
 import dev.assay.suite.Case;
 import dev.assay.suite.Criteria;
@@ -34,6 +36,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -48,6 +51,7 @@ public final class Planner {
 
   private final Experiment experiment;
   private final Store store;
+  private final Secrets secrets;
   private final Roster roster;
   private final Problems problems;
   private final Snapshots snapshots;
@@ -69,6 +73,7 @@ public final class Planner {
     this.roster = roster;
     this.problems = problems;
     store = preparations.store();
+    secrets = store.secrets().inInput();
     snapshots = preparations.snapshots();
     treatments = new Treatments(store.blobs(), snapshots, experiment.suite().system());
     defaults = new TaskDefaults(experiment, roster, problems);
@@ -78,12 +83,15 @@ public final class Planner {
   public Plan plan(RunId id, Instant now, Plan.Origin origin, Plan.Execution execution)
       throws IOException {
     var cases = new LinkedHashMap<String, PlannedCase>();
-    var criteria = new TreeMap<String, Criteria>();
+    var written = new TreeMap<String, Criteria>();
     for (Case evalCase : experiment.cases()) {
       cases.put(evalCase.id(), plan(evalCase));
-      criteria.put(evalCase.id(), evalCase.criteria().under(evalCase.task().access()));
+      written.put(evalCase.id(), evalCase.criteria().under(evalCase.task().access()));
     }
+    Map<String, Criteria> criteria = new StoredCriteria(store).of(written);
     store.blobs().putFilesOf(criteria.values());
+    Performer judge =
+        experiment.judged() && experiment.judge() != null ? secrets.mask(experiment.judge()) : null;
     Suite suite = experiment.suite();
     var conditions = new ArrayList<PlannedCondition>();
     for (Experiment.Arm arm : experiment.arms()) {
@@ -93,7 +101,7 @@ public final class Planner {
               planned.name(),
               planned.baseline(),
               planned.role(),
-              planned.performer(),
+              secrets.mask(planned.performer()),
               snapshots.digestOf(
                   Disk.parent(Path.of(suite.file())), planned.performer().agent().inputs()),
               site(planned.performer())));
@@ -112,30 +120,30 @@ public final class Planner {
         conditions,
         cases,
         new Grading(
-            1,
-            now,
-            "run",
-            experiment.judged() ? experiment.judge() : null,
-            experiment.judgeDeclined(),
-            Grading.judgeOf(suite),
-            criteria),
+            1, now, "run", judge, experiment.judgeDeclined(), Grading.judgeOf(suite), criteria),
         Slot.rounds(
             List.copyOf(cases.keySet()),
             conditions.stream().map(PlannedCondition::name).toList(),
             execution.repeats(),
             execution.seed()),
-        problems.all().stream().map(Problem::toString).toList());
+        problems.all().stream()
+            .map(Problem::toString)
+            .map(store.secrets().inOutput(true)::mask)
+            .toList(),
+        store.secrets().withheld());
   }
 
   /**
-   * The same suite can reach another server or model through the environment. Those values are
-   * never stored.
+   * The same suite can reach another server or model through the environment, and a value that
+   * looks like a credential may be a setting. None of these is stored.
    */
   private @Nullable Digest site(Performer performer) throws IOException {
     List<String> values =
-        Stream.concat(
-                roster.of(performer).surroundings().stream(),
-                addresses.apply(performer.agent().toString()).stream())
+        Stream.of(
+                roster.of(performer).surroundings(),
+                addresses.apply(performer.agent().toString()),
+                store.secrets().literals())
+            .flatMap(List::stream)
             .toList();
     return values.isEmpty() ? null : Fingerprint.of("site", store.salt(), values);
   }
@@ -150,7 +158,7 @@ public final class Planner {
     for (Experiment.Arm arm : experiment.arms()) {
       Runner runner = roster.of(arm.planned().performer());
       Treatment treatment = treatments.of(arm, evalCase, companions, runner);
-      given.put(arm.condition().name(), treatment);
+      given.put(arm.condition().name(), secrets.mask(treatment));
       if (runner.longestInput() < Integer.MAX_VALUE
           && task.text().length()
                   + (treatment.preamble() == null
@@ -176,8 +184,8 @@ public final class Planner {
             : fixture;
     return new PlannedCase(
         evalCase.id(),
-        evalCase.label(),
-        task,
+        secrets.mask(evalCase.label()),
+        secrets.mask(task),
         evalCase.task().wording(),
         laid,
         given,

@@ -6,6 +6,9 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.assay.attempt.Attempt;
 import dev.assay.attempt.Provenance;
+import dev.assay.check.Grade;
+import dev.assay.check.Masks;
+import dev.assay.check.Probing;
 import dev.assay.compare.Recorded;
 import dev.assay.plan.Factor;
 import dev.assay.plan.Forecast;
@@ -20,6 +23,7 @@ import dev.assay.stats.Method;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Store;
 import dev.assay.suite.Agent;
+import dev.assay.suite.Criteria;
 import dev.assay.suite.Performer;
 import dev.assay.value.AttemptId;
 import dev.assay.value.Digest;
@@ -185,7 +189,10 @@ public final class Precedents {
       Digest input = requireNonNull(theirs.get(Group.of(slot)));
       any |= last != null;
       if (last != null && wanted.contains(input)) {
-        objection(plan, slot, last.attempt())
+        (cannotBeGraded(ledger, slot, last)
+                ? Optional.of(
+                    "a secret is masked in the earlier attempts, and the checks or probes changed")
+                : objection(plan, slot, last.attempt()))
             .ifPresentOrElse(
                 reason -> unfit.putIfAbsent(input, reason), () -> offer(plan, slot, last, input));
       }
@@ -222,6 +229,29 @@ public final class Precedents {
             && recorded.reviews().isEmpty())) {
       one.via.addFirst(new Slot.Filed(plan.run(), Ledger.filedAs(slot, id)));
     }
+  }
+
+  /** Masked text cannot be put to new checks or probes, so the attempt would have no score. */
+  private boolean cannotBeGraded(Ledger ledger, Slot slot, Recorded last) throws IOException {
+    Criteria criteria = draft.grading().criteria().get(slot.caseId());
+    if (last.attempt().call().masked().isEmpty() || criteria == null) {
+      return false;
+    }
+    StoredEvidence evidence = ledger.evidence(slot, last);
+    Grade grade =
+        Grade.of(
+            1,
+            evidence.seal(),
+            criteria,
+            evidence,
+            evidence.sealedChecks(),
+            ledger.plan().caseOf(slot).testedSkills(),
+            store.secrets()::fill);
+    return grade.checks().stream()
+            .anyMatch(check -> check.verdict().detail().equals(Masks.COULD_SWAY))
+        || (!last.attempt().changes().isEmpty()
+            && grade.whyNotProbed(last.attempt(), criteria) == null
+            && new Probing(criteria, last.observations()).open());
   }
 
   private Optional<String> barred(Group group) {

@@ -1,20 +1,15 @@
 package dev.assay.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.assay.plan.Experiment;
 import dev.assay.plan.Hazards;
-import dev.assay.suite.Case;
 import dev.assay.suite.Fixture;
 import dev.assay.value.Problems;
-import dev.assay.value.Secrets;
 import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.TreeSet;
 
 /** Finds the mistakes that can be found for free. */
 public final class Preflight {
@@ -69,27 +64,6 @@ public final class Preflight {
             quoted.position(),
             "the fixture has no file " + Words.quote(quoted.path()),
             "Paths under `context` start at the root of the case's fixture.");
-      }
-    }
-  }
-
-  /**
-   * Graders see only masked output, so criteria that look for a secret would give a wrong result.
-   */
-  public static void checkSecrets(List<Case> cases, Secrets secrets, Problems problems) {
-    for (Case evalCase : secrets.isEmpty() ? List.<Case>of() : cases) {
-      var found = new TreeSet<String>();
-      secrets.mask(evalCase.criteria().toString().getBytes(UTF_8), found);
-      if (!found.isEmpty()) {
-        problems.error(
-            evalCase.position(),
-            "this case's criteria hold the value of "
-                + Words.some(found)
-                + ", which is masked in the output before it is graded",
-            "If it is no secret, write it out in place of ${NAME}. To test for a leak, look for"
-                + " \"[masked "
-                + found.first()
-                + "]\".");
       }
     }
   }

@@ -60,11 +60,6 @@ public final class Purse {
     }
   }
 
-  /** Whether the run has already used up this budget. */
-  public synchronized boolean empty() {
-    return outOfMoney() || outOfAttempts();
-  }
-
   /** Says whether a call may start. If it may, {@link #paying} must follow. */
   synchronized boolean admit(boolean attempt) throws InterruptedIOException {
     // Near the cap, and until one call has shown what they cost, calls go one at a time.
@@ -90,10 +85,14 @@ public final class Purse {
               null,
               "stopped by the budget: " + reason,
               unpriced
-                  ? "`assay resume " + run + " --max-attempts N` goes on under another limit."
+                  ? "`assay resume "
+                      + run
+                      + " --no-limit --max-attempts N` goes on under another limit."
                   : "Nothing is lost. `assay resume "
                       + run
-                      + "` finishes the run, with no limit unless you give a higher one.");
+                      + (outOfMoney() ? " --max-cost USD" : " --max-attempts N")
+                      + "` goes on under a higher limit for the whole run, and --no-limit under"
+                      + " none.");
       return false;
     }
     launched += attempt ? 1 : 0;

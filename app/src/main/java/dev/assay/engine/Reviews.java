@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.assay.compare.Recorded;
 import dev.assay.judgment.Review;
 import dev.assay.plan.Slot;
+import dev.assay.secret.Secrets;
 import dev.assay.store.RunFolder;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.RubricItem;
@@ -97,6 +98,7 @@ public record Reviews(Ledger ledger) {
     }
     AttemptId id = ledger.last(slot).orElseThrow().attempt().id();
     RunFolder.Series series = ledger.run().reviews(Ledger.filedAs(slot, id));
+    Secrets secrets = ledger.secrets().inOutput(true);
     var review =
         new Review(
             series.next(),
@@ -105,8 +107,8 @@ public record Reviews(Ledger ledger) {
             reviewer.now,
             reviewer.blind,
             adjudication,
-            text);
-    series.restage(review.number()).commit(Ledger.REVIEW, review);
+            secrets.mask(text));
+    series.restage(review.number(), secrets).commit(Ledger.REVIEW, review);
     ledger.amend(slot, recorded -> recorded.with(review));
   }
 }

@@ -1,6 +1,7 @@
 package dev.assay.engine;
 
 import dev.assay.runner.Runner;
+import dev.assay.secret.KnownSecrets;
 import dev.assay.suite.Performer;
 import dev.assay.value.Problems;
 import java.io.IOException;
@@ -13,20 +14,24 @@ import java.util.function.Function;
 /** The runner of each agent that a command uses. */
 public final class Roster {
   private final Function<Performer, Runner> factory;
+  private final KnownSecrets secrets;
+  private final Map<Performer, Performer> filled = new ConcurrentHashMap<>();
   private final Map<Performer, Runner> runners = new ConcurrentHashMap<>();
-  private final Set<Performer> prepared = new HashSet<>();
+  private final Set<Runner> prepared = new HashSet<>();
 
-  public Roster(Function<Performer, Runner> factory) {
+  public Roster(Function<Performer, Runner> factory, KnownSecrets secrets) {
+    this.secrets = secrets;
     this.factory = factory;
   }
 
+  /** An agent is the same one whether its settings hold a credential or the mark for it. */
   public Runner of(Performer performer) {
-    return runners.computeIfAbsent(performer, factory);
+    return runners.computeIfAbsent(filled.computeIfAbsent(performer, secrets::fill), factory);
   }
 
   /** Finds, at no cost, whatever would keep this agent from working. */
   public void prepare(Performer performer, Problems problems) throws IOException {
-    if (prepared.add(performer)) {
+    if (prepared.add(of(performer))) {
       of(performer).prepare(problems);
     }
   }

@@ -1,5 +1,7 @@
 package dev.assay.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.assay.attempt.Change;
 import dev.assay.attempt.Evidence;
 import dev.assay.check.Grade;
@@ -7,6 +9,7 @@ import dev.assay.compare.Archive;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.judgment.Explanation;
 import dev.assay.plan.Treatment;
+import dev.assay.secret.KeyFiles;
 import dev.assay.store.Blobs;
 import dev.assay.value.FileTree;
 import dev.assay.value.Utf8;
@@ -28,7 +31,7 @@ public record StoredArchive(Ledger ledger) implements Archive {
   @Override
   public Optional<Evidence> evidence(ScoredAttempt attempt) {
     try {
-      return Optional.of(ledger.evidence(attempt.slot(), attempt.recorded()));
+      return Optional.of(ledger.evidence(attempt.slot(), attempt.recorded()).withoutKeyFiles());
     } catch (IOException e) {
       return Optional.empty();
     }
@@ -77,7 +80,8 @@ public record StoredArchive(Ledger ledger) implements Archive {
               skill.name() + "/" + file.getKey(),
               (file.getValue().size() > 1 << 20
                       ? Optional.<String>empty()
-                      : Utf8.decode(blobs.read(file.getValue().digest())))
+                      : Utf8.decode(blobs.read(file.getValue().digest()))
+                          .filter(text -> !KeyFiles.isOne(file.getKey(), text.getBytes(UTF_8))))
                   .orElse("(not shown: " + file.getValue().digest().brief() + ")"));
         }
       }

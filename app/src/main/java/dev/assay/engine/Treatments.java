@@ -19,6 +19,7 @@ import dev.assay.suite.Skill;
 import dev.assay.suite.Vars;
 import dev.assay.value.Digest;
 import dev.assay.value.FileTree;
+import dev.assay.value.Position;
 import dev.assay.value.Utf8;
 import dev.assay.workspace.Snapshots;
 import java.io.IOException;
@@ -157,10 +158,12 @@ final class Treatments {
   /**
    * A prompt with the text of its imports, whose @ is dropped so that no agent loads them twice.
    */
-  private static String whole(Prompt prompt, Vars vars) {
+  private String whole(Prompt prompt, Vars vars) throws IOException {
     String text = vars.fill(prompt.text());
     for (Prompt.Import file : prompt.imports()) {
-      text = endingLine(text) + "\n" + quoted(file.written(), file.text());
+      if (!snapshots.leavesOut(Path.of(file.file()), Position.of(prompt.file()))) {
+        text = endingLine(text) + "\n" + quoted(file.written(), file.text());
+      }
     }
     for (Prompt.Import file : prompt.imports()) {
       text = text.replace("@" + file.written(), file.written());

@@ -1,5 +1,7 @@
 package dev.assay.git;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.assay.plan.Revision;
 import dev.assay.process.Environment;
 import dev.assay.process.Launch;
@@ -73,6 +75,18 @@ public final class Git {
             .orElse(null);
     return Optional.of(
         new Revision(commit, status.output().lines().anyMatch(line -> !line.startsWith("#"))));
+  }
+
+  /** A file's text as it is committed or staged; empty if it is neither, or git will not say. */
+  public Optional<String> staged(Path file) throws IOException {
+    Path folder = requireNonNull(file.getParent());
+    Optional<Path> git = root(folder).flatMap(_ -> Programs.find("git", folder, environment));
+    return git.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+                ask(git.get(), folder, Map.of(), "cat-file", "blob", ":./" + file.getFileName()))
+            .filter(Processes.Answer::succeeded)
+            .map(Processes.Answer::output);
   }
 
   /** Writes a path as it was at a ref into another folder, with whatever its links lead to. */

@@ -44,6 +44,7 @@ public final class SuiteReader {
           "score",
           "gate",
           "reuse-for",
+          "key-files",
           "triggers",
           "defaults",
           "cases");
@@ -327,7 +328,8 @@ public final class SuiteReader {
         suite.get("reuse-for").node() instanceof Node.Scalar scalar
                 && scalar.text().matches("0[smhd]?|never")
             ? Duration.ZERO
-            : suite.get("reuse-for").duration().orElse(Suite.Settings.DEFAULT.reuseFor()));
+            : suite.get("reuse-for").duration().orElse(Suite.Settings.DEFAULT.reuseFor()),
+        suite.get("key-files").texts());
   }
 
   private static Gate gate(Value gate) {

@@ -2,24 +2,24 @@ package dev.assay.probe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.attempt.Observation;
 import dev.assay.attempt.ProcessStatus;
+import dev.assay.masking.MaskedFolder;
 import dev.assay.process.Environment;
 import dev.assay.process.Exchange;
 import dev.assay.process.Launch;
 import dev.assay.process.Processes;
 import dev.assay.process.Programs;
 import dev.assay.sandbox.Sandbox;
+import dev.assay.secret.Secrets;
 import dev.assay.suite.Probe;
 import dev.assay.value.Digest;
 import dev.assay.value.Glob;
 import dev.assay.value.Json;
 import dev.assay.value.Problems;
-import dev.assay.value.Secrets;
 import dev.assay.value.Verdict;
 import dev.assay.value.Words;
 import dev.assay.workspace.Workspace;
@@ -30,7 +30,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +45,8 @@ public record Prober(
     Processes processes, Environment environment, Sandbox sandbox, BooleanSupplier cancelled) {
   private static final int SUMMARY_CHARS = 400;
   private static final int MOST_KEPT = 100;
+  private static final Pattern NO_ROOM =
+      Pattern.compile("(?i)no space left on device|disk quota exceeded");
   private static final Pattern FIRST_WORD =
       Pattern.compile("\\s*([A-Za-z][\\w.+-]*)(?:\\h+(?![\\h(])|$)");
   private static final Pattern SHELL_WORD =
@@ -85,7 +86,7 @@ public record Prober(
   }
 
   /** Leaves the probe's streams and kept files in a folder. */
-  public Observation.Probed run(Probe probe, Digest definition, Workspace copy, Path folder)
+  public Observation.Probed run(Probe probe, Digest definition, Workspace copy, MaskedFolder folder)
       throws IOException {
     Probe.Run run = probe.launch();
     Map<String, String> variables = environment.basicAnd(_ -> false);
@@ -118,13 +119,18 @@ public record Prober(
     }
     Duration duration =
         Duration.ofNanos(System.nanoTime() - started).truncatedTo(ChronoUnit.MILLIS);
-    Secrets secrets = environment.secrets();
+    Secrets secrets = folder.secrets();
     String output = secrets.mask(out.toString(UTF_8));
     String complaints = secrets.mask(errors.toString(UTF_8));
-    Files.writeString(Files.createDirectories(folder).resolve("stdout"), output);
-    Files.writeString(folder.resolve("stderr"), complaints);
+    folder.write("stdout", output.getBytes(UTF_8));
+    folder.write("stderr", complaints.getBytes(UTF_8));
     if (status.equals(ProcessStatus.exited(1)) && complaints.startsWith("bwrap: ")) {
       status = new ProcessStatus(ProcessStatus.End.NOT_STARTED, null, "the sandbox refused");
+    }
+    // The sandbox has a temporary folder of its own, and a probe may clear up as it fails.
+    if (!status.equals(ProcessStatus.exited(0))
+        && (copy.diskIsFull() || NO_ROOM.matcher(output + complaints).find())) {
+      status = ProcessStatus.of(ProcessStatus.End.DISK_FULL);
     }
     String said =
         Stream.of(output, complaints)
@@ -143,7 +149,7 @@ public record Prober(
             + status.describe()
             + (status.equals(ProcessStatus.exited(0)) ? "" : said),
         results(output),
-        keep(run, copy.root(), folder, secrets));
+        keep(probe, copy.root(), folder));
   }
 
   /**
@@ -170,8 +176,8 @@ public record Prober(
     return results;
   }
 
-  private static List<String> keep(Probe.Run run, Path root, Path folder, Secrets secrets)
-      throws IOException {
+  private static List<String> keep(Probe probe, Path root, MaskedFolder folder) throws IOException {
+    Probe.Run run = probe.launch();
     if (run.keep().isEmpty() || !Files.isDirectory(root, NOFOLLOW_LINKS)) {
       return List.of();
     }
@@ -186,10 +192,9 @@ public record Prober(
                     && attributes.size() <= ProcessStatus.MOST_OUTPUT
                     && wanted.test(root.relativize(path).toString()))) {
       for (Path file : files.sorted().limit(MOST_KEPT).toList()) {
-        Path copy = folder.resolve("files").resolve(root.relativize(file));
-        Files.createDirectories(requireNonNull(copy.getParent()));
-        Files.write(copy, secrets.mask(Files.readAllBytes(file), new HashSet<>()));
-        kept.add(requireNonNull(folder.getParent()).relativize(copy).toString());
+        String name = "files/" + root.relativize(file);
+        folder.write(name, Files.readAllBytes(file));
+        kept.add(probe.id() + "/" + folder.secrets().mask(name));
       }
     }
     return kept;

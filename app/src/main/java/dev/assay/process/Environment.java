@@ -1,28 +1,23 @@
 package dev.assay.process;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.assay.value.Digest;
+import dev.assay.secret.CredentialRules;
+import dev.assay.secret.KnownSecrets;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
-import dev.assay.value.Secrets;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The user's environment variables, and the parts of them that a child may have. */
 public final class Environment {
-  private static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)}");
-  private static final Pattern CREDENTIAL =
-      Pattern.compile(
-          "(?i)(^|_)(KEY|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|CUSTOM_HEADERS)($|_)");
+  private static final Pattern REFERENCE = KnownSecrets.REFERENCE;
 
   /** What any program needs to start, find its tools and reach the network. */
   private static final Pattern BASIC =
@@ -30,15 +25,11 @@ public final class Environment {
           "(?i)PATH|HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_\\w+|TZ|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|JAVA_HOME|DO_NOT_TRACK|SYSTEMROOT|COMSPEC|PATHEXT|USERPROFILE|(LOCAL)?APPDATA|PROGRAMFILES");
 
   private final Map<String, String> variables;
-  private final Map<String, String> secret = new ConcurrentHashMap<>();
+  private final KnownSecrets secrets;
 
-  private volatile @Nullable Known known;
-
-  private record Known(Map<String, String> values, Secrets secrets) {}
-
-  public Environment(Map<String, String> variables) {
+  public Environment(Map<String, String> variables, KnownSecrets secrets) {
     this.variables = Map.copyOf(variables);
-    variables.forEach(this::guardIfCredential);
+    this.secrets = secrets;
   }
 
   public Optional<String> get(String name) {
@@ -73,7 +64,7 @@ public final class Environment {
                     "the suite reads ${" + name + "}, which is not set",
                     "Set it in the environment, as in: export " + name + "=…");
               }
-              secret.put(name, value);
+              secrets.read(name, value);
               return Matcher.quoteReplacement(value);
             });
   }
@@ -92,7 +83,7 @@ public final class Environment {
         .matcher(text)
         .results()
         .map(reference -> reference.group(1))
-        .filter(name -> !CREDENTIAL.matcher(name).find())
+        .filter(name -> !CredentialRules.isCredential(name))
         .map(name -> get(name).orElse(""))
         .toList();
   }
@@ -113,15 +104,8 @@ public final class Environment {
 
   /** Whether a variable that an agent's login needs must be kept from the agent's commands. */
   public static boolean isPrivate(String name) {
-    return CREDENTIAL.matcher(name).find()
+    return CredentialRules.mentionsCredential(name)
         || name.matches("(ANTHROPIC|AWS|AZURE|GOOGLE|GCLOUD|CLOUDSDK)_\\w+");
-  }
-
-  /** Treats a value as a secret if its name says that it is one. A path to a secret is not. */
-  public void guardIfCredential(String name, String value) {
-    if (CREDENTIAL.matcher(name).find() && !value.startsWith("/")) {
-      secret.put(name, value);
-    }
   }
 
   /** Treats as secrets the keys and tokens anywhere in a tool's login or settings. */
@@ -133,21 +117,12 @@ public final class Environment {
               && !key.equals("env_key")
               && value.isTextual()
               && !value.asText().startsWith("{")) {
-            secret.put(
-                "LOGIN_" + Digest.of(value.asText()).hex().substring(0, 4),
-                value.asText().replaceFirst("^Bearer ", ""));
+            secrets.givenKey("login", value.asText());
           }
         });
   }
 
-  /** The credentials, and every value that a suite has read. */
-  public Secrets secrets() {
-    Known last = known;
-    if (last == null || !last.values.equals(secret)) {
-      Map<String, String> values = Map.copyOf(secret);
-      last = new Known(values, new Secrets(values));
-      known = last;
-    }
-    return last.secrets;
+  public KnownSecrets secrets() {
+    return secrets;
   }
 }

@@ -4,9 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * Keeps each child in a process group of its own, and ends whole groups.
  *
  * <p>Java cannot signal a group, so one small shell does it. When its input closes, as it does even
- * if Assay is killed, it ends every group that is left, so that no agent goes on spending.
+ * if Assay is killed, it ends every group that is left, so that no agent goes on spending. On Linux
+ * it also ends the daemons that have left their groups.
  */
 final class Groups implements AutoCloseable {
   private static final String KEEPER =
@@ -34,9 +40,23 @@ final class Groups implements AutoCloseable {
       for group in $live; do kill -s TERM -- "-$group"; done
       [ "$live" = ' ' ] || sleep 1
       for group in $live; do kill -s KILL -- "-$group"; done
+      # A daemon has left its group, and still has the mark.
+      for signal in TERM KILL KILL; do
+        [ -n "$1" ] || break
+        marked=$(grep -ls "^Max file locks  *$1 " /proc/[0-9]*/limits)
+        [ -n "$marked" ] || break
+        for file in $marked; do file=${file%/limits}; kill -s $signal "${file#/proc/}"; done
+        [ $signal = KILL ] || sleep 0.3
+      done
       """;
 
   private final List<String> prefix;
+
+  /** Empty where processes cannot be marked. */
+  private final String mark;
+
+  private final List<String> marking;
+
   private @Nullable Process keeper;
 
   Groups() {
@@ -59,18 +79,39 @@ final class Groups implements AutoCloseable {
                                         + "\"; exit 127",
                                     "--")))
             .orElse(List.of());
+    // Every descendant inherits a limit, whatever it does to its group, parent or environment.
+    // Linux has not enforced this one since 2.4, so its value can serve as a mark.
+    Optional<Path> prlimit =
+        Programs.find("prlimit", root, system).filter(_ -> !prefix.isEmpty() && mayMark());
+    mark = prlimit.isEmpty() ? "" : Long.toString(new Random().nextLong(1L << 40, 1L << 62));
+    marking =
+        prlimit
+            .map(program -> List.of(program.toString(), "--locks=" + mark + ":", "--"))
+            .orElse(List.of());
+  }
+
+  private static boolean mayMark() {
+    try {
+      return Pattern.compile("(?m)^Max file locks +\\w+ +unlimited")
+          .matcher(Files.readString(Path.of("/proc/self/limits")))
+          .find();
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** The command that starts a program as the leader of a new group. */
   List<String> leading(List<String> command) {
-    return Stream.concat(prefix.stream(), command.stream()).toList();
+    return Stream.of(marking, prefix, command).flatMap(List::stream).toList();
   }
 
   /** Starts the keeper, so that it is there before the first child. */
   synchronized void prepare() throws IOException {
     if (keeper == null && !prefix.isEmpty()) {
       var builder =
-          new ProcessBuilder(leading(List.of("/bin/sh", "-c", KEEPER)))
+          new ProcessBuilder(
+                  Stream.concat(prefix.stream(), Stream.of("/bin/sh", "-c", KEEPER, "sh", mark))
+                      .toList())
               .directory(new File("/"))
               .redirectError(ProcessBuilder.Redirect.DISCARD);
       builder.environment().clear();
@@ -93,6 +134,8 @@ final class Groups implements AutoCloseable {
   public synchronized void close() throws IOException {
     if (keeper != null) {
       keeper.getOutputStream().close();
+      // When the command has ended, nothing that it started is left.
+      keeper.onExit().completeOnTimeout(keeper, 5, TimeUnit.SECONDS).join();
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.assay.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.attempt.Call;
 import dev.assay.attempt.Fault;
@@ -12,11 +12,12 @@ import dev.assay.attempt.SimulatorLog;
 import dev.assay.attempt.SkillUse;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Usage;
+import dev.assay.masking.MaskedFolder;
+import dev.assay.secret.KnownSecrets;
 import dev.assay.simulator.Simulator;
 import dev.assay.suite.Models;
 import dev.assay.suite.Task;
 import dev.assay.value.Bulk;
-import dev.assay.value.Secrets;
 import dev.assay.value.Words;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,17 +29,14 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Calls an agent, and leaves the exact input, the raw streams and the answer in a folder. */
+/** Calls an agent, and leaves its input, its streams and its answer in a folder, secrets masked. */
 public final class Caller {
   /** The wall clock runs on through a sleep, and the monotonic one does not. */
   private static final Duration SLEEP = Duration.ofSeconds(30);
@@ -61,6 +59,7 @@ public final class Caller {
   /**
    * A finished call, and the agent's answer.
    *
+   * @param transcript with its secrets masked
    * @param whole whether the output itself says that the agent finished
    */
   public record Called(Call call, Transcript transcript, boolean whole) {
@@ -76,7 +75,7 @@ public final class Caller {
       boolean slept,
       @Nullable SimulatorLog log) {}
 
-  public Called call(Runner runner, @Nullable String model, Job job, Path folder)
+  public Called call(Runner runner, @Nullable String model, Job job, MaskedFolder folder)
       throws IOException {
     Instant started = clock.instant();
     long startedNanos = System.nanoTime();
@@ -129,9 +128,23 @@ public final class Caller {
   }
 
   /** Makes what it can of a call that was under way when Assay was killed. */
-  public Called salvage(Runner runner, @Nullable String model, Path folder) throws IOException {
-    Path input = folder.resolve(CallFiles.INPUT);
-    Instant started = Files.getLastModifiedTime(Files.exists(input) ? input : folder).toInstant();
+  public Called salvage(Runner runner, @Nullable String model, MaskedFolder folder)
+      throws IOException {
+    Path input = folder.path(CallFiles.INPUT);
+    Instant started =
+        Files.getLastModifiedTime(Files.exists(input) ? input : folder.path("")).toInstant();
+    // The kill may have come before any file was made, and the first release masked only at the
+    // end.
+    for (int turn = 1; turn <= turns(folder); turn++) {
+      for (String name : List.of(CallFiles.INPUT, CallFiles.OUTPUT, CallFiles.ERRORS)) {
+        byte[] left = folder.stored(CallFiles.of(turn, name));
+        if (left == null
+            ? !name.equals(CallFiles.ERRORS)
+            : !Arrays.equals(left, folder.secrets().mask(left))) {
+          folder.write(CallFiles.of(turn, name), requireNonNullElse(left, new byte[0]));
+        }
+      }
+    }
     return conclude(
         runner,
         model,
@@ -139,7 +152,7 @@ public final class Caller {
         new Ended(started, null, ProcessStatus.of(ProcessStatus.End.UNKNOWN), false, null));
   }
 
-  public Secrets secrets() {
+  public KnownSecrets secrets() {
     return host.environment().secrets();
   }
 
@@ -151,27 +164,27 @@ public final class Caller {
   }
 
   private ProcessStatus converse(
-      Runner runner, Job job, Conversation conversation, Path folder, List<OutputStream> streams)
+      Runner runner,
+      Job job,
+      Conversation conversation,
+      MaskedFolder folder,
+      List<OutputStream> streams)
       throws IOException {
     var user = new SimulatedUser(job.task().dialogue(), job.place().changed());
     var history = new ArrayList<String>();
     long deadline = System.nanoTime() + job.limits().timeout().toNanos();
     String message = job.task().text();
     for (int turn = 1; ; turn++) {
-      Path input = folder.resolve(CallFiles.of(turn, CallFiles.INPUT));
-      Path holder = requireNonNull(input.getParent());
-      if (!Files.isDirectory(holder)) {
-        Files.createDirectories(holder);
-      }
-      Files.write(input, message.getBytes(UTF_8));
+      folder.write(CallFiles.of(turn, CallFiles.INPUT), message.getBytes(UTF_8));
+      String output = CallFiles.of(turn, CallFiles.OUTPUT);
       var out =
           new SkillWatch(
-              Files.newOutputStream(input.resolveSibling(CallFiles.OUTPUT)),
+              folder.open(output, true),
               parsers.named(runner.traits().stream()),
               new SkillUse(job.workspace().toString(), job.given().installed()),
               job.limits().until());
       streams.add(out);
-      streams.add(new LateFile(input.resolveSibling(CallFiles.ERRORS)));
+      streams.add(folder.open(CallFiles.of(turn, CallFiles.ERRORS), false));
       ProcessStatus process =
           conversation.send(
               new Turn(
@@ -187,8 +200,7 @@ public final class Caller {
       if (!job.converses() || !runner.traits().can(Traits.Ability.CONVERSES)) {
         return process;
       }
-      Path output = input.resolveSibling(CallFiles.OUTPUT);
-      String answer = finishedAnswer(runner, process, output);
+      String answer = finishedAnswer(runner, process, folder, output);
       String next = answer == null ? null : user.after(answer);
       if (answer == null || next == null) {
         return process;
@@ -199,73 +211,71 @@ public final class Caller {
   }
 
   /** The answer to one message; null if the turn did not end as usual. */
-  private @Nullable String finishedAnswer(Runner runner, ProcessStatus process, Path output)
-      throws IOException {
-    try (var _ = Bulk.await(output.toFile().length())) {
-      Transcript reply =
-          parsers
-              .named(runner.traits().stream())
-              .parse(new String(Files.readAllBytes(output), UTF_8));
+  private @Nullable String finishedAnswer(
+      Runner runner, ProcessStatus process, MaskedFolder folder, String output) throws IOException {
+    try (var _ = Bulk.await(folder.path(output).toFile().length())) {
+      Transcript reply = parsers.named(runner.traits().stream()).parse(text(folder.real(output)));
       return Outcomes.decide(process, reply, "", false).equals(Outcome.Completed.NORMALLY)
           ? reply.answer()
           : null;
     }
   }
 
-  private Called conclude(Runner runner, @Nullable String model, Path folder, Ended ended)
+  private Called conclude(Runner runner, @Nullable String model, MaskedFolder folder, Ended ended)
       throws IOException {
-    try (var _ = Bulk.await(folder.resolve(CallFiles.OUTPUT).toFile().length())) {
+    try (var _ = Bulk.await(folder.path(CallFiles.OUTPUT).toFile().length())) {
       return read(runner, model, folder, ended);
     }
   }
 
-  private Called read(Runner runner, @Nullable String model, Path folder, Ended ended)
+  private Called read(Runner runner, @Nullable String model, MaskedFolder folder, Ended ended)
       throws IOException {
-    Secrets secrets = secrets();
-    var masked = new TreeSet<String>();
-    var files = new HashMap<String, byte[]>();
-    String errors = "";
-    for (int turn = 1;
-        turn == 1 || Files.exists(folder.resolve(CallFiles.of(turn, CallFiles.INPUT)));
-        turn++) {
-      for (String name :
-          List.of(CallFiles.of(turn, CallFiles.INPUT), CallFiles.of(turn, CallFiles.OUTPUT))) {
-        files.put(name, mask(folder.resolve(name), secrets, masked));
-      }
-      Path stream = folder.resolve(CallFiles.of(turn, CallFiles.ERRORS));
-      errors =
-          Files.exists(stream)
-              ? Words.tail(new String(mask(stream, secrets, masked), UTF_8), 4000)
-              : "";
-    }
-    Transcript transcript = parsers.read(runner.traits().stream(), files::get);
-    Files.write(folder.resolve(CallFiles.ANSWER), transcript.answer().getBytes(UTF_8));
-    Transcript.Identity seen = transcript.identity();
-    var identity =
-        new Transcript.Identity(
-            seen.agentVersion() != null ? seen.agentVersion() : runner.version(),
-            seen.servedModels(),
-            seen.offered());
-    Outcome outcome = Outcomes.decide(ended.process, transcript, errors, ended.slept);
-    if (ended.log != null && ended.log.breakdown() != null && outcome.usable()) {
+    String errors = CallFiles.of(turns(folder), CallFiles.ERRORS);
+    Transcript real = parsers.read(runner.traits().stream(), folder::real);
+    Outcome outcome = outcome(runner, ended, real, folder.real(errors));
+    Transcript shown = real;
+    if (!folder.masked().isEmpty()) {
+      shown = parsers.read(runner.traits().stream(), folder::stored);
+      // An error quotes the output, and a quote may end in the middle of a secret.
+      Outcome masked = outcome(runner, ended, shown, folder.stored(errors));
       outcome =
-          new Outcome.Errored(
-              Fault.CRASH, "the case's MCP server failed: " + secrets.mask(ended.log.breakdown()));
-    } else if (ended.log != null && outcome instanceof Outcome.Completed) {
-      outcome = verified(ended.log, transcript, runner).orElse(outcome);
+          outcome instanceof Outcome.Errored && masked instanceof Outcome.Errored
+              ? masked
+              : outcome;
     }
-    return new Called(
+    folder.write(CallFiles.ANSWER, shown.answer().getBytes(UTF_8));
+
+    Transcript.Identity seen = real.identity();
+    var call =
         new Call(
             ended.started.truncatedTo(ChronoUnit.MILLIS),
             ended.duration,
             outcome,
             ended.process,
-            transcript.transport(),
-            priced(transcript.usage(), seen.servedModels(), model),
-            identity,
-            List.copyOf(masked)),
-        transcript,
-        Outcome.Completed.NORMALLY.equals(transcript.ending()));
+            shown.transport(),
+            priced(real.usage(), seen.servedModels(), model),
+            new Transcript.Identity(
+                seen.agentVersion() != null ? seen.agentVersion() : runner.version(),
+                seen.servedModels(),
+                seen.offered()),
+            List.of());
+    return new Called(
+        folder.secrets().mask(call).alsoMasking(folder.masked()),
+        shown,
+        Outcome.Completed.NORMALLY.equals(real.ending()));
+  }
+
+  private static Outcome outcome(
+      Runner runner, Ended ended, Transcript transcript, byte @Nullable [] errors) {
+    Outcome outcome =
+        Outcomes.decide(ended.process, transcript, Words.tail(text(errors), 4000), ended.slept);
+    if (ended.log != null && ended.log.breakdown() != null && outcome.usable()) {
+      return new Outcome.Errored(
+          Fault.CRASH, "the case's MCP server failed: " + ended.log.breakdown());
+    }
+    return ended.log != null && outcome instanceof Outcome.Completed
+        ? verified(ended.log, transcript, runner).orElse(outcome)
+        : outcome;
   }
 
   /**
@@ -289,13 +299,15 @@ public final class Caller {
         .orElse(usage);
   }
 
-  private static byte[] mask(Path file, Secrets secrets, Set<String> masked) throws IOException {
-    boolean exists = Files.exists(file);
-    byte[] raw = exists ? Files.readAllBytes(file) : new byte[0];
-    byte[] clean = secrets.mask(raw, masked);
-    if (!exists || !Arrays.equals(raw, clean)) {
-      Files.write(file, clean);
+  private static int turns(MaskedFolder folder) {
+    int turns = 1;
+    while (Files.exists(folder.path(CallFiles.of(turns + 1, CallFiles.INPUT)))) {
+      turns++;
     }
-    return clean;
+    return turns;
+  }
+
+  private static String text(byte @Nullable [] bytes) {
+    return bytes == null ? "" : new String(bytes, UTF_8);
   }
 }

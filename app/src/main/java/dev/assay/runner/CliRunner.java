@@ -54,9 +54,9 @@ public abstract class CliRunner implements Runner {
   /** Where a cloud's login is kept, by the variables that show the CLI to be using that cloud. */
   private static final Map<String, String> CLOUD_FOLDERS =
       Map.of(
-          "AWS_\\w+|\\w+_USE_BEDROCK",
+          "AWS_\\w+|\\w+_USE_(BEDROCK|MANTLE|ANTHROPIC_AWS)",
           ".aws",
-          "\\w+_USE_VERTEX(AI)?|VERTEX_\\w+",
+          "\\w+_USE_(VERTEX(AI)?|ANTHROPIC_GOOGLE_CLOUD)|VERTEX_\\w+",
           ".config/gcloud",
           "AZURE_\\w+|\\w+_USE_FOUNDRY",
           ".azure");
@@ -66,6 +66,7 @@ public abstract class CliRunner implements Runner {
   protected final Host host;
   private final Product product;
   private @Nullable Health health;
+  private volatile List<String> shielding = List.of();
 
   /**
    * The facts about one CLI.
@@ -107,6 +108,13 @@ public abstract class CliRunner implements Runner {
    */
   protected abstract List<Path> loginFiles();
 
+  /**
+   * Whether it renews those files by locking and renaming, which it can do only in their folder.
+   */
+  protected boolean needsLoginFolder() {
+    return false;
+  }
+
   /** Further files of the user's that it must be able to read there. */
   protected List<Path> supportFiles() {
     return List.of();
@@ -140,6 +148,25 @@ public abstract class CliRunner implements Runner {
           product.title + " does not start in the sandbox: " + Words.excerpt(answer.errors(), 200),
           "It may need files that the sandbox hides. Pass --sandbox off to run without one.");
     }
+    if (needsLoginFolder()) {
+      // Some systems allow no sandbox within another.
+      List<String> prefix = sandbox.shielding(loginFiles());
+      List<String> trial = Stream.concat(prefix.stream(), Stream.of("/bin/sh", "-c", ":")).toList();
+      shielding =
+          host.processes()
+                  .ask(
+                      sandbox.wrap(
+                          new Launch(trial, Path.of("/"), variables),
+                          exposure(variables, List.of())))
+                  .succeeded()
+              ? prefix
+              : List.of();
+    }
+  }
+
+  /** The start of a command that keeps another away from the login's folder; empty for none. */
+  protected final List<String> shielding() {
+    return shielding;
   }
 
   /** A file that a variable names, such as a certificate, is there for the CLI to read. */
@@ -161,7 +188,10 @@ public abstract class CliRunner implements Runner {
                     host.environment().home().map(home -> home.resolve(cloud.getValue())).stream());
     return new Sandbox.Exposure(
         Stream.of(named, clouds, supportFiles().stream()).flatMap(paths -> paths).toList(),
-        Stream.concat(loginFiles().stream(), writable.stream()).toList(),
+        Stream.concat(
+                needsLoginFolder() ? Stream.empty() : loginFiles().stream(), writable.stream())
+            .toList(),
+        needsLoginFolder() ? loginFiles() : List.of(),
         true);
   }
 
@@ -184,9 +214,8 @@ public abstract class CliRunner implements Runner {
     } else if (version != null && login == null) {
       problems.error(null, product.title + " is not logged in", product.logIn);
     }
-    for (Path file : login == null ? List.<Path>of() : loginFiles()) {
-      host.environment()
-          .guard(Files.isRegularFile(file) ? settings(file) : MissingNode.getInstance());
+    if (login != null) {
+      guardLogin();
     }
     List<String> leaks =
         Stream.concat(product.machineWide.stream().map(Path::of), ownLeaks().stream())
@@ -195,6 +224,13 @@ public abstract class CliRunner implements Runner {
             .toList();
     health = new Health(program, version, product.tested, login, leaks, problems.all());
     return health;
+  }
+
+  private void guardLogin() throws IOException {
+    for (Path file : loginFiles()) {
+      host.environment()
+          .guard(Files.isRegularFile(file) ? settings(file) : MissingNode.getInstance());
+    }
   }
 
   private @Nullable String versionOf(Path program, Problems problems) throws IOException {
@@ -282,6 +318,8 @@ public abstract class CliRunner implements Runner {
                 .filter(Files::isDirectory)
                 .ifPresent(found -> variables.putIfAbsent(name, found.toString())));
     variables.putAll(host.environment().expand(agent.env()));
+    // To a CLI an empty variable is not set, and CI systems make one of each missing secret.
+    variables.values().removeIf(String::isEmpty);
     return variables;
   }
 
@@ -300,7 +338,8 @@ public abstract class CliRunner implements Runner {
   protected final Optional<String> variable(String name) {
     return Optional.ofNullable(agent.env().get(name))
         .map(host.environment()::expand)
-        .or(() -> host.environment().get(name));
+        .or(() -> host.environment().get(name))
+        .filter(value -> !value.isEmpty());
   }
 
   /** The folder that a variable names, or else one in the user's home. */
@@ -323,6 +362,8 @@ public abstract class CliRunner implements Runner {
   /** The CLI with these arguments and then the suite's, in the job's workspace. */
   protected final Launch launch(Job job, List<String> arguments, Map<String, String> variables)
       throws IOException {
+    // An earlier attempt may have renewed the tokens.
+    guardLogin();
     var all = new TreeMap<>(variables);
     // Apart from the CLI's own settings, which its commands must not be able to write to.
     all.put("TMPDIR", job.litter().toString());

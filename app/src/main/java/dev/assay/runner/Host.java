@@ -5,6 +5,7 @@ import dev.assay.process.Launch;
 import dev.assay.process.Processes;
 import dev.assay.process.Programs;
 import dev.assay.provider.Web;
+import dev.assay.secret.KnownSecrets;
 import dev.assay.simulator.Simulator;
 import dev.assay.suite.Simulation;
 import dev.assay.suite.Vars;
@@ -23,8 +24,8 @@ import java.util.Optional;
  */
 public record Host(Processes processes, Web web, Environment environment, Path suiteFolder)
     implements AutoCloseable {
-  public static Host of(Map<String, String> variables, Path suiteFolder) {
-    var environment = new Environment(variables);
+  public static Host of(Map<String, String> variables, KnownSecrets secrets, Path suiteFolder) {
+    var environment = new Environment(variables, secrets);
     return new Host(new Processes(), new Web(environment::get), environment, suiteFolder);
   }
 

@@ -50,6 +50,14 @@ public interface Runner {
     return "not-needed";
   }
 
+  /** Whether the agent could learn any of the user's variables, and not just those it is given. */
+  default boolean seesEnvironment(Sandbox sandbox, Task task) {
+    // The user's own MCP server has them all, and so does the process of Assay itself.
+    return (task.simulation() != null && task.simulation().server() != null)
+        || (inForce(task.access()) == Access.SHELL
+            && confinement(sandbox, task.access()).equals(Sandbox.NONE));
+  }
+
   /** Whether a later message reaches it as part of the same conversation. */
   default boolean remembers() {
     return traits().can(Traits.Ability.CONVERSES);

@@ -1,5 +1,6 @@
 package dev.assay.sandbox;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import dev.assay.process.Environment;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +29,13 @@ import java.util.stream.Stream;
  * Ending its process group ends all that is in it.
  */
 public final class Bubblewrap implements Sandbox {
+  /**
+   * Locks and files that are being written. They must be shared, and covering one that is gone by
+   * then would create it in the user's folder.
+   */
+  private static final Pattern PASSING =
+      Pattern.compile("\\.lock|\\.tmp|^\\.auth-|-(?:wal|shm|journal)$");
+
   /** Hidden, but writable in a copy that is thrown away, since programs expect to write there. */
   private final List<Path> scratch;
 
@@ -153,7 +162,60 @@ public final class Bubblewrap implements Sandbox {
         mounts.add(new Mount(path, List.of("--ro-bind", "/dev/null", path.toString())));
       }
     }
+    for (Path login : exposure.logins()) {
+      share(login, shown, mounts);
+      if (Files.isSymbolicLink(login) && Files.exists(login)) {
+        share(login.toRealPath(), shown, mounts);
+      }
+    }
     return mounts;
+  }
+
+  /** Shows a login's real folder, with a cover on everything in it but the login and its locks. */
+  private void share(Path login, List<Path> shown, List<Mount> mounts) throws IOException {
+    Path folder = requireNonNull(login.getParent());
+    if (!Files.exists(login)) {
+      return;
+    }
+    if (scratch.contains(folder) || secret.contains(folder)) {
+      mounts.add(new Mount(login, List.of("--bind", login.toString(), login.toString())));
+      return;
+    }
+    mounts.add(new Mount(folder, List.of("--bind", folder.toString(), folder.toString())));
+    try (Stream<Path> entries = Files.list(folder)) {
+      entries
+          .filter(
+              entry ->
+                  !entry.equals(login)
+                      && !shown.contains(entry)
+                      && !Files.isSymbolicLink(entry)
+                      && !PASSING.matcher(String.valueOf(entry.getFileName())).find())
+          .forEach(
+              entry ->
+                  mounts.add(
+                      new Mount(
+                          entry,
+                          Files.isDirectory(entry)
+                              ? List.of("--tmpfs", entry.toString())
+                              : List.of("--ro-bind", "/dev/null", entry.toString()))));
+    }
+  }
+
+  @Override
+  public List<String> shielding(List<Path> loginFiles) {
+    var command =
+        new ArrayList<>(
+            List.of(
+                program.toString(), "--unshare-user", "--cap-drop", "ALL", "--dev-bind", "/", "/"));
+    for (Path login : loginFiles) {
+      String folder = String.valueOf(login.getParent());
+      command.addAll(List.of("--ro-bind", folder, folder));
+      if (Files.isRegularFile(login, NOFOLLOW_LINKS)) {
+        command.addAll(List.of("--ro-bind", "/dev/null", login.toString()));
+      }
+    }
+    command.add("--");
+    return command;
   }
 
   private boolean isHidden(Path path) {

@@ -16,12 +16,28 @@ public interface Sandbox {
   Launch wrap(Launch launch, Exposure exposure) throws IOException;
 
   /**
-   * What a confined program may reach, besides the system's own files and the programs on its PATH.
+   * The start of a command that runs another, from within the sandbox, with a folder of logins
+   * read-only and its login files hidden. Empty if that cannot be done here.
    */
-  record Exposure(List<Path> readable, List<Path> writable, boolean network) {
+  default List<String> shielding(List<Path> loginFiles) {
+    return List.of();
+  }
+
+  /**
+   * What a confined program may reach, besides the system's own files and the programs on its PATH.
+   *
+   * @param logins files that it renews by locking and renaming, for which it needs their folder.
+   *     All else in that folder stays hidden
+   */
+  record Exposure(List<Path> readable, List<Path> writable, List<Path> logins, boolean network) {
     public Exposure {
       readable = List.copyOf(readable);
       writable = List.copyOf(writable);
+      logins = List.copyOf(logins);
+    }
+
+    public Exposure(List<Path> readable, List<Path> writable, boolean network) {
+      this(readable, writable, List.of(), network);
     }
   }
 

@@ -42,9 +42,13 @@ public final class Disk {
 
   /** Makes a file appear whole or not at all. Derived files need no sync. */
   static void publish(Path file, Record record, boolean sync) throws IOException {
+    publish(file, out -> Records.write(record, out), sync);
+  }
+
+  static void publish(Path file, UserFiles.Content content, boolean sync) throws IOException {
     Path draft = file.resolveSibling("." + file.getFileName() + ".draft");
     try (OutputStream out = Files.newOutputStream(draft)) {
-      Records.write(record, out);
+      content.writeTo(out);
     }
     if (sync) {
       sync(draft);

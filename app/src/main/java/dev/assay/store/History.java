@@ -53,11 +53,18 @@ public record History(Path file) {
       if (old.contains('"' + line.run().text() + '"')) {
         return false;
       }
-      java.nio.channels.Channels.newOutputStream(channel)
-          .write(
-              ((old.isEmpty() || old.endsWith("\n") ? "" : "\n") + Records.line(line) + "\n")
-                  .getBytes(UTF_8));
-      channel.force(true);
+      long size = channel.size();
+      try {
+        java.nio.channels.Channels.newOutputStream(channel)
+            .write(
+                ((old.isEmpty() || old.endsWith("\n") ? "" : "\n") + Records.line(line) + "\n")
+                    .getBytes(UTF_8));
+        channel.force(true);
+      } catch (IOException e) {
+        // A full disk must not leave half a line in a tracked file.
+        channel.truncate(size);
+        throw e;
+      }
       return true;
     }
   }

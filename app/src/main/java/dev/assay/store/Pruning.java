@@ -1,6 +1,6 @@
 package dev.assay.store;
 
-import dev.assay.plan.Slot;
+import dev.assay.value.ProblemException;
 import dev.assay.value.RunId;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,18 +12,22 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * What can go from a store: old runs that no remaining run reuses, and the blobs that then belong
  * to none.
+ *
+ * @param unfinished the folders of merges and imports that saved no run
  */
-public record Pruning(Store store, List<RunId> runs, List<RunId> reused, List<Path> blobs) {
+public record Pruning(
+    Store store, List<RunId> runs, List<RunId> reused, List<RunId> unfinished, List<Path> blobs) {
   /** A command that is still planning has stored blobs that no plan names yet. */
   private static final Duration GRACE = Duration.ofDays(1);
 
@@ -32,53 +36,86 @@ public record Pruning(Store store, List<RunId> runs, List<RunId> reused, List<Pa
 
   /** Changes nothing. It fails on a remaining plan that cannot be read, whose needs are unknown. */
   public static Pruning of(Store store, Instant now, Duration age) throws IOException {
-    var old = new TreeSet<RunId>();
+    return among(store, now, age, _ -> true);
+  }
+
+  private static Pruning among(Store store, Instant now, Duration age, Predicate<RunId> mayGo)
+      throws IOException {
+    var old = new LinkedHashSet<RunId>();
     var needed = new ArrayDeque<RunId>();
     for (RunId id : store.runs()) {
-      (store.run(id).lastAttempted().isBefore(now.minus(age)) ? old : needed).add(id);
+      (mayGo.test(id) && store.run(id).lastAttempted().isBefore(now.minus(age)) ? old : needed)
+          .add(id);
     }
     var reused = new ArrayList<RunId>();
     while (!needed.isEmpty()) {
-      store.run(needed.pop()).plan().slots().stream()
-          .flatMap(slot -> Stream.ofNullable(slot.reuse()))
-          .flatMap(
-              reuse ->
-                  Stream.concat(Stream.of(reuse.run()), reuse.via().stream().map(Slot.Filed::run)))
-          .forEach(
-              id -> {
-                if (old.remove(id)) {
-                  reused.add(id);
-                  needed.add(id);
-                }
-              });
-    }
-    return new Pruning(store, List.copyOf(old), reused, unreferenced(store, old, now));
-  }
-
-  /** Removes nothing if another process is working on one of the runs. */
-  public void carryOut() throws IOException {
-    for (RunId id : runs) {
-      store.run(id).lock().close();
-    }
-    Path folder = store.root().resolve("runs");
-    // Newest first and by renaming, so that a kill leaves no half run, and none that reuses a lost
-    // one.
-    for (RunId id : runs.reversed()) {
-      try (var _ = store.run(id).lock()) {
-        Files.move(store.run(id).path(), folder.resolve(DOOMED + id));
+      for (RunId id : store.run(needed.pop()).plan().reusedRuns()) {
+        if (old.remove(id)) {
+          reused.add(id);
+          needed.add(id);
+        }
       }
     }
+    return new Pruning(
+        store, List.copyOf(old), reused, store.unfinished(), unreferenced(store, old, now));
+  }
+
+  /**
+   * Removes those of the runs that can still go, since another command may have taken one up while
+   * the user was asked, and gives what it removed. It removes nothing if a process is working on
+   * one.
+   */
+  public Pruning carryOut(Instant now, Duration age) throws IOException {
+    Path folder = store.root().resolve("runs");
+    if (!Files.isDirectory(folder)) {
+      return this;
+    }
+    Pruning done =
+        store.order().locked(() -> among(store, now, age, runs::contains).setAside(folder, reused));
     for (String name : Disk.names(folder)) {
-      if (name.startsWith(DOOMED)) {
+      if (name.startsWith(DOOMED) && RunId.isValid(name.substring(DOOMED.length()))) {
         Disk.remove(folder.resolve(name));
       }
     }
     Instant cutoff = Instant.now().minus(GRACE);
-    for (Path blob : blobs) {
-      // Another command may have taken it up since it was listed.
+    for (Path blob : done.blobs) {
+      // A command that is still planning may have taken it up since.
       if (Files.exists(blob) && Files.getLastModifiedTime(blob).toInstant().isBefore(cutoff)) {
         Files.delete(blob);
       }
+    }
+    return done;
+  }
+
+  private Pruning setAside(Path folder, List<RunId> keptBefore) throws IOException {
+    for (RunId id : runs) {
+      store.run(id).lock().close();
+    }
+    // Newest first and by renaming, so that a kill leaves no half run, and none that reuses a lost
+    // one.
+    for (RunId id : runs.reversed()) {
+      setAside(id, folder);
+    }
+    var abandoned = new ArrayList<RunId>();
+    for (RunId id : unfinished) {
+      try {
+        setAside(id, folder);
+        abandoned.add(id);
+      } catch (ProblemException e) {
+        // Its lock is held, so the merge or import is still at work.
+      }
+    }
+    return new Pruning(
+        store,
+        runs,
+        Stream.concat(keptBefore.stream(), reused.stream()).distinct().toList(),
+        abandoned,
+        blobs);
+  }
+
+  private void setAside(RunId id, Path folder) throws IOException {
+    try (var _ = store.run(id).lock()) {
+      Files.move(store.run(id).path(), folder.resolve(DOOMED + id));
     }
   }
 
@@ -89,9 +126,13 @@ public record Pruning(Store store, List<RunId> runs, List<RunId> reused, List<Pa
     var open = new ArrayDeque<Path>();
     for (Path blob : files(store.root().resolve("blobs"), 2)) {
       String name = String.valueOf(Disk.parent(blob).getFileName()) + blob.getFileName();
+      // The folder may be the user's, with files of their own in it.
+      if (!Blobs.isBlob(blob) && !Blobs.isDraft(blob)) {
+        continue;
+      }
       if (Files.getLastModifiedTime(blob).toInstant().isAfter(now.minus(GRACE))) {
         open.add(blob);
-      } else if (!name.endsWith(".gitignore")) {
+      } else {
         unmarked.put(name, blob);
       }
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.assay.format.Records;
 import dev.assay.plan.Grading;
 import dev.assay.plan.Plan;
+import dev.assay.secret.Secrets;
 import dev.assay.value.AttemptId;
 import dev.assay.value.Digest;
 import dev.assay.value.Json;
@@ -11,6 +12,7 @@ import dev.assay.value.Position;
 import dev.assay.value.ProblemException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -54,7 +56,7 @@ public final class RunFolder {
   public Lock lock() throws IOException {
     FileChannel channel =
         FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    if (channel.tryLock() == null) {
+    if (!tryLock(channel)) {
       channel.close();
       throw new ProblemException(
           "another Assay process is working on run " + path.getFileName(),
@@ -62,6 +64,14 @@ public final class RunFolder {
               + " meanwhile.");
     }
     return channel::close;
+  }
+
+  private static boolean tryLock(FileChannel channel) throws IOException {
+    try {
+      return channel.tryLock() != null;
+    } catch (OverlappingFileLockException e) {
+      return false;
+    }
   }
 
   /** For workers, who share the run. */
@@ -104,8 +114,11 @@ public final class RunFolder {
     return Sealed.trusting(attemptFolder(id));
   }
 
-  public Staging stageAttempt(AttemptId id) throws IOException {
-    return staging(id.toString(), attemptFolder(id));
+  public Staging stageAttempt(AttemptId id, Secrets secrets) throws IOException {
+    return new Staging(
+        Files.createDirectories(path.resolve("staging").resolve(id.toString())),
+        attemptFolder(id),
+        secrets);
   }
 
   public Series judgments(AttemptId id) {
@@ -130,6 +143,11 @@ public final class RunFolder {
         path.resolve("explanations"), path.resolve("staging").resolve("explanation~"));
   }
 
+  /** The limits that took the place of the plan's. */
+  public Series budgets() {
+    return new Series(path.resolve("budgets"), path.resolve("staging").resolve("budget~"));
+  }
+
   public Series shares() {
     return new Series(path.resolve("shares"), path.resolve("staging").resolve("share~"));
   }
@@ -151,6 +169,10 @@ public final class RunFolder {
   /** The page and the summary are derived, and are replaced whenever the result changes. */
   public Path report() {
     return path.resolve("report.html");
+  }
+
+  public void writeReport(UserFiles.Content page) throws IOException {
+    Disk.publish(report(), page, false);
   }
 
   public void summarise(Record summary) throws IOException {
@@ -187,42 +209,46 @@ public final class RunFolder {
       return Sealed.open(folder.resolve(Integer.toString(number)));
     }
 
-    public Staging stage(int number) throws IOException {
+    public Staging stage(int number, Secrets secrets) throws IOException {
       return new Staging(
           Files.createDirectories(Path.of(stagingPrefix.toString() + number)),
-          folder.resolve(Integer.toString(number)));
+          folder.resolve(Integer.toString(number)),
+          secrets);
     }
 
     /** Starts again, for work that costs nothing. */
-    public Staging restage(int number) throws IOException {
-      Disk.remove(stage(number).folder());
-      return stage(number);
+    public Staging restage(int number, Secrets secrets) throws IOException {
+      stage(number, secrets).discard();
+      return stage(number, secrets);
     }
   }
 
   /** Only the holder of the lock may ask, since to anyone else these may be work in progress. */
-  public List<Leftover> leftovers() throws IOException {
+  public List<Leftover> leftovers(Secrets secrets) throws IOException {
     var leftovers = new ArrayList<Leftover>();
     for (String name : Disk.names(path.resolve("staging"))) {
       Matcher judgment = STAGED_JUDGMENT.matcher(name);
       Integer number = judgment.matches() ? Integer.valueOf(judgment.group(2)) : null;
       AttemptId id = AttemptId.parse(number == null ? name : judgment.group(1)).orElse(null);
       if (id != null) {
-        leftover(id, number).ifPresent(leftovers::add);
+        leftover(id, number, secrets).ifPresent(leftovers::add);
       }
     }
     return leftovers;
   }
 
   /** Only the holder of the lock, or of the slot's claim, may ask. */
-  public Optional<Leftover> leftover(AttemptId id, @Nullable Integer judgment) throws IOException {
+  public Optional<Leftover> leftover(AttemptId id, @Nullable Integer judgment, Secrets secrets)
+      throws IOException {
     if (!Files.exists(
         path.resolve("staging").resolve(id + (judgment == null ? "" : "@" + judgment)))) {
       return Optional.empty();
     }
     return Optional.of(
         new Leftover(
-            id, judgment, judgment == null ? stageAttempt(id) : judgments(id).stage(judgment)));
+            id,
+            judgment,
+            judgment == null ? stageAttempt(id, secrets) : judgments(id).stage(judgment, secrets)));
   }
 
   /** The gradings that were adopted after the plan's own, in order. */
@@ -253,10 +279,6 @@ public final class RunFolder {
 
   private Path gradesFolder(int number) {
     return path.resolve("grades").resolve(Integer.toString(number));
-  }
-
-  private Staging staging(String name, Path destination) throws IOException {
-    return new Staging(Files.createDirectories(path.resolve("staging").resolve(name)), destination);
   }
 
   private static List<Integer> numbers(Path folder) throws IOException {

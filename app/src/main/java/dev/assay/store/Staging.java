@@ -3,6 +3,8 @@ package dev.assay.store;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.assay.format.Records;
+import dev.assay.masking.MaskedFolder;
+import dev.assay.secret.Secrets;
 import dev.assay.value.Digest;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,33 +12,42 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 
 /** A folder in which an attempt or judgment is written. That it exists records the start. */
 public final class Staging {
   private final Path folder;
   private final Path destination;
 
-  Staging(Path folder, Path destination) {
+  private final MaskedFolder files;
+
+  Staging(Path folder, Path destination, Secrets secrets) {
+    files = new MaskedFolder(folder, secrets);
     this.folder = folder;
     this.destination = destination;
   }
 
-  public Path folder() {
-    return folder;
+  /** The only way to write here. */
+  public MaskedFolder files() {
+    return files;
   }
 
-  /** Adds a further record, passed through a filter. */
-  public void write(String name, Record record, UnaryOperator<byte[]> filter) throws IOException {
-    Files.write(folder.resolve(name), filter.apply(Records.write(record)));
+  /** Gives up work that cost nothing. */
+  public void discard() throws IOException {
+    Disk.remove(folder);
+  }
+
+  /** Adds a further record. */
+  public void write(String name, Record record) throws IOException {
+    files.write(name, Records.write(record));
   }
 
   /** Adds the record, seals and syncs every file, and commits the folder by renaming it. */
   public Sealed commit(String name, Record record) throws IOException {
-    Files.write(folder.resolve(name), Records.write(record));
-    var files = new TreeMap<String, Digest>();
-    long size = gather(folder, "", files);
-    var seal = new Seal(files);
+    // Text by text, since the ids in it must stay as they are.
+    Files.write(folder.resolve(name), Records.write(files.secrets().mask(record)));
+    var digests = new TreeMap<String, Digest>();
+    long size = gather(folder, "", digests);
+    var seal = new Seal(digests);
     Disk.write(folder.resolve(Seal.FILE), Records.write(seal));
     return publish(seal, size);
   }
@@ -79,6 +90,7 @@ public final class Staging {
     // Renaming onto a folder that has files in it fails, so nothing is ever replaced.
     Files.move(folder, destination, StandardCopyOption.ATOMIC_MOVE);
     Disk.sync(parent);
+    files.movedTo(destination);
     return new Sealed(destination, seal, size);
   }
 }

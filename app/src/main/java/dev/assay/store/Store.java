@@ -1,7 +1,12 @@
 package dev.assay.store;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.assay.format.Records;
 import dev.assay.plan.Plan;
+import dev.assay.secret.KnownSecrets;
+import dev.assay.secret.Withheld;
 import dev.assay.value.Digest;
 import dev.assay.value.ProblemException;
 import dev.assay.value.RunId;
@@ -11,51 +16,110 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The folder that holds every run. Reading it creates nothing. */
 public final class Store {
+  /** All that a run's folder can hold before its plan is saved. */
+  private static final Set<String> BEFORE_THE_PLAN =
+      Set.of(
+          "attempts",
+          "observations",
+          "judgments",
+          "reviews",
+          "staging",
+          "lock",
+          ".plan.json.draft");
+
   private final Path root;
   private final Path runs;
   private final Blobs blobs;
+  private final RunOrder order;
 
-  public Store(Path root) {
-    this(root.toAbsolutePath().normalize(), root.toAbsolutePath().normalize().resolve("runs"));
+  private final KnownSecrets secrets;
+
+  /** Takes the secrets that must not be stored. */
+  public Store(Path root, KnownSecrets secrets) {
+    this(
+        root.toAbsolutePath().normalize(),
+        root.toAbsolutePath().normalize().resolve("runs"),
+        secrets);
   }
 
-  private Store(Path root, Path runs) {
+  private Store(Path root, Path runs, KnownSecrets secrets) {
     this.root = root;
     this.runs = runs;
-    blobs = new Blobs(root.resolve("blobs"));
+    this.secrets = secrets;
+    order = new RunOrder(runs.resolve(".order.jsonl"));
+    blobs = new Blobs(root.resolve("blobs"), secrets);
   }
 
   /** The same blobs and cache, for runs that are not to be kept. */
   public Store withRunsIn(Path folder) {
-    return new Store(root, folder);
+    return new Store(root, folder, secrets);
   }
 
-  /** The tree that a setup with this digest gave, if it is remembered and all there. */
-  public Optional<Digest> prepared(Digest setup) {
+  /** The same folder, for a process that goes on to the work of another suite. */
+  public Store withoutSuiteSecrets() {
+    return new Store(root, runs, secrets.fresh());
+  }
+
+  /**
+   * Learns the secrets that stored inputs hold, so that they are masked in what an agent writes.
+   */
+  public void recall(Withheld withheld) throws IOException {
+    secrets.note(withheld);
+    for (Map.Entry<String, String> file : withheld.keyFiles().entrySet()) {
+      secrets.givenFile(
+          file.getValue(),
+          blobs.filling(withheld.values()::contains).read(new Digest(file.getKey())));
+    }
+  }
+
+  public KnownSecrets secrets() {
+    return secrets;
+  }
+
+  /** What a setup with this digest gave, if it is remembered, all there, and can be filled in. */
+  public Optional<Prepared> prepared(Digest setup) {
     Path file = root.resolve("cache").resolve(setup + ".json");
     try {
-      Digest tree = Records.read(Files.readAllBytes(file), Prepared.class, file).tree;
-      return Optional.of(tree).filter(_ -> blobs.holds(tree));
+      return Optional.of(Records.read(Files.readAllBytes(file), Prepared.class, file))
+          .filter(
+              known ->
+                  known.withheld.values().stream().allMatch(secrets::knows)
+                      && known.withheld.keyFiles().keySet().stream()
+                          .allMatch(hex -> blobs.has(new Digest(hex)))
+                      && blobs.holds(known.tree));
     } catch (IOException e) {
       return Optional.empty();
     }
   }
 
-  public void rememberPrepared(Digest setup, Digest tree) throws IOException {
+  public void rememberPrepared(Digest setup, Prepared prepared) throws IOException {
     Files.write(
         Files.createDirectories(root.resolve("cache")).resolve(setup + ".json"),
-        Records.write(new Prepared(tree)));
+        Records.write(prepared));
   }
 
+  /**
+   * A tree that is slow to make.
+   *
+   * @param leftOut the key files that are not in it
+   */
   @Stored("Prepared")
-  record Prepared(Digest tree) {}
+  public record Prepared(Digest tree, Withheld withheld, List<String> leftOut) {
+    public Prepared {
+      withheld = requireNonNullElse(withheld, Withheld.NOTHING);
+      leftOut = List.copyOf(leftOut);
+    }
+  }
 
   /** Keeps a digest of something from the environment from being looked up in a table. */
   public String salt() throws IOException {
@@ -102,7 +166,9 @@ public final class Store {
             : Stream.of("blobs", "cache", "drafts", "versions", "calibrations", "runs")
                 .map(root::resolve)
                 .toList()) {
-      Files.writeString(Files.createDirectories(folder).resolve(".gitignore"), "*\n");
+      if (Disk.names(folder).isEmpty()) {
+        Files.writeString(Files.createDirectories(folder).resolve(".gitignore"), "*\n");
+      }
     }
     Files.createDirectories(root.resolve("runs"));
   }
@@ -110,26 +176,70 @@ public final class Store {
   /** Saves a plan, and with that the run exists. */
   public RunFolder save(Plan plan) throws IOException {
     RunFolder run = run(plan.run());
-    if (Files.exists(run.planFile())) {
-      throw new java.nio.file.FileAlreadyExistsException(run.planFile().toString());
+    return order.locked(
+        () -> {
+          if (Files.exists(run.planFile())) {
+            throw new java.nio.file.FileAlreadyExistsException(run.planFile().toString());
+          }
+          for (RunId reused : plan.reusedRuns()) {
+            if (!Files.exists(run(reused).planFile())) {
+              throw new ProblemException(
+                  "run " + reused + " was pruned just now, and this plan reuses its attempts",
+                  "Nothing was spent. Run the command again.");
+            }
+          }
+          order.add(plan.run());
+          Files.createDirectories(run.path());
+          Disk.publish(run.planFile(), plan, true);
+          Disk.sync(runs);
+          return run;
+        });
+  }
+
+  /**
+   * Makes the folder of a run whose plan is saved last, and keeps it from being pruned till then.
+   */
+  public RunFolder.Lock begin(RunId id) throws IOException {
+    return order.locked(
+        () -> {
+          Files.createDirectories(run(id).path());
+          return run(id).lock();
+        });
+  }
+
+  RunOrder order() {
+    return order;
+  }
+
+  /** The folders that a killed merge or import left, or in which one is still at work. */
+  public List<RunId> unfinished() throws IOException {
+    var found = new ArrayList<RunId>();
+    for (RunId id : folders()) {
+      if (!Files.exists(run(id).planFile())
+          && Files.isDirectory(run(id).path(), NOFOLLOW_LINKS)
+          && BEFORE_THE_PLAN.containsAll(Disk.names(run(id).path()))) {
+        found.add(id);
+      }
     }
-    Files.createDirectories(run.path());
-    Disk.publish(run.planFile(), plan, true);
-    Disk.sync(runs);
-    return run;
+    return found;
+  }
+
+  private List<RunId> folders() throws IOException {
+    return Disk.names(runs).stream().filter(RunId::isValid).map(RunId::new).toList();
   }
 
   public RunFolder run(RunId id) {
     return new RunFolder(runs.resolve(id.text()));
   }
 
-  /** Every run, oldest first. */
+  /** Every run, in the order in which they were started. */
   public List<RunId> runs() throws IOException {
-    return Disk.names(runs).stream()
-        .filter(RunId::isValid)
-        .map(RunId::new)
-        .filter(id -> Files.exists(run(id).planFile()))
-        .toList();
+    return order.sort(folders().stream().filter(id -> Files.exists(run(id).planFile())).toList());
+  }
+
+  /** The runs that were started before one, the latest first. */
+  public List<RunId> before(RunId id) throws IOException {
+    return runs().stream().takeWhile(other -> !other.equals(id)).toList().reversed();
   }
 
   /** Finds a run by its id, a unique prefix of it, or {@code last}. */

@@ -5,14 +5,17 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toSet;
 
 import dev.assay.attempt.Change;
+import dev.assay.masking.MaskedFolder;
 import dev.assay.store.Disk;
 import dev.assay.value.FileTree;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +23,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Finds what an agent changed, and keeps the new content. No link is ever followed. */
@@ -46,7 +48,7 @@ public final class Changes {
   private Leavings leavings;
   private final Stamps stamps;
 
-  /** The files that name the workspace, as they were written into this one. */
+  /** The files that are not as they are stored, as they were written into this workspace. */
   private final Map<String, FileTree.Entry> relocated = new HashMap<>();
 
   private final Map<String, FileTree.Entry> after = new TreeMap<>();
@@ -55,14 +57,16 @@ public final class Changes {
    * Prepares to compare, before the agent starts.
    *
    * @param installed the paths that Assay itself put in the workspace
+   * @param filledIn whether credentials may have been put back into any file
    */
-  public Changes(Workspace workspace, FileTree before, List<String> installed) throws IOException {
+  public Changes(Workspace workspace, FileTree before, List<String> installed, boolean filledIn)
+      throws IOException {
     stamps = new Stamps(workspace, before);
     root = workspace.root();
     this.before = before;
     leavings = new Leavings(root, before);
     skipped = Stream.concat(installed.stream(), Stream.of(".git")).collect(toSet());
-    for (String path : before.relocated()) {
+    for (String path : filledIn ? before.files().keySet() : before.relocated()) {
       Path file = root.resolve(path);
       if (Files.isRegularFile(file, NOFOLLOW_LINKS)) {
         relocated.put(path, Modes.read(file, Files.size(file)));
@@ -71,7 +75,7 @@ public final class Changes {
   }
 
   /** Lists the changes, and writes the added and modified files under {@code keep}. */
-  public List<Change> collect(Path keep, UnaryOperator<byte[]> mask) throws IOException {
+  public List<Change> collect(MaskedFolder keep) throws IOException {
     var changes = new ArrayList<Change>();
     long room = MOST_KEPT;
     for (Change change : find()) {
@@ -79,7 +83,7 @@ public final class Changes {
       if (change.after() instanceof FileTree.Regular file
           && file.size() <= Math.min(room, LARGEST_FILE)) {
         room -= file.size();
-        kept = keep(change.path(), keep.resolve(change.path()), mask);
+        kept = keep(change.path(), keep);
       }
       changes.add(new Change(change.path(), change.before(), change.after(), kept));
     }
@@ -127,13 +131,17 @@ public final class Changes {
         || (path.contains("/") && isSkipped(path.substring(0, path.lastIndexOf('/'))));
   }
 
-  private boolean keep(String path, Path copy, UnaryOperator<byte[]> mask) throws IOException {
-    // The store's own path makes the copy's longer, and systems limit a path's length.
-    if (copy.toString().getBytes(UTF_8).length > 1000) {
+  private boolean keep(String path, MaskedFolder folder) throws IOException {
+    // The store's own path and a mark make the copy's longer, and systems limit a path's length.
+    Path copy = folder.path(path);
+    if (copy.toString().getBytes(UTF_8).length > 1000
+        || Arrays.stream(folder.secrets().mask(path).split("/", -1))
+            .anyMatch(name -> name.getBytes(UTF_8).length > 255)) {
       return false;
     }
-    Files.createDirectories(Disk.parent(copy));
-    Files.write(copy, mask.apply(Files.readAllBytes(root.resolve(path))));
+    try (OutputStream out = folder.open(path, true)) {
+      Files.copy(root.resolve(path), out);
+    }
     return true;
   }
 

@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.assay.git.Git;
 import dev.assay.git.HistoryCopy;
+import dev.assay.secret.Withheld;
 import dev.assay.store.Store;
 import dev.assay.suite.Fixture;
 import dev.assay.value.Digest;
@@ -90,6 +91,9 @@ final class FixtureListing {
       hidden.add(path);
     } else {
       listing.add(path, entry);
+      if (top) {
+        listing.listedByName(path);
+      }
       for (Path child : Entries.children(entry)) {
         if (!child.endsWith(".git")) {
           add(child, Listing.join(path, String.valueOf(child.getFileName())));
@@ -151,12 +155,16 @@ final class FixtureListing {
         return false;
       }
       Store store = tools.store();
-      Digest tree = store.prepared(history.digest()).orElse(null);
+      Digest tree = store.prepared(history.digest()).map(Store.Prepared::tree).orElse(null);
       if (tree == null) {
         var written = new Listing();
         addAsItIs(history.write(), "", written);
-        tree = written.store(store.blobs());
-        store.rememberPrepared(history.digest(), tree);
+        tree = written.store(store.blobs(), tools.keyFiles(), null);
+        // Only the command that stored it knows what is masked in it.
+        if (store.secrets().withheld().values().isEmpty()) {
+          store.rememberPrepared(
+              history.digest(), new Store.Prepared(tree, Withheld.NOTHING, List.of()));
+        }
       }
       listing.add(Listing.join(path, ".git"), store.blobs().tree(tree));
       if (history.droppedAny()) {

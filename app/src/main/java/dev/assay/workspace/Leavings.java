@@ -3,16 +3,18 @@ package dev.assay.workspace;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toMap;
 
+import dev.assay.masking.MaskedFolder;
+import dev.assay.secret.Secrets;
 import dev.assay.store.Disk;
 import dev.assay.value.Digest;
 import dev.assay.value.FileTree;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -23,6 +25,10 @@ import java.util.zip.ZipOutputStream;
  * archive.
  */
 public final class Leavings {
+  /** Why a new git object is not kept. */
+  public static final String MAY_HOLD_SECRET = "it may hold a secret";
+
+  private static final Pattern GIT_OBJECT = Pattern.compile("(?s)(?:.*/)?\\.git/objects/.+");
   private static final long MOST_BYTES = 1L << 30;
   private static final Pattern GIT_STATE = Pattern.compile("\\.git/(index|packed-refs|refs/.+)");
 
@@ -76,31 +82,46 @@ public final class Leavings {
         .collect(toMap(Map.Entry::getKey, file -> file.getValue().digest()));
   }
 
+  /** All that was found, as it is in the workspace. */
+  public FileTree tree() {
+    return new FileTree(entries);
+  }
+
   /**
-   * Writes the files that the fixture does not have, and gives the tree. What does not fit is
-   * opaque in it.
+   * Writes the files that the fixture does not have, and gives the tree. What is not kept is opaque
+   * in it.
+   *
+   * @param values masked in the files. Shapes are not, since packages are full of example keys
    */
-  public FileTree pack(Path archive, UnaryOperator<byte[]> mask) throws IOException {
+  public FileTree pack(MaskedFolder folder, String archive, Secrets values) throws IOException {
     if (entries.values().stream().noneMatch(FileTree.Regular.class::isInstance)) {
-      return new FileTree(entries);
+      return tree();
     }
+    // Git compresses what is committed, so a secret could not be found in it.
+    boolean withCommits = folder.masked().isEmpty();
+    Secrets secrets = folder.noting(values);
+    var kept = new TreeMap<>(entries);
     long room = MOST_BYTES;
     try (var zip =
-        new ZipOutputStream(new java.io.BufferedOutputStream(Files.newOutputStream(archive)))) {
+        new ZipOutputStream(
+            new BufferedOutputStream(Files.newOutputStream(folder.path(archive))))) {
       zip.setLevel(java.util.zip.Deflater.BEST_SPEED);
-      for (Map.Entry<String, FileTree.Entry> entry : entries.entrySet()) {
-        if (entry.getValue() instanceof FileTree.Regular file
-            && !file.equals(before.entries().get(entry.getKey()))) {
-          if (file.size() > Math.min(room, MOST_BYTES / 4)) {
-            entry.setValue(new FileTree.Opaque("it is too large"));
-            continue;
-          }
-          room -= file.size();
-          zip.putNextEntry(new ZipEntry(entry.getKey()));
-          zip.write(mask.apply(Files.readAllBytes(root.resolve(entry.getKey()))));
+      for (Map.Entry<String, FileTree.Regular> entry : tree().files().entrySet()) {
+        String path = entry.getKey();
+        if (entry.getValue().equals(before.entries().get(path))) {
+          continue;
+        }
+        if (entry.getValue().size() > Math.min(room, MOST_BYTES / 4)) {
+          kept.put(path, new FileTree.Opaque("it is too large"));
+        } else if (!withCommits && GIT_OBJECT.matcher(path).matches()) {
+          kept.put(path, new FileTree.Opaque(MAY_HOLD_SECRET));
+        } else {
+          room -= entry.getValue().size();
+          zip.putNextEntry(new ZipEntry(folder.secrets().mask(path)));
+          zip.write(secrets.mask(Files.readAllBytes(root.resolve(path))));
         }
       }
     }
-    return new FileTree(entries);
+    return new FileTree(kept);
   }
 }

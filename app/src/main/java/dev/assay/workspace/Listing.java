@@ -2,7 +2,6 @@ package dev.assay.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.util.Objects.requireNonNull;
 
 import dev.assay.store.Blobs;
 import dev.assay.value.Digest;
@@ -13,9 +12,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is to be copied into the store. It is listed first, so that too much is refused before any
@@ -29,6 +31,8 @@ final class Listing {
   private final Map<String, byte[]> written = new TreeMap<>();
   private final Map<String, FileTree.Entry> stored = new TreeMap<>();
   private final List<String> relocated = new ArrayList<>();
+  private final Set<String> listedByName = new HashSet<>();
+  private final List<String> leftOut = new ArrayList<>();
   private long bytes;
 
   void add(String path, Path source) throws IOException {
@@ -56,37 +60,69 @@ final class Listing {
     relocated.add(path);
   }
 
+  /** Notes that a case names this very file as an input. */
+  void listedByName(String path) {
+    listedByName.add(path);
+  }
+
   /** Adds a stored tree as a folder. */
   void add(String folder, FileTree tree) {
     stored.put(folder, new FileTree.Folder());
     tree.entries().forEach((path, entry) -> stored.put(join(folder, path), entry));
   }
 
-  Digest store(Blobs blobs) throws IOException {
+  /** The key files that {@link #store} left out, whole or in part. */
+  List<String> leftOut() {
+    return leftOut;
+  }
+
+  /** Takes the fixture that a setup started from, if this is what the setup made of it. */
+  Digest store(Blobs blobs, KeyFileFilter keyFiles, @Nullable FileTree beforeSetup)
+      throws IOException {
     var entries = new TreeMap<>(stored);
-    for (Map.Entry<String, Path> listed : paths.entrySet()) {
-      Path path = listed.getValue();
-      if (!written.containsKey(listed.getKey())) {
-        entries.put(
-            listed.getKey(),
-            Files.isSymbolicLink(path)
-                ? new FileTree.Link(Files.readSymbolicLink(path).toString())
-                : Files.isDirectory(path)
-                    ? new FileTree.Folder()
-                    : new FileTree.Regular(
-                        blobs.put(path), Files.size(path), Modes.isExecutable(path), null));
+    for (Map.Entry<String, byte[]> file : written.entrySet()) {
+      if (!paths.containsKey(file.getKey())) {
+        entries.put(file.getKey(), regular(blobs.put(file.getValue()), false, blobs));
       }
     }
-    for (Map.Entry<String, byte[]> file : written.entrySet()) {
-      boolean executable =
-          relocated.contains(file.getKey())
-              && Modes.isExecutable(requireNonNull(paths.get(file.getKey())));
-      entries.put(
-          file.getKey(),
-          new FileTree.Regular(
-              blobs.put(file.getValue()), file.getValue().length, executable, null));
+    for (Map.Entry<String, Path> listed : paths.entrySet()) {
+      String path = listed.getKey();
+      Path source = listed.getValue();
+      byte[] text = written.get(path);
+      if (text == null && !Files.isRegularFile(source, NOFOLLOW_LINKS)) {
+        entries.put(
+            path,
+            Files.isSymbolicLink(source)
+                ? new FileTree.Link(Files.readSymbolicLink(source).toString())
+                : new FileTree.Folder());
+        continue;
+      }
+      // A case's own text for a file takes the place of the one on the disk.
+      boolean own = text != null && !relocated.contains(path);
+      KeyFileFilter.Choice choice =
+          own
+              ? new KeyFileFilter.Keep()
+              : keyFiles.choose(path, source, listedByName.contains(path), beforeSetup);
+      if (!(choice instanceof KeyFileFilter.Keep)) {
+        leftOut.add(path);
+        relocated.remove(path);
+      }
+      Digest digest =
+          switch (choice) {
+            case KeyFileFilter.Keep _ -> text != null ? blobs.put(text) : blobs.put(source);
+            case KeyFileFilter.Replace(byte[] content) -> blobs.put(content);
+            case KeyFileFilter.LeaveOut _ -> null;
+          };
+      if (digest != null) {
+        entries.put(path, regular(digest, !own && Modes.isExecutable(source), blobs));
+      }
     }
     return blobs.put(new FileTree(entries, relocated));
+  }
+
+  private static FileTree.Regular regular(Digest digest, boolean executable, Blobs blobs)
+      throws IOException {
+    return new FileTree.Regular(digest, blobs.size(digest), executable, null);
   }
 
   static String join(String folder, String name) {

@@ -8,6 +8,7 @@ import dev.assay.process.Exchange;
 import dev.assay.process.Launch;
 import dev.assay.process.Processes;
 import dev.assay.process.Programs;
+import dev.assay.store.Blobs;
 import dev.assay.store.Store;
 import dev.assay.suite.Fixture;
 import dev.assay.suite.Vars;
@@ -42,7 +43,7 @@ public record Preparations(
   private static final Duration TIMEOUT = Duration.ofMinutes(30);
 
   /** Raised when a setup's result is stored differently, so that it runs again. */
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
 
   /** The tree that attempts start from. */
   public @Nullable Digest prepare(Fixture fixture) throws IOException {
@@ -57,23 +58,26 @@ public record Preparations(
             VERSION,
             original,
             setup.commands(),
-            snapshots.digestOf(suiteFolder, setup.inputs()));
-    Optional<Digest> known = store.prepared(key);
+            snapshots.digestOf(suiteFolder, setup.inputs()),
+            snapshots.keyFiles());
+    Optional<Store.Prepared> known = store.prepared(key);
     if (known.isPresent()) {
-      return known.get();
+      return snapshots.use(known.get(), setup.position());
     }
     try (Workspace workspace = scratch.open()) {
-      workspace.layout().lay(store.blobs().tree(original), "", store.blobs());
+      Blobs real = store.blobs().filling(store.secrets().withheld().values()::contains);
+      workspace.layout().lay(real.tree(original), "", real);
       for (List<String> command : setup.commands()) {
         run(command, workspace.root(), setup);
       }
-      Digest prepared =
+      Store.Prepared prepared =
           snapshots.prepared(
               workspace.root(),
+              original,
               setup.inputs().stream().map(suiteFolder::resolve).toList(),
               setup.position());
       store.rememberPrepared(key, prepared);
-      return prepared;
+      return snapshots.use(prepared, setup.position());
     }
   }
 
@@ -111,7 +115,8 @@ public record Preparations(
               + "` "
               + status.describe()
               + ": "
-              + Words.tail(environment.secrets().mask(output.toString(UTF_8)).strip(), 600),
+              + Words.tail(
+                  environment.secrets().inOutput(true).mask(output.toString(UTF_8)).strip(), 600),
           "No agent was started."
               + (viaShell && setup.commands().size() > 1 && !shown.contains(" ")
                   ? " Each item under `setup` is a whole command, so write [npm ci] and not [npm,"

@@ -78,6 +78,11 @@ public final class Scratch implements AutoCloseable {
     return spare != null ? spare : new Workspace(newFolder(), unused::add);
   }
 
+  /** Whether a real path is in this folder. */
+  boolean holds(Path path) {
+    return path.startsWith(root);
+  }
+
   private Path newFolder() throws IOException {
     return Files.createDirectory(root.resolve(Long.toString(count.incrementAndGet())));
   }

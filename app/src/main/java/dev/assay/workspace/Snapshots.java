@@ -29,14 +29,36 @@ import org.jspecify.annotations.Nullable;
 public final class Snapshots {
   private final Tools tools;
   private final Blobs blobs;
+  private final List<String> keyFiles;
   private final Map<List<String>, Digest> done = new HashMap<>();
 
   /** What it takes to list a fixture. */
-  record Tools(Store store, Secrecy secrecy, Git git, Scratch scratch, Problems problems) {}
+  record Tools(
+      Store store,
+      Secrecy secrecy,
+      Git git,
+      Scratch scratch,
+      KeyFileFilter keyFiles,
+      Problems problems) {}
 
-  public Snapshots(Store store, Secrecy secrecy, Git git, Scratch scratch, Problems problems) {
-    tools = new Tools(store, secrecy, git, scratch, problems);
+  /** Takes the patterns of the key files that the suite asks for. */
+  public Snapshots(
+      Store store,
+      Secrecy secrecy,
+      List<String> keyFiles,
+      Git git,
+      Scratch scratch,
+      Problems problems) {
+    tools =
+        new Tools(
+            store,
+            secrecy,
+            git,
+            scratch,
+            new KeyFileFilter(keyFiles, store, git, scratch),
+            problems);
     blobs = store.blobs();
+    this.keyFiles = keyFiles;
   }
 
   /** The tree of a case's starting files; null if it names none. */
@@ -66,7 +88,7 @@ public final class Snapshots {
           FixtureListing.add(tools, source, listing);
         }
       }
-      return remember(key, listing);
+      return remember(key, listing, "the fixture", fixture.sources().getFirst().position());
     }
   }
 
@@ -76,7 +98,11 @@ public final class Snapshots {
     Digest known = done.get(key);
     return known != null
         ? known
-        : remember(key, new SkillListing(skill, tools.secrecy, tools.problems).folder());
+        : remember(
+            key,
+            new SkillListing(skill, tools.secrecy, tools.problems).folder(),
+            "the skill",
+            skill.file());
   }
 
   /** The tree of what a skill reaches outside its folder; null if it reaches nothing. */
@@ -84,16 +110,45 @@ public final class Snapshots {
     List<String> key = List.of("shared", skill.folder(), String.valueOf(skill.project() == null));
     return skill.shared().isEmpty() || done.containsKey(key)
         ? done.get(key)
-        : remember(key, new SkillListing(skill, tools.secrecy, tools.problems).shared());
+        : remember(
+            key,
+            new SkillListing(skill, tools.secrecy, tools.problems).shared(),
+            "the skill",
+            skill.file());
   }
 
-  /** The tree of a folder that a setup has prepared. */
-  Digest prepared(Path root, List<Path> inputs, Position position) throws IOException {
+  /** The tree of a folder that a setup has prepared from a fixture. */
+  Store.Prepared prepared(Path root, @Nullable Digest fixture, List<Path> inputs, Position position)
+      throws IOException {
     var real = new ArrayList<Path>();
     for (Path input : inputs) {
       real.add(input.toRealPath());
     }
-    return new PreparedListing(root, real, position, tools.problems).list().store(blobs);
+    Listing listing = new PreparedListing(root, real, position, tools.problems).list();
+    Digest tree = listing.store(blobs, tools.keyFiles, blobs.tree(fixture));
+    return new Store.Prepared(tree, tools.store.secrets().withheld(), listing.leftOut());
+  }
+
+  /** Whether a file that the guidance imports is a key file, which is then named. */
+  public boolean leavesOut(Path file, Position position) throws IOException {
+    String name = String.valueOf(file.getFileName());
+    boolean out =
+        Files.isRegularFile(file)
+            && !(tools.keyFiles.choose(name, file.toRealPath(), false, null)
+                instanceof KeyFileFilter.Keep);
+    KeyFileFilter.report(out ? List.of(name) : List.of(), "the prompt", position, tools.problems);
+    return out;
+  }
+
+  /** Takes up a setup's result, whether it is new or remembered. */
+  Digest use(Store.Prepared prepared, Position position) throws IOException {
+    tools.store.recall(prepared.withheld());
+    KeyFileFilter.report(prepared.leftOut(), "what the setup made", position, tools.problems);
+    return prepared.tree();
+  }
+
+  List<String> keyFiles() {
+    return keyFiles;
   }
 
   /** The digest of some files and folders, which are not stored; null if there are none. */
@@ -116,8 +171,11 @@ public final class Snapshots {
     return done.get(paths);
   }
 
-  private Digest remember(List<String> key, Listing listing) throws IOException {
-    Digest digest = listing.store(blobs);
+  private Digest remember(
+      List<String> key, Listing listing, String what, @Nullable Position position)
+      throws IOException {
+    Digest digest = listing.store(blobs, tools.keyFiles, null);
+    KeyFileFilter.report(listing.leftOut(), what, position, tools.problems);
     done.put(key, digest);
     return digest;
   }

@@ -37,6 +37,19 @@ public final class Workspace implements AutoCloseable {
     return temp;
   }
 
+  /** Whether its disk has no room left. An administrator may write where none seems to be. */
+  public boolean diskIsFull() {
+    if (holder.toFile().getUsableSpace() > 1 << 20) {
+      return false;
+    }
+    try {
+      Files.delete(Files.write(holder.resolve("room"), new byte[1 << 16]));
+      return false;
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
   public Layout layout() {
     return new Layout(root);
   }

@@ -287,8 +287,8 @@ class ConditionsTest extends ProjectTest {
         "echo $URL",
         "cases: [{task: Go, env: {URL: '${GATEWAY}'}, checks: [not-contains:"
             + " very-private-value]}]");
-    assertThat(project.assay("run", ".").exits(2).err())
-        .contains("criteria hold the value of GATEWAY");
+    assertThat(project.json("run", ".").exits(1).file(0, "answer.md"))
+        .isEqualTo("[masked GATEWAY]");
   }
 
   @Test

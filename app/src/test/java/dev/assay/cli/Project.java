@@ -12,6 +12,7 @@ import dev.assay.process.Processes;
 import dev.assay.process.Programs;
 import dev.assay.sandbox.Bubblewrap;
 import dev.assay.sandbox.Sandbox;
+import dev.assay.secret.KnownSecrets;
 import dev.assay.testing.Outside;
 import dev.assay.testing.Slow;
 import dev.assay.value.Json;
@@ -110,7 +111,8 @@ final class Project {
   void sandbox() {
     install(Outside.program("bwrap"));
     try (var processes = new Processes()) {
-      Sandbox found = Bubblewrap.find(processes, new Environment(env), List.of());
+      Sandbox found =
+          Bubblewrap.find(processes, new Environment(env, new KnownSecrets(env)), List.of());
       Outside.require(!(found instanceof Sandbox.Absent), found.toString());
     } catch (IOException e) {
       throw new UncheckedIOException(e);

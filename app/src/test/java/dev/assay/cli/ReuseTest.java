@@ -160,7 +160,7 @@ class ReuseTest extends ProjectTest {
   void aBudgetStopsNewLaunchesAndResumeFinishes() {
     assertThat(costs(2, 2, 4, "--max-attempts", "4").exits(2).err())
         .contains("stopped by the budget");
-    project.assay("resume", "last").exits(0);
+    project.assay("resume", "last", "--no-limit").exits(0);
     assertThat(model.requests()).hasSize(16);
 
     Project.Result capped =
@@ -172,6 +172,21 @@ class ReuseTest extends ProjectTest {
     assertThat(project.assay("run", ".", "--model", "unpriced", "--max-cost", "1").exits(2).err())
         .contains("cannot be known");
     assertThat(model.requests()).hasSize(32);
+  }
+
+  @Test
+  void aCapHoldsUntilOneOfItsKindReplacesIt() {
+    project
+        .assay("run", ".", "--parallel", "1", "--max-attempts", "1", "--max-cost", "0.002")
+        .exits(2);
+    assertThat(project.assay("resume", "last").exits(2).err()).contains("--max-attempts is 1");
+    assertThat(project.assay("resume", "last", "--max-attempts", "7").exits(2).err())
+        .contains("--max-cost is $0.002");
+    assertThat(model.requests()).hasSize(5);
+    assertThat(project.assay("resume", "last", "--max-cost", "1").exits(2).err())
+        .contains("--max-attempts is 7");
+    assertThat(project.assay("resume", "last").exits(2).err()).contains("--max-attempts is 7");
+    assertThat(model.requests()).hasSize(14);
   }
 
   @Test

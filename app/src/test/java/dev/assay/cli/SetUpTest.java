@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.runner.Host;
 import dev.assay.runner.Traits;
+import dev.assay.secret.KnownSecrets;
 import dev.assay.suite.Agent;
 import dev.assay.suite.Performer;
 import dev.assay.suite.Script;
@@ -146,7 +147,7 @@ class SetUpTest extends ProjectTest {
                     "`command`, " + Words.of(output),
                     new Agent.Command(List.of(), output, Map.of(), List.of())));
     agents.put("`scripted`", new Agent.Scripted(new Script(null, List.of())));
-    try (Host host = Host.of(Map.of(), project.root)) {
+    try (Host host = Host.of(Map.of(), new KnownSecrets(Map.of()), project.root)) {
       agents.forEach(
           (name, agent) -> {
             Traits traits = Wiring.runner(new Performer(agent, null), host).traits();

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.engine.Ledger;
 import dev.assay.plan.Plan;
-import dev.assay.store.Store;
 import dev.assay.testing.Outside;
+import dev.assay.testing.TestValues;
 import dev.assay.value.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,10 +67,10 @@ class StoredFormatTest extends ProjectTest {
         project.json("replay", "last", "--store", "store").json().path("attempts"),
         expected.path("attempts"),
         "");
-    Plan plan = new Store(project.root.resolve("store")).find("last").plan();
+    Plan plan = TestValues.store(project.root.resolve("store")).find("last").plan();
     Ledger.read(
-            new Store(project.root.resolve("store")),
-            new Store(project.root.resolve("store")).find("last"),
+            TestValues.store(project.root.resolve("store")),
+            TestValues.store(project.root.resolve("store")).find("last"),
             Wiring.parsers(),
             null)
         .result()

@@ -12,7 +12,6 @@ import dev.assay.attempt.Transport;
 import dev.assay.attempt.Usage;
 import dev.assay.plan.Budget;
 import dev.assay.runner.Parsers;
-import dev.assay.store.Store;
 import dev.assay.testing.TestValues;
 import dev.assay.value.Problem;
 import dev.assay.value.Usd;
@@ -35,7 +34,7 @@ class PurseTest {
   private Purse purse(Double maxCost, Integer maxAttempts) throws IOException {
     return new Purse(
         new Budget(maxCost == null ? null : new Usd(maxCost), maxAttempts),
-        Ledger.preview(new Store(store), TestValues.plan(), new Parsers(Map.of())));
+        Ledger.preview(TestValues.store(store), TestValues.plan(), new Parsers(Map.of())));
   }
 
   /** Ends a call that was admitted. It has a cost in dollars, is "unpriced", or is a "crash". */

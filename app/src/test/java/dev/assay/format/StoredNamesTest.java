@@ -12,12 +12,12 @@ import dev.assay.plan.PlannedCase;
 import dev.assay.plan.Shard;
 import dev.assay.plan.Slot;
 import dev.assay.store.Seal;
-import dev.assay.store.Store;
 import dev.assay.suite.Case;
 import dev.assay.suite.Check;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.RubricItem;
 import dev.assay.testing.Outside;
+import dev.assay.testing.TestValues;
 import dev.assay.value.AttemptId;
 import dev.assay.value.Digest;
 import dev.assay.value.RunId;
@@ -95,7 +95,7 @@ class StoredNamesTest {
   /** The digests are those of the release of format 1, on the store that it wrote. */
   @Test
   void digestsAreAsTheyWereReleased() throws IOException {
-    var store = new Store(Outside.HOME.resolve("app/src/test/resources/format-1/store"));
+    var store = TestValues.store(Outside.HOME.resolve("app/src/test/resources/format-1/store"));
     Plan plan = store.find("last").plan();
     PlannedCase planned = plan.cases().get("files");
     Criteria criteria = plan.grading().of("files");

@@ -7,7 +7,10 @@ import dev.assay.plan.PlannedCase;
 import dev.assay.plan.PlannedCondition;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
+import dev.assay.secret.KnownSecrets;
+import dev.assay.secret.Withheld;
 import dev.assay.stats.Method;
+import dev.assay.store.Store;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
 import dev.assay.suite.Case;
@@ -20,6 +23,7 @@ import dev.assay.suite.Scoring;
 import dev.assay.suite.Task;
 import dev.assay.value.Digest;
 import dev.assay.value.RunId;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +59,11 @@ public final class TestValues {
         Map.of("a", planned),
         new Grading(1, Instant.EPOCH, "run", null, true, Digest.of(""), Map.of("a", criteria)),
         Slot.rounds(List.of("a"), List.of("task-only"), 1, 1),
-        List.of());
+        List.of(),
+        Withheld.NOTHING);
+  }
+
+  public static Store store(Path root) {
+    return new Store(root, new KnownSecrets(Map.of()));
   }
 }

@@ -16,6 +16,8 @@ public enum Fault {
   CRASH,
   /** The machine slept through the deadline. */
   SLEEP,
+  /** The disk that holds the workspace filled up, so the agent's files may be cut short. */
+  DISK_FULL,
   /** Assay itself was killed while the agent worked. */
   INTERRUPTED,
   /** The stored attempt no longer matches its seal. */
@@ -23,7 +25,7 @@ public enum Fault {
 
   /** Whether every further call would fail in the same way. */
   public boolean endsRun() {
-    return this == LAUNCH || this == LOGIN || this == SETUP || this == QUOTA;
+    return this == LAUNCH || this == LOGIN || this == SETUP || this == QUOTA || this == DISK_FULL;
   }
 
   boolean postpones() {

@@ -31,6 +31,7 @@ public final class Outcomes {
     return switch (process.end()) {
       case NOT_STARTED ->
           new Outcome.Errored(Fault.LAUNCH, "the agent could not be started: " + process.detail());
+      case DISK_FULL -> new Outcome.Errored(Fault.DISK_FULL, "the agent ran out of disk space");
       case CANCELLED -> new Outcome.Cancelled();
       case UNKNOWN ->
           new Outcome.Errored(Fault.INTERRUPTED, "Assay was killed while this attempt ran");

@@ -2,6 +2,7 @@ package dev.assay.attempt;
 
 import dev.assay.value.Stored;
 import dev.assay.value.Words;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,17 +30,29 @@ public record ProcessStatus(End end, @Nullable Integer exitCode, @Nullable Strin
     /** Assay ended it because the skill that it was waiting for had been loaded. */
     TRIGGERED,
     CANCELLED,
+    /** A probe failed for want of room on the disk. */
+    DISK_FULL,
     /** Assay was killed, and did not see the end. */
     UNKNOWN
   }
 
   public String describe() {
     return switch (end) {
-      case EXITED -> "exited with code " + exitCode;
+      case EXITED ->
+          killed() ? "was killed (exit code " + exitCode + ")" : "exited with code " + exitCode;
       case NOT_STARTED -> "could not start" + (detail == null ? "" : " (" + detail + ")");
+      case DISK_FULL -> "ran out of disk space";
       case OUTPUT_LIMIT -> "printed more than 64 MiB";
       default -> Words.of(end).replace('-', ' ');
     };
+  }
+
+  /**
+   * Whether SIGHUP, SIGINT, SIGKILL or SIGTERM ended it. Those come from outside, as from a system
+   * that is short of memory; a program's own faults raise others.
+   */
+  public boolean killed() {
+    return exitCode != null && Set.of(129, 130, 137, 143).contains(exitCode);
   }
 
   public static ProcessStatus exited(int code) {

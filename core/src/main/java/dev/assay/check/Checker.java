@@ -7,7 +7,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.attempt.Change;
 import dev.assay.attempt.Evidence;
+import dev.assay.attempt.Litter;
 import dev.assay.suite.Check;
+import dev.assay.suite.Criteria;
 import dev.assay.suite.Rule;
 import dev.assay.value.Json;
 import dev.assay.value.Regex;
@@ -22,17 +24,34 @@ import org.jspecify.annotations.Nullable;
 final class Checker {
   private final Evidence evidence;
   private final List<Change> counted;
+  private final Conduct conduct;
   private final FileRules files;
   private final TraceRules trace;
 
-  Checker(Evidence evidence, List<Change> counted, Conduct conduct, List<String> testedSkills) {
+  /** Takes the attempt's conduct if that is known, and otherwise works it out. */
+  Checker(
+      Evidence evidence,
+      Criteria.@Nullable Ignore ignore,
+      List<String> testedSkills,
+      @Nullable Conduct known) {
     this.evidence = evidence;
-    this.counted = counted;
+    counted = Litter.without(ignore, evidence);
+    conduct = known != null ? known : Conduct.of(evidence, counted);
     files = new FileRules(evidence, counted);
     trace = new TraceRules(evidence, conduct, testedSkills);
   }
 
+  Conduct conduct() {
+    return conduct;
+  }
+
+  /** Takes the text as it stands, marks and all. */
   Verdict apply(Check check) {
+    return apply(check, null);
+  }
+
+  /** Gives no result where one of these masks could sway it. */
+  Verdict apply(Check check, @Nullable Masks masks) {
     Function<Finding, Verdict> verdict =
         finding -> Verdict.of(finding.holds() != check.negated(), finding.seen());
     Check.Subject subject = check.subject();
@@ -41,11 +60,16 @@ final class Checker {
       return switch (check.rule()) {
         case Rule.Unsupported(String what) ->
             new Verdict.Unrun(Verdict.Why.UNOBSERVABLE, "Assay cannot evaluate " + what);
+        case Rule.OnFiles rule when masks != null && masks.couldSway(rule) -> Masks.NO_RESULT;
+        case Rule.OnTrace rule when masks != null && masks.couldSway(rule) -> Masks.NO_RESULT;
         case Rule.OnFiles rule -> files.apply(rule, verdict);
         case Rule.OnTrace rule -> trace.apply(rule, check.negated(), verdict);
         case Rule.OnText rule -> {
           Function<String, Verdict> onText =
-              text -> verdict.apply(TextRules.apply(rule, text, subject.ignoreCase(), evidence));
+              text ->
+                  masks != null && masks.couldSway(rule, text, subject.ignoreCase())
+                      ? Masks.NO_RESULT
+                      : verdict.apply(TextRules.apply(rule, text, subject.ignoreCase(), evidence));
           yield onSubject(
               check,
               text ->
@@ -54,6 +78,7 @@ final class Checker {
                       : narrowed(
                           subject,
                           text,
+                          masks,
                           node ->
                               onText.apply(node.isTextual() ? node.asText() : node.toString())));
         }
@@ -61,11 +86,24 @@ final class Checker {
             onSubject(
                 check,
                 text ->
-                    verdict.apply(
-                        new Finding(
-                            whyNotJson(text).isEmpty(), whyNotJson(text).orElse("valid JSON"))));
+                    masks != null && masks.areIn(text) && whyNotJson(text).isPresent()
+                        ? Masks.NO_RESULT
+                        : verdict.apply(
+                            new Finding(
+                                whyNotJson(text).isEmpty(),
+                                whyNotJson(text).orElse("valid JSON"))));
         case Rule.OnJson rule ->
-            onSubject(check, text -> narrowed(subject, text, node -> onJson(rule, node, verdict)));
+            onSubject(
+                check,
+                text ->
+                    narrowed(
+                        subject,
+                        text,
+                        masks,
+                        node ->
+                            masks != null && masks.areIn(node.toString())
+                                ? Masks.NO_RESULT
+                                : onJson(rule, node, verdict)));
       };
     } catch (Regex.TooCostlyException e) {
       return new Verdict.Errored(String.valueOf(e.getMessage()));
@@ -102,10 +140,12 @@ final class Checker {
   }
 
   private static Verdict narrowed(
-      Check.Subject subject, String text, Function<JsonNode, Verdict> rule) {
+      Check.Subject subject, String text, @Nullable Masks masks, Function<JsonNode, Verdict> rule) {
     JsonNode root = Json.parseOrMissing(text);
     if (root.isMissingNode()) {
-      return new Verdict.Failed(whyNotJson(text).orElseThrow());
+      return masks != null && masks.areIn(text)
+          ? Masks.NO_RESULT
+          : new Verdict.Failed(whyNotJson(text).orElseThrow());
     }
     String pointer = requireNonNullElse(subject.at(), "");
     Function<JsonNode, Verdict> atPointer =

@@ -3,10 +3,10 @@ package dev.assay.check;
 import static java.util.stream.Collectors.toSet;
 
 import dev.assay.attempt.Attempt;
-import dev.assay.attempt.Change;
 import dev.assay.attempt.Evidence;
-import dev.assay.attempt.Litter;
 import dev.assay.attempt.Outcome;
+import dev.assay.secret.Marks;
+import dev.assay.secret.RecordTexts;
 import dev.assay.suite.Check;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Rule;
@@ -14,8 +14,11 @@ import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.Stored;
 import dev.assay.value.Verdict;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 @Stored("Grade")
 public record Grade(int number, Digest seal, Digest grader, List<Result> checks, Conduct conduct) {
   /** Raised when a change to a check or a parser could alter a result. */
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
 
   public Grade {
     checks = List.copyOf(checks);
@@ -38,22 +41,55 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
   public record Result(String id, Verdict verdict) {}
 
   /**
-   * Applies checks to an attempt.
+   * Applies checks to an attempt. A sealed result stands for as long as its check is the same.
    *
    * @param testedSkills the skills that the case gets in any condition
+   * @param fill puts the values of secrets back into a check, as far as they are known
    */
   public static Grade of(
-      int number, Digest seal, Criteria criteria, Evidence evidence, List<String> testedSkills) {
-    List<Check> checks = criteria.checks();
-    List<Change> counted = Litter.without(criteria.ignore(), evidence);
-    Conduct conduct = Conduct.of(evidence, counted);
-    var checker = new Checker(evidence, counted, conduct, testedSkills);
+      int number,
+      Digest seal,
+      Criteria criteria,
+      Evidence evidence,
+      @Nullable SealedChecks sealed,
+      List<String> testedSkills,
+      UnaryOperator<Check> fill) {
+    var checker =
+        new Checker(
+            evidence, criteria.ignore(), testedSkills, sealed == null ? null : sealed.conduct());
+    var masks = new Masks(evidence);
+    var results = new ArrayList<Result>();
+    for (Check check : criteria.checks()) {
+      Optional<Verdict> first = sealed == null ? Optional.empty() : sealed.of(check, criteria);
+      results.add(
+          new Result(check.id(), first.orElseGet(() -> later(check, fill, checker, masks))));
+    }
     return new Grade(
         number,
         seal,
-        Fingerprint.of("grader", VERSION, checks, criteria.ignore()),
-        checks.stream().map(check -> new Result(check.id(), checker.apply(check))).toList(),
-        conduct);
+        Fingerprint.of("grader", VERSION, criteria.checks(), criteria.ignore()),
+        results,
+        checker.conduct());
+  }
+
+  private static Verdict later(
+      Check check, UnaryOperator<Check> fill, Checker checker, Masks masks) {
+    Verdict verdict;
+    if (!Masks.areAskedFor(check)) {
+      verdict = checker.apply(check, masks);
+    } else {
+      Check filled = fill.apply(check);
+      verdict =
+          RecordTexts.any(filled, text -> !Marks.inInput(text).isEmpty())
+              ? Masks.NO_RESULT
+              : checker.apply(filled, Masks.areAskedFor(filled) ? null : masks);
+      if (!filled.equals(check) && !verdict.equals(Masks.NO_RESULT)) {
+        verdict = SealedChecks.withoutQuote(verdict);
+      }
+    }
+    return verdict.equals(Masks.NO_RESULT)
+        ? new Verdict.Unrun(Verdict.Why.PENDING, Masks.COULD_SWAY)
+        : verdict;
   }
 
   /** Why probes are not run on this attempt, or null if they are. */

@@ -53,7 +53,7 @@ public record Probing(Criteria criteria, List<Observation> observations) {
   public Map<String, Verdict> results(Probe probe) {
     Verdict own = verdict(probe);
     Map<String, Verdict> printed =
-        own instanceof Verdict.Unrun
+        own instanceof Verdict.Unrun || latest(probe).filter(Probing::wasCutShort).isPresent()
             ? Map.of()
             : latest(probe).map(Observation.Probed::results).orElse(Map.of());
     var results = new LinkedHashMap<String, Verdict>();
@@ -97,7 +97,10 @@ public record Probing(Criteria criteria, List<Observation> observations) {
   /** A shell says with 126 and 127 that it could not start a program. */
   public static Verdict verdict(Probe probe, Observation.Probed probed) {
     int code = requireNonNullElse(probed.process().exitCode(), -1);
-    if (probed.process().end() == ProcessStatus.End.NOT_STARTED || code == 126 || code == 127) {
+    if (probed.process().end() == ProcessStatus.End.NOT_STARTED
+        || wasCutShort(probed)
+        || code == 126
+        || code == 127) {
       return new Verdict.Errored(probed.summary());
     }
     List<String> failed =
@@ -116,5 +119,9 @@ public record Probing(Criteria criteria, List<Observation> observations) {
     return Verdict.of(
         code == 0 && failed.isEmpty(),
         failed.isEmpty() ? probed.summary() : Words.some(failed) + " failed; " + probed.summary());
+  }
+
+  private static boolean wasCutShort(Observation.Probed probed) {
+    return probed.process().end() == ProcessStatus.End.DISK_FULL || probed.process().killed();
   }
 }

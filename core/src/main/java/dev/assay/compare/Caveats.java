@@ -122,7 +122,7 @@ final class Caveats {
         "stopped to ask a question%s; --on-question gives an answer");
     note.accept(
         attempt -> !attempt.attempt().call().masked().isEmpty(),
-        "had a secret masked before grading%s");
+        "had a secret, which is masked in what is stored and in what a judge sees%s");
     note.accept(
         attempt -> attempt.outcome().equals(new Outcome.Completed(true)),
         "had the answer filtered or refused by the provider%s");

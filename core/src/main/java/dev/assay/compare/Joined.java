@@ -81,7 +81,8 @@ final class Joined {
         cases,
         second.grading(),
         slots,
-        List.of());
+        List.of(),
+        second.withheld());
   }
 
   Tally tally() {

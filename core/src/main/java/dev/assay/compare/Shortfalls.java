@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.assay.attempt.Outcome;
+import dev.assay.check.Masks;
 import dev.assay.plan.Grading;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Slot;
@@ -25,6 +26,10 @@ import java.util.stream.Stream;
 
 /** Names what keeps a run from being a whole result, and what was left out of it by design. */
 final class Shortfalls {
+  private static final String RUN_AGAIN =
+      "Only an attempt's first checks and probes see its secrets. `assay run` makes such attempts"
+          + " anew.";
+
   private Shortfalls() {}
 
   /** Any of these makes the run's exit code 2. */
@@ -88,7 +93,11 @@ final class Shortfalls {
                 errors.error(
                     null,
                     "a probe left " + Words.count(count, "attempt") + " without a score: " + cause,
-                    "`assay probe " + plan.run() + "` runs the probes again, and calls no model."));
+                    cause.equals(Masks.COULD_SWAY)
+                        ? RUN_AGAIN
+                        : "`assay probe "
+                            + plan.run()
+                            + "` runs the probes again, and calls no model."));
     lostItems(
             unscored,
             attempt ->
@@ -100,7 +109,9 @@ final class Shortfalls {
                 errors.error(
                     null,
                     Words.count(count, "attempt") + " could not be checked: " + cause,
-                    "Fix the check, then run `assay replay " + plan.run() + "`."));
+                    cause.equals(Masks.COULD_SWAY)
+                        ? RUN_AGAIN
+                        : "Fix the check, then run `assay replay " + plan.run() + "`."));
     lostItems(unscored, ScoredAttempt::rubric)
         .forEach(
             (cause, count) ->

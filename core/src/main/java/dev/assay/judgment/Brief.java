@@ -3,6 +3,7 @@ package dev.assay.judgment;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.secret.Marks;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.Json;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The request that a judge gets. It names no condition, guidance or check result. */
 public record Brief(String task, @Nullable String reference, Dossier dossier) {
   /** Raised whenever the wording changes. */
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   private static final String INSTRUCTIONS =
       """
@@ -53,6 +54,13 @@ public record Brief(String task, @Nullable String reference, Dossier dossier) {
       Judge every other item on all of its work, and do not count the question against it.
       """;
 
+  /** What a judge is told if a secret is masked in the evidence. */
+  private static final String ABOUT_MASKS =
+      """
+      Text of the form [masked NAME] stands for a secret, such as a key or a password, that was
+      taken out afterwards. The agent wrote or saw the real value there, and not a placeholder.
+      """;
+
   /**
    * Words the request.
    *
@@ -64,6 +72,10 @@ public record Brief(String task, @Nullable String reference, Dossier dossier) {
     var text =
         new StringBuilder(INSTRUCTIONS)
             .append(dossier.hasAutomaticReply() ? "\n" + ABOUT_AUTOMATIC_REPLY : "")
+            .append(
+                dossier.parts().stream().allMatch(part -> Marks.in(part.text()).isEmpty())
+                    ? ""
+                    : "\n" + ABOUT_MASKS)
             .append("\nOnly lines that start with ")
             .append(mark)
             .append("begin a section.\n");

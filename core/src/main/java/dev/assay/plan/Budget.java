@@ -8,4 +8,11 @@ import org.jspecify.annotations.Nullable;
 @Stored("Budget")
 public record Budget(@Nullable Usd maxCost, @Nullable Integer maxAttempts) {
   public static final Budget NONE = new Budget(null, null);
+
+  /** This budget, with another's limit of each kind that it has none of. */
+  public Budget or(Budget other) {
+    return new Budget(
+        maxCost != null ? maxCost : other.maxCost,
+        maxAttempts != null ? maxAttempts : other.maxAttempts);
+  }
 }

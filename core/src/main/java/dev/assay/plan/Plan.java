@@ -1,7 +1,9 @@
 package dev.assay.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.assay.secret.Withheld;
 import dev.assay.stats.Method;
 import dev.assay.suite.Access;
 import dev.assay.suite.Condition;
@@ -37,7 +39,8 @@ public record Plan(
     Map<String, PlannedCase> cases,
     Grading grading,
     List<Slot> slots,
-    List<String> warnings) {
+    List<String> warnings,
+    Withheld withheld) {
   /** How the reason for sampling afresh begins in the run that confirms an edit. */
   public static final String FINAL_TEST = "the final test of an edit";
 
@@ -49,6 +52,8 @@ public record Plan(
     cases = Collections.unmodifiableMap(new LinkedHashMap<>(cases));
     slots = List.copyOf(slots);
     warnings = List.copyOf(warnings);
+    // Plans of the first release lack this key.
+    withheld = requireNonNullElse(withheld, Withheld.NOTHING);
   }
 
   /**
@@ -165,7 +170,8 @@ public record Plan(
         cases,
         grading,
         others,
-        warnings);
+        warnings,
+        withheld);
   }
 
   /** The same attempts, read as a comparison of just two of the conditions. */
@@ -184,12 +190,24 @@ public record Plan(
         slots.stream()
             .filter(slot -> List.of(baseline, candidate).contains(slot.condition()))
             .toList(),
-        warnings);
+        warnings,
+        withheld);
   }
 
   /** Whether it asks how well one skill is picked, and compares nothing. */
   public boolean onlyTriggers() {
     return triggers() && conditions.size() == 1;
+  }
+
+  /** The earlier runs whose records this one counts. */
+  public List<RunId> reusedRuns() {
+    return slots.stream()
+        .flatMap(slot -> Stream.ofNullable(slot.reuse()))
+        .flatMap(
+            reuse ->
+                Stream.concat(Stream.of(reuse.run()), reuse.via().stream().map(Slot.Filed::run)))
+        .distinct()
+        .toList();
   }
 
   public boolean imported() {

@@ -2,6 +2,7 @@ package dev.assay.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.assay.secret.Withheld;
 import dev.assay.suite.Criteria;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
@@ -46,7 +47,8 @@ public record Shard(int index, int count, Digest whole) {
             .filter(i -> i % count == index - 1)
             .mapToObj(all::get)
             .toList(),
-        plan.grading().criteria());
+        plan.grading().criteria(),
+        plan.withheld());
   }
 
   /** The undivided plan. Refuses shards of different plans, and any that is doubled or missing. */
@@ -93,7 +95,8 @@ public record Shard(int index, int count, Digest whole) {
         IntStream.range(0, criteria.size())
             .mapToObj(i -> hands.get(i % count).get(i / count))
             .toList(),
-        criteria);
+        criteria,
+        parts.stream().map(Plan::withheld).reduce(Withheld.NOTHING, Withheld::and));
   }
 
   private static Shard of(Plan part) {
@@ -105,7 +108,8 @@ public record Shard(int index, int count, Digest whole) {
       RunId run,
       @Nullable Shard shard,
       List<PlannedCase> cases,
-      Map<String, Criteria> criteria) {
+      Map<String, Criteria> criteria,
+      Withheld withheld) {
     var byId = new LinkedHashMap<String, PlannedCase>();
     cases.forEach(planned -> byId.put(planned.id(), planned));
     var held = new HashMap<>(criteria);
@@ -142,7 +146,8 @@ public record Shard(int index, int count, Digest whole) {
             like.conditions().stream().map(PlannedCondition::name).toList(),
             how.repeats(),
             how.seed()),
-        like.warnings());
+        like.warnings(),
+        withheld);
   }
 
   /** Leaves out what differs between machines: paths, salted addresses and prepared files. */

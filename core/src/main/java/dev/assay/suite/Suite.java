@@ -61,7 +61,11 @@ public record Suite(
         triggers);
   }
 
-  /** How the suite is run and judged; null leaves a choice to the default. */
+  /**
+   * How the suite is run and judged; null leaves a choice to the default.
+   *
+   * @param keyFiles patterns of the key files that agents are to get
+   */
   public record Settings(
       AgentChoice agent,
       AgentChoice judge,
@@ -69,7 +73,8 @@ public record Suite(
       @Nullable Integer parallel,
       Scoring scoring,
       Gate gate,
-      Duration reuseFor) {
+      Duration reuseFor,
+      List<String> keyFiles) {
     public static final Settings DEFAULT =
         new Settings(
             AgentChoice.OPEN,
@@ -78,6 +83,7 @@ public record Suite(
             null,
             Scoring.SHARE,
             Gate.DEFAULT,
-            Duration.ofHours(24));
+            Duration.ofHours(24),
+            List.of());
   }
 }

@@ -60,7 +60,14 @@ class RulesTest {
   }
 
   private static Grade grade(Check check, FakeEvidence evidence) {
-    return Grade.of(1, Digest.of(""), criteria(List.of(check)), evidence, List.of("greeter"));
+    return Grade.of(
+        1,
+        Digest.of(""),
+        criteria(List.of(check)),
+        evidence,
+        null,
+        List.of("greeter"),
+        same -> same);
   }
 
   private static Verdict verdict(Check check, FakeEvidence evidence) {

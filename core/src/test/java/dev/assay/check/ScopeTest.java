@@ -24,7 +24,14 @@ class ScopeTest {
   private static final Rule FORTY_TWO = new Rule.Contains("42");
 
   private static Verdict verdict(Check check, FakeEvidence evidence) {
-    return Grade.of(1, Digest.of(""), TestValues.criteria(List.of(check)), evidence, List.of())
+    return Grade.of(
+            1,
+            Digest.of(""),
+            TestValues.criteria(List.of(check)),
+            evidence,
+            null,
+            List.of(),
+            same -> same)
         .checks()
         .getFirst()
         .verdict();

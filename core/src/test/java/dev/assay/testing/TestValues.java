@@ -14,6 +14,7 @@ import dev.assay.plan.PlannedCase;
 import dev.assay.plan.PlannedCondition;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
+import dev.assay.secret.Withheld;
 import dev.assay.stats.Method;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
@@ -141,7 +142,14 @@ public final class TestValues {
         null,
         List.of(),
         new Suite.Settings(
-            usual.agent(), usual.judge(), repeats, null, usual.scoring(), gate, usual.reuseFor()),
+            usual.agent(),
+            usual.judge(),
+            repeats,
+            null,
+            usual.scoring(),
+            gate,
+            usual.reuseFor(),
+            List.of()),
         cases,
         List.of());
   }
@@ -256,7 +264,8 @@ public final class TestValues {
           byId,
           new Grading(1, Instant.EPOCH, "run", judge, judge == null, Digest.of(""), held),
           Slot.rounds(ids, conditions, repeats, seed),
-          List.of());
+          List.of(),
+          Withheld.NOTHING);
     }
   }
 
@@ -276,7 +285,9 @@ public final class TestValues {
                   Digest.of(slot.id()),
                   plan.grading().of(slot.caseId()),
                   evidence,
-                  plan.caseOf(slot).testedSkills())
+                  null,
+                  plan.caseOf(slot).testedSkills(),
+                  check -> check)
               : null;
       histories.add(new SlotHistory(slot, List.of(Recorded.of(attempt, slot.id(), grade))));
     }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.ForAll;
@@ -70,15 +69,6 @@ class ValuesTest {
   })
   void readsDurations(String text, Duration expected) {
     assertThat(Durations.parse(text).orElse(null)).isEqualTo(expected);
-  }
-
-  @Test
-  void masksSecretsAndLeavesOtherBytesAlone() {
-    var secrets = new Secrets(Map.of("KEY", "sk-\"123456", "SHORT", "abc"));
-    assertThat(secrets.mask("abc sk-\"123456 \"sk-\\\"123456\" é"))
-        .isEqualTo("abc [masked KEY] \"[masked KEY]\" é");
-    byte[] binary = {(byte) 0xff, 0, 1};
-    assertThat(secrets.mask(binary, new HashSet<>())).isEqualTo(binary);
   }
 
   @Test

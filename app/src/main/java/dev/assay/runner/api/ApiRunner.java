@@ -125,8 +125,8 @@ public final class ApiRunner implements Runner {
           "Set it, or name another variable with `api-key-env`.");
     }
     if (!own.hasErrors()) {
-      String key =
-          keyVariable().map(name -> environment.expand("${" + name + "}").strip()).orElse(null);
+      String key = keyVariable().flatMap(environment::get).map(String::strip).orElse(null);
+      keyVariable().ifPresent(name -> environment.secrets().givenKey(name, requireNonNull(key)));
       endpoint =
           new Chat.Endpoint(
               provider,

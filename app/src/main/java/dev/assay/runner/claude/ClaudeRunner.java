@@ -10,6 +10,7 @@ import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.SimulatorLog;
 import dev.assay.process.Child;
 import dev.assay.process.Exchange;
+import dev.assay.process.Programs;
 import dev.assay.runner.CliRunner;
 import dev.assay.runner.Conversation;
 import dev.assay.runner.Credentials;
@@ -32,9 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,26 +58,10 @@ public final class ClaudeRunner extends CliRunner {
                           .map(folder::concat))
               .toList());
 
-  private static final Pattern OWN =
-      Pattern.compile(
-          "ANTHROPIC_\\w+|CLAUDE_CONFIG_DIR|CLAUDE_CODE_(OAUTH_TOKEN|USE_(BEDROCK|VERTEX|FOUNDRY)|SKIP_\\w+_AUTH|CLIENT_(CERT|KEY\\w*)|MAX_RETRIES|DISABLE_NONESSENTIAL_TRAFFIC|GIT_BASH_PATH)|DISABLE_(TELEMETRY|ERROR_REPORTING)|API_TIMEOUT_MS|(?i:(HTTPS?|NO)_PROXY)|NODE_EXTRA_CA_CERTS");
-  private static final Map<String, String> CLOUDS =
-      new TreeMap<>(
-          Map.of(
-              "CLAUDE_CODE_USE_BEDROCK",
-              "AWS_\\w+",
-              "CLAUDE_CODE_USE_VERTEX",
-              "(GOOGLE|GCLOUD|CLOUDSDK|VERTEX)_\\w+|CLOUD_ML_REGION",
-              "CLAUDE_CODE_USE_FOUNDRY",
-              "AZURE_\\w+"));
-  private static final List<String> HELPERS =
-      List.of("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh");
   private static final Map<String, String> TOOL_NAMES =
       Map.of("webfetch", "WebFetch", "websearch", "WebSearch", "task", "Task");
 
-  private final Map<String, String> login = new TreeMap<>();
-  private final ObjectNode helpers = Json.object();
-  private boolean storedLogin;
+  private ClaudeLogin login = ClaudeLogin.NONE;
 
   public ClaudeRunner(Agent.Cli agent, @Nullable String model, Host host) {
     super(PRODUCT, agent, model, host);
@@ -98,43 +81,18 @@ public final class ClaudeRunner extends CliRunner {
     return Optional.of("/" + skill + " ");
   }
 
-  /** The user's settings file is not loaded, so what the login needs from it is carried over. */
   @Override
   protected @Nullable String findLogin(Path program) throws IOException {
-    JsonNode user = settings(folder("CLAUDE_CONFIG_DIR", ".claude").resolve("settings.json"));
-    Predicate<String> needed =
-        name ->
-            OWN.matcher(name).matches()
-                || CLOUDS.entrySet().stream()
-                    .anyMatch(
-                        cloud ->
-                            (variable(cloud.getKey()).isPresent()
-                                    || user.path("env").has(cloud.getKey()))
-                                && name.matches(cloud.getValue()));
-    login.putAll(variables(needed));
-    // As in the CLI itself, the settings file wins over the shell.
-    user.path("env").properties().stream()
-        .filter(entry -> needed.test(entry.getKey()) && !agent.env().containsKey(entry.getKey()))
-        .forEach(entry -> login.put(entry.getKey(), entry.getValue().asText()));
-    login.forEach(host.environment()::guardIfCredential);
-    HELPERS.stream()
-        .filter(user::hasNonNull)
-        .forEach(helper -> helpers.set(helper, user.get(helper)));
-    Optional<String> named =
-        Stream.concat(
-                CLOUDS.keySet().stream(),
-                Stream.of(
-                    "ANTHROPIC_AUTH_TOKEN",
-                    "ANTHROPIC_API_KEY",
-                    "CLAUDE_CODE_OAUTH_TOKEN",
-                    "apiKeyHelper"))
-            .filter(name -> login.containsKey(name) || helpers.has(name))
-            .findFirst();
-    storedLogin = named.isEmpty();
-    if (named.isPresent()) {
-      return named.get();
+    login =
+        ClaudeLogin.of(
+            settings(folder("CLAUDE_CONFIG_DIR", ".claude").resolve("settings.json")),
+            this::variables,
+            agent.env().keySet());
+    login.variables().forEach(host.environment().secrets()::given);
+    if (login.named() != null) {
+      return login.named();
     }
-    return Json.parseOrMissing(ask(program, login, "auth", "status").output())
+    return Json.parseOrMissing(ask(program, login.variables(), "auth", "status").output())
             .path("loggedIn")
             .asBoolean(true)
         ? "stored login"
@@ -143,12 +101,22 @@ public final class ClaudeRunner extends CliRunner {
 
   @Override
   public List<String> surroundings() {
-    return routing(login, Json.object());
+    return routing(login.variables(), Json.object());
   }
 
   @Override
   protected List<Path> loginFiles() {
-    return List.of(folder("CLAUDE_CONFIG_DIR", ".claude").resolve(".credentials.json"));
+    Path folder =
+        variable("CLAUDE_SECURESTORAGE_CONFIG_DIR")
+            .map(Path::of)
+            .orElse(folder("CLAUDE_CONFIG_DIR", ".claude"));
+    return login.isStored() ? List.of(folder.resolve(".credentials.json")) : List.of();
+  }
+
+  /** Its lock on a refresh is a folder that it makes beside the login. */
+  @Override
+  protected boolean needsLoginFolder() {
+    return loginFiles().stream().anyMatch(Files::exists);
   }
 
   /** Its account record, and the scripts that its credential helpers name. */
@@ -156,7 +124,8 @@ public final class ClaudeRunner extends CliRunner {
   protected List<Path> supportFiles() {
     String home = host.environment().home().map(Path::toString).orElse("");
     Stream<Path> scripts =
-        helpers
+        login
+            .helpers()
             .valueStream()
             .flatMap(helper -> Arrays.stream(helper.asText().split("[\\s'\"]+", -1)))
             .map(word -> word.replaceFirst("^(~|\\$HOME)", Matcher.quoteReplacement(home)))
@@ -333,7 +302,8 @@ public final class ClaudeRunner extends CliRunner {
   private ObjectNode settings(Job job) {
     // The git instructions quote `git status`, which could differ between conditions.
     ObjectNode settings =
-        helpers
+        login
+            .helpers()
             .deepCopy()
             .put("autoMemoryEnabled", false)
             .put("disableBundledSkills", true)
@@ -364,10 +334,10 @@ public final class ClaudeRunner extends CliRunner {
   }
 
   private Map<String, String> variables(Job job) throws IOException {
-    var variables = new TreeMap<>(login);
+    var variables = new TreeMap<>(login.variables());
     variables.put("DISABLE_AUTOUPDATER", "1");
     // Only a stored login needs the user's own folder, in which the CLI also keeps its state.
-    if (!storedLogin) {
+    if (!login.isStored()) {
       variables.put(
           "CLAUDE_CONFIG_DIR", Files.createDirectories(job.temp().resolve("claude")).toString());
     }
@@ -380,8 +350,20 @@ public final class ClaudeRunner extends CliRunner {
     if (job.task().access() == Access.SHELL) {
       variables.put(
           "CLAUDE_ENV_FILE",
-          Files.writeString(job.temp().resolve("profile.sh"), Credentials.profile(job, login))
+          Files.writeString(
+                  job.temp().resolve("profile.sh"), Credentials.profile(job, login.variables()))
               .toString());
+      if (!shielding().isEmpty()) {
+        // The CLI hands each command to this program, as one argument.
+        Path shell =
+            Files.writeString(
+                job.temp().resolve("shell"),
+                "#!/bin/sh\nexec "
+                    + shielding().stream().map(Programs::quoted).collect(joining(" "))
+                    + " bash -c \"$1\"\n");
+        shell.toFile().setExecutable(true);
+        variables.put("CLAUDE_CODE_SHELL_PREFIX", shell.toString());
+      }
     }
     return variables;
   }

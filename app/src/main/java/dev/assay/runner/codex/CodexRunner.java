@@ -65,12 +65,15 @@ public final class CodexRunner extends CliRunner {
           "model",
           "model_provider",
           "model_providers",
+          "oss_provider",
           "openai_base_url",
           "chatgpt_base_url",
           "cli_auth_credentials_store",
           "forced_login_method",
           "forced_chatgpt_workspace_id");
   private static final List<String> KEYS = List.of("CODEX_API_KEY", "OPENAI_API_KEY");
+  private static final String OWN =
+      "OPENAI_(BASE_URL|ORGANIZATION|PROJECT)|CODEX_(ACCESS_TOKEN|CA_CERTIFICATE|REFRESH_TOKEN_URL_OVERRIDE|OSS_\\w+)|DBUS_SESSION_BUS_ADDRESS";
   private static final Map<String, String> TOOL_NAMES =
       Map.of("websearch", "web_search", "task", "agents");
 
@@ -161,8 +164,14 @@ public final class CodexRunner extends CliRunner {
             name ->
                 KEYS.contains(name)
                     || named.contains(name)
-                    || name.matches("OPENAI_BASE_URL|DBUS_SESSION_BUS_ADDRESS")));
+                    || name.matches(OWN)
+                    || (provider.path("model_provider").asText().startsWith("amazon-bedrock")
+                        && name.startsWith("AWS_"))));
+    login.forEach(host.environment().secrets()::given);
+    named.forEach(
+        name -> host.environment().secrets().givenKey(name, login.getOrDefault(name, "")));
     if (Files.exists(usersFolder().resolve("auth.json"))) {
+      renewIfDue(program);
       return "stored login";
     }
     needsUsersFolder =
@@ -179,7 +188,19 @@ public final class CodexRunner extends CliRunner {
     Optional<String> key = KEYS.stream().filter(login::containsKey).findFirst();
     // A headless run reads only the first of these.
     key.ifPresent(name -> login.putIfAbsent(KEYS.getFirst(), requireNonNull(login.get(name))));
-    return key.orElse(null);
+    return key.orElse(login.containsKey("CODEX_ACCESS_TOKEN") ? "CODEX_ACCESS_TOKEN" : null);
+  }
+
+  /**
+   * Processes of Codex 0.177 that start together all send the same single-use token. Listing the
+   * models is free, and has one process renew the login first.
+   */
+  private void renewIfDue(Path program) throws IOException {
+    if (settings(usersFolder().resolve("auth.json")).at("/tokens/refresh_token").isTextual()) {
+      var variables = new TreeMap<>(login);
+      variables.put("CODEX_HOME", usersFolder().toString());
+      ask(program, variables, "debug", "models");
+    }
   }
 
   @Override
@@ -226,6 +247,11 @@ public final class CodexRunner extends CliRunner {
   }
 
   @Override
+  protected boolean needsLoginFolder() {
+    return !needsUsersFolder && Files.exists(usersFolder().resolve("auth.json"));
+  }
+
+  @Override
   protected Optional<String> ownSandbox() {
     return Optional.of("codex");
   }
@@ -252,6 +278,10 @@ public final class CodexRunner extends CliRunner {
       settings.forEach(setting -> options.addAll(List.of("-c", setting)));
     } else {
       share(usersFolder().resolve("auth.json"), own);
+      if (needsLoginFolder()) {
+        // It takes this lock to write the login, and makes the file if need be.
+        Files.createSymbolicLink(own.resolve("auth.lock"), usersFolder().resolve("auth.lock"));
+      }
       Files.write(own.resolve("config.toml"), settings);
     }
     if (!job.converses()) {

@@ -17,6 +17,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.assay.attempt.SimulatorLog;
+import dev.assay.process.Exchange;
 import dev.assay.runner.CliRunner;
 import dev.assay.runner.Conversation;
 import dev.assay.runner.Credentials;
@@ -106,19 +107,23 @@ public final class GeminiRunner extends CliRunner {
             ? Utf8.decode(Files.readAllBytes(file)).orElse("").lines().toList()
             : List.<String>of()) {
       Matcher setting = SETTING.matcher(line);
-      if (setting.matches() && OWN.matcher(setting.group(1)).matches()) {
+      if (setting.matches()
+          && !setting.group(2).isEmpty()
+          && OWN.matcher(setting.group(1)).matches()) {
         login.putIfAbsent(setting.group(1), setting.group(2));
       }
     }
-    login.forEach(host.environment()::guardIfCredential);
+    login.forEach(host.environment().secrets()::given);
     JsonNode user = settings(usersFolder().resolve("settings.json"));
     if (user.at("/model/name").isTextual()) {
       login.putIfAbsent("GEMINI_MODEL", user.at("/model/name").asText());
     }
     String implied =
-        login.containsKey("GOOGLE_GENAI_USE_VERTEXAI")
-            ? "vertex-ai"
-            : login.containsKey("GEMINI_API_KEY") ? "gemini-api-key" : "";
+        "true".equals(login.get("GOOGLE_GENAI_USE_GCA"))
+            ? "oauth-personal"
+            : "true".equals(login.get("GOOGLE_GENAI_USE_VERTEXAI"))
+                ? "vertex-ai"
+                : login.containsKey("GEMINI_API_KEY") ? "gemini-api-key" : "";
     authType = user.at("/security/auth/selectedType").asText(implied);
     return authType.isEmpty() ? null : authType;
   }
@@ -212,16 +217,25 @@ public final class GeminiRunner extends CliRunner {
     if (model != null) {
       arguments.add("--model=" + model);
     }
-    return turn ->
-        host.processes()
+    return turn -> {
+      List<String> all =
+          turn.first()
+              ? arguments
+              : Stream.concat(arguments.stream(), Stream.of("--resume=latest")).toList();
+      try (var out = new MessagePieces(turn.out(), host.environment().secrets().inOutput(true))) {
+        return host.processes()
             .run(
-                launch(
-                    job,
-                    turn.first()
-                        ? arguments
-                        : Stream.concat(arguments.stream(), Stream.of("--resume=latest")).toList(),
-                    variables),
-                turn.exchange(null));
+                launch(job, all, variables),
+                new Exchange(
+                    turn.message(),
+                    true,
+                    turn.timeout(),
+                    out,
+                    turn.errors(),
+                    null,
+                    turn.cancelled()));
+      }
+    };
   }
 
   private ObjectNode settings(Job job) throws IOException {

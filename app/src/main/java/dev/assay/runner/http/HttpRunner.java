@@ -151,7 +151,7 @@ public final class HttpRunner implements Runner {
                 "the health check at "
                     + health.url()
                     + " failed: "
-                    + host.environment().secrets().mask(cause),
+                    + host.environment().secrets().inOutput(true).mask(cause),
                 "Nothing was run. Check that the application is ready."));
   }
 

@@ -133,6 +133,9 @@ public final class OpenCodeRunner extends CliRunner {
     login.remove("OPENCODE_CONFIG");
     readFileReferences(providers, configuration);
     host.environment().guard(providers);
+    login.forEach(host.environment().secrets()::given);
+    referenced.forEach(
+        name -> host.environment().secrets().givenKey(name, login.getOrDefault(name, "")));
     if (!settings(data().resolve("opencode/auth.json")).isEmpty()) {
       return "stored login";
     }

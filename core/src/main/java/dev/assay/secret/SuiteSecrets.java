@@ -1,0 +1,62 @@
+package dev.assay.secret;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.assay.suite.Agent;
+import dev.assay.suite.Case;
+import dev.assay.suite.Condition;
+import dev.assay.suite.Simulation;
+import dev.assay.suite.Suite;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the credentials in a suite's settings: in variables, headers, addresses and arguments. */
+public record SuiteSecrets(KnownSecrets known) {
+  /** The order is fixed, since it decides which of two values with one name gets which id. */
+  public void learn(Suite suite) {
+    Stream.concat(
+            Stream.of(suite.settings().agent(), suite.settings().judge()),
+            suite.conditions().stream().map(Condition::choice))
+        .flatMap(choice -> Stream.ofNullable(choice.agent()))
+        .forEach(this::learn);
+    for (Case evalCase : suite.cases()) {
+      evalCase.task().env().forEach(known::written);
+      evalCase.criteria().probes().forEach(probe -> probe.launch().env().forEach(known::written));
+      Optional.ofNullable(evalCase.task().simulation())
+          .map(Simulation::server)
+          .ifPresent(server -> learn(server.command(), server.env()));
+    }
+  }
+
+  private void learn(Agent agent) {
+    switch (agent) {
+      case Agent.Cli cli -> learn(cli.args(), cli.env());
+      case Agent.Command command -> learn(command.command(), command.env());
+      case Agent.Api api -> known.written("base-url", requireNonNullElse(api.baseUrl(), ""));
+      case Agent.Http http -> {
+        http.headers().forEach(known::written);
+        Stream.of(http.request(), http.health(), http.reset())
+            .filter(Objects::nonNull)
+            .forEach(request -> known.written("url", request.url()));
+      }
+      case Agent.Outside _, Agent.Scripted _ -> {}
+    }
+  }
+
+  private void learn(List<String> arguments, Map<String, String> env) {
+    env.forEach(known::written);
+    for (int i = 0; i < arguments.size(); i++) {
+      if (arguments.get(i).startsWith("--")) {
+        String[] option = arguments.get(i).substring(2).split("=", 2);
+        String next =
+            i + 1 < arguments.size() && !arguments.get(i + 1).startsWith("-")
+                ? arguments.get(i + 1)
+                : "";
+        known.written(option[0], option.length == 2 ? option[1] : next);
+      }
+    }
+  }
+}
