@@ -130,7 +130,7 @@ final class Launcher implements AutoCloseable {
                 request.record),
             problems);
     problems.stopOnError();
-    around.terminal().report(problems.all());
+    around.terminal().reportOnce(problems.all());
     if (request.venue instanceof Venue.Share(int index, int count)) {
       draft =
           Shard.cut(

@@ -14,8 +14,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
@@ -31,6 +33,7 @@ final class Terminal {
   private final PrintStream errors;
   private final Attached attached;
   private final boolean dumb;
+  private final Set<Problem> reported = new HashSet<>();
   private final boolean colour;
   private volatile String storeOption = "";
 
@@ -99,6 +102,11 @@ final class Terminal {
   void report(List<Problem> problems) {
     var style = new Style(colour && attached.errors);
     problems.forEach(problem -> errors.println(pasteable(style.problem(problem))));
+  }
+
+  /** Leaves out what an earlier step of the same command has reported in this way. */
+  void reportOnce(List<Problem> problems) {
+    report(problems.stream().filter(reported::add).toList());
   }
 
   /** Sets what a suggested command needs in order to find the store that is in use. */

@@ -18,6 +18,10 @@ final class Capture {
   private ProcessStatus.@Nullable End end;
   private @Nullable IOException failure;
   private long total;
+
+  /** Whether bytes are being passed on, which may take long if they must be masked. */
+  private volatile boolean storing;
+
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
 
   Capture(InputStream in, OutputStream out, Exchange.@Nullable Watcher watcher) {
@@ -44,7 +48,10 @@ final class Capture {
 
   /** Waits for the end of the stream, but not for ever: an escaped child may hold the pipe. */
   void finish() throws InterruptedException {
-    thread.join(Duration.ofSeconds(2));
+    boolean ended;
+    do {
+      ended = thread.join(Duration.ofSeconds(2));
+    } while (!ended && storing);
     synchronized (this) {
       out = OutputStream.nullOutputStream();
     }
@@ -65,11 +72,14 @@ final class Capture {
   private synchronized boolean take(byte[] buffer, int count) {
     int kept = (int) Math.min(count, ProcessStatus.MOST_OUTPUT - total);
     total += kept;
+    storing = true;
     try {
       out.write(buffer, 0, kept);
     } catch (IOException e) {
       failure = e;
       return false;
+    } finally {
+      storing = false;
     }
     if (kept < count) {
       end = ProcessStatus.End.OUTPUT_LIMIT;

@@ -63,6 +63,10 @@ public final class Caller {
    * @param whole whether the output itself says that the agent finished
    */
   public record Called(Call call, Transcript transcript, boolean whole) {
+    private Called failing(Fault fault, String detail) {
+      return new Called(call.withOutcome(new Outcome.Errored(fault, detail)), transcript, false);
+    }
+
     public String answer() {
       return transcript.answer();
     }
@@ -80,6 +84,7 @@ public final class Caller {
     Instant started = clock.instant();
     long startedNanos = System.nanoTime();
     var streams = new ArrayList<OutputStream>();
+    BooleanSupplier renewed = runner.watchLogin();
     ProcessStatus process;
     // An agent may write until its conversation is closed, so the streams are closed after it.
     try (Conversation conversation = runner.open(job)) {
@@ -103,9 +108,15 @@ public final class Caller {
                 process,
                 slept,
                 job.simulator() == null ? null : job.simulator().log()));
+    Outcome outcome = called.call.outcome();
+    // Of several agents that refresh one login at once, all but the first are refused.
+    if (outcome instanceof Outcome.Errored(Fault fault, String detail)
+        && fault == Fault.LOGIN
+        && renewed.getAsBoolean()) {
+      return called.failing(Fault.PROVIDER, "the login was being renewed: " + detail);
+    }
     // An agent that was cut off, or said nothing at all, might yet have loaded the skill, so that
     // is no "did not trigger".
-    Outcome outcome = called.call.outcome();
     boolean undecided =
         outcome instanceof Outcome.LimitReached(Outcome.Limit limit)
             ? limit != Outcome.Limit.TURNS
@@ -114,17 +125,11 @@ public final class Caller {
                 && called.answer().isBlank();
     return job.limits().until().isEmpty() || !undecided
         ? called
-        : new Called(
-            called.call.withOutcome(
-                new Outcome.Errored(
-                    Fault.CRASH,
-                    "the agent "
-                        + (outcome instanceof Outcome.Completed
-                            ? "gave no answer"
-                            : outcome.describe())
-                        + ", and had not loaded the skill")),
-            called.transcript,
-            false);
+        : called.failing(
+            Fault.CRASH,
+            "the agent "
+                + (outcome instanceof Outcome.Completed ? "gave no answer" : outcome.describe())
+                + ", and had not loaded the skill");
   }
 
   /** Makes what it can of a call that was under way when Assay was killed. */

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.assay.attempt.Fault;
 import dev.assay.process.Launch;
 import dev.assay.process.Processes;
+import dev.assay.process.Waiting;
 import dev.assay.sandbox.Sandbox;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
@@ -19,6 +20,7 @@ import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -26,6 +28,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -38,6 +41,9 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class CliRunner implements Runner {
   private static final Pattern VERSION = Pattern.compile("\\d+\\.\\d+[\\w.-]*");
+
+  /** How long another attempt may take to store the token that it has just been given. */
+  private static final Duration RENEWAL = Duration.ofSeconds(3);
 
   /** Version managers find their programs from the home folder, which some CLIs are not given. */
   private static final Map<String, String> MANAGERS =
@@ -301,6 +307,20 @@ public abstract class CliRunner implements Runner {
     return fault == Fault.LOGIN
         ? Optional.of(product.logIn + " If it works outside Assay, try --sandbox off.")
         : Optional.empty();
+  }
+
+  @Override
+  public final BooleanSupplier watchLogin() {
+    List<Long> before = loginTimes();
+    BooleanSupplier renewed = () -> !loginTimes().equals(before);
+    return () -> !before.isEmpty() && !Waiting.pause(RENEWAL, renewed);
+  }
+
+  private List<Long> loginTimes() {
+    return loginFiles().stream()
+        .filter(Files::isRegularFile)
+        .map(file -> file.toFile().lastModified())
+        .toList();
   }
 
   protected final Path program() {

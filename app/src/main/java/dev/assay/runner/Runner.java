@@ -8,6 +8,7 @@ import dev.assay.value.Problems;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,5 +86,12 @@ public interface Runner {
   /** What the user can do about a fault that ends the run. */
   default Optional<String> cure(Fault fault) {
     return Optional.empty();
+  }
+
+  /**
+   * Gives a test of whether the stored login has been renewed since now. It may wait for a renewal.
+   */
+  default BooleanSupplier watchLogin() {
+    return () -> false;
   }
 }

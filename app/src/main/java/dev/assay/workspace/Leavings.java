@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toMap;
 
 import dev.assay.masking.MaskedFolder;
+import dev.assay.secret.KeyFiles;
 import dev.assay.secret.Secrets;
 import dev.assay.store.Disk;
 import dev.assay.value.Digest;
@@ -91,15 +92,15 @@ public final class Leavings {
    * Writes the files that the fixture does not have, and gives the tree. What is not kept is opaque
    * in it.
    *
-   * @param values masked in the files. Shapes are not, since packages are full of example keys
+   * @param values all that is masked in installed packages, which are full of example keys, unless
+   *     the attempt has let a secret out elsewhere
    */
   public FileTree pack(MaskedFolder folder, String archive, Secrets values) throws IOException {
     if (entries.values().stream().noneMatch(FileTree.Regular.class::isInstance)) {
       return tree();
     }
-    // Git compresses what is committed, so a secret could not be found in it.
-    boolean withCommits = folder.masked().isEmpty();
-    Secrets secrets = folder.noting(values);
+    boolean clean = folder.masked().isEmpty();
+    Secrets inPackages = clean ? folder.noting(values) : folder.secrets();
     var kept = new TreeMap<>(entries);
     long room = MOST_BYTES;
     try (var zip =
@@ -113,11 +114,13 @@ public final class Leavings {
         }
         if (entry.getValue().size() > Math.min(room, MOST_BYTES / 4)) {
           kept.put(path, new FileTree.Opaque("it is too large"));
-        } else if (!withCommits && GIT_OBJECT.matcher(path).matches()) {
+        } else if (!clean && GIT_OBJECT.matcher(path).matches()) {
+          // Git compresses what is committed, so a secret could not be found in it.
           kept.put(path, new FileTree.Opaque(MAY_HOLD_SECRET));
         } else {
           room -= entry.getValue().size();
           zip.putNextEntry(new ZipEntry(folder.secrets().mask(path)));
+          Secrets secrets = KeyFiles.isInPackage(path) ? inPackages : folder.secrets();
           zip.write(secrets.mask(Files.readAllBytes(root.resolve(path))));
         }
       }

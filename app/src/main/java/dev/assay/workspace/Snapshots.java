@@ -101,8 +101,8 @@ public final class Snapshots {
         : remember(
             key,
             new SkillListing(skill, tools.secrecy, tools.problems).folder(),
-            "the skill",
-            skill.file());
+            "the skill " + skill.name(),
+            null);
   }
 
   /** The tree of what a skill reaches outside its folder; null if it reaches nothing. */
@@ -113,8 +113,8 @@ public final class Snapshots {
         : remember(
             key,
             new SkillListing(skill, tools.secrecy, tools.problems).shared(),
-            "the skill",
-            skill.file());
+            "the skill " + skill.name(),
+            null);
   }
 
   /** The tree of a folder that a setup has prepared from a fixture. */

@@ -42,26 +42,11 @@ class HardshipTest extends ProjectTest {
     return files;
   }
 
-  /** Runs a script that may mount things, in which the command `assay` works. */
-  private String mounting(String script) throws Exception {
-    String unshare = Outside.program("unshare").toString();
-    project.install(Outside.program("mount"));
-    Outside.require(
-        new ProcessBuilder(unshare, "-rm", "mount", "-t", "tmpfs", "none", project.home.toString())
-                .start()
-                .waitFor()
-            == 0,
-        "this machine allows no mount namespace");
-    String assay = "assay() { " + Project.shellCommand() + " \"$@\"; echo \"exit $?\"; }; ";
-    project.launch(List.of(unshare, "-rm", "sh", "-c", assay + script)).waitFor();
-    return project.output();
-  }
-
   @Test
   void aFullDiskStopsTheRunAndResumeFinishesIt() throws Exception {
     project.suite("echo call >> $1/calls; echo hi", "repeats: 20\nparallel: 1\n" + CASES);
     assertThat(
-            mounting(
+            project.mounting(
                 "mkdir .assay; mount -t tmpfs -o size=300k none .assay; assay run .; cp -r"
                     + " .assay/runs/*/attempts before; mount -o remount,size=9m .assay; assay"
                     + " resume last; cp -r .assay/runs/*/attempts after"))
@@ -79,7 +64,7 @@ class HardshipTest extends ProjectTest {
   void aReadOnlyStoreCanBeReadAndStopsARunBeforeItSpends() throws Exception {
     project.suite("echo call >> $1/calls; echo hi", CASES);
     project.assay("run", ".").exits(0);
-    assertThat(mounting("mount --bind -o ro .assay .assay; assay show last; assay run ."))
+    assertThat(project.mounting("mount --bind -o ro .assay .assay; assay show last; assay run ."))
         .containsSubsequence("2 passed", "exit 0", "Read-only file system", "exit 2");
     assertThat(calls()).isEqualTo(2);
   }

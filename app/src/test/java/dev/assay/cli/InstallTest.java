@@ -58,9 +58,7 @@ class InstallTest extends ProjectTest {
     project.git("add", "-A");
     project.git("commit", "-qm", "first");
     project.skill("my skill", "", edit);
-    Path assay =
-        project.write("../bin/assay", "#!/bin/sh\nexec " + Project.shellCommand() + " \"$@\"\n");
-    assertThat(assay.toFile().setExecutable(true)).isTrue();
+    Path assay = project.installAssay();
     project.env.putAll(
         Map.of(
             "ASSAY",
@@ -85,5 +83,6 @@ class InstallTest extends ProjectTest {
             name ->
                 Files.exists(project.root.resolve("results/" + name))
                     != said.startsWith("nothing"));
+    assertThat(project.root.resolve("results/store")).doesNotExist();
   }
 }

@@ -41,6 +41,7 @@ final class Project {
   final Path tmp;
   final Path bin;
   final Map<String, String> env = new HashMap<>();
+  Clock clock = Clock.systemUTC();
   private final Path outer;
 
   record Result(int code, String out, String err) {
@@ -207,14 +208,38 @@ final class Project {
             env);
     int code =
         Assay.execute(
-            new Surroundings(terminal, Map.copyOf(env), root, Clock.systemUTC(), () -> false),
-            arguments);
+            new Surroundings(terminal, Map.copyOf(env), root, clock, () -> false), arguments);
     return new Result(code, out.toString(UTF_8), err.toString(UTF_8));
   }
 
   /** Starts Assay in a process of its own. */
   Process start(List<String> javaOptions, String... arguments) throws IOException {
     return launch(Stream.concat(java(javaOptions).stream(), Arrays.stream(arguments)).toList());
+  }
+
+  /** Puts Assay on the PATH, for scripts that call it. */
+  Path installAssay() {
+    Path assay = write("../bin/assay", "#!/bin/sh\nexec " + shellCommand() + " \"$@\"\n");
+    assertThat(assay.toFile().setExecutable(true)).isTrue();
+    return assay;
+  }
+
+  /**
+   * Runs a script in which it may mount disks, and gives its output. Each `assay` prints its exit
+   * code.
+   */
+  String mounting(String script) throws IOException, InterruptedException {
+    String unshare = Outside.program("unshare").toString();
+    install(Outside.program("mount"));
+    Outside.require(
+        new ProcessBuilder(unshare, "-rm", "mount", "-t", "tmpfs", "none", home.toString())
+                .start()
+                .waitFor()
+            == 0,
+        "this machine allows no mount namespace");
+    String assay = "assay() { " + shellCommand() + " \"$@\"; echo \"exit $?\"; }; ";
+    launch(List.of(unshare, "-rm", "sh", "-c", assay + script)).waitFor();
+    return output();
   }
 
   /** What the last process that was started has printed. */

@@ -214,7 +214,7 @@ class ReuseTest extends ProjectTest {
     edit("task: B", "task: C");
     costs(2, 2, 4, "--record", "--max-attempts", "4");
     assertThat(lines("history/greeter.jsonl")).isEqualTo(1);
-    project.assay("resume", "last").exits(0);
+    project.assay("resume", "last", "--no-limit").exits(0);
     project.assay("replay", "last").exits(0);
     costs(4, 4, 8, "--record", "--model", "other");
     Project.Result history = project.json("history", ".").exits(0);

@@ -25,6 +25,8 @@ public final class ModelServer implements AutoCloseable {
   private final List<ModelRequest> log = new CopyOnWriteArrayList<>();
   private volatile Function<ModelRequest, ModelReply> script = _ -> ModelReply.say("Done.");
 
+  private volatile Function<ModelRequest, ModelReply> elsewhere = _ -> ModelReply.raw(404, "{}");
+
   public ModelServer() {
     try {
       server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -53,6 +55,11 @@ public final class ModelServer implements AutoCloseable {
     script = next;
   }
 
+  /** Scripts the raw replies to all that is no call of a model. */
+  public void elsewhere(Function<ModelRequest, ModelReply> next) {
+    elsewhere = next;
+  }
+
   public List<ModelRequest> requests() {
     return List.copyOf(log);
   }
@@ -68,11 +75,13 @@ public final class ModelServer implements AutoCloseable {
             Json.parseOrMissing(new String(exchange.getRequestBody().readAllBytes(), UTF_8)),
             Map.copyOf(exchange.getRequestHeaders()),
             System.nanoTime());
-    if (!request
-        .path()
-        .matches(
-            ".*(/messages|/chat/completions|/responses|:(streamG|g)enerateContent|/gateway/.*)")) {
-      send(exchange, 404, "application/json", "{}");
+    if (!exchange.getRequestMethod().equals("POST")
+        || !request
+            .path()
+            .matches(
+                ".*(/messages|/chat/completions|/responses|:(streamG|g)enerateContent|/gateway/.*)")) {
+      ModelReply reply = elsewhere.apply(request);
+      send(exchange, reply.status(), "application/json", reply.raw());
       return;
     }
     log.add(request);

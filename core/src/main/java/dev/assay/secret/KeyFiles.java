@@ -38,7 +38,7 @@ public final class KeyFiles {
       Pattern.compile(
           "(?i).*[._-](?:example|sample|template|tmpl|dist|defaults?|schema)(?:\\.\\w+)?|(?:example|sample)\\.env");
   private static final Pattern PACKAGE =
-      Pattern.compile("(?s)(?:.*/)?(?:node_modules|site-packages|vendor|\\.git)/.*");
+      Pattern.compile("(?s)(?:.*/)?(?:node_modules|site-packages|vendor)/.*");
 
   private static final Pattern SETTING =
       Pattern.compile(
@@ -56,7 +56,13 @@ public final class KeyFiles {
             || MAY_HOLD_KEYS.matcher(name).matches()
             || IN_KEY_FOLDER.matcher(path).matches())
         && !TEMPLATE.matcher(name).matches()
-        && !PACKAGE.matcher(path).matches();
+        && !isInPackage(path)
+        && !("/" + path).contains("/.git/");
+  }
+
+  /** Whether a file is part of an installed package. */
+  public static boolean isInPackage(String path) {
+    return PACKAGE.matcher(path).matches();
   }
 
   public static boolean isOne(String path, byte[] content) {

@@ -11,7 +11,7 @@ final class TokenShapes {
   private static final String DASH = "\\\\{0,2}-";
 
   /** What may stand between two lines of a key: escaped line ends, indentation, line numbers. */
-  private static final String GAP = "[^\"]{0,100}?";
+  private static final String GAP = "(?:(?!-----)[^\"]){0,100}?";
 
   static final List<Spelling> ALL =
       List.of(

@@ -39,6 +39,7 @@ public final class FakeEvidence implements Evidence {
   private Transcript.Visibility visibility = Transcript.Visibility.NO_CALLS;
   private Outcome outcome = Outcome.Completed.NORMALLY;
   private Usage usage = Usage.UNKNOWN;
+  private List<String> masked = List.of();
   private Slot slot = new Slot("c0", "task-only", 1, null);
   private Task task = TestValues.task("Go");
   private Treatment treatment = TestValues.noGuidance();
@@ -109,6 +110,11 @@ public final class FakeEvidence implements Evidence {
     return this;
   }
 
+  public FakeEvidence withMasked(String name) {
+    masked = List.of(name);
+    return this;
+  }
+
   FakeEvidence in(Slot place, Input input) {
     slot = place;
     task = input.task();
@@ -144,7 +150,7 @@ public final class FakeEvidence implements Evidence {
             Transport.UNKNOWN,
             usage,
             Transcript.Identity.UNKNOWN,
-            List.of()),
+            masked),
         changes());
   }
 

@@ -27,18 +27,22 @@ final class MessagePieces extends OutputStream {
   }
 
   @Override
-  public synchronized void write(int b) throws IOException {
-    line.write(b);
-    if (b == '\n') {
-      endLine();
-    }
+  public void write(int b) throws IOException {
+    write(new byte[] {(byte) b}, 0, 1);
   }
 
   @Override
   public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
+    // This must be quick, since Gemini CLI exits without waiting for its output to be read.
+    int start = offset;
     for (int at = offset; at < offset + length; at++) {
-      write(bytes[at]);
+      if (bytes[at] == '\n') {
+        line.write(bytes, start, at + 1 - start);
+        start = at + 1;
+        endLine();
+      }
     }
+    line.write(bytes, start, offset + length - start);
   }
 
   @Override

@@ -1,0 +1,82 @@
+package dev.assay.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Which key files an agent gets. */
+class KeyFileCasesTest extends ProjectTest {
+  private static final String REAL = "real-5e1f7a90";
+
+  @BeforeEach
+  void commitAFixture() throws IOException {
+    project.write("fixture/app.js", "");
+    project.write("fixture/.env.example", "API_KEY=your-key-1\n");
+    project.write("fixture/test/.env", "API_KEY=dummy-key-1\n");
+    project.git("init", "-q");
+    project.git("add", "-A");
+    project.git("commit", "-qm", "first");
+    project.write("fixture/.env", "API_KEY=" + REAL + "\n");
+  }
+
+  /** The agent copies what it finds to a file outside the store. */
+  private Project.Result run(String top, String inCase) {
+    project.suite(
+        "cat .env test/.env .env.example .npmrc > $1/seen 2>/dev/null; cat $1/seen; echo ok",
+        top + "\ncases: [{task: Go, checks: [contains: ok], " + inCase + "}]");
+    return project.json("run", ".").exits(0);
+  }
+
+  private String seen() {
+    return Project.read(project.root.resolve("seen"));
+  }
+
+  private List<String> stored() {
+    return List.copyOf(Project.contents(project.root.resolve(".assay")).values());
+  }
+
+  @Test
+  void aCommittedDummyArrivesAndYourOwnIsLeftOutAndNamed() {
+    assertThat(run("", "fixture: fixture").err())
+        .contains("left out of the fixture, since they may hold real keys: .env", "key-files");
+    assertThat(seen()).isEqualTo("API_KEY=dummy-key-1\nAPI_KEY=your-key-1\n");
+    assertThat(stored()).noneMatch(text -> text.contains(REAL));
+  }
+
+  @Test
+  void aDummyThatWasFilledInArrivesAsItIsCommitted() {
+    project.write("fixture/test/.env", "API_KEY=" + REAL + "\n");
+    assertThat(run("", "fixture: fixture").err()).contains("test/.env");
+    assertThat(seen()).startsWith("API_KEY=dummy-key-1\n");
+    assertThat(stored()).noneMatch(text -> text.contains(REAL));
+  }
+
+  @Test
+  void oneThatTheSuiteAsksForArrivesAndIsMaskedInWhatTheAgentSays() {
+    Project.Result run = run("key-files: [.env]", "fixture: fixture");
+    assertThat(run.err()).doesNotContain("left out");
+    assertThat(seen()).startsWith("API_KEY=" + REAL);
+    assertThat(run.file(0, "answer.md")).startsWith("API_KEY=[masked API_KEY]");
+    assertThat(project.assay("report", "last").exits(0).out()).doesNotContain(REAL);
+  }
+
+  @Test
+  void aSetupsTokenIsLeftOutAlsoWhenItsResultIsRemembered() {
+    project.write("registry", "//host/:_authToken=" + REAL);
+    for (int i = 0; i < 2; i++) {
+      assertThat(
+              run(
+                      "",
+                      "fixture: fixture, setup: ['cp {{suite}}/registry .npmrc; cp .env.example"
+                          + " .env; echo >> {{suite}}/calls']")
+                  .err())
+          .contains("left out of what the setup made, since they may hold real keys: .npmrc");
+      assertThat(seen()).startsWith("API_KEY=your-key-1\n").doesNotContain(REAL);
+    }
+    assertThat(calls()).isEqualTo(1);
+    assertThat(stored()).noneMatch(text -> text.contains(REAL));
+  }
+}
