@@ -242,7 +242,11 @@ public record Manuscript(
             .collect(joining())
         + others.stream()
             .limit(MOST_SHOWN)
-            .map(path -> "<file path=\"" + path + "\" read-only>\n(not shown)\n</file>\n")
+            .map(
+                path ->
+                    "<file path=\""
+                        + path
+                        + "\" read-only>\n(not shown: too long, or not text)\n</file>\n")
             .collect(joining());
   }
 

@@ -1,5 +1,7 @@
 package dev.assay.process;
 
+import static dev.assay.secret.KnownSecrets.REFERENCE;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.secret.CredentialRules;
 import dev.assay.secret.KnownSecrets;
@@ -17,7 +19,6 @@ import java.util.regex.Pattern;
 
 /** The user's environment variables, and the parts of them that a child may have. */
 public final class Environment {
-  private static final Pattern REFERENCE = KnownSecrets.REFERENCE;
 
   /** What any program needs to start, find its tools and reach the network. */
   private static final Pattern BASIC =

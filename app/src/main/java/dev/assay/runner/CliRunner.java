@@ -45,28 +45,6 @@ public abstract class CliRunner implements Runner {
   /** How long another attempt may take to store the token that it has just been given. */
   private static final Duration RENEWAL = Duration.ofSeconds(3);
 
-  /** Version managers find their programs from the home folder, which some CLIs are not given. */
-  private static final Map<String, String> MANAGERS =
-      Map.of(
-          "VOLTA_HOME",
-          ".volta",
-          "ASDF_DATA_DIR",
-          ".asdf",
-          "MISE_DATA_DIR",
-          ".local/share/mise",
-          "MISE_CONFIG_DIR",
-          ".config/mise");
-
-  /** Where a cloud's login is kept, by the variables that show the CLI to be using that cloud. */
-  private static final Map<String, String> CLOUD_FOLDERS =
-      Map.of(
-          "AWS_\\w+|\\w+_USE_(BEDROCK|MANTLE|ANTHROPIC_AWS)",
-          ".aws",
-          "\\w+_USE_(VERTEX(AI)?|ANTHROPIC_GOOGLE_CLOUD)|VERTEX_\\w+",
-          ".config/gcloud",
-          "AZURE_\\w+|\\w+_USE_FOUNDRY",
-          ".azure");
-
   protected final Agent.Cli agent;
   protected final @Nullable String model;
   protected final Host host;
@@ -175,25 +153,10 @@ public abstract class CliRunner implements Runner {
     return shielding;
   }
 
-  /** A file that a variable names, such as a certificate, is there for the CLI to read. */
   private Sandbox.Exposure exposure(Map<String, String> variables, List<Path> writable) {
-    Stream<Path> named =
-        variables.entrySet().stream()
-            .filter(
-                variable ->
-                    variable.getValue().matches("/[^\\x00\\n]{1,1000}")
-                        && (MANAGERS.containsKey(variable.getKey())
-                            || Files.isRegularFile(Path.of(variable.getValue()))))
-            .map(variable -> Path.of(variable.getValue()));
-    Stream<Path> clouds =
-        CLOUD_FOLDERS.entrySet().stream()
-            .filter(
-                cloud -> variables.keySet().stream().anyMatch(name -> name.matches(cloud.getKey())))
-            .flatMap(
-                cloud ->
-                    host.environment().home().map(home -> home.resolve(cloud.getValue())).stream());
     return new Sandbox.Exposure(
-        Stream.of(named, clouds, supportFiles().stream()).flatMap(paths -> paths).toList(),
+        Stream.concat(CliFiles.neededWith(variables, host.environment()), supportFiles().stream())
+            .toList(),
         Stream.concat(
                 needsLoginFolder() ? Stream.empty() : loginFiles().stream(), writable.stream())
             .toList(),
@@ -329,8 +292,9 @@ public abstract class CliRunner implements Runner {
 
   /** The basic variables, the user's that match, and then the suite's. */
   protected final Map<String, String> variables(Predicate<String> needed) {
-    Map<String, String> variables = host.environment().basicAnd(needed.or(MANAGERS::containsKey));
-    MANAGERS.forEach(
+    Map<String, String> variables =
+        host.environment().basicAnd(needed.or(CliFiles.MANAGERS::containsKey));
+    CliFiles.MANAGERS.forEach(
         (name, folder) ->
             host.environment()
                 .home()

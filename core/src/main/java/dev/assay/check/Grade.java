@@ -84,7 +84,7 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
               ? Masks.NO_RESULT
               : checker.apply(filled, Masks.areAskedFor(filled) ? null : masks);
       if (!filled.equals(check) && !verdict.equals(Masks.NO_RESULT)) {
-        verdict = SealedChecks.withoutQuote(verdict);
+        verdict = SealedChecks.withoutQuote(check, verdict);
       }
     }
     return verdict.equals(Masks.NO_RESULT)

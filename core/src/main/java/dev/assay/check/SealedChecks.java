@@ -22,7 +22,6 @@ import java.util.function.UnaryOperator;
  */
 @Stored("SealedChecks")
 public record SealedChecks(Map<String, Verdict> verdicts, Conduct conduct) {
-  static final String WITHOUT_QUOTE = "decided on text that holds a secret, which is not quoted";
 
   public SealedChecks {
     verdicts = Collections.unmodifiableMap(new TreeMap<>(verdicts));
@@ -46,7 +45,8 @@ public record SealedChecks(Map<String, Verdict> verdicts, Conduct conduct) {
     for (Check check : criteria.checks()) {
       Check filled = fill.apply(check);
       if (!Masks.areAskedFor(filled)) {
-        verdicts.put(key(check, criteria), quotable(onReal.apply(filled), onMasked.apply(check)));
+        verdicts.put(
+            key(check, criteria), quotable(check, onReal.apply(filled), onMasked.apply(check)));
       }
     }
     return new SealedChecks(verdicts, onReal.conduct());
@@ -57,14 +57,18 @@ public record SealedChecks(Map<String, Verdict> verdicts, Conduct conduct) {
   }
 
   /** A quote may end in the middle of a secret, where no masking would find it. */
-  private static Verdict quotable(Verdict real, Verdict masked) {
-    return real.status().equals(masked.status()) ? masked : withoutQuote(real);
+  private static Verdict quotable(Check check, Verdict real, Verdict masked) {
+    return real.status().equals(masked.status()) ? masked : withoutQuote(check, real);
   }
 
-  static Verdict withoutQuote(Verdict verdict) {
+  static Verdict withoutQuote(Check check, Verdict verdict) {
+    boolean passed = verdict instanceof Verdict.Passed;
     return switch (verdict) {
       case Verdict.Passed _, Verdict.Failed _ ->
-          Verdict.of(verdict instanceof Verdict.Passed, WITHOUT_QUOTE);
+          Verdict.of(
+              passed,
+              (passed != check.negated() ? "matched" : "did not match")
+                  + " the real text, which holds a secret and is not quoted");
       case Verdict.Errored _ ->
           new Verdict.Errored("it could not be applied to text that holds a secret");
       case Verdict.Unrun _ -> verdict;
