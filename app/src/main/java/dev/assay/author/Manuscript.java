@@ -115,8 +115,8 @@ public record Manuscript(
                 ? Files.readAllBytes(file)
                 : null;
         if (content != null
-            && (KeyFiles.isOne(path, content)
-                || KeyFiles.isOne(String.valueOf(file.toRealPath().getFileName()), content))) {
+            && (KeyFiles.isPrivate(path, content)
+                || KeyFiles.isPrivate(String.valueOf(file.toRealPath().getFileName()), content))) {
           keyFiles.add(path);
         } else {
           Optional.ofNullable(content)
@@ -199,11 +199,13 @@ public record Manuscript(
           Problem.error(
               position, "only a file in UTF-8 can be edited", "Save it with that encoding."));
     }
-    return Files.isWritable(requireNonNull(file.getParent()))
+    return Files.isWritable(file) && Files.isWritable(requireNonNull(file.getParent()))
         ? Optional.empty()
         : Optional.of(
             Problem.error(
-                position, "its folder is read-only, so no edit can be written", "Work on a copy."));
+                position,
+                "it or its folder is read-only, so no edit can be written",
+                "Work on a copy."));
   }
 
   public String text() {

@@ -172,10 +172,10 @@ final class AblateCommand implements Callable<Integer> {
     workshop.show(
         Printable.line(
                 applied
-                    ? "Wrote " + whole.main() + ". The old version is in " + workshop.copy(whole)
+                    ? "Wrote " + whole.main() + ". The old version is in " + workshop.where(whole)
                     : (safe ? "" : "Harm from these cuts together is not ruled out. ")
                         + "Your files are as they were. The shorter version is in "
-                        + workshop.copy(shorter))
+                        + workshop.where(shorter))
             + "\n");
     json.put("applied", applied).set("final", ResultJson.of(result, test.gradings(), _ -> true));
     return Exit.of(result.standing());

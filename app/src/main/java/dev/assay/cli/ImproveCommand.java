@@ -271,7 +271,7 @@ final class ImproveCommand implements Callable<Integer> {
                 helps && attempts.yes);
       }
       if (applied) {
-        Path before = workshop.apply(best, original);
+        String before = workshop.apply(best, original);
         workshop.show(
             Printable.line(
                     "Wrote "
@@ -282,7 +282,7 @@ final class ImproveCommand implements Callable<Integer> {
       } else {
         workshop.show(
             Printable.line(
-                    "Your files are as they were. The new version is in " + workshop.copy(best))
+                    "Your files are as they were. The new version is in " + workshop.where(best))
                 + "\n");
       }
       json.put("applied", applied);

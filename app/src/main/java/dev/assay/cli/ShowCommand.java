@@ -13,6 +13,7 @@ import dev.assay.report.Headline;
 import dev.assay.report.Listings;
 import dev.assay.report.Printable;
 import dev.assay.report.ResultJson;
+import dev.assay.secret.Marks;
 import dev.assay.store.Disk;
 import dev.assay.store.Store;
 import dev.assay.value.AttemptId;
@@ -131,6 +132,15 @@ final class ShowCommand implements Callable<Integer> {
     }
     if (!gaps.masked().isEmpty()) {
       problems.warn(null, "a secret is masked in: " + Words.some(gaps.masked()), null);
+    }
+    if (ledger.withholds()) {
+      problems.warn(
+          null,
+          "where the inputs held "
+              + Words.some(
+                  ledger.plan().withheld().values().stream().map(Marks::nameOf).distinct().toList())
+              + ", the files have a mark",
+          null);
     }
     around.terminal().report(problems.all());
     if (options.json()) {

@@ -20,6 +20,7 @@ import dev.assay.plan.Plan;
 import dev.assay.report.Figures;
 import dev.assay.report.Forecasts;
 import dev.assay.report.Summary;
+import dev.assay.secret.Secrets;
 import dev.assay.secret.SuiteSecrets;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Store;
@@ -148,12 +149,21 @@ final class Workshop implements AutoCloseable {
     return version.keepIn(store.root().resolve("versions"), store.secrets().inInput());
   }
 
+  /** Keeps a version, and says where it is. */
+  String where(Manuscript version) throws IOException {
+    Secrets secrets = store.secrets().inInput();
+    return copy(version)
+        + (version.files().values().stream().allMatch(text -> secrets.mask(text).equals(text))
+            ? ""
+            : " (with marks in place of its secrets)");
+  }
+
   /**
-   * Writes a version into the author's files, whole or not at all, and gives the old one's copy.
+   * Writes a version into the author's files, whole or not at all, and says where the old one is.
    */
-  Path apply(Manuscript version, Manuscript original) throws IOException {
-    Path old = copy(original);
-    Path kept = copy(version);
+  String apply(Manuscript version, Manuscript original) throws IOException {
+    String old = where(original);
+    String kept = where(version);
     try (var files = new UserFiles()) {
       for (Manuscript.Edit edit : version.editsTo(original)) {
         Path draft = files.write(edit.file(), out -> out.write(edit.content()));

@@ -73,6 +73,7 @@ final class Attempts {
               () -> StoredEvidence.unchecked(found::any));
       Job job = job(input, id, runner.traits(), place, blobs);
 
+      runner.guardLogin();
       boolean wholeEnvironment = runner.seesEnvironment(bench.sandbox(), input.task());
       Staging staging = ledger.run().stageAttempt(id, ledger.secrets().inOutput(wholeEnvironment));
       Caller.Called called =

@@ -242,7 +242,7 @@ public final class Ledger {
   }
 
   /** Whether the stored inputs have marks in place of credentials. */
-  boolean withholds() {
+  public boolean withholds() {
     return !plan.withheld().values().isEmpty();
   }
 

@@ -138,17 +138,32 @@ public final class Planner {
    * looks like a credential may be a setting. None of these is stored.
    */
   private @Nullable Digest site(Performer performer) throws IOException {
+    // All of the suite's cases count, so that selecting some changes nothing.
+    List<String> ofCases =
+        experiment.suite().cases().stream()
+            .flatMap(evalCase -> evalCase.task().env().values().stream())
+            .distinct()
+            .sorted()
+            .flatMap(value -> addresses.apply(value).stream())
+            .toList();
     List<String> values =
         Stream.of(
                 roster.of(performer).surroundings(),
                 addresses.apply(performer.agent().toString()),
-                store.secrets().literals())
+                store.secrets().literals(),
+                ofCases)
             .flatMap(List::stream)
             .toList();
     return values.isEmpty() ? null : Fingerprint.of("site", store.salt(), values);
   }
 
   private PlannedCase plan(Case evalCase) throws IOException {
+    if (store.secrets().inOutput(true).showsIn(evalCase.id(), evalCase.task().text())) {
+      problems.error(
+          evalCase.position(),
+          "this case's id would show part of a secret that is in its task",
+          "Give the case an `id` of its own.");
+    }
     Digest fixture = preparations.prepare(evalCase.fixture());
     new Misnomers(evalCase, store.blobs().tree(fixture), problems)
         .check(Disk.parent(Path.of(experiment.suite().file())));
@@ -199,7 +214,13 @@ public final class Planner {
           store.blobs().tree(fixture).entries().get(quoted.path()) instanceof FileTree.Regular file
               ? Utf8.decode(store.blobs().read(file.digest()))
               : Optional.empty();
-      if (content.isEmpty()) {
+      if (store.blobs().tree(fixture).entries().get(quoted.path()) instanceof FileTree.Regular file
+          && store.secrets().withheld().keyFiles().containsKey(file.digest().hex())) {
+        problems.error(
+            quoted.position(),
+            Words.quote(quoted.path()) + " may hold real keys, and a task is shown in reports",
+            "Take it out of `context`; the agent can read the file.");
+      } else if (content.isEmpty()) {
         problems.error(
             quoted.position(),
             Words.quote(quoted.path()) + " is not a UTF-8 text file of the fixture",

@@ -234,7 +234,7 @@ public final class Precedents {
   /** Masked text cannot be put to new checks or probes, so the attempt would have no score. */
   private boolean cannotBeGraded(Ledger ledger, Slot slot, Recorded last) throws IOException {
     Criteria criteria = draft.grading().criteria().get(slot.caseId());
-    if (last.attempt().call().masked().isEmpty() || criteria == null) {
+    if ((last.attempt().call().masked().isEmpty() && !ledger.withholds()) || criteria == null) {
       return false;
     }
     StoredEvidence evidence = ledger.evidence(slot, last);
@@ -249,7 +249,8 @@ public final class Precedents {
             store.secrets()::fill);
     return grade.checks().stream()
             .anyMatch(check -> check.verdict().detail().equals(Masks.COULD_SWAY))
-        || (!last.attempt().changes().isEmpty()
+        || (!last.attempt().call().masked().isEmpty()
+            && !last.attempt().changes().isEmpty()
             && grade.whyNotProbed(last.attempt(), criteria) == null
             && new Probing(criteria, last.observations()).open());
   }

@@ -81,7 +81,7 @@ public record StoredArchive(Ledger ledger) implements Archive {
               (file.getValue().size() > 1 << 20
                       ? Optional.<String>empty()
                       : Utf8.decode(blobs.read(file.getValue().digest()))
-                          .filter(text -> !KeyFiles.isOne(file.getKey(), text.getBytes(UTF_8))))
+                          .filter(text -> !KeyFiles.isPrivate(file.getKey(), text.getBytes(UTF_8))))
                   .orElse("(not shown: " + file.getValue().digest().brief() + ")"));
         }
       }

@@ -79,12 +79,20 @@ public final class Git {
 
   /** A file's text as it is committed or staged; empty if it is neither, or git will not say. */
   public Optional<String> staged(Path file) throws IOException {
+    return about(file, "cat-file", "blob", ":./" + file.getFileName());
+  }
+
+  /** Whether git ignores a file; false if git will not say. */
+  public boolean ignores(Path file) throws IOException {
+    return about(file, "check-ignore", "./" + file.getFileName()).isPresent();
+  }
+
+  private Optional<String> about(Path file, String... arguments) throws IOException {
     Path folder = requireNonNull(file.getParent());
     Optional<Path> git = root(folder).flatMap(_ -> Programs.find("git", folder, environment));
     return git.isEmpty()
         ? Optional.empty()
-        : Optional.of(
-                ask(git.get(), folder, Map.of(), "cat-file", "blob", ":./" + file.getFileName()))
+        : Optional.of(ask(git.get(), folder, Map.of(), arguments))
             .filter(Processes.Answer::succeeded)
             .map(Processes.Answer::output);
   }

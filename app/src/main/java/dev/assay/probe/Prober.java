@@ -45,6 +45,7 @@ public record Prober(
     Processes processes, Environment environment, Sandbox sandbox, BooleanSupplier cancelled) {
   private static final int SUMMARY_CHARS = 400;
   private static final int MOST_KEPT = 100;
+  private static final long LITTLE_ROOM = 256L << 20;
   private static final Pattern NO_ROOM =
       Pattern.compile("(?i)no space left on device|disk quota exceeded");
   private static final Pattern FIRST_WORD =
@@ -127,9 +128,7 @@ public record Prober(
     if (status.equals(ProcessStatus.exited(1)) && complaints.startsWith("bwrap: ")) {
       status = new ProcessStatus(ProcessStatus.End.NOT_STARTED, null, "the sandbox refused");
     }
-    // The sandbox has a temporary folder of its own, and a probe may clear up as it fails.
-    if (!status.equals(ProcessStatus.exited(0))
-        && (copy.diskIsFull() || NO_ROOM.matcher(output + complaints).find())) {
+    if (!status.equals(ProcessStatus.exited(0)) && ranOutOfRoom(copy, output, complaints)) {
       status = ProcessStatus.of(ProcessStatus.End.DISK_FULL);
     }
     String said =
@@ -174,6 +173,21 @@ public record Prober(
                       : new Verdict.Errored("the probe's result is neither true nor false"));
             });
     return results;
+  }
+
+  /**
+   * A probe may clear up as it fails, and the sandbox has a temporary folder of its own. But a test
+   * may also just speak of a full disk, so the words count only as its last, or if room is short.
+   */
+  private static boolean ranOutOfRoom(Workspace copy, String output, String complaints) {
+    String last = complaints.strip();
+    return copy.diskIsFull()
+        || NO_ROOM
+            .matcher(
+                copy.root().toFile().getUsableSpace() < LITTLE_ROOM
+                    ? output + complaints
+                    : last.substring(last.lastIndexOf('\n') + 1))
+            .find();
   }
 
   private static List<String> keep(Probe probe, Path root, MaskedFolder folder) throws IOException {

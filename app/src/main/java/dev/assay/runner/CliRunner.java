@@ -195,7 +195,8 @@ public abstract class CliRunner implements Runner {
     return health;
   }
 
-  private void guardLogin() throws IOException {
+  @Override
+  public final void guardLogin() throws IOException {
     for (Path file : loginFiles()) {
       host.environment()
           .guard(Files.isRegularFile(file) ? settings(file) : MissingNode.getInstance());
@@ -346,8 +347,7 @@ public abstract class CliRunner implements Runner {
   /** The CLI with these arguments and then the suite's, in the job's workspace. */
   protected final Launch launch(Job job, List<String> arguments, Map<String, String> variables)
       throws IOException {
-    // An earlier attempt may have renewed the tokens.
-    guardLogin();
+
     var all = new TreeMap<>(variables);
     // Apart from the CLI's own settings, which its commands must not be able to write to.
     all.put("TMPDIR", job.litter().toString());

@@ -94,4 +94,10 @@ public interface Runner {
   default BooleanSupplier watchLogin() {
     return () -> false;
   }
+
+  /**
+   * Learns the secrets that its stored login holds now, since an earlier attempt may have renewed
+   * them.
+   */
+  default void guardLogin() throws IOException {}
 }

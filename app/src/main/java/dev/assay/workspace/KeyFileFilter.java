@@ -14,7 +14,6 @@ import dev.assay.value.Position;
 import dev.assay.value.Problem;
 import dev.assay.value.Problems;
 import dev.assay.value.Utf8;
-import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -86,11 +85,15 @@ final class KeyFileFilter {
         KeyFiles.mayBeOne(path) || path.endsWith(String.valueOf(file.getFileName()))
             ? path
             : String.valueOf(file.getFileName());
-    if (!KeyFiles.mayBeOne(name) || Files.size(file) > KeyFiles.LARGEST) {
+    if (!(KeyFiles.mayBeOne(name) || KeyFiles.mayBeSettings(name))
+        || Files.size(file) > KeyFiles.LARGEST) {
       return new Keep();
     }
     byte[] content = Files.readAllBytes(file);
-    if (!KeyFiles.isOne(name, content)) {
+    if (!KeyFiles.isOne(name, content)
+        && !(KeyFiles.isSettingsWithKey(name, content)
+            && !scratch.holds(file)
+            && git.ignores(file))) {
       return new Keep();
     }
     Choice usual =
@@ -137,7 +140,7 @@ final class KeyFileFilter {
     if (!files.isEmpty()) {
       problems.warn(
           position,
-          "left out of " + what + ", since they may hold real keys: " + Words.some(files),
+          "left out of " + what + ", since they may hold real keys: " + String.join(", ", files),
           "An agent gets such a file as it is committed, if it is. To give it yours, list it under"
               + " `key-files` in assay.yaml.");
     }

@@ -96,18 +96,26 @@ public final class Leavings {
    *     the attempt has let a secret out elsewhere
    */
   public FileTree pack(MaskedFolder folder, String archive, Secrets values) throws IOException {
-    if (entries.values().stream().noneMatch(FileTree.Regular.class::isInstance)) {
-      return tree();
+    var kept = new TreeMap<String, FileTree.Entry>();
+    // Two masked names may be the same, and no probe could use such a file.
+    entries.forEach(
+        (path, entry) -> {
+          String masked = folder.secrets().mask(path);
+          kept.put(masked, masked.equals(path) ? entry : new FileTree.Opaque(MAY_HOLD_SECRET));
+        });
+    Map<String, FileTree.Regular> files = new FileTree(kept).files();
+    if (files.isEmpty()) {
+      return new FileTree(kept);
     }
     boolean clean = folder.masked().isEmpty();
     Secrets inPackages = clean ? folder.noting(values) : folder.secrets();
-    var kept = new TreeMap<>(entries);
+
     long room = MOST_BYTES;
     try (var zip =
         new ZipOutputStream(
             new BufferedOutputStream(Files.newOutputStream(folder.path(archive))))) {
       zip.setLevel(java.util.zip.Deflater.BEST_SPEED);
-      for (Map.Entry<String, FileTree.Regular> entry : tree().files().entrySet()) {
+      for (Map.Entry<String, FileTree.Regular> entry : files.entrySet()) {
         String path = entry.getKey();
         if (entry.getValue().equals(before.entries().get(path))) {
           continue;
@@ -119,7 +127,7 @@ public final class Leavings {
           kept.put(path, new FileTree.Opaque(MAY_HOLD_SECRET));
         } else {
           room -= entry.getValue().size();
-          zip.putNextEntry(new ZipEntry(folder.secrets().mask(path)));
+          zip.putNextEntry(new ZipEntry(path));
           Secrets secrets = KeyFiles.isInPackage(path) ? inPackages : folder.secrets();
           zip.write(secrets.mask(Files.readAllBytes(root.resolve(path))));
         }

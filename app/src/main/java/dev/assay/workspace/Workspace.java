@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.assay.store.Disk;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
@@ -37,13 +39,17 @@ public final class Workspace implements AutoCloseable {
     return temp;
   }
 
-  /** Whether its disk has no room left. An administrator may write where none seems to be. */
+  /**
+   * Whether its disk has no room left. Only a write can tell, given quotas and limits on the number
+   * of files.
+   */
   public boolean diskIsFull() {
-    if (holder.toFile().getUsableSpace() > 1 << 20) {
-      return false;
-    }
+
     try {
       Files.delete(Files.write(holder.resolve("room"), new byte[1 << 16]));
+      return false;
+    } catch (AccessDeniedException | NoSuchFileException e) {
+      // An unconfined agent may have changed the folder.
       return false;
     } catch (IOException e) {
       return true;

@@ -292,6 +292,19 @@ class ConditionsTest extends ProjectTest {
   }
 
   @Test
+  void anAttemptIsNotReusedOnceAVariableThatItsCaseReadsHasChanged() {
+    project.write(
+        "assay.yaml",
+        "agent: {type: command, command: [sh, -c, 'echo $MODEL'], inputs: [assay.yaml]}\n"
+            + "cases: [{task: Go, env: {MODEL: '${MODEL}'}, checks: [contains: big]}]");
+    project.env.put("MODEL", "big");
+    project.assay("run", ".").exits(0);
+    assertThat(project.json("run", ".").exits(0).each("/reused")).containsExactly("true");
+    project.env.put("MODEL", "small");
+    project.assay("run", ".").exits(1);
+  }
+
+  @Test
   void recordsTheCommitAndWhetherTheTreeIsDirty() throws Exception {
     project.install(Outside.program("git"));
     project.suite("echo hi", "cases: [{task: Go, checks: [contains: hi]}]");

@@ -79,4 +79,25 @@ class KeyFileCasesTest extends ProjectTest {
     assertThat(calls()).isEqualTo(1);
     assertThat(stored()).noneMatch(text -> text.contains(REAL));
   }
+
+  @Test
+  void onlyADummyMayBeQuotedInATask() {
+    run("key-files: [.env]", "fixture: fixture, context: [test/.env]");
+    project.suite(
+        "echo ok",
+        "key-files: [.env]\n"
+            + "cases: [{task: Go, fixture: fixture, context: [.env], checks: [contains: ok]}]");
+    assertThat(project.assay("run", ".").exits(2).err())
+        .contains("may hold real keys", "`context`");
+  }
+
+  @Test
+  void settingsWithAKeyAreLeftOutOnlyIfGitIgnoresThem() {
+    project.write(".gitignore", "local_settings.py\napp.config.js\n");
+    project.write("fixture/local_settings.py", "SECRET_KEY = '" + REAL + "'\n");
+    project.write("fixture/app.config.js", "export default {key: 'user_id'}\n");
+    project.write("fixture/config.json", "{\"api_key\": \"dummy-5e1f7a90\"}");
+    assertThat(run("", "fixture: fixture").err()).contains("real keys: .env, local_settings.py\n");
+    assertThat(stored()).noneMatch(text -> text.contains(REAL));
+  }
 }

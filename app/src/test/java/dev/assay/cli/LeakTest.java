@@ -33,7 +33,7 @@ class LeakTest extends ProjectTest {
       """
       project=$1/../..
       cat > task.txt
-      spill() { cat "$project/spill" .env .npmrc .git/config settings.txt .agents/skills/*/.env .agents/skills/*/SKILL.md; env; }
+      spill() { cat "$project/spill" .env .npmrc .git/config settings.txt .agents/skills/*/.env .agents/skills/*/*.json .agents/skills/*/SKILL.md; env; }
       spill; spill >&2; spill > notes.txt
       mkdir -p node_modules/x "dir-$GITHUB_PAT"; spill > node_modules/x/cached; spill > "dir-$GITHUB_PAT/$API_TOKEN.txt"
       if [ -e "$project/hang" ]; then echo >> "$project/hanging"; sleep 60; fi
@@ -94,11 +94,14 @@ class LeakTest extends ProjectTest {
         cases: [{id: a, task: Greet with %2$s}, {id: b, task: B}, {id: c, task: C}]
         """
             .formatted(literal, inGuidance));
-    project.write(".gitignore", ".env\nfixture\n");
+    project.write(".gitignore", ".env\nconfig.json\nfixture\n");
     project.git("init", "-q");
     project.git("add", "greeter", ".gitignore");
     project.git("commit", "-qm", "first");
 
+    project.write(
+        "greeter/config.json",
+        "{\"api_key\": \"" + secrets.plant("the skill's settings", "", "") + "\"}");
     project.write("greeter/.env", "SERVICE=" + secrets.plant("the skill's .env", "", "") + "\n");
     project.write(
         "fixture/.env", "STRIPE_KEY=" + secrets.plant("the fixture's .env", "", "") + "\r\n");
@@ -201,7 +204,7 @@ class LeakTest extends ProjectTest {
     }
     assertThat(out.resolve("action/report.html"))
         .content()
-        .contains("[masked DB_PASS]", "[masked github-token]");
+        .contains("[masked DB_PASS]", "[masked github-token-");
     assertThat(model.requests())
         .anyMatch(ModelRequest::isJudge)
         .anyMatch(request -> request.has("You are drafting"))

@@ -1,11 +1,13 @@
 package dev.assay.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -34,7 +36,7 @@ class MaskedScoresTest extends ProjectTest {
             + words.stream()
                 .map(
                     """
-                      - task: Use %1$s
+                      - task: Write a query with %1$s
                         checks: [contains: '%1$s', {not-contains: '%1$s', weight: 2}, {file-exists: '%1$s.*', weight: 4}]
                         probes: [{id: has, run: 'grep -q %1$s *.sql', weight: 8}]
                     """
@@ -130,5 +132,46 @@ class MaskedScoresTest extends ProjectTest {
     project.assay("resume", "last").exits(0);
     assertThat(Project.contents(project.root.resolve(".assay")).values())
         .noneMatch(text -> text.contains(TOKEN) || text.contains("lit-3ral-9"));
+  }
+
+  @Test
+  void aChangedCheckOnAMaskedInputMakesTheAttemptAnew() {
+    project.env.put("API_TOKEN", TOKEN);
+    project.write("fixture/config", Base64.getEncoder().encodeToString(TOKEN.getBytes(UTF_8)));
+    for (String text : List.of("TODO", "FIXME")) {
+      project.write(
+          "assay.yaml",
+          "agent: {type: scripted, script: {rules: [say: hi]}}\n"
+              + "cases: [{task: Go, fixture: fixture, checks: [{not-contains: "
+              + text
+              + ", file: config}]}]");
+      project.assay("plan", ".", "--save").exits(0);
+      assertThat(project.json("resume", "last").exits(0).each("/reused")).containsExactly("false");
+    }
+  }
+
+  @Test
+  void namesThatAreTheSameOnceMaskedLoseNoAttempt() {
+    project.suite(
+        "mkdir node_modules; for n in 1 2; do k=sk-${n}"
+            + "a".repeat(32)
+            + "; echo $n > $k; echo $n > node_modules/$k; done; echo hi",
+        "cases: [{task: Go, access: write, checks: [contains: hi], probes: [{id: p, run: '[ $(cat"
+            + " sk-* node_modules/* | wc -l) = 4 ]'}]}]");
+    project.assay("run", ".", "--allow-write").exits(0);
+    project.assay("probe", "last").exits(0);
+    project.assay("export", "last").exits(0);
+  }
+
+  @Test
+  void aSecretNeverBecomesPartOfAnId() {
+    project.env.put("API_TOKEN", TOKEN);
+    project.suite("echo hi", "cases: [{task: Use " + TOKEN + ", checks: [contains: hi]}]");
+    assertThat(project.assay("run", ".").exits(2).err())
+        .contains("assay.yaml:2:", "an `id` of its own")
+        .doesNotContain("4f9a81");
+    project.suite(
+        "echo hi", "cases: [{id: uses-token, task: Use " + TOKEN + ", checks: [contains: hi]}]");
+    project.assay("run", ".").exits(0);
   }
 }

@@ -21,7 +21,8 @@ class OutsideFaultsTest extends ProjectTest {
   @CsvSource({
     "kill -KILL $$, 2, null",
     "kill -TERM $$, 2, null",
-    "echo write: No space left on device; exit 1, 2, null",
+    "echo write: No space left on device >&2; exit 1, 2, null",
+    "echo ok 1 reports No space left on device; echo not ok 2; exit 1, 1, 0.0",
     "kill -SEGV $$, 1, 0.0",
     "exit 3, 1, 0.0"
   })

@@ -90,4 +90,17 @@ class ShardTest extends ProjectTest {
     assertThat(project.assay(("run . --shard " + options).split(" ", -1)).exits(2).err())
         .contains("shard");
   }
+
+  @Test
+  void aMergedRunKeepsTheShardsCaps() {
+    shard(1, "a");
+    for (String shard : List.of("2/3", "3/3")) {
+      project
+          .assay(
+              "run", ".", "--seed", "5", "--shard", shard, "--store", "a", "--max-attempts", "11")
+          .exits(2);
+    }
+    project.assay("merge", "a").exits(2);
+    assertThat(project.assay("resume", "last").exits(2).err()).contains("--max-attempts is 22");
+  }
 }

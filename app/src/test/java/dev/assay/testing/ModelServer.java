@@ -75,7 +75,8 @@ public final class ModelServer implements AutoCloseable {
             Json.parseOrMissing(new String(exchange.getRequestBody().readAllBytes(), UTF_8)),
             Map.copyOf(exchange.getRequestHeaders()),
             System.nanoTime());
-    if (!exchange.getRequestMethod().equals("POST")
+    // Codex first tries a web socket at the same path.
+    if (exchange.getRequestHeaders().containsKey("Sec-WebSocket-Key")
         || !request
             .path()
             .matches(

@@ -120,9 +120,16 @@ final class Caveats {
     note.accept(
         attempt -> attempt.blocked() == Judgment.Blocked.ASKED_USER,
         "stopped to ask a question%s; --on-question gives an answer");
+    List<String> secrets =
+        tally.attempts().stream()
+            .flatMap(attempt -> attempt.attempt().call().masked().stream())
+            .distinct()
+            .sorted()
+            .toList();
     note.accept(
         attempt -> !attempt.attempt().call().masked().isEmpty(),
-        "had a secret, which is masked in what is stored and in what a judge sees%s");
+        "had a secret masked in the store and for the judge%s: "
+            + Words.some(secrets).replace("%", "%%"));
     note.accept(
         attempt -> attempt.outcome().equals(new Outcome.Completed(true)),
         "had the answer filtered or refused by the provider%s");

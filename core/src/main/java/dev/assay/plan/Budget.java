@@ -15,4 +15,15 @@ public record Budget(@Nullable Usd maxCost, @Nullable Integer maxAttempts) {
         maxCost != null ? maxCost : other.maxCost,
         maxAttempts != null ? maxAttempts : other.maxAttempts);
   }
+
+  /** The sum of the limits of each kind that either has. */
+  public Budget plus(Budget other) {
+    return new Budget(
+            maxCost == null || other.maxCost == null ? null : maxCost.plus(other.maxCost),
+            maxAttempts == null || other.maxAttempts == null
+                ? null
+                : maxAttempts + other.maxAttempts)
+        .or(this)
+        .or(other);
+  }
 }

@@ -48,7 +48,8 @@ public record Shard(int index, int count, Digest whole) {
             .mapToObj(all::get)
             .toList(),
         plan.grading().criteria(),
-        plan.withheld());
+        plan.withheld(),
+        plan.execution().budget());
   }
 
   /** The undivided plan. Refuses shards of different plans, and any that is doubled or missing. */
@@ -59,7 +60,8 @@ public record Shard(int index, int count, Digest whole) {
       if (!of(part).whole.equals(of(first).whole) || of(part).count != of(first).count) {
         throw new ProblemException(
             "the runs " + first.run() + " and " + part.run() + " are shards of different plans",
-            "Give every shard the same commit, options, seed and version of Assay.");
+            "Give every shard the same commit, options, seed, version of Assay, and variables whose"
+                + " values are in the inputs.");
       }
       Plan twin = byIndex.put(of(part).index, part);
       if (twin != null) {
@@ -96,7 +98,8 @@ public record Shard(int index, int count, Digest whole) {
             .mapToObj(i -> hands.get(i % count).get(i / count))
             .toList(),
         criteria,
-        parts.stream().map(Plan::withheld).reduce(Withheld.NOTHING, Withheld::and));
+        parts.stream().map(Plan::withheld).reduce(Withheld.NOTHING, Withheld::and),
+        parts.stream().map(part -> part.execution().budget()).reduce(Budget.NONE, Budget::plus));
   }
 
   private static Shard of(Plan part) {
@@ -109,7 +112,8 @@ public record Shard(int index, int count, Digest whole) {
       @Nullable Shard shard,
       List<PlannedCase> cases,
       Map<String, Criteria> criteria,
-      Withheld withheld) {
+      Withheld withheld,
+      Budget budget) {
     var byId = new LinkedHashMap<String, PlannedCase>();
     cases.forEach(planned -> byId.put(planned.id(), planned));
     var held = new HashMap<>(criteria);
@@ -126,7 +130,7 @@ public record Shard(int index, int count, Digest whole) {
             how.parallel(),
             how.consent(),
             how.sandbox(),
-            how.budget(),
+            budget,
             how.fresh(),
             how.record(),
             shard),

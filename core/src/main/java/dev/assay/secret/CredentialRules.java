@@ -22,18 +22,18 @@ public final class CredentialRules {
   /** These say where or what a credential is, or name another kind of key. */
   private static final Pattern NO_CREDENTIAL =
       Pattern.compile(
-          "PWD|GIT_CONFIG_KEY_\\d+|.*(?:PUBLIC|PUBLISHABLE|CACHE|SORT|PARTITION|PROJECT|ISSUE)_KEY|(?!.*WEBHOOK).*_(?:URL|URI|ENDPOINT|HOST|DOMAIN|PATH|FILE|DIR|SOCK|NAME|USER|USERNAME|EMAIL|ENV|VAR|HELPER|TYPE|MODE|METHOD|PROVIDER|ALGORITHM|REGION|SCOPES?|PREFIX|TTL|EXPIRY|TIMEOUT)");
+          "PWD|.*_KEY_HEADER|GIT_CONFIG_KEY_\\d+|.*(?:PUBLIC|PUBLISHABLE|PRIMARY|FOREIGN|CACHE|SORT|PARTITION|PROJECT|ISSUE)_KEY|(?!.*WEBHOOK).*_(?:URL|URI|ENDPOINT|HOST|DOMAIN|PATH|FILE|DIR|SOCK|NAME|USER|USERNAME|EMAIL|ENV|VAR|HELPER|TYPE|MODE|METHOD|PROVIDER|ALGORITHM|REGION|SCOPES?|MODEL|HASHER|BACKEND|CLASS|FIELD|VERSION|ARN|PREFIX|TTL|EXPIRY|TIMEOUT)");
 
   private static final Pattern PLAIN =
       Pattern.compile("\\p{Lu}?\\p{Ll}{1,15}(?<!\\p{L}{16})|\\p{Lu}{1,15}|[+-]?\\d+(?:[.,]\\d+)?");
 
-  /** A random key may start with a slash too, but hardly with a folder's name. */
+  /**
+   * A random key may start with a slash too, but hardly with a usual folder or in lower case
+   * throughout.
+   */
   private static final Pattern PATH =
       Pattern.compile(
-          "(?:~|\\.\\.?)/.*|/(?:[a-z]{2,12}|Users|Volumes|Library)/.*|/.*\\.[a-z0-9]{1,5}");
-
-  private static final Pattern REFERENCE =
-      Pattern.compile("\\$\\{[^}]*}|\\{\\{.*}}|^\\$\\w+$|^<.*>$|\\{(?:env|file):");
+          "(?:~|\\.\\.?)/.*|/(?:home|root|etc|var|run|tmp|opt|usr|mnt|private|Users|Volumes|Library)/.*|/[a-z]+/[a-z0-9/._-]*|/.*\\.[a-z0-9]{1,5}");
 
   /** A password in a URL, a token in place of its user, or a parameter of a connection string. */
   private static final Pattern EMBEDDED =
@@ -97,12 +97,7 @@ public final class CredentialRules {
     return value.length() >= SHORTEST
         && !isPlain(value)
         && !PATH.matcher(value).matches()
-        && !isReference(value);
-  }
-
-  /** Whether a value only says where the real one comes from. */
-  static boolean isReference(String value) {
-    return REFERENCE.matcher(value).find() || value.contains(Marks.START);
+        && !value.contains(Marks.START);
   }
 
   private static String words(String name) {

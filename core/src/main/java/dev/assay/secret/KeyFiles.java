@@ -32,6 +32,9 @@ public final class KeyFiles {
           | (?:service[-_]?account|client_secret).*\\.json\
           """);
 
+  private static final Pattern SETTINGS =
+      Pattern.compile(
+          "(?i)[^/]{0,40}(?:config|settings|secrets?|keys|credentials|local|application|database)[^/]{0,40}\\.(?:json|ya?ml|toml|ini|cfg|conf|properties|py|js|ts|php|sh)");
   private static final Pattern IN_KEY_FOLDER =
       Pattern.compile("(?s)(?:.*/)?\\.(?:aws|kube|docker|ssh)/[^/]+");
   private static final Pattern TEMPLATE =
@@ -42,9 +45,14 @@ public final class KeyFiles {
 
   private static final Pattern SETTING =
       Pattern.compile(
-          "(?m)(?:[\"']?([\\w.-]++)[\"']?\\h*+[=:]|\\b(password)\\h)\\h*+(?:\"([^\"\\n"
+          "(?m)(?:(?<![\\w.-])([\\w.-]++)[\"']?\\h*+[=:]|\\b(password)\\h)\\h*+(?:\"([^\"\\n"
               + "]*+)\"|'([^'\\n"
               + "]*+)'|([^\\s{\\[]\\S*+))");
+
+  private static final Pattern KEY_LIKE = Pattern.compile("(?=.*\\d)(?=.*[A-Za-z])[\\w+/=-]{12,}");
+  private static final Pattern REFERENCE =
+      Pattern.compile(
+          "\\$\\{\\w[^}$]*}|^(?:\\{\\{.*}}|\\$[A-Z_][A-Z0-9_]*|<.*>)$|\\{(?:env|file):");
 
   private KeyFiles() {}
 
@@ -55,9 +63,17 @@ public final class KeyFiles {
             || DOT_ENV.matcher(name).matches()
             || MAY_HOLD_KEYS.matcher(name).matches()
             || IN_KEY_FOLDER.matcher(path).matches())
-        && !TEMPLATE.matcher(name).matches()
+        && isUsersOwn(path);
+  }
+
+  private static boolean isUsersOwn(String path) {
+    return !TEMPLATE.matcher(nameOf(path)).matches()
         && !isInPackage(path)
         && !("/" + path).contains("/.git/");
+  }
+
+  private static boolean hasToken(String text) {
+    return !Secrets.SHAPES.mask(text).equals(text);
   }
 
   /** Whether a file is part of an installed package. */
@@ -74,13 +90,10 @@ public final class KeyFiles {
     // In a .env a key may have any name, and only words, numbers and references are surely none.
     boolean anyName = DOT_ENV.matcher(name).matches();
     return alwaysOne(name)
-        || !Secrets.SHAPES.mask(text).equals(text)
+        || hasToken(text)
         || !secretsIn(path, content).isEmpty()
         || settings(text).stream()
-            .filter(
-                setting ->
-                    !setting.getValue().isEmpty()
-                        && !CredentialRules.isReference(setting.getValue()))
+            .filter(setting -> !setting.getValue().isEmpty() && !isReference(setting.getValue()))
             .anyMatch(
                 setting ->
                     CredentialRules.isCredential(setting.getKey())
@@ -88,10 +101,34 @@ public final class KeyFiles {
                         : anyName && !CredentialRules.isPlain(setting.getValue()));
   }
 
+  /** Whether a file at this path may be a program's settings, which are seldom secret. */
+  public static boolean mayBeSettings(String path) {
+    return SETTINGS.matcher(nameOf(path)).matches() && isUsersOwn(path);
+  }
+
+  /** Whether a file is such settings, with what looks like a real key in it. */
+  public static boolean isSettingsWithKey(String path, byte[] content) {
+    return mayBeSettings(path)
+        && (hasToken(textOf(content))
+            || secretsIn(path, content).stream()
+                .anyMatch(secret -> secret.getValue().matches("(?=.*\\d)(?=.*[A-Za-z])\\S{12,}")));
+  }
+
+  /** Whether a file is kept out of reports and out of requests to a model. */
+  public static boolean isPrivate(String path, byte[] content) {
+    return isOne(path, content) || isSettingsWithKey(path, content);
+  }
+
   /** The secrets that a key file holds, each with the name that it has there. */
   static List<Map.Entry<String, String>> secretsIn(String path, byte[] content) {
     String text = textOf(content);
     var settings = new ArrayList<>(settings(text));
+    boolean anyName = DOT_ENV.matcher(nameOf(path)).matches();
+    if (path.endsWith("pgpass")) {
+      text.lines()
+          .forEach(
+              line -> settings.add(Map.entry("password", line.replaceFirst("(?:[^:]*:){4}", ""))));
+    }
     // A file may be a bare key, or a list of URLs with passwords.
     boolean bare =
         text.strip().matches("[\\w+/=.~-]+") && (settings.isEmpty() || text.strip().endsWith("="));
@@ -99,9 +136,20 @@ public final class KeyFiles {
     return settings.stream()
         .flatMap(
             setting ->
-                CredentialRules.secretsIn(setting.getKey(), setting.getValue()).stream()
+                CredentialRules.secretsIn(
+                        anyName && KEY_LIKE.matcher(setting.getValue()).matches()
+                            ? "key"
+                            : setting.getKey(),
+                        setting.getValue())
+                    .stream()
+                    .filter(secret -> !isReference(secret))
                     .map(secret -> Map.entry(setting.getKey(), secret)))
         .toList();
+  }
+
+  /** Whether a value only says where the real one comes from. */
+  private static boolean isReference(String value) {
+    return REFERENCE.matcher(value).find() || value.contains(Marks.START);
   }
 
   private static boolean alwaysOne(String name) {

@@ -37,8 +37,10 @@ public final class KnownSecrets {
   private final Map<String, String> variables;
   private final Map<String, String> valueById = new LinkedHashMap<>();
 
-  /** Other spellings that inputs had, as Latin-1. Only this process can put them back. */
+  /** Unusual spellings that inputs had, as Latin-1. Only this process can put them back. */
   private final Map<String, String> spellingById = new HashMap<>();
+
+  private final Map<String, String> idByBytes = new HashMap<>();
 
   /** The name of each value that agents are given. */
   private final Map<String, String> reachable = new LinkedHashMap<>();
@@ -98,7 +100,10 @@ public final class KnownSecrets {
 
   /** Notes a setting of a suite, which spells out its value or takes it from variables. */
   public synchronized void written(String name, String value) {
-    List<String> spelt = CredentialRules.secretsIn(name, value);
+    List<String> spelt =
+        CredentialRules.secretsIn(name, value).stream()
+            .filter(secret -> !REFERENCE.matcher(secret).find())
+            .toList();
     literals.addAll(spelt);
     Stream<String> read =
         REFERENCE
@@ -148,12 +153,13 @@ public final class KnownSecrets {
   public synchronized void note(Withheld more) {
     withheld = withheld.and(more);
     more.values().stream()
+        .map(KnownSecrets::withoutSpelling)
         .filter(valueById::containsKey)
         .forEach(id -> reach(Marks.nameOf(id), requireNonNull(valueById.get(id))));
   }
 
   public synchronized boolean knows(String id) {
-    return valueById.containsKey(id) || spellingById.containsKey(id);
+    return bytesOf(id) != null;
   }
 
   /** Puts the values with these ids back into an input. */
@@ -179,8 +185,15 @@ public final class KnownSecrets {
   }
 
   private synchronized @Nullable String bytesOf(String id) {
-    String value = valueById.get(id);
-    return value != null ? new String(value.getBytes(UTF_8), ISO_8859_1) : spellingById.get(id);
+    String plain = withoutSpelling(id);
+    String value = valueById.get(plain);
+    return value != null
+        ? Spelling.usual(value).get(id.substring(plain.length()))
+        : spellingById.get(id);
+  }
+
+  private static String withoutSpelling(String id) {
+    return id.replaceFirst("_[a-z0-9]+$", "");
   }
 
   private Secrets build(Use use) {
@@ -210,7 +223,7 @@ public final class KnownSecrets {
   }
 
   private synchronized String withhold(String name, String found) {
-    String id = idOf(name, found);
+    String id = idByBytes.computeIfAbsent(found, _ -> idOf(name, found));
     if (!withheld.values().contains(id)) {
       // An agent can decode another spelling, so every value of that name is within its reach.
       valueById.keySet().stream()
@@ -223,10 +236,14 @@ public final class KnownSecrets {
   }
 
   private synchronized String idOf(String name, String found) {
-    return valueById.keySet().stream()
-        .filter(id -> found.equals(bytesOf(id)))
-        .findFirst()
-        .orElseGet(() -> add(spellingById, name + "#text", found));
+    for (Map.Entry<String, String> value : valueById.entrySet()) {
+      for (Map.Entry<String, String> spelling : Spelling.usual(value.getValue()).entrySet()) {
+        if (spelling.getValue().equals(found)) {
+          return value.getKey() + spelling.getKey();
+        }
+      }
+    }
+    return add(spellingById, name + "#text", found);
   }
 
   private void identify(String name, String source, String value) {

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -114,6 +115,20 @@ public final class Secrets {
     return isEmpty() ? record : RecordTexts.replace(record, this::mask);
   }
 
+  /**
+   * Whether a name, which is never masked, holds a secret or a word from one of a text's secrets.
+   */
+  public boolean showsIn(String name, String text) {
+    String masked = mask(text);
+    if (masked.equals(text)) {
+      return !mask(name).equals(name);
+    }
+    String real = text.toLowerCase(Locale.ROOT);
+    String left = masked.toLowerCase(Locale.ROOT);
+    return Arrays.stream(name.toLowerCase(Locale.ROOT).split("[^a-z0-9]+", -1))
+        .anyMatch(word -> word.length() >= 6 && real.contains(word) && !left.contains(word));
+  }
+
   byte[] mask(byte[] bytes, List<Span> spans) {
     if (spans.isEmpty()) {
       return bytes;
@@ -147,7 +162,12 @@ public final class Secrets {
                     .matcher(text)
                     .results()
                     .forEach(
-                        match -> found.add(new Span(match.start(), match.end(), spelling.name))));
+                        match ->
+                            found.add(
+                                new Span(
+                                    match.start(),
+                                    match.end(),
+                                    spelling.naming.apply(match.group())))));
     found.sort(Comparator.comparingInt(Span::start).thenComparingInt(span -> -span.end));
     var joined = new ArrayList<Span>();
     for (Span span : found) {

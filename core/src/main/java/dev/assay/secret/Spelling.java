@@ -11,8 +11,11 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +30,14 @@ final class Spelling {
 
   private static final String LINE_BREAK = "(?:\\r?\\n|(?:\\\\{1,4}r)?\\\\{1,4}n)?";
 
-  /**
-   * Base64 is matched in pieces of this many bytes, since a longer pattern would fill the stack.
-   */
-  private static final int PIECE = 600;
+  /** A long value is matched in pieces of this length, since one pattern would fill the stack. */
+  private static final int PIECE = 240;
 
-  final String name;
+  /** Pieces overlap by this much, so that they make one mark and none is short. */
+  private static final int SHARED = 24;
+
+  /** Gives the name in the mark for a match. */
+  final UnaryOperator<String> naming;
 
   /** Every match holds one of these. With none, the pattern is tried on all input. */
   final List<String> anchors;
@@ -41,7 +46,11 @@ final class Spelling {
   private volatile @Nullable Pattern pattern;
 
   Spelling(String name, List<String> anchors, Supplier<String> regex) {
-    this.name = name;
+    this(_ -> name, anchors, regex);
+  }
+
+  Spelling(UnaryOperator<String> naming, List<String> anchors, Supplier<String> regex) {
+    this.naming = naming;
     this.anchors = anchors;
     this.regex = regex;
   }
@@ -61,37 +70,79 @@ final class Spelling {
     var all = new ArrayList<Spelling>();
     // A short value or a plain word could be part of a longer, harmless one.
     boolean whole = value.length() < 8 || CredentialRules.isPlain(value);
-    all.add(
-        new Spelling(
-            name,
-            anchors(value),
-            () -> whole ? TOKEN_START + escapable(value) + "(?![A-Za-z0-9])" : escapable(value)));
+    int[] characters = value.codePoints().toArray();
+    for (int from = 0; from == 0 || from + SHARED < characters.length; from += PIECE) {
+      String piece =
+          new String(characters, from, Math.min(PIECE + SHARED, characters.length - from));
+      all.add(
+          new Spelling(
+              name,
+              anchors(piece),
+              () -> whole ? TOKEN_START + escapable(piece) + "(?![A-Za-z0-9])" : escapable(piece)));
+    }
     if (CredentialRules.isPlain(value)) {
       return all;
     }
-    // Without its last zero byte, this is also found in big-endian text.
-    String wide =
-        new String(value.getBytes(StandardCharsets.UTF_16LE), ISO_8859_1).replaceFirst("\0\\z", "");
+    String wide = wide(value);
     all.add(new Spelling(name, List.of(wide), () -> Pattern.quote(wide)));
     byte[] bytes = value.getBytes(UTF_8);
-    for (int from = 0; from + 6 <= bytes.length; from += PIECE) {
+    for (int from = 0;
+        from == 0 ? bytes.length >= 6 : from + SHARED < bytes.length;
+        from += PIECE) {
       for (int offset = 0; offset < 3; offset++) {
         all.add(
             base64(
                 name,
-                Arrays.copyOfRange(bytes, from, Math.min(from + PIECE + 6, bytes.length)),
+                Arrays.copyOfRange(bytes, from, Math.min(from + PIECE + SHARED, bytes.length)),
                 offset));
       }
     }
     return all;
   }
 
+  /**
+   * The commonest spellings of a value, as Latin-1. Each is under the ending that names it in a
+   * stored mark, so that another process can write it again.
+   */
+  static Map<String, String> usual(String value) {
+    byte[] bytes = value.getBytes(UTF_8);
+    String plain = new String(bytes, ISO_8859_1);
+    var all = new LinkedHashMap<String, String>();
+    all.put("", plain);
+    all.put("_json", plain.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n"));
+    all.put(
+        "_url",
+        Pattern.compile("[^\\w.~-]")
+            .matcher(plain)
+            .replaceAll(sign -> "%%%02X".formatted((int) sign.group().charAt(0))));
+    all.put("_utf16", wide(value));
+    for (int offset = 0; offset < 3; offset++) {
+      all.put("_base64at" + offset, base64(bytes, offset));
+    }
+    return all;
+  }
+
+  /** Without its last zero byte, this is also found in big-endian text. */
+  private static String wide(String value) {
+    return new String(value.getBytes(StandardCharsets.UTF_16LE), ISO_8859_1)
+        .replaceFirst("\0\\z", "");
+  }
+
   /** The characters that depend on these bytes alone, when {@code offset} others go before them. */
-  private static Spelling base64(String name, byte[] bytes, int offset) {
+  private static String base64(byte[] bytes, int offset) {
     byte[] shifted = ByteBuffer.allocate(offset + bytes.length).put(offset, bytes).array();
-    int start = (offset * 8 + 5) / 6;
-    String text =
-        Base64.getEncoder().encodeToString(shifted).substring(start, shifted.length * 8 / 6);
+    return Base64.getEncoder()
+        .encodeToString(shifted)
+        .substring(firstOwn(offset), shifted.length * 8 / 6);
+  }
+
+  private static int firstOwn(int offset) {
+    return (offset * 8 + 5) / 6;
+  }
+
+  private static Spelling base64(String name, byte[] bytes, int offset) {
+    String text = base64(bytes, offset);
+    int start = firstOwn(offset);
     // Wrapped lines are longer than this, so a break can spoil only one of the two halves.
     int half = Math.min(text.length(), 48) / 2;
     return new Spelling(

@@ -1,5 +1,6 @@
 package dev.assay.secret;
 
+import dev.assay.value.Digest;
 import java.util.List;
 import java.util.regex.Matcher;
 
@@ -12,6 +13,12 @@ final class TokenShapes {
 
   /** What may stand between two lines of a key: escaped line ends, indentation, line numbers. */
   private static final String GAP = "(?:(?!-----)[^\"]){0,100}?";
+
+  /**
+   * Placeholders, and the examples in the manuals of AWS and of JSON web tokens, are no secrets.
+   */
+  private static final String NO_EXAMPLE =
+      "(?![\\w.\\\\-]{0,60}?(?:EXAMPLE|[xX]{8}|0{12}|eyJzdWIiOiIxMjM0NTY3ODkw))";
 
   static final List<Spelling> ALL =
       List.of(
@@ -65,16 +72,15 @@ final class TokenShapes {
 
   /** In a shape, ~ stands for a letter, a digit, a dash or an underscore. */
   private static Spelling token(String name, String shape, String... anchors) {
+    String regex =
+        shape
+            .replace("_", UNDERSCORE)
+            .replaceAll("-(?![^\\[]*])", Matcher.quoteReplacement(DASH))
+            .replace("~", "(?:[\\w-]|\\\\{1,2}[_-])");
+    // A judge must be able to tell two tokens apart, and four digits of a hash give nothing away.
     return new Spelling(
-        name,
+        token -> name + "-" + Digest.of(token.replace("\\", "")).hex().substring(0, 4),
         List.of(anchors),
-        () ->
-            Spelling.TOKEN_START
-                + "(?:"
-                + shape
-                    .replace("_", UNDERSCORE)
-                    .replaceAll("-(?![^\\[]*])", Matcher.quoteReplacement(DASH))
-                    .replace("~", "(?:[\\w-]|\\\\{1,2}[_-])")
-                + ")");
+        () -> Spelling.TOKEN_START + "(?=" + regex + ")" + NO_EXAMPLE + "(?:" + regex + ")");
   }
 }

@@ -15,6 +15,9 @@ class CredentialRulesTest {
           DB_PASS           | s3cr3t                             | s3cr3t
           GITHUB_PAT        | abcd1234efgh                       | abcd1234efgh
           apiKey            | abcd1234efgh                       | abcd1234efgh
+          DB_PASSWORD       | $uperSecret99x                     | $uperSecret99x
+          DB_PASSWORD       | ab{{x9}}Zq81                       | ab{{x9}}Zq81
+          DB_PASSWORD       | /abc/Zq81xLm0pw77                  | /abc/Zq81xLm0pw77
           AWS_SECRET_KEY    | /k9Xq+2Lm/Zt8Vw                    | /k9Xq+2Lm/Zt8Vw
           Authorization     | Bearer abcd1234efgh                | Bearer abcd1234efgh;abcd1234efgh
           DATABASE_URL      | postgres://app:p%40ss1234@db/main  | p%40ss1234;p@ss1234
@@ -38,9 +41,12 @@ class CredentialRulesTest {
           PWD                            | /x9/Project1
           TOKEN_URL                      | https://example.com/oauth2
           STRIPE_PUBLISHABLE_KEY         | pk_1234abcd
+          PRIMARY_KEY                    | user_id
+          AUTH_USER_MODEL                | accounts.User
+          API_KEY_HEADER                 | X-Api-Key
           KEYBOARD_LAYOUT                | us-intl-1
           BYPASS_CACHE                   | only-once-1
-          API_TOKEN                      | ${OTHER}
+          API_TOKEN                      | /secrets/api-token
           API_TOKEN                      | a1b2
           """)
   void takesNoWordNumberPathOrOtherSettingForOne(String name, String value) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyFilesTest {
   @ParameterizedTest
@@ -16,6 +17,8 @@ class KeyFilesTest {
           """
           .env                       | SERVICE=a1b2c3d4                        | true
           app/.env.local             | export DB_PASSWORD="postgres"           | true
+          .npmrc                     | _password=$uperSecret99x                | true
+          .npmrc                     | _password=$NPM_PASSWORD                 | false
           prod.env                   | TOKEN: a1b2c3d4                         | true
           .npmrc                     | //host/:_authToken=a1b2c3d4             | true
           .netrc                     | machine host login me password a1b2c3d4 | true
@@ -48,5 +51,25 @@ class KeyFilesTest {
           .extracting(Map.Entry::getValue)
           .containsOnly("a1b2c3d4", "e5f6 g7h8");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    ".env,OPENROUTER=Zq81xLm0pw77aa",
+    ".pgpass,db:5432:*:app:Zq81xLm0pw77aa",
+    ".token,Zq81xLm0pw77aa"
+  })
+  void findsAKeyThatNoNameAnnounces(String path, String content) {
+    assertThat(KeyFiles.secretsIn(path, (content + "\n").getBytes(UTF_8)))
+        .extracting(Map.Entry::getValue)
+        .containsOnly("Zq81xLm0pw77aa");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"9f", "a=", "a=\"", "${", "://a:", "<", "password "})
+  @org.junit.jupiter.api.Timeout(20)
+  void readsTheLargestFileOfOneLine(String unit) {
+    byte[] content = unit.repeat(KeyFiles.LARGEST / unit.length()).getBytes(UTF_8);
+    assertThat(KeyFiles.isOne("model.key", content)).isEqualTo(unit.matches("9f|a=|password "));
   }
 }

@@ -43,7 +43,7 @@ class KnownSecretsTest {
   }
 
   @Test
-  void everyInputComesBackByteForByte() throws IOException {
+  void everyInputComesBackByteForByteInAnotherProcess() throws IOException {
     List<String> pieces =
         VARIABLES.values().stream()
             .flatMap(
@@ -52,7 +52,7 @@ class KnownSecretsTest {
                         value,
                         URLEncoder.encode(value, UTF_8),
                         Base64.getEncoder().encodeToString(value.getBytes(UTF_8)),
-                        value.substring(1),
+                        value.substring(1) + " ",
                         "\r\n",
                         "[masked ",
                         "]",
@@ -66,7 +66,8 @@ class KnownSecretsTest {
           random.ints(8, 0, pieces.size()).mapToObj(pieces::get).collect(joining()).getBytes(UTF_8);
       byte[] stored = known.inInput().mask(input);
       var back = new ByteArrayOutputStream();
-      try (OutputStream filling = known.filling(back, known.withheld().values()::contains)) {
+      try (OutputStream filling =
+          known.fresh().filling(back, known.withheld().values()::contains)) {
         for (byte b : stored) {
           filling.write(b);
         }

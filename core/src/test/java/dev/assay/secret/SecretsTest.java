@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -118,7 +119,7 @@ class SecretsTest {
   void knowsATokenByItsShapeButNotAMentionOfOne(String name, String start, int length) {
     String token = start + "A7".repeat(length).substring(0, length);
     assertThat(Secrets.SHAPES.mask("use \"" + token + "\"."))
-        .isEqualTo("use \"[masked " + name + "]\".");
+        .matches("use \"\\[masked " + name + "-\\w{4}]\"\\.");
     assertThat(List.of(start + "…", start + "xxx", "task" + token))
         .allMatch(text -> Secrets.SHAPES.mask(text).equals(text));
   }
@@ -165,5 +166,30 @@ class SecretsTest {
       assertThat(out.size()).isPositive();
     }
     assertThat(out.toString(UTF_8).replace("[masked KEY];", "")).isEmpty();
+  }
+
+  @Test
+  void aValueOfManyKilobytesIsOneMark() {
+    String value =
+        IntStream.range(0, 2000)
+            .mapToObj(i -> "\"key%d\":\"v/%d\"".formatted(i, i * 7))
+            .collect(joining(",", "{", "}"));
+    Secrets secrets = Secrets.of(Map.of(value, "KEY"));
+    assertThat(secrets.mask(value + " " + jsonEscaped(value)))
+        .isEqualTo("[masked KEY] [masked KEY]");
+    assertThat(secrets.mask(Base64.getMimeEncoder().encodeToString(value.getBytes(UTF_8))))
+        .matches("\\[masked KEY]\\w?=*");
+  }
+
+  @Test
+  void twoTokensHaveTwoMarksAndAnExampleHasNone() {
+    String token = "ghp_" + "A7".repeat(18);
+    assertThat(
+            Marks.in(
+                Secrets.SHAPES.mask(
+                    String.join(" ", token, token.replace("_", "\\_"), token + "b"))))
+        .hasSize(2);
+    String examples = "AKIA" + "IOSFODNN7EXAMPLE ghp_" + "x".repeat(36);
+    assertThat(Secrets.SHAPES.mask(examples)).isEqualTo(examples);
   }
 }
