@@ -151,8 +151,10 @@ class WorkersTest extends ProjectTest {
     assertThat(project.json(remote("run . --max-attempts 5 --parallel 3")).exits(2).err())
         .contains("stopped by the budget");
     assertThat(calls()).isEqualTo(5);
+    assertThat(project.json(remote("resume last")).exits(2).err()).contains("--max-attempts is 5");
+    assertThat(calls()).isEqualTo(5);
 
-    Project.Result result = project.json(remote("resume last")).exits(0);
+    Project.Result result = project.json(remote("resume last --no-limit")).exits(0);
     assertThat(calls()).isEqualTo(9);
     assertThat(tries(result)).containsExactly("errored crash");
     assertThat(result.each("/rubric/0/status")).hasSize(8).containsOnly("passed");
