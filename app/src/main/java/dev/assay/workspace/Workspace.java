@@ -46,7 +46,7 @@ public final class Workspace implements AutoCloseable {
   public boolean diskIsFull() {
 
     try {
-      Files.delete(Files.write(holder.resolve("room"), new byte[1 << 16]));
+      Files.delete(Files.write(holder.resolve("room"), new byte[1 << 14]));
       return false;
     } catch (AccessDeniedException | NoSuchFileException e) {
       // An unconfined agent may have changed the folder.

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -191,13 +192,23 @@ public final class Secrets {
       Anchor[] anchors = buckets[bucket(bytes, at)];
       if (anchors != null) {
         for (Anchor anchor : anchors) {
-          if (!likely.get(anchor.spelling) && standsAt(anchor.text, bytes, at)) {
+          if (!likely.get(anchor.spelling)
+              && standsAt(anchor.text, bytes, at)
+              && !(spellings.get(anchor.spelling).startsWord && isInWord(bytes, at))) {
             likely.set(anchor.spelling);
           }
         }
       }
     }
     return likely;
+  }
+
+  /** Whether two letters go before a place, and cannot be the end of an escape such as %AB. */
+  private static boolean isInWord(byte[] bytes, int at) {
+    return at >= 2
+        && Character.isLetter(bytes[at - 1])
+        && Character.isLetter(bytes[at - 2])
+        && !(HexFormat.isHexDigit(bytes[at - 1]) && HexFormat.isHexDigit(bytes[at - 2]));
   }
 
   private static int bucket(byte[] bytes, int at) {

@@ -42,14 +42,22 @@ final class Spelling {
   /** Every match holds one of these. With none, the pattern is tried on all input. */
   final List<String> anchors;
 
+  /** Whether an anchor counts only at the start of a word, as sk- does not in task-only. */
+  final boolean startsWord;
+
   private final Supplier<String> regex;
   private volatile @Nullable Pattern pattern;
 
   Spelling(String name, List<String> anchors, Supplier<String> regex) {
-    this(_ -> name, anchors, regex);
+    this(_ -> name, anchors, false, regex);
   }
 
-  Spelling(UnaryOperator<String> naming, List<String> anchors, Supplier<String> regex) {
+  Spelling(
+      UnaryOperator<String> naming,
+      List<String> anchors,
+      boolean startsWord,
+      Supplier<String> regex) {
+    this.startsWord = startsWord;
     this.naming = naming;
     this.anchors = anchors;
     this.regex = regex;

@@ -42,12 +42,7 @@ final class TokenShapes {
               "sk-",
               "sk\\"),
           token(
-              "stripe-key",
-              "[sr]k_(?:live|test)_[A-Za-z0-9]{20,}+",
-              "k_live",
-              "k_test",
-              "sk\\",
-              "rk\\"),
+              "stripe-key", "[sr]k_(?:live|test)_[A-Za-z0-9]{20,}+", "sk_", "rk_", "sk\\", "rk\\"),
           token("slack-token", "xox[abeprs]-\\d~{16,}+", "xox"),
           token(
               "slack-webhook",
@@ -81,6 +76,7 @@ final class TokenShapes {
     return new Spelling(
         token -> name + "-" + Digest.of(token.replace("\\", "")).hex().substring(0, 4),
         List.of(anchors),
+        true,
         () -> Spelling.TOKEN_START + "(?=" + regex + ")" + NO_EXAMPLE + "(?:" + regex + ")");
   }
 }

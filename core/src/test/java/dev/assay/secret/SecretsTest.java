@@ -120,6 +120,8 @@ class SecretsTest {
     String token = start + "A7".repeat(length).substring(0, length);
     assertThat(Secrets.SHAPES.mask("use \"" + token + "\"."))
         .matches("use \"\\[masked " + name + "-\\w{4}]\"\\.");
+    assertThat(List.of("a\\n", "%AB", "\\u00ab", "é", "_"))
+        .allMatch(before -> !Secrets.SHAPES.mask(before + token).contains(token));
     assertThat(List.of(start + "…", start + "xxx", "task" + token))
         .allMatch(text -> Secrets.SHAPES.mask(text).equals(text));
   }
