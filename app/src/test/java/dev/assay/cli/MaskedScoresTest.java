@@ -138,7 +138,7 @@ class MaskedScoresTest extends ProjectTest {
   void aChangedCheckOnAMaskedInputMakesTheAttemptAnew() {
     project.env.put("API_TOKEN", TOKEN);
     project.write("fixture/config", Base64.getEncoder().encodeToString(TOKEN.getBytes(UTF_8)));
-    for (String text : List.of("TODO", "FIXME")) {
+    for (String text : List.of("debug", "verbose")) {
       project.write(
           "assay.yaml",
           "agent: {type: scripted, script: {rules: [say: hi]}}\n"
