@@ -2,6 +2,7 @@ package dev.assay.git;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.assay.attempt.ProcessStatus;
 import dev.assay.plan.Revision;
 import dev.assay.process.Environment;
 import dev.assay.process.Launch;
@@ -79,22 +80,25 @@ public final class Git {
 
   /** A file's text as it is committed or staged; empty if it is neither, or git will not say. */
   public Optional<String> staged(Path file) throws IOException {
-    return about(file, "cat-file", "blob", ":./" + file.getFileName());
+    return about(file, "cat-file", "blob", ":./" + file.getFileName())
+        .filter(Processes.Answer::succeeded)
+        .map(Processes.Answer::output);
   }
 
-  /** Whether git ignores a file; false if git will not say. */
-  public boolean ignores(Path file) throws IOException {
-    return about(file, "check-ignore", "./" + file.getFileName()).isPresent();
+  /** Whether a file is in a repository, and git ignores it or will not say. */
+  public boolean mayIgnore(Path file) throws IOException {
+    return root(requireNonNull(file.getParent())).isPresent()
+        && about(file, "check-ignore", "./" + file.getFileName())
+            .filter(answer -> answer.status().equals(ProcessStatus.exited(1)))
+            .isEmpty();
   }
 
-  private Optional<String> about(Path file, String... arguments) throws IOException {
+  private Optional<Processes.Answer> about(Path file, String... arguments) throws IOException {
     Path folder = requireNonNull(file.getParent());
     Optional<Path> git = root(folder).flatMap(_ -> Programs.find("git", folder, environment));
     return git.isEmpty()
         ? Optional.empty()
-        : Optional.of(ask(git.get(), folder, Map.of(), arguments))
-            .filter(Processes.Answer::succeeded)
-            .map(Processes.Answer::output);
+        : Optional.of(ask(git.get(), folder, Map.of(), arguments));
   }
 
   /** Writes a path as it was at a ref into another folder, with whatever its links lead to. */

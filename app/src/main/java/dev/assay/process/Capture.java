@@ -66,6 +66,11 @@ final class Capture {
       }
     } catch (IOException e) {
       // The pipe closed because the child was ended; what came before is kept.
+    } catch (RuntimeException | VirtualMachineError e) {
+      // Otherwise the part that was copied would be scored as the whole answer.
+      synchronized (this) {
+        failure = new IOException("the output of a program could not be kept: " + e, e);
+      }
     }
   }
 

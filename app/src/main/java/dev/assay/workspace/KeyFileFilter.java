@@ -93,7 +93,7 @@ final class KeyFileFilter {
     if (!KeyFiles.isOne(name, content)
         && !(KeyFiles.isSettingsWithKey(name, content)
             && !scratch.holds(file)
-            && git.ignores(file))) {
+            && git.mayIgnore(file))) {
       return new Keep();
     }
     Choice usual =

@@ -3,6 +3,7 @@ package dev.assay.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -92,12 +93,16 @@ class KeyFileCasesTest extends ProjectTest {
   }
 
   @Test
-  void settingsWithAKeyAreLeftOutOnlyIfGitIgnoresThem() {
+  void settingsWithAKeyAreLeftOutOnlyIfGitIgnoresThem() throws IOException {
     project.write(".gitignore", "local_settings.py\napp.config.js\n");
     project.write("fixture/local_settings.py", "SECRET_KEY = '" + REAL + "'\n");
     project.write("fixture/app.config.js", "export default {key: 'user_id'}\n");
     project.write("fixture/config.json", "{\"api_key\": \"dummy-5e1f7a90\"}");
     assertThat(run("", "fixture: fixture").err()).contains("real keys: .env, local_settings.py\n");
+    Files.delete(project.bin.resolve("git"));
+    assertThat(run("", "fixture: fixture").err())
+        .as("with no git to ask")
+        .contains("local_settings.py");
     assertThat(stored()).noneMatch(text -> text.contains(REAL));
   }
 }
