@@ -133,7 +133,7 @@ final class ShowCommand implements Callable<Integer> {
     if (!gaps.masked().isEmpty()) {
       problems.warn(null, "a secret is masked in: " + Words.some(gaps.masked()), null);
     }
-    if (ledger.withholds()) {
+    if (ledger.plan().withheld().anyValue()) {
       problems.warn(
           null,
           "where the inputs held "

@@ -40,7 +40,7 @@ final class AttemptSealing {
 
   /** Whether what is stored of the attempt or its inputs differs from what really was. */
   boolean hidesAnything() {
-    return !stored.call().masked().isEmpty() || ledger.withholds();
+    return !stored.call().masked().isEmpty() || ledger.plan().withheld().anyValue();
   }
 
   AttemptEvidence realEvidence() {
@@ -49,7 +49,7 @@ final class AttemptSealing {
         real,
         new AttemptEvidence.AttemptFiles(files.names(), files::real, 0),
         null,
-        ledger.realBlobs(),
+        ledger.realInputs().blobs(),
         ledger.parsers());
   }
 

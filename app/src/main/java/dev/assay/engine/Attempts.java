@@ -52,9 +52,9 @@ final class Attempts {
     var id =
         new AttemptId(
             slot.id(), ledger.last(slot).map(last -> last.attempt().id().number() + 1).orElse(1));
-    Input input = ledger.realInput(slot);
+    Input input = ledger.realInputs().of(slot);
     Runner runner = bench.roster().of(input.performer());
-    Blobs blobs = ledger.realBlobs();
+    Blobs blobs = ledger.realInputs().blobs();
     FileTree fixture = blobs.tree(input.fixture());
     try (Workspace workspace =
             isSelfContained(input) ? bench.scratch().borrow() : bench.scratch().open();
@@ -63,7 +63,7 @@ final class Attempts {
       List<String> installed =
           Furnishing.furnish(
               workspace, fixture, input.treatment(), runner.traits(), blobs, bench.index());
-      var found = new Changes(workspace, fixture, installed, ledger.withholds());
+      var found = new Changes(workspace, fixture, installed, ledger.plan().withheld().anyValue());
       var place =
           new Job.Place(
               workspace.root(),

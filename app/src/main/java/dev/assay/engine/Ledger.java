@@ -15,12 +15,10 @@ import dev.assay.compare.SlotHistory;
 import dev.assay.judgment.Judgment;
 import dev.assay.judgment.Review;
 import dev.assay.plan.Grading;
-import dev.assay.plan.Input;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Slot;
 import dev.assay.runner.Parsers;
 import dev.assay.secret.KnownSecrets;
-import dev.assay.secret.RecordTexts;
 import dev.assay.store.Blobs;
 import dev.assay.store.Grades;
 import dev.assay.store.RunFolder;
@@ -59,7 +57,7 @@ public final class Ledger {
   private final Parsers parsers;
   private final boolean saving;
   private final Plan plan;
-  private final Blobs realBlobs;
+  private final RealInputs realInputs;
   private final List<Grading> gradings = new ArrayList<>();
   private final Map<String, List<Recorded>> tries = new ConcurrentHashMap<>();
   private final Map<Integer, Grades> grades = new ConcurrentHashMap<>();
@@ -74,8 +72,7 @@ public final class Ledger {
     this.parsers = parsers;
     this.saving = saving;
     this.plan = plan;
-    realBlobs =
-        withholds() ? store.blobs().filling(plan.withheld().values()::contains) : store.blobs();
+    realInputs = new RealInputs(plan, store);
     gradings.add(plan.grading());
     gradings.addAll(run.laterGradings());
     grading = gradings.getLast();
@@ -241,22 +238,8 @@ public final class Ledger {
     return parsers;
   }
 
-  /** Whether the stored inputs have marks in place of credentials. */
-  public boolean withholds() {
-    return !plan.withheld().values().isEmpty();
-  }
-
-  /** The inputs' files with their credentials, for an agent or a probe. */
-  Blobs realBlobs() {
-    return realBlobs;
-  }
-
-  /** What an attempt is given, with its credentials. */
-  Input realInput(Slot slot) {
-    return !withholds()
-        ? plan.input(slot)
-        : RecordTexts.replace(
-            plan.input(slot), text -> secrets().fill(text, plan.withheld().values()::contains));
+  RealInputs realInputs() {
+    return realInputs;
   }
 
   List<Recorded> tries(Slot slot) {

@@ -59,7 +59,7 @@ record Observations(Ledger ledger, Bench bench) {
 
   void make(Slot slot) throws IOException {
     StoredEvidence evidence = ledger.evidence(slot, ledger.last(slot).orElseThrow().attempt().id());
-    make(slot, layout -> evidence.restore(layout, true, ledger.realBlobs()));
+    make(slot, layout -> evidence.restore(layout, true, ledger.realInputs().blobs()));
   }
 
   void make(Slot slot, Work work) throws IOException {

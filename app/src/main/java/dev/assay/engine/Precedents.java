@@ -234,7 +234,8 @@ public final class Precedents {
   /** Masked text cannot be put to new checks or probes, so the attempt would have no score. */
   private boolean cannotBeGraded(Ledger ledger, Slot slot, Recorded last) throws IOException {
     Criteria criteria = draft.grading().criteria().get(slot.caseId());
-    if ((last.attempt().call().masked().isEmpty() && !ledger.withholds()) || criteria == null) {
+    if ((last.attempt().call().masked().isEmpty() && !ledger.plan().withheld().anyValue())
+        || criteria == null) {
       return false;
     }
     StoredEvidence evidence = ledger.evidence(slot, last);

@@ -161,7 +161,7 @@ final class FixtureListing {
         addAsItIs(history.write(), "", written);
         tree = written.store(store.blobs(), tools.keyFiles(), null);
         // Only the command that stored it knows what is masked in it.
-        if (store.secrets().withheld().values().isEmpty()) {
+        if (!store.secrets().withheld().anyValue()) {
           store.rememberPrepared(
               history.digest(), new Store.Prepared(tree, Withheld.NOTHING, List.of()));
         }

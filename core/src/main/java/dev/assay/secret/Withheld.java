@@ -22,6 +22,11 @@ public record Withheld(List<String> values, Map<String, String> keyFiles) {
     keyFiles = Collections.unmodifiableMap(new TreeMap<>(keyFiles));
   }
 
+  /** Whether the stored inputs have marks in place of credentials. */
+  public boolean anyValue() {
+    return !values.isEmpty();
+  }
+
   public Withheld and(Withheld other) {
     var files = new TreeMap<>(keyFiles);
     files.putAll(other.keyFiles);
