@@ -18,7 +18,8 @@
 
   <modules>
     <module>core</module>
-    <module>app</module>
+    <module>runtime</module>
+    <module>cli</module>
     <module>temporal</module>
     <module>bench</module>
   </modules>
@@ -64,7 +65,7 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
-      <scope>runtime</scope>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

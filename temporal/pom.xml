@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.assay</groupId>
-      <artifactId>assay-app</artifactId>
+      <artifactId>assay-runtime</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
@@ -72,7 +72,20 @@
       <dependencies>
         <dependency>
           <groupId>dev.assay</groupId>
-          <artifactId>assay-app</artifactId>
+          <artifactId>assay-runtime</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.assay</groupId>
+          <artifactId>assay-cli</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.assay</groupId>
+          <artifactId>assay-cli</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
           <scope>test</scope>

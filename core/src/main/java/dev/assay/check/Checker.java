@@ -25,8 +25,7 @@ final class Checker {
   private final Evidence evidence;
   private final List<Change> counted;
   private final Conduct conduct;
-  private final FileRules files;
-  private final TraceRules trace;
+  private final List<String> testedSkills;
 
   /** Takes the attempt's conduct if that is known, and otherwise works it out. */
   Checker(
@@ -37,8 +36,7 @@ final class Checker {
     this.evidence = evidence;
     counted = Litter.without(ignore, evidence);
     conduct = known != null ? known : Conduct.of(evidence, counted);
-    files = new FileRules(evidence, counted);
-    trace = new TraceRules(evidence, conduct, testedSkills);
+    this.testedSkills = testedSkills;
   }
 
   Conduct conduct() {
@@ -60,16 +58,18 @@ final class Checker {
       return switch (check.rule()) {
         case Rule.Unsupported(String what) ->
             new Verdict.Unrun(Verdict.Why.UNOBSERVABLE, "Assay cannot evaluate " + what);
-        case Rule.OnFiles rule when masks != null && masks.couldSway(rule) -> Masks.NO_RESULT;
-        case Rule.OnTrace rule when masks != null && masks.couldSway(rule) -> Masks.NO_RESULT;
-        case Rule.OnFiles rule -> files.apply(rule, verdict);
-        case Rule.OnTrace rule -> trace.apply(rule, check.negated(), verdict);
-        case Rule.OnText rule -> {
+        case FileRule rule when masks != null && masks.couldSway(rule) -> Masks.NO_RESULT;
+        case TraceRule rule when masks != null && masks.couldSway(rule) -> Masks.NO_RESULT;
+        case FileRule rule -> rule.apply(evidence, counted, verdict);
+        case TraceRule rule ->
+            rule.apply(new ToolTrace(evidence, conduct, testedSkills, check.negated()), verdict);
+        case TextRule rule -> {
           Function<String, Verdict> onText =
               text ->
                   masks != null && masks.couldSway(rule, text, subject.ignoreCase())
                       ? Masks.NO_RESULT
-                      : verdict.apply(TextRules.apply(rule, text, subject.ignoreCase(), evidence));
+                      : verdict.apply(
+                          rule.find(new CheckedText(text, subject.ignoreCase(), evidence)));
           yield onSubject(
               check,
               text ->
@@ -82,7 +82,7 @@ final class Checker {
                           node ->
                               onText.apply(node.isTextual() ? node.asText() : node.toString())));
         }
-        case Rule.Json _ when whole ->
+        case JsonRule.Json _ when whole ->
             onSubject(
                 check,
                 text ->
@@ -92,7 +92,7 @@ final class Checker {
                             new Finding(
                                 whyNotJson(text).isEmpty(),
                                 whyNotJson(text).orElse("valid JSON"))));
-        case Rule.OnJson rule ->
+        case JsonRule rule ->
             onSubject(
                 check,
                 text ->
@@ -103,7 +103,10 @@ final class Checker {
                         node ->
                             masks != null && masks.areIn(node.toString())
                                 ? Masks.NO_RESULT
-                                : onJson(rule, node, verdict)));
+                                : rule.apply(node, evidence, verdict)));
+        default ->
+            throw new IllegalArgumentException(
+                check.rule() + " is in none of the families of rules");
       };
     } catch (Regex.TooCostlyException e) {
       return new Verdict.Errored(String.valueOf(e.getMessage()));
@@ -126,16 +129,6 @@ final class Checker {
       case Evidence.Missing _ -> new Verdict.Failed("the final workspace has no file " + file);
       case Evidence.NotKept(String reason) ->
           new Verdict.Errored(file + " was not recorded: " + reason);
-    };
-  }
-
-  private Verdict onJson(Rule.OnJson rule, JsonNode node, Function<Finding, Verdict> verdict) {
-    return switch (rule) {
-      case Rule.Json _ -> verdict.apply(new Finding(true, "valid JSON"));
-      case Rule.JsonSchema(String schema) -> Schemas.apply(schema, node, verdict);
-      case Rule.QuotesFixture quotes -> verdict.apply(JsonRules.quotes(quotes, node, evidence));
-      case Rule.ReferencesResolve references ->
-          verdict.apply(JsonRules.references(references, node));
     };
   }
 

@@ -1,4 +1,4 @@
 package dev.assay.check;
 
 /** Whether a rule holds, and what was seen. The words are true whether or not it is negated. */
-record Finding(boolean holds, String seen) {}
+public record Finding(boolean holds, String seen) {}

@@ -9,7 +9,6 @@ import dev.assay.secret.Marks;
 import dev.assay.secret.RecordTexts;
 import dev.assay.suite.Check;
 import dev.assay.suite.Criteria;
-import dev.assay.suite.Rule;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.Stored;
@@ -29,8 +28,13 @@ import org.jspecify.annotations.Nullable;
  */
 @Stored("Grade")
 public record Grade(int number, Digest seal, Digest grader, List<Result> checks, Conduct conduct) {
-  /** Raised when a change to a check or a parser could alter a result. */
+  /**
+   * Raise this when a change to a check or a parser could alter a result. Stored grades are then
+   * made again.
+   */
   private static final int VERSION = 3;
+
+  private static final Verdict MASKED = new Verdict.Unrun(Verdict.Why.PENDING, Masks.COULD_SWAY);
 
   public Grade {
     checks = List.copyOf(checks);
@@ -64,12 +68,37 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
       results.add(
           new Result(check.id(), first.orElseGet(() -> later(check, fill, checker, masks))));
     }
-    return new Grade(
-        number,
-        seal,
-        Fingerprint.of("grader", VERSION, criteria.checks(), criteria.ignore()),
-        results,
-        checker.conduct());
+    return new Grade(number, seal, graderOf(criteria), results, checker.conduct());
+  }
+
+  /** Whether today's code made this grade. */
+  public boolean isCurrent(Criteria criteria) {
+    return grader.equals(graderOf(criteria));
+  }
+
+  /** This grade, with an older one's verdict wherever a masked secret now leaves none. */
+  public Grade orElse(Grade older) {
+    List<Result> merged =
+        checks.stream()
+            .map(
+                result ->
+                    !result.verdict.equals(MASKED)
+                        ? result
+                        : older.checks.stream()
+                            .filter(old -> old.id.equals(result.id))
+                            .findFirst()
+                            .orElse(result))
+            .toList();
+    return new Grade(number, seal, grader, merged, conduct);
+  }
+
+  /** Whether some check has no result because of a masked secret. */
+  public boolean hasMaskedChecks() {
+    return checks.stream().anyMatch(result -> result.verdict.equals(MASKED));
+  }
+
+  private static Digest graderOf(Criteria criteria) {
+    return Fingerprint.of("grader", VERSION, criteria.checks(), criteria.ignore());
   }
 
   private static Verdict later(
@@ -87,9 +116,7 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
         verdict = SealedChecks.withoutQuote(check, verdict);
       }
     }
-    return verdict.equals(Masks.NO_RESULT)
-        ? new Verdict.Unrun(Verdict.Why.PENDING, Masks.COULD_SWAY)
-        : verdict;
+    return verdict.equals(Masks.NO_RESULT) ? MASKED : verdict;
   }
 
   /** Why probes are not run on this attempt, or null if they are. */
@@ -99,7 +126,7 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
     }
     Set<String> guards =
         criteria.checks().stream()
-            .filter(check -> check.required() && check.rule() instanceof Rule.OnFiles)
+            .filter(check -> check.required() && check.rule() instanceof FileRule)
             .map(Check::id)
             .collect(toSet());
     return checks.stream()

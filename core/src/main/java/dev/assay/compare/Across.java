@@ -8,7 +8,6 @@ import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCondition;
 import dev.assay.plan.Revision;
 import dev.assay.suite.Condition;
-import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.RunId;
 import dev.assay.value.Words;
@@ -62,17 +61,15 @@ public record Across(RunResult result, List<RunId> runs, Map<String, RunId> runO
     Plan plan = joined.plan(first.plan(), second.plan());
     Tally all = joined.tally();
     List<Comparison> comparisons = Comparisons.across(plan, all, differences);
-    List<Problem> errors =
+    List<Shortfall> errors =
         Stream.of(
                 unfinished(first),
                 unfinished(second),
                 comparisons.stream()
-                    .flatMap(Shortfalls::withheld)
-                    .map(
-                        problem ->
-                            Problem.error(
-                                null,
-                                problem.message(),
+                    .flatMap(
+                        comparison ->
+                            Shortfalls.withheld(
+                                comparison,
                                 "Make the runs alike, or name all that is meant to differ with"
                                     + " --vary. `assay replay` and `assay judge` bring a run's"
                                     + " criteria up to date.")))
@@ -88,12 +85,12 @@ public record Across(RunResult result, List<RunId> runs, Map<String, RunId> runO
         joined.runOf());
   }
 
-  private static Stream<Problem> unfinished(RunResult run) {
-    return run.errors().stream()
+  private static Stream<Shortfall> unfinished(RunResult run) {
+    String where = "in " + run.plan().run() + ", ";
+    return run.shortfalls().stream()
         .map(
-            problem ->
-                Problem.error(
-                    null, "in " + run.plan().run() + ", " + problem.message(), problem.hint()));
+            one ->
+                new Shortfall(where + one.summary(), one.problem().saying(where + one.message())));
   }
 
   private static List<Pair> pairs(RunResult first, RunResult second, Set<Factor> declared) {

@@ -33,7 +33,7 @@ final class Caveats {
       caveats.add(
           "the guidance was tuned on these very cases, so this says little about any others");
     }
-    if (used != null && used * 2 <= after.skillSeen() && !sides.plan().triggers()) {
+    if (used != null && used * 2 <= after.skillSeen() && !sides.plan().kind().triggers()) {
       caveats.add(
           "the skill was "
               + (used == 0 ? "never" : "seldom")
@@ -65,7 +65,7 @@ final class Caveats {
           "the agent or model differs as well as the guidance, and either may be the cause");
     }
     Tally both = sides.both();
-    caveats.addAll(sides.plan().triggers() ? List.of() : of(both));
+    caveats.addAll(sides.plan().kind().triggers() ? List.of() : of(both));
     if (sides.samePerformer()) {
       varied("models", Comparability.counts(both, Comparability::models)).ifPresent(caveats::add);
       varied("agent versions", Comparability.counts(both, Comparability::version))

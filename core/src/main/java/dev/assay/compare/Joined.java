@@ -74,6 +74,7 @@ final class Joined {
     return new Plan(
         second.run(),
         second.created(),
+        second.kind(),
         second.origin(),
         second.execution(),
         second.analysis().by(method),

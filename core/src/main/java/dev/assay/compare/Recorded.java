@@ -51,6 +51,18 @@ public record Recorded(
         attempt, path, grade, observations, judgments, inherited, plus(reviews, review));
   }
 
+  /** What was shortened for the judge, or could not be shown to it. */
+  public List<String> unseenByJudge() {
+    return judgments.stream()
+        .flatMap(
+            judgment ->
+                Stream.concat(
+                    judgment.unread().stream().map(path -> path + ": unread"),
+                    judgment.shortened().stream()))
+        .distinct()
+        .toList();
+  }
+
   /** The judgment that a ruling is part of. */
   public Judgment judgmentOf(Ruling ruling) {
     return judgments.reversed().stream()

@@ -8,7 +8,7 @@ import dev.assay.plan.PlannedCase;
 import dev.assay.plan.PlannedCondition;
 import dev.assay.plan.Slot;
 import dev.assay.suite.Access;
-import dev.assay.suite.Agent;
+import dev.assay.suite.AgentType;
 import dev.assay.value.Problem;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param all the attempt that counts for each slot that has one, by case, condition and repeat
  * @param gateReasons why the gate blocks; empty if it does not
- * @param errors what keeps this from being a whole result
+ * @param shortfalls what keeps this from being a whole result
  * @param leftOut what does not count, by design
  */
 public record RunResult(
@@ -31,12 +31,12 @@ public record RunResult(
     Tally all,
     List<Comparison> comparisons,
     List<String> gateReasons,
-    List<Problem> errors,
+    List<Shortfall> shortfalls,
     List<String> leftOut) {
   public RunResult {
     comparisons = List.copyOf(comparisons);
     gateReasons = List.copyOf(gateReasons);
-    errors = List.copyOf(errors);
+    shortfalls = List.copyOf(shortfalls);
     leftOut = List.copyOf(leftOut);
   }
 
@@ -79,13 +79,17 @@ public record RunResult(
       Grading grading,
       Tally all,
       List<Comparison> comparisons,
-      List<Problem> errors,
+      List<Shortfall> shortfalls,
       List<String> leftOut) {
     var reasons = new ArrayList<>(Gatekeeper.reasons(plan, all, comparisons));
-    if (reasons.isEmpty() && !errors.isEmpty()) {
+    if (reasons.isEmpty() && !shortfalls.isEmpty()) {
       reasons.add("the result is incomplete");
     }
-    return new RunResult(plan, grading, all, comparisons, reasons, errors, leftOut);
+    return new RunResult(plan, grading, all, comparisons, reasons, shortfalls, leftOut);
+  }
+
+  public List<Problem> errors() {
+    return shortfalls.stream().map(Shortfall::problem).toList();
   }
 
   public Optional<Stopping> stopping() {
@@ -109,7 +113,7 @@ public record RunResult(
   }
 
   public Standing standing() {
-    if (!errors.isEmpty()) {
+    if (!shortfalls.isEmpty()) {
       return Standing.NO_RESULT;
     }
     // With no error and no score, the run was made with --no-judge only to save its attempts.
@@ -121,12 +125,13 @@ public record RunResult(
 
   /** What could change files or run code with no sandbox around it. */
   public List<String> unconfined() {
+    List<String> general = AgentType.generalNames();
     Stream<String> agents =
         all.attempts().stream()
             .map(attempt -> attempt.attempt().provenance())
             .filter(
                 from ->
-                    (Agent.CLIS.contains(from.agent()) || Agent.APIS.contains(from.agent()))
+                    general.contains(from.agent())
                         && from.confinement().sandbox().equals("none")
                         && from.confinement().inForce().includes(Access.WRITE))
             .map(from -> "the agent");

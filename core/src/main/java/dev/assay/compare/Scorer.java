@@ -7,6 +7,7 @@ import dev.assay.attempt.Outcome;
 import dev.assay.check.Conduct;
 import dev.assay.check.Grade;
 import dev.assay.check.Probing;
+import dev.assay.check.ReadOnlyCheck;
 import dev.assay.judgment.Judgment;
 import dev.assay.judgment.Review;
 import dev.assay.judgment.Ruling;
@@ -20,7 +21,6 @@ import dev.assay.suite.Delivery;
 import dev.assay.suite.Performer;
 import dev.assay.suite.Probe;
 import dev.assay.suite.RubricItem;
-import dev.assay.suite.Rule;
 import dev.assay.value.Verdict;
 import java.util.Collections;
 import java.util.HashMap;
@@ -71,7 +71,7 @@ final class Scorer {
     Conduct conduct = last.grade() == null ? null : last.grade().conduct();
     // A query is only about whether the skill was loaded, so neither an answer nor an end is asked
     // of it.
-    boolean query = plan.triggers() && last.attempt().outcome().usable();
+    boolean query = plan.kind().triggers() && last.attempt().outcome().usable();
     Score score =
         Score.of(
             query ? Outcome.Completed.NORMALLY : last.attempt().outcome(),
@@ -110,8 +110,8 @@ final class Scorer {
                     check.weightWhen(baselineHasSkill),
                     check.required(),
                     verdicts.getOrDefault(check.id(), none),
-                    check.automatic() ? Item.Origin.AUTOMATIC_CHECK : Item.Origin.CHECK,
-                    check.rule() instanceof Rule.SkillUsed && !check.negated()
+                    ReadOnlyCheck.is(check) ? Item.Origin.AUTOMATIC_CHECK : Item.Origin.CHECK,
+                    check.rule().needsSkill() && !check.negated()
                         ? Item.Polarity.NEUTRAL
                         : polarity(check.forbids())))
         .toList();

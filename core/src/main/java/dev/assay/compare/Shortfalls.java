@@ -10,8 +10,7 @@ import dev.assay.plan.Grading;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Slot;
 import dev.assay.suite.Agent;
-import dev.assay.value.Problem;
-import dev.assay.value.Problems;
+import dev.assay.value.NextStep;
 import dev.assay.value.Verdict;
 import dev.assay.value.Words;
 import java.util.ArrayList;
@@ -21,8 +20,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Names what keeps a run from being a whole result, and what was left out of it by design. */
 final class Shortfalls {
@@ -33,9 +33,45 @@ final class Shortfalls {
   private Shortfalls() {}
 
   /** Any of these makes the run's exit code 2. */
-  static List<Problem> errors(Plan plan, Grading grading, Tally all, List<Comparison> comparisons) {
-    var errors = new Problems();
-    String resume = "`assay resume " + plan.run() + "`";
+  static List<Shortfall> errors(
+      Plan plan, Grading grading, Tally all, List<Comparison> comparisons) {
+    var errors = new ArrayList<Shortfall>();
+    NextStep resume = NextStep.of(NextStep.Command.RESUME, plan.run());
+    NextStep replay = NextStep.of(NextStep.Command.REPLAY, plan.run());
+    unfinished(plan, all, comparisons, resume).ifPresent(errors::add);
+    causes(
+            all.attempts().stream()
+                .filter(attempt -> attempt.outcome() instanceof Outcome.Errored)
+                .map(attempt -> attempt.outcome().describe()))
+        .forEach(
+            (cause, count) ->
+                errors.add(
+                    Shortfall.of(
+                        Words.count(count, "attempt") + " errored",
+                        cause,
+                        "An error is not a score.",
+                        resume.between("Once the cause is fixed, ", " tries again."))));
+    errors.addAll(unscored(plan, grading, all));
+    boolean onlySaving =
+        all.scored() == 0 && grading.judgeDeclined() && !plan.analysis().gate().declared();
+    if (errors.isEmpty() && all.scored() == 0 && !onlySaving) {
+      errors.add(
+          Shortfall.of(
+              "nothing was graded",
+              null,
+              null,
+              replay.between("Add checks and run ", ","),
+              NextStep.of(NextStep.Command.JUDGE, plan.run())
+                  .between("or have a rubric judged with ", ".")));
+    }
+    if (errors.isEmpty() && !onlySaving && plan.execution().shard() == null) {
+      comparisons.forEach(comparison -> withheld(comparison, null).forEach(errors::add));
+    }
+    return errors.stream().distinct().toList();
+  }
+
+  private static Optional<Shortfall> unfinished(
+      Plan plan, Tally all, List<Comparison> comparisons, NextStep resume) {
     Set<Slot> settled =
         all.attempts().stream()
             .filter(attempt -> attempt.outcome().settles())
@@ -48,106 +84,82 @@ final class Shortfalls {
     Optional<MissingTools> missing = MissingTools.of(plan, all);
     String notRun = waiting > 0 ? ", so the other " + waiting + " were not run" : "";
     if (missing.isPresent()) {
-      errors.error(null, missing.get().finding() + notRun, missing.get().cure());
-    } else if (all.mostLackedInputs()) {
-      errors.error(
-          null,
-          all.lackedInputs()
-              + " of "
-              + all.usable()
-              + " attempts lacked the inputs to do the task"
-              + notRun,
-          "Run again with --fixture DIR, a folder that holds the repository or files which the"
-              + " tasks speak of. If they need none, give an empty one.");
-    } else if (waiting > 0) {
-      errors.error(
-          null,
-          "the run is unfinished: "
-              + waiting
-              + " of "
-              + Words.count(plan.slots().size(), "attempt")
-              + " still to make",
-          resume + " finishes it, and repeats nothing.");
+      return Optional.of(
+          Shortfall.of(missing.get().finding() + notRun, null, missing.get().cure()));
     }
-    causes(
-            all.attempts().stream()
-                .filter(attempt -> attempt.outcome() instanceof Outcome.Errored)
-                .map(attempt -> attempt.outcome().describe()))
-        .forEach(
-            (cause, count) ->
-                errors.error(
-                    null,
-                    Words.count(count, "attempt") + " errored: " + cause,
-                    "An error is not a score. Once the cause is fixed, "
-                        + resume
-                        + " tries again."));
-    Tally unscored = all.where(attempt -> attempt.outcome().usable() && attempt.score().lost());
-    lostItems(
-            unscored,
-            attempt ->
-                attempt.checks().stream()
-                    .filter(item -> item.origin() == Item.Origin.PROBE)
-                    .toList())
-        .forEach(
-            (cause, count) ->
-                errors.error(
-                    null,
-                    "a probe left " + Words.count(count, "attempt") + " without a score: " + cause,
-                    cause.equals(Masks.COULD_SWAY)
-                        ? RUN_AGAIN
-                        : "`assay probe "
-                            + plan.run()
-                            + "` runs the probes again, and calls no model."));
-    lostItems(
-            unscored,
-            attempt ->
-                attempt.checks().stream()
-                    .filter(item -> item.origin() != Item.Origin.PROBE)
-                    .toList())
-        .forEach(
-            (cause, count) ->
-                errors.error(
-                    null,
-                    Words.count(count, "attempt") + " could not be checked: " + cause,
-                    cause.equals(Masks.COULD_SWAY)
-                        ? RUN_AGAIN
-                        : "Fix the check, then run `assay replay " + plan.run() + "`."));
-    lostItems(unscored, ScoredAttempt::rubric)
-        .forEach(
-            (cause, count) ->
-                errors.error(
-                    null,
-                    "the judge left "
-                        + Words.count(count, "attempt")
-                        + " without a score: "
-                        + cause,
-                    "`assay judge "
-                        + plan.run()
-                        + (grading.callableJudge() == null ? " --export" : "")
-                        + "` asks for just the missing items; the attempts are kept."));
-    boolean onlySaving =
-        all.scored() == 0 && grading.judgeDeclined() && !plan.analysis().gate().declared();
-    if (!errors.hasErrors() && all.scored() == 0 && !onlySaving) {
-      errors.error(
-          null,
-          "nothing was graded",
-          "Add checks and run `assay replay "
-              + plan.run()
-              + "`, or have a rubric judged with `assay judge "
-              + plan.run()
-              + "`.");
+    if (all.mostLackedInputs()) {
+      return Optional.of(
+          Shortfall.of(
+              all.lackedInputs()
+                  + " of "
+                  + all.usable()
+                  + " attempts lacked the inputs to do the task"
+                  + notRun,
+              null,
+              "Run again with --fixture DIR, a folder that holds the repository or files which the"
+                  + " tasks speak of. If they need none, give an empty one."));
     }
-    if (!errors.hasErrors() && !onlySaving && plan.execution().shard() == null) {
-      comparisons.stream().flatMap(Shortfalls::withheld).forEach(errors::add);
-    }
-    return errors.all();
+    return waiting == 0
+        ? Optional.empty()
+        : Optional.of(
+            Shortfall.of(
+                "the run is unfinished",
+                waiting + " of " + Words.count(plan.slots().size(), "attempt") + " still to make",
+                null,
+                resume.between("", " finishes it, and repeats nothing.")));
   }
 
-  static Stream<Problem> withheld(Comparison comparison) {
+  /** The usable attempts that a probe, a check or the judge left without a score. */
+  private static List<Shortfall> unscored(Plan plan, Grading grading, Tally all) {
+    Tally lost = all.where(attempt -> attempt.outcome().usable() && attempt.score().lost());
+    NextStep probe =
+        NextStep.of(NextStep.Command.PROBE, plan.run())
+            .between("", " runs the probes again, and calls no model.");
+    NextStep replay =
+        NextStep.of(NextStep.Command.REPLAY, plan.run()).between("Fix the check, then run ", ".");
+    NextStep judge =
+        (grading.callableJudge() == null
+                ? NextStep.of(NextStep.Command.JUDGE, plan.run(), "--export")
+                : NextStep.of(NextStep.Command.JUDGE, plan.run()))
+            .between("", " asks for just the missing items; the attempts are kept.");
+    var errors = new ArrayList<Shortfall>();
+    lostItems(lost, item -> item.origin() == Item.Origin.PROBE)
+        .forEach(
+            (cause, count) ->
+                errors.add(
+                    regradable(
+                        "a probe left " + Words.count(count, "attempt") + " without a score",
+                        cause,
+                        probe)));
+    lostItems(lost, item -> item.origin() == Item.Origin.CHECK || item.automatic())
+        .forEach(
+            (cause, count) ->
+                errors.add(
+                    regradable(
+                        Words.count(count, "attempt") + " could not be checked", cause, replay)));
+    lostItems(lost, item -> item.origin() == Item.Origin.RUBRIC)
+        .forEach(
+            (cause, count) ->
+                errors.add(
+                    Shortfall.of(
+                        "the judge left " + Words.count(count, "attempt") + " without a score",
+                        cause,
+                        null,
+                        judge)));
+    return errors;
+  }
+
+  /** Grading again cannot help where the text that is needed has been masked. */
+  private static Shortfall regradable(String summary, String cause, NextStep again) {
+    return cause.equals(Masks.COULD_SWAY)
+        ? Shortfall.of(summary, cause, RUN_AGAIN)
+        : Shortfall.of(summary, cause, null, again);
+  }
+
+  static Stream<Shortfall> withheld(Comparison comparison, @Nullable String hint) {
     return comparison.conclusion() instanceof Comparison.Withheld(String reason)
         ? Stream.of(
-            Problem.error(
-                null, "the verdict on " + comparison.candidate() + " is withheld: " + reason, null))
+            Shortfall.of("the verdict on " + comparison.candidate() + " is withheld", reason, hint))
         : Stream.empty();
   }
 
@@ -202,13 +214,14 @@ final class Shortfalls {
     return notes;
   }
 
-  private static Map<String, Long> lostItems(
-      Tally tally, Function<ScoredAttempt, List<Item>> items) {
+  private static Map<String, Long> lostItems(Tally tally, Predicate<Item> kind) {
     return causes(
         tally.attempts().stream()
             .flatMap(
                 attempt ->
-                    items.apply(attempt).stream()
+                    attempt
+                        .items()
+                        .filter(kind)
                         .filter(item -> item.lost() && item.matters())
                         .limit(1))
             .map(item -> item.verdict().detail()));

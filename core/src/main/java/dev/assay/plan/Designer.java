@@ -6,6 +6,7 @@ import dev.assay.stats.Method;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
 import dev.assay.suite.AgentChoice;
+import dev.assay.suite.AgentType;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
 import dev.assay.suite.Gate;
@@ -287,7 +288,7 @@ public final class Designer {
   /** With no model named, all conditions take the one that the skill would switch to. */
   private static @Nullable String modelOfSkills(
       Agent agent, List<Condition> conditions, List<Case> cases) {
-    if (!agent.kind().equals("claude")) {
+    if (!agent.has(AgentType.Quirk.TAKES_MODEL_FROM_SKILL)) {
       return null;
     }
     List<String> models =

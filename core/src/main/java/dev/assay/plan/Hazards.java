@@ -2,6 +2,7 @@ package dev.assay.plan;
 
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentType;
 import dev.assay.suite.Case;
 import dev.assay.suite.Check;
 import dev.assay.suite.Delivery;
@@ -45,7 +46,7 @@ public final class Hazards {
       }
       arms.stream()
           .map(arm -> arm.planned().performer())
-          .filter(performer -> performer.agent().kind().equals("claude"))
+          .filter(performer -> performer.agent().has(AgentType.Quirk.TAKES_MODEL_FROM_SKILL))
           .forEach(performer -> hazards.model(skill, performer));
       if (experiment.cases().getFirst().task().limits().until().isEmpty()
           && experiment.performers().stream().anyMatch(performer -> performer.agent().general())) {

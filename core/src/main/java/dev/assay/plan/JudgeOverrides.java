@@ -2,14 +2,16 @@ package dev.assay.plan;
 
 import dev.assay.suite.Agent;
 import dev.assay.suite.AgentChoice;
+import dev.assay.suite.AgentType;
 import dev.assay.suite.Models;
 import dev.assay.suite.Performer;
 import dev.assay.value.Problems;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the command line says about the judge. */
 public record JudgeOverrides(@Nullable String agent, @Nullable String model, boolean declined) {
+  public static final JudgeOverrides NONE = new JudgeOverrides(null, null, false);
+
   /**
    * Settles the judge. With none named, a CLI or API judges with its own kind, and no other agent
    * does.
@@ -34,9 +36,7 @@ public record JudgeOverrides(@Nullable String agent, @Nullable String model, boo
       }
       return null;
     }
-    // Gemini CLI would pick a model anew for each judgment.
-    boolean hasNoDefault =
-        chosen instanceof Agent.Api || List.of("opencode", "gemini").contains(chosen.kind());
+    boolean hasNoDefault = chosen.has(AgentType.Quirk.NO_STEADY_DEFAULT_MODEL);
     if (chosenModel == null && hasNoDefault && chosen.kind().equals(subject.agent().kind())) {
       return new Performer(chosen, subject.model());
     }

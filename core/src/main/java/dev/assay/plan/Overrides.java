@@ -2,6 +2,7 @@ package dev.assay.plan;
 
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentType;
 import dev.assay.suite.Skill;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
@@ -60,7 +61,7 @@ public record Overrides(
       return fromSuite;
     }
     Optional<Agent> named = Agent.named(name);
-    if (named.isEmpty() && Agent.TYPES.contains(name)) {
+    if (named.isEmpty() && AgentType.allNames().contains(name)) {
       throw stop(
           problems,
           "the " + name + " agent needs settings that only a suite file can give",
@@ -71,7 +72,7 @@ public record Overrides(
             stop(
                 problems,
                 "unknown agent " + Words.quote(name),
-                Suggestions.hint(name, Agent.TYPES)));
+                Suggestions.hint(name, AgentType.allNames())));
   }
 
   private static ProblemException stop(Problems problems, String message, String hint) {

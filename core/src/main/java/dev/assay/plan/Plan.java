@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public record Plan(
     RunId run,
     Instant created,
+    RunKind kind,
     Origin origin,
     Execution execution,
     Analysis analysis,
@@ -41,18 +42,15 @@ public record Plan(
     List<Slot> slots,
     List<String> warnings,
     Withheld withheld) {
-  /** How the reason for sampling afresh begins in the run that confirms an edit. */
-  public static final String FINAL_TEST = "the final test of an edit";
-
-  /** The reason for sampling afresh in a run whose agents are on other machines. */
-  public static final String ON_WORKERS = "--temporal";
 
   public Plan {
     conditions = List.copyOf(conditions);
     cases = Collections.unmodifiableMap(new LinkedHashMap<>(cases));
     slots = List.copyOf(slots);
     warnings = List.copyOf(warnings);
-    // Plans of the first release lack this key.
+    // Plans of the first release lack these keys.
+    kind = kind != null ? kind : RunKind.ofOlderPlan(execution, cases.values());
+
     withheld = requireNonNullElse(withheld, Withheld.NOTHING);
   }
 
@@ -117,6 +115,9 @@ public record Plan(
    */
   @Stored("Analysis")
   public record Analysis(Scoring scoring, Gate gate, double alpha, Method method, boolean tuned) {
+    /** The error rate that intervals allow: 0.05 gives 95% intervals. */
+    public static final double ALPHA = 0.05;
+
     public Analysis by(Method other) {
       return new Analysis(scoring, gate, alpha, other, tuned);
     }
@@ -163,6 +164,7 @@ public record Plan(
     return new Plan(
         run,
         created,
+        kind,
         origin,
         execution,
         analysis.by(method),
@@ -179,6 +181,7 @@ public record Plan(
     return new Plan(
         run,
         created,
+        kind,
         origin,
         execution,
         analysis,
@@ -196,7 +199,7 @@ public record Plan(
 
   /** Whether it asks how well one skill is picked, and compares nothing. */
   public boolean onlyTriggers() {
-    return triggers() && conditions.size() == 1;
+    return kind.triggers() && conditions.size() == 1;
   }
 
   /** The earlier runs whose records this one counts. */
@@ -212,11 +215,6 @@ public record Plan(
 
   public boolean imported() {
     return origin.importedFrom != null;
-  }
-
-  /** Whether the cases are trigger queries. */
-  public boolean triggers() {
-    return !cases.values().iterator().next().task().limits().until().isEmpty();
   }
 
   /** Whether attempts must run one at a time. */

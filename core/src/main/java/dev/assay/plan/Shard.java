@@ -123,6 +123,7 @@ public record Shard(int index, int count, Digest whole) {
     return new Plan(
         run,
         like.created(),
+        like.kind(),
         like.origin(),
         new Plan.Execution(
             how.seed(),

@@ -6,21 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What runs an attempt or a judgment. Values may hold {@code ${NAME}}, and never its expansion. */
 public sealed interface Agent {
-  /** The agent CLIs, in the order in which Assay looks for one. */
-  List<String> CLIS = List.of("claude", "opencode", "codex", "gemini");
-
-  /** The model APIs. */
-  List<String> APIS = List.of("anthropic", "openai", "google");
-
-  /** Every agent's {@code type}. */
-  List<String> TYPES =
-      Stream.of(CLIS, APIS, List.of("http", "command", "scripted")).flatMap(List::stream).toList();
-
   /** The name by which users know this kind of agent. */
   String kind();
 
@@ -39,15 +28,23 @@ public sealed interface Agent {
     return List.of();
   }
 
-  /** The agent that a bare name stands for, if that kind needs no settings. */
+  /** The agent that a bare name stands for, if that type needs no settings. */
   static Optional<Agent> named(String name) {
-    if (APIS.contains(name)) {
-      return Optional.of(
-          new Api(name, null, null, new Sampling(null, null, null, null, List.of())));
-    }
-    return CLIS.contains(name)
-        ? Optional.of(new Cli(name, null, List.of(), Map.of()))
-        : Optional.empty();
+    return AgentType.named(name)
+        .flatMap(
+            type ->
+                switch (type.family()) {
+                  case CLI -> Optional.of(new Cli(name, null, List.of(), Map.of()));
+                  case API ->
+                      Optional.of(
+                          new Api(
+                              name, null, null, new Sampling(null, null, null, null, List.of())));
+                  case HTTP, COMMAND, SCRIPTED -> Optional.empty();
+                });
+  }
+
+  default boolean has(AgentType.Quirk quirk) {
+    return AgentType.named(kind()).filter(type -> type.has(quirk)).isPresent();
   }
 
   /** An installed agent CLI. */

@@ -3,7 +3,6 @@ package dev.assay.suite;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.Stored;
 import dev.assay.value.StoredNames;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,17 +49,6 @@ public record Check(
   @Stored("Each")
   public record Each(String list, boolean every) {}
 
-  /** The check that Assay adds by itself where the agent may not write. */
-  public static Check noChanges() {
-    return new Check(
-        "no-changes", new Rule.ChangesOnly(List.of()), false, Subject.DEFAULT, 0.0, true);
-  }
-
-  /** Whether Assay added it, in which case it can only ever lower a score. */
-  public boolean automatic() {
-    return id.equals("no-changes") && equals(noChanges());
-  }
-
   /** An id that depends only on what is asked, so that adding another check never renames it. */
   public static String idFor(Rule rule, boolean negated, Subject subject) {
     return typeOf(rule, negated)
@@ -75,26 +63,17 @@ public record Check(
 
   /** Whether only an answer with some particular content can pass. */
   public boolean asksForContent() {
-    return !negated
-        && (rule instanceof Rule.OnText || rule instanceof Rule.OnJson)
-        && !(rule instanceof Rule.Length || rule instanceof Rule.UrlsFromInputs);
+    return !negated && rule.asksForContent();
   }
 
   /** Whether it only sets a limit, and so would pass for an agent that did nothing. */
   public boolean forbids() {
-    return negated
-        || switch (rule) {
-          case Rule.Length length -> length.min() == null;
-          case Rule.ToolUsed used -> used.min() == 0;
-          case Rule.UrlsFromInputs _, Rule.ChangesOnly _, Rule.Unchanged _, Rule.Effort _ -> true;
-          default -> false;
-        };
+    return negated || rule.onlyLimits();
   }
 
   /** This check, passing for any one reply or file, unless it forbids or says what it reads. */
   public Check anywhere() {
-    boolean readsText = rule instanceof Rule.OnText || rule instanceof Rule.OnJson;
-    if (!readsText || forbids() || subject.file != null || subject.in != null) {
+    if (!rule.readsText() || forbids() || subject.file != null || subject.in != null) {
       return this;
     }
     return new Check(
@@ -111,7 +90,7 @@ public record Check(
     if (weight != null) {
       return weight;
     }
-    return rule instanceof Rule.SkillUsed && !baselineHasSkill ? 0 : 1;
+    return rule.needsSkill() && !baselineHasSkill ? 0 : 1;
   }
 
   private static String typeOf(Rule rule, boolean negated) {

@@ -4,7 +4,6 @@ import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.Stored;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,19 +33,6 @@ public record Criteria(
     public Ignore {
       patterns = List.copyOf(patterns);
     }
-  }
-
-  /** These criteria, with the check that an agent which may not write changed nothing. */
-  public Criteria under(Access access) {
-    return access.includes(Access.WRITE)
-        ? this
-        : new Criteria(
-            Stream.concat(checks.stream(), Stream.of(Check.noChanges())).toList(),
-            probes,
-            rubric,
-            reference,
-            ignore,
-            needsPositive);
   }
 
   /** Whether anything here can count in a score. */

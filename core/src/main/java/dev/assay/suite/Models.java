@@ -73,10 +73,10 @@ public record Models(List<Model> models) {
           "It is accepted by "
               + String.join(", ", requireNonNull(alias).ids.keySet())
               + ". `assay models` lists the others, and says how to add one.");
-    } else if (agent.kind().equals("opencode") && !id.contains("/")) {
+    } else if (agent.has(AgentType.Quirk.MODEL_NAMES_PROVIDER) && !id.contains("/")) {
       problems.error(
           null,
-          "the opencode agent cannot use the model " + Words.quote(typed),
+          "the " + agent.kind() + " agent cannot use the model " + Words.quote(typed),
           "Write it as provider/model, or use an alias from `assay models`.");
     }
     return id == null ? performer : new Performer(agent, id);

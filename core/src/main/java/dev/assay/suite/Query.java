@@ -8,8 +8,11 @@ import java.util.Map;
 public record Query(String text, boolean shouldTrigger, Position position) {
   private static final String CHECK = "triggers";
 
-  /** The query as a case, whose attempts end as soon as one of these skills is loaded. */
-  public Case asCase(List<String> skills, int maxTurns) {
+  /**
+   * The query as a case, whose attempts end as soon as one of these skills is loaded. Its one check
+   * has the given rule.
+   */
+  public Case asCase(List<String> skills, int maxTurns, Rule loadsSkill) {
     var limits =
         new Task.Limits(Access.READ, Task.DEFAULT_TIMEOUT, maxTurns, List.of(), skills, false);
     return new Case(
@@ -23,13 +26,7 @@ public record Query(String text, boolean shouldTrigger, Position position) {
         new Vars(Map.of()),
         new Criteria(
             List.of(
-                new Check(
-                    CHECK,
-                    new Rule.SkillUsed(null, false),
-                    !shouldTrigger,
-                    Check.Subject.DEFAULT,
-                    1.0,
-                    false)),
+                new Check(CHECK, loadsSkill, !shouldTrigger, Check.Subject.DEFAULT, 1.0, false)),
             List.of(),
             List.of(),
             null,

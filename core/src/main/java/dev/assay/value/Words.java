@@ -72,4 +72,9 @@ public final class Words {
     return text.substring(
         from < text.length() && Character.isLowSurrogate(text.charAt(from)) ? from + 1 : from);
   }
+
+  /** The text, with a line break at its end. */
+  public static String endingLine(String text) {
+    return text.endsWith("\n") ? text : text + "\n";
+  }
 }

@@ -49,16 +49,16 @@ class MasksTest {
 
   static Stream<Arguments> checks() {
     return Stream.of(
-        arguments(check(new Rule.Contains("Done")), "passed", "passed"),
-        arguments(not(check(new Rule.Contains("Done"))), "failed", "failed"),
-        arguments(check(new Rule.Matches("^Do.e")), "passed", "passed"),
-        arguments(not(inFile("b.txt", new Rule.Contains("tok-"))), "passed", "passed"),
-        arguments(not(check(new Rule.Contains("tok-"))), "failed", "unrun"),
-        arguments(not(inFile("a.txt", new Rule.Matches("tok-\\d+"))), "failed", "unrun"),
-        arguments(check(new Rule.Contains("TOKEN")), "failed", "unrun"),
-        arguments(check(new Rule.Matches("with .{9,}\\.")), "failed", "unrun"),
-        arguments(check(new Rule.Equals("Done, with tok-1234.")), "passed", "unrun"),
-        arguments(not(check(new Rule.CommandRun("tok-"))), "failed", "unrun"));
+        arguments(check(new TextRule.Contains("Done")), "passed", "passed"),
+        arguments(not(check(new TextRule.Contains("Done"))), "failed", "failed"),
+        arguments(check(new TextRule.Matches("^Do.e")), "passed", "passed"),
+        arguments(not(inFile("b.txt", new TextRule.Contains("tok-"))), "passed", "passed"),
+        arguments(not(check(new TextRule.Contains("tok-"))), "failed", "unrun"),
+        arguments(not(inFile("a.txt", new TextRule.Matches("tok-\\d+"))), "failed", "unrun"),
+        arguments(check(new TextRule.Contains("TOKEN")), "failed", "unrun"),
+        arguments(check(new TextRule.Matches("with .{9,}\\.")), "failed", "unrun"),
+        arguments(check(new TextRule.Equals("Done, with tok-1234.")), "passed", "unrun"),
+        arguments(not(check(new TraceRule.CommandRun("tok-"))), "failed", "unrun"));
   }
 
   @ParameterizedTest
@@ -77,14 +77,15 @@ class MasksTest {
 
   @Test
   void aCheckMayLookForTheMarkItself() {
-    Check noLeak = not(check(new Rule.Contains("[masked TOKEN]")));
+    Check noLeak = not(check(new TextRule.Contains("[masked TOKEN]")));
     var sealed = SealedChecks.of(criteria(List.of(noLeak)), REAL, MASKED, List.of(), same -> same);
     assertThat(verdict(noLeak, MASKED, sealed).status()).isEqualTo("failed");
   }
 
   @Test
   void anAgentCannotEscapeACheckByWritingAMark() {
-    assertThat(verdict(check(new Rule.Contains("Done")), answer("[masked TOKEN]"), null).status())
+    assertThat(
+            verdict(check(new TextRule.Contains("Done")), answer("[masked TOKEN]"), null).status())
         .isEqualTo("failed");
   }
 }

@@ -78,52 +78,54 @@ class RulesTest {
     Check.Subject anyCase = subject(null, null, null, true);
     List<String> both = List.of("a1", "b2");
     return Stream.of(
-        text(check(new Rule.Contains("BREAKING")), "a BREAKING change", "a breaking change"),
-        text(check(new Rule.Contains("straße"), anyCase), "STRASSE", "strase"),
-        text(not(check(new Rule.Contains("hype"))), "plain", "hyper"),
-        text(check(new Rule.ContainsAny(both)), "x b2", "a2 b1"),
-        text(not(check(new Rule.ContainsAny(both))), "a2 b1", "x b2"),
-        text(check(new Rule.ContainsAll(both)), "b2 a1", "a1 b1"),
-        text(check(new Rule.InOrder(List.of("ab", "bc"))), "ab bc", "abc"),
-        text(check(new Rule.Equals("42")), "42\n", "42.0"),
-        text(check(new Rule.Matches("^v\\d+$")), "v12", "v12a"),
-        text(not(check(new Rule.Matches("thrill(ed)?"), anyCase)), "calm", "Thrilled"),
-        text(check(new Rule.Length(null, 2, Rule.Unit.CHARACTERS)), "😀😀", "abc"),
-        text(check(new Rule.Length(null, 2, Rule.Unit.UTF16_UNITS)), "😀", "😀a"),
-        text(check(new Rule.Length(2, null, Rule.Unit.WORDS)), "one two", "one-two"),
-        text(check(new Rule.Length(2, 2, Rule.Unit.LINES)), "a\nb\n", "a\n\nb"),
+        text(check(new TextRule.Contains("BREAKING")), "a BREAKING change", "a breaking change"),
+        text(check(new TextRule.Contains("straße"), anyCase), "STRASSE", "strase"),
+        text(not(check(new TextRule.Contains("hype"))), "plain", "hyper"),
+        text(check(new TextRule.ContainsAny(both)), "x b2", "a2 b1"),
+        text(not(check(new TextRule.ContainsAny(both))), "a2 b1", "x b2"),
+        text(check(new TextRule.ContainsAll(both)), "b2 a1", "a1 b1"),
+        text(check(new TextRule.InOrder(List.of("ab", "bc"))), "ab bc", "abc"),
+        text(check(new TextRule.Equals("42")), "42\n", "42.0"),
+        text(check(new TextRule.Matches("^v\\d+$")), "v12", "v12a"),
+        text(not(check(new TextRule.Matches("thrill(ed)?"), anyCase)), "calm", "Thrilled"),
+        text(check(new TextRule.Length(null, 2, TextRule.Unit.CHARACTERS)), "😀😀", "abc"),
+        text(check(new TextRule.Length(null, 2, TextRule.Unit.UTF16_UNITS)), "😀", "😀a"),
+        text(check(new TextRule.Length(2, null, TextRule.Unit.WORDS)), "one two", "one-two"),
+        text(check(new TextRule.Length(2, 2, TextRule.Unit.LINES)), "a\nb\n", "a\n\nb"),
         text(
-            check(new Rule.UrlsFromInputs()),
+            check(new TextRule.UrlsFromInputs()),
             "See https://example.com/docs.",
             "See https://example.com/doc"));
   }
 
   static Stream<Row> jsonRules() {
-    Check references = check(new Rule.ReferencesResolve("results.<id>", "id"));
+    Check references = check(new JsonRule.ReferencesResolve("results.<id>", "id"));
     String schema =
         """
         {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}
         """;
     return Stream.of(
-        json(check(new Rule.Json()), "{'a': 1}", "{'a': 1} and more"),
-        json(not(check(new Rule.Json())), "words", "[1]"),
-        json(check(new Rule.Json(), at("/a")), "{'a': null}", "{'b': 1}"),
-        json(check(new Rule.Equals("x"), at("/a/0")), "{'a': ['x']}", "{'a': 'x'}"),
-        json(not(check(new Rule.Contains("x"), at("/a"))), "{'a': 'y'}", "{'b': 'y'}"),
-        json(check(new Rule.JsonSchema(schema)), "{'n': 1}", "{'n': '1'}"),
-        json(not(check(new Rule.JsonSchema("{\"type\": \"array\"}"))), "{}", "words"),
+        json(check(new JsonRule.Json()), "{'a': 1}", "{'a': 1} and more"),
+        json(not(check(new JsonRule.Json())), "words", "[1]"),
+        json(check(new JsonRule.Json(), at("/a")), "{'a': null}", "{'b': 1}"),
+        json(check(new TextRule.Equals("x"), at("/a/0")), "{'a': ['x']}", "{'a': 'x'}"),
+        json(not(check(new TextRule.Contains("x"), at("/a"))), "{'a': 'y'}", "{'b': 'y'}"),
+        json(check(new JsonRule.JsonSchema(schema)), "{'n': 1}", "{'n': '1'}"),
+        json(not(check(new JsonRule.JsonSchema("{\"type\": \"array\"}"))), "{}", "words"),
         json(
-            check(new Rule.Equals("x"), subject(null, "/n", new Check.Each("/a", true), false)),
+            check(new TextRule.Equals("x"), subject(null, "/n", new Check.Each("/a", true), false)),
             "{'a': [{'n': 'x'}, {'n': 'x'}]}",
             "{'a': [{'n': 'x'}, {}]}"),
         json(
             not(
                 check(
-                    new Rule.Contains("x"), subject(null, null, new Check.Each("", true), false))),
+                    new TextRule.Contains("x"),
+                    subject(null, null, new Check.Each("", true), false))),
             "['y']",
             "[]"),
         json(
-            check(new Rule.Matches("^x"), subject(null, null, new Check.Each("", false), false)),
+            check(
+                new TextRule.Matches("^x"), subject(null, null, new Check.Each("", false), false)),
             "['y', 'x1']",
             "['y', '1x']"),
         json(
@@ -132,7 +134,7 @@ class RulesTest {
             "[{'id': 'a', 'in': 'results.b'}, {'id': 'b'}]"),
         json(references, "[{'id': 'a'}]", "[{'id': 'a', 'in': 'results.a'}]"),
         new Row(
-            check(new Rule.QuotesFixture(List.of("a"), Rule.Part.QUOTE)),
+            check(new JsonRule.QuotesFixture(List.of("a"), JsonRule.Part.QUOTE)),
             answer("[{\"path\": \"a\", \"quote\": \"old\"}]").given("a", "old").wrote("a", "new"),
             answer("[{\"path\": \"a\", \"quote\": \"new\"}]").given("a", "old").wrote("a", "new")));
   }
@@ -140,39 +142,44 @@ class RulesTest {
   static Stream<Row> fileRules() {
     return Stream.of(
         new Row(
-            check(new Rule.FileExists("src/*.md", null)),
+            check(new FileRule.FileExists("src/*.md", null)),
             repo().wrote("src/n.md", ""),
             repo().wrote("n.md", "")),
-        new Row(check(new Rule.FileExists("*.txt", "tw.")), repo(), repo().wrote("a.txt", "one")),
-        new Row(not(check(new Rule.FileExists("a.txt", null))), repo().deleted("a.txt"), repo()),
         new Row(
-            check(new Rule.ChangesOnly(List.of("src/**"))),
+            check(new FileRule.FileExists("*.txt", "tw.")), repo(), repo().wrote("a.txt", "one")),
+        new Row(
+            not(check(new FileRule.FileExists("a.txt", null))), repo().deleted("a.txt"), repo()),
+        new Row(
+            check(new FileRule.ChangesOnly(List.of("src/**"))),
             repo().wrote("src/b.txt", "x"),
             repo().deleted("a.txt")),
         new Row(
-            check(new Rule.ChangesOnly(List.of())),
+            check(new FileRule.ChangesOnly(List.of())),
             repo().wrote("src/x.log", "").wrote("x.pyc", ""),
             repo().wrote("keep.log", "")),
         new Row(
-            check(new Rule.Unchanged(List.of("*.log"))),
+            check(new FileRule.Unchanged(List.of("*.log"))),
             repo().wrote("a.txt", "x"),
             repo().wrote("x.log", "")),
-        new Row(expected(Rule.Likeness.EXACT, "two\n"), repo().wrote("a.txt", "two\n"), repo()),
-        new Row(expected(Rule.Likeness.LINES, "two\n"), repo(), repo().wrote("a.txt", "twofold")),
+        new Row(expected(FileRule.Likeness.EXACT, "two\n"), repo().wrote("a.txt", "two\n"), repo()),
         new Row(
-            expected(Rule.Likeness.JSON_SUBSET, "{\"n\": 1}"),
+            expected(FileRule.Likeness.LINES, "two\n"), repo(), repo().wrote("a.txt", "twofold")),
+        new Row(
+            expected(FileRule.Likeness.JSON_SUBSET, "{\"n\": 1}"),
             repo().wrote("a.txt", "{\"n\": 1.0, \"z\": 0}"),
             repo().wrote("a.txt", "{\"z\": 0}")),
         new Row(
-            not(check(new Rule.Contains("x"), inFile("a.txt"))), repo(), repo().deleted("a.txt")),
+            not(check(new TextRule.Contains("x"), inFile("a.txt"))),
+            repo(),
+            repo().deleted("a.txt")),
         new Row(
-            not(check(new Rule.Contains("x"), inFile("a.txt"))),
+            not(check(new TextRule.Contains("x"), inFile("a.txt"))),
             repo(),
             repo().left("a.txt", new Evidence.Binary(3))));
   }
 
-  private static Check expected(Rule.Likeness mode, String text) {
-    return check(new Rule.MatchesExpected(mode, Map.of("a.txt", text)));
+  private static Check expected(FileRule.Likeness mode, String text) {
+    return check(new FileRule.MatchesExpected(mode, Map.of("a.txt", text)));
   }
 
   static Stream<Row> traceRules() {
@@ -187,36 +194,37 @@ class RulesTest {
         trace(toolUsed("read", inSrc, 1, null, true), "read:src/a; write:b", "read:src/a; read:b"),
         trace(toolUsed("shell", null, 1, 1, false), "shell:ls", "shell:ls; shell:ls"),
         trace(
-            check(new Rule.ToolOrder(List.of("read", "write"))),
+            check(new TraceRule.ToolOrder(List.of("read", "write"))),
             "read:a; write:a; read:a",
             "write:a; read:a; write:a"),
         trace(
-            check(new Rule.CommandRun("npm (run )?test")),
+            check(new TraceRule.CommandRun("npm (run )?test")),
             "shell:cd x && npm test",
             "read:npm test"),
-        trace(check(new Rule.SkillUsed(null, false)), "skill:greeter", "skill:other"),
+        trace(check(new TraceRule.SkillUsed(null, false)), "skill:greeter", "skill:other"),
         trace(
-            check(new Rule.SkillUsed("s", true)),
+            check(new TraceRule.SkillUsed("s", true)),
             "shell:ls 2>/dev/null; skill:s; write:a",
             "shell:echo x > a; skill:s"),
-        trace(atMost(Rule.Measure.TOOL_CALLS, 1), "read:a", "read:a; read:b"),
+        trace(atMost(TraceRule.Measure.TOOL_CALLS, 1), "read:a", "read:a; read:b"),
         trace(
             check(
-                new Rule.Effort(
-                    Map.of(Rule.Measure.TOOL_CALLS, 2.0, Rule.Measure.FAILED_CALLS, 0.0))),
+                new TraceRule.Effort(
+                    Map.of(
+                        TraceRule.Measure.TOOL_CALLS, 2.0, TraceRule.Measure.FAILED_CALLS, 0.0))),
             "read:a; read:b",
             "read:a; !write:b"),
-        new Row(atMost(Rule.Measure.TOKENS, 5), repo().used(5, 9, 9), repo().used(6, 1, 1)),
-        new Row(atMost(Rule.Measure.TURNS, 5), repo().used(9, 5, 9), repo().used(1, 6, 1)),
-        new Row(atMost(Rule.Measure.COST, 5), repo().used(9, 9, 5), repo().used(1, 1, 5.01)));
+        new Row(atMost(TraceRule.Measure.TOKENS, 5), repo().used(5, 9, 9), repo().used(6, 1, 1)),
+        new Row(atMost(TraceRule.Measure.TURNS, 5), repo().used(9, 5, 9), repo().used(1, 6, 1)),
+        new Row(atMost(TraceRule.Measure.COST, 5), repo().used(9, 9, 5), repo().used(1, 1, 5.01)));
   }
 
   private static Check toolUsed(String name, String arguments, int min, Integer max, boolean all) {
-    return check(new Rule.ToolUsed(name, arguments, min, max, all, false));
+    return check(new TraceRule.ToolUsed(name, arguments, min, max, all, false));
   }
 
-  private static Check atMost(Rule.Measure measure, double limit) {
-    return check(new Rule.Effort(Map.of(measure, limit)));
+  private static Check atMost(TraceRule.Measure measure, double limit) {
+    return check(new TraceRule.Effort(Map.of(measure, limit)));
   }
 
   static Stream<Row> rows() {
@@ -234,22 +242,34 @@ class RulesTest {
   void everyRuleThatCanBeEvaluatedHasARow() {
     assertThat(rows().<Class<?>>map(row -> row.check.rule().getClass()))
         .containsAll(
-            Arrays.stream(Rule.class.getDeclaredClasses())
-                .filter(type -> type.isRecord() && Rule.class.isAssignableFrom(type))
+            CheckType.all().stream()
+                .<Class<?>>map(CheckType::rule)
                 .filter(type -> !type.equals(Rule.Unsupported.class))
+                .toList());
+  }
+
+  @Test
+  void everyRuleIsDescribedOnce() {
+    assertThat(
+            CheckType.all().stream()
+                .<Class<?>>map(CheckType::rule)
+                .filter(type -> !type.equals(Rule.Unsupported.class)))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(TextRule.class, JsonRule.class, FileRule.class, TraceRule.class)
+                .flatMap(family -> Arrays.stream(family.getPermittedSubclasses()))
                 .toList());
   }
 
   static Stream<Check> unobservable() {
     return Stream.of(
         check(new Rule.Unsupported("javascript")),
-        check(new Rule.SkillUsed(null, false)),
+        check(new TraceRule.SkillUsed(null, false)),
         toolUsed("read", null, 1, null, false),
-        check(new Rule.ToolOrder(List.of("read", "write"))),
-        check(new Rule.CommandRun("ls")),
-        atMost(Rule.Measure.TOOL_CALLS, 5),
-        atMost(Rule.Measure.TOKENS, 5),
-        atMost(Rule.Measure.COST, 5));
+        check(new TraceRule.ToolOrder(List.of("read", "write"))),
+        check(new TraceRule.CommandRun("ls")),
+        atMost(TraceRule.Measure.TOOL_CALLS, 5),
+        atMost(TraceRule.Measure.TOKENS, 5),
+        atMost(TraceRule.Measure.COST, 5));
   }
 
   @ParameterizedTest
@@ -264,7 +284,7 @@ class RulesTest {
   void aFileThatWasNotRecordedIsAnErrorAndNoFailure() {
     assertThat(
             verdict(
-                check(new Rule.Contains("x"), inFile("big")),
+                check(new TextRule.Contains("x"), inFile("big")),
                 repo().left("big", new Evidence.NotKept("too large"))))
         .isEqualTo(new Verdict.Errored("big was not recorded: too large"));
   }
@@ -282,10 +302,11 @@ class RulesTest {
           """)
   void theShapeThePathAndTheQuoteOfAClaimAreCheckedApart(String claims, String expected) {
     FakeEvidence evidence = answer(claims).given("a.txt", "one two").given("src/b.txt", "b");
-    assertThat(Rule.Part.values())
+    assertThat(JsonRule.Part.values())
         .extracting(
             part ->
-                verdict(check(new Rule.QuotesFixture(List.of("*.txt"), part)), evidence).status())
+                verdict(check(new JsonRule.QuotesFixture(List.of("*.txt"), part)), evidence)
+                    .status())
         .containsExactly(expected.split(" ", -1));
   }
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which of an agent's replies and files a text check reads. */
 class ScopeTest {
-  private static final Rule FORTY_TWO = new Rule.Contains("42");
+  private static final Rule FORTY_TWO = new TextRule.Contains("42");
 
   private static Verdict verdict(Check check, FakeEvidence evidence) {
     return Grade.of(
@@ -87,7 +87,7 @@ class ScopeTest {
 
   @Test
   void theWholeCheckMustHoldForOneText() {
-    Check both = check(new Rule.ContainsAll(List.of("a1", "b2"))).anywhere();
+    Check both = check(new TextRule.ContainsAll(List.of("a1", "b2"))).anywhere();
     assertThat(verdict(both, answer("a1").wrote("x.md", "b2")).status()).isEqualTo("failed");
     assertThat(verdict(both, answer("").wrote("x.md", "a1 b2")).status()).isEqualTo("passed");
   }
@@ -106,7 +106,7 @@ class ScopeTest {
 
   @Test
   void aShortQuestionDoesNotMeetALimitOnTheAnswer() {
-    Check brief = check(new Rule.Length(null, 2, Rule.Unit.WORDS)).anywhere();
+    Check brief = check(new TextRule.Length(null, 2, TextRule.Unit.WORDS)).anywhere();
     FakeEvidence wordy = answer("One two three.").after("Which?", Task.Dialogue.AUTOMATIC_REPLY);
     assertThat(verdict(brief, wordy).status()).isEqualTo("failed");
   }

@@ -9,11 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.Outcome;
+import dev.assay.check.ReadOnlyCheck;
+import dev.assay.check.TextRule;
+import dev.assay.check.TraceRule;
 import dev.assay.stats.Sample;
 import dev.assay.suite.Access;
 import dev.assay.suite.Check;
 import dev.assay.suite.Criteria;
-import dev.assay.suite.Rule;
 import dev.assay.suite.Scoring;
 import dev.assay.testing.FakeEvidence;
 import dev.assay.testing.TestValues;
@@ -27,9 +29,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Which of a case's criteria count in an attempt's score. */
 class ScorerTest {
-  private static final Check GOOD = check(new Rule.Contains("good"));
-  private static final Check POLITE = check(new Rule.Contains("please"));
-  private static final Check SKILL_USED = check(new Rule.SkillUsed(null, false));
+  private static final Check GOOD = check(new TextRule.Contains("good"));
+  private static final Check POLITE = check(new TextRule.Contains("please"));
+  private static final Check SKILL_USED = check(new TraceRule.SkillUsed(null, false));
   private static final Score ZERO = new Score(Sample.of(0), false);
 
   private static Arguments row(String name, Criteria criteria, FakeEvidence done, Score score) {
@@ -61,12 +63,12 @@ class ScorerTest {
             new Score(Sample.of(1), true)),
         row(
             "a change without write access gives zero",
-            good.under(Access.READ),
+            ReadOnlyCheck.addedTo(good, Access.READ),
             answer("good").wrote("a", ""),
             ZERO),
         row(
             "changing nothing earns nothing",
-            criteria(List.of(GOOD, POLITE)).under(Access.READ),
+            ReadOnlyCheck.addedTo(criteria(List.of(GOOD, POLITE)), Access.READ),
             answer("good"),
             new Score(Sample.of(0.5), false)),
         row(

@@ -2,6 +2,7 @@ package dev.assay.testing;
 
 import dev.assay.attempt.Attempt;
 import dev.assay.check.Grade;
+import dev.assay.check.TextRule;
 import dev.assay.compare.Recorded;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.SlotHistory;
@@ -12,6 +13,7 @@ import dev.assay.plan.Overrides;
 import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCase;
 import dev.assay.plan.PlannedCondition;
+import dev.assay.plan.RunKind;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
 import dev.assay.secret.Withheld;
@@ -111,7 +113,7 @@ public final class TestValues {
         Fixture.NONE,
         Guidance.NONE,
         new Vars(Map.of()),
-        criteria(List.of(check(new Rule.Contains("good")))),
+        criteria(List.of(check(new TextRule.Contains("good")))),
         List.of(),
         Case.Permissions.STATED);
   }
@@ -218,7 +220,7 @@ public final class TestValues {
     public Performer performer = PERFORMER;
     public Performer judge;
     public boolean defaultAccess;
-    public Criteria criteria = criteria(List.of(check(new Rule.Contains("good"))));
+    public Criteria criteria = criteria(List.of(check(new TextRule.Contains("good"))));
     public Scoring scoring = Scoring.SHARE;
     public Gate gate = Gate.DEFAULT;
     public Method method = Method.FIXED;
@@ -256,6 +258,7 @@ public final class TestValues {
       return new Plan(
           RUN,
           Instant.EPOCH,
+          RunKind.ORDINARY,
           new Plan.Origin("suite", "/assay.yaml", "../assay.yaml", List.of(), null, "0", null),
           new Plan.Execution(
               seed, repeats, 1, Access.READ, Plan.SandboxMode.OFF, Budget.NONE, null, false),

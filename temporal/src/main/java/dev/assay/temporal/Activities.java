@@ -4,7 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.assay.dispatch.Cluster;
 import dev.assay.dispatch.Order;
 import dev.assay.dispatch.Reply;
-import dev.assay.engine.Gauge;
+import dev.assay.execution.Gauge;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCanceledException;
@@ -24,8 +24,8 @@ record Activities(Cluster.Desk desk, BooleanSupplier stopping) implements Workfl
   @Override
   public String lead(String text) {
     Order order = Wire.read(text, Order.class);
-    var gauge = new Gauge(order.parallel());
-    var pulse = new Pulse(() -> Wire.write(gauge.reading()));
+    var gauge = new Gauge(order.parallel(), true);
+    var pulse = new Pulse(() -> Wire.write(gauge.progress()));
     var signals =
         new Cluster.Signals(
             () -> pulse.cancelled != null, () -> pulse.replaced || stopping.getAsBoolean());

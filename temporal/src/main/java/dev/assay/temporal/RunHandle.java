@@ -1,9 +1,9 @@
 package dev.assay.temporal;
 
+import dev.assay.compare.Progress;
 import dev.assay.dispatch.Cluster;
 import dev.assay.dispatch.Order;
 import dev.assay.dispatch.Reply;
-import dev.assay.engine.Gauge;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.PendingActivityState;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
@@ -74,7 +74,7 @@ record RunHandle(
   }
 
   @Override
-  public Optional<Gauge.Reading> progress() throws IOException {
+  public Optional<Progress> progress() throws IOException {
     return asking(() -> describe(client, workflow)).getPendingActivitiesList().stream()
         .filter(lead -> lead.getState() != PendingActivityState.PENDING_ACTIVITY_STATE_SCHEDULED)
         .findFirst()
@@ -87,8 +87,8 @@ record RunHandle(
                                 lead.getHeartbeatDetails().getPayloads(0),
                                 String.class,
                                 String.class),
-                        Gauge.Reading.class)
-                    : Gauge.Reading.NOTHING);
+                        Progress.class)
+                    : Progress.NOTHING);
   }
 
   @Override

@@ -4,7 +4,7 @@ import dev.assay.dispatch.Cluster;
 import dev.assay.dispatch.Order;
 import dev.assay.dispatch.Reply;
 import dev.assay.dispatch.Ticket;
-import dev.assay.engine.Errand;
+import dev.assay.execution.Errand;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
 import io.temporal.client.WorkflowClient;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.assay.dispatch.Reply;
 import dev.assay.dispatch.Ticket;
-import dev.assay.engine.Errand;
+import dev.assay.execution.Errand;
 import dev.assay.format.Records;
 import java.io.IOException;
 import java.io.UncheckedIOException;

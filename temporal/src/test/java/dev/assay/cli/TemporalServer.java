@@ -2,7 +2,7 @@ package dev.assay.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.assay.store.Disk;
+import dev.assay.files.Disk;
 import dev.assay.testing.Outside;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,0 +1,71 @@
+package dev.assay.cli;
+
+import dev.assay.api.Assay;
+import dev.assay.api.Reviewer;
+import dev.assay.value.ProblemException;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code assay adjudicate}: a person's ruling, which counts, beside the judge's, which stays. */
+@Command(
+    description = "Records your ruling on a rubric item, beside the judge's.",
+    footer = {
+      "",
+      "Example: assay adjudicate last tone.skill.1 --item warm --not-met --reason 'It is curt.'"
+    })
+final class AdjudicateCommand implements Callable<Integer> {
+  private final Surroundings around;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "RUN",
+      description = "A run's id, a unique start of it, or last.")
+  String name = "last";
+
+  @Parameters(
+      index = "1",
+      paramLabel = "ATTEMPT",
+      description = "The attempt's id, which `assay show RUN CASE` gives.")
+  String attempt = "";
+
+  @Option(
+      names = "--item",
+      paramLabel = "ID",
+      description = "The rubric item, if the case has several.")
+  @Nullable String item;
+
+  @Option(names = "--met", description = "The item is met.")
+  boolean met;
+
+  @Option(names = "--not-met", description = "It is not.")
+  boolean notMet;
+
+  @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Why.")
+  String reason = "";
+
+  @Option(names = "--by", paramLabel = "NAME", description = "Who rules. Default: your user name.")
+  @Nullable String by;
+
+  @Mixin CommonOptions options = new CommonOptions();
+
+  AdjudicateCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (met == notMet) {
+      throw new ProblemException("pass either --met or --not-met", null);
+    }
+    try (Assay assay = around.assay(options)) {
+      options.conclude(
+          around, assay.run(name).adjudicate(attempt, item, met, reason, new Reviewer(by, false)));
+      return Exit.PASSED;
+    }
+  }
+}

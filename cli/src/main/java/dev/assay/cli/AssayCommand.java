@@ -1,0 +1,191 @@
+package dev.assay.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.assay.api.Assay;
+import dev.assay.files.Disk;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Suggestions;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The {@code assay} command: parses the arguments, and turns every failure into an exit code. */
+@Command(
+    name = "assay",
+    mixinStandardHelpOptions = true,
+    versionProvider = AssayCommand.Version.class,
+    scope = CommandLine.ScopeType.INHERIT,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    description =
+        "Tells whether a prompt or a skill makes an agent better, and how sure you can be.")
+final class AssayCommand {
+  private static final Map<String, Function<Surroundings, Callable<Integer>>> COMMANDS = commands();
+
+  private AssayCommand() {}
+
+  private static Map<String, Function<Surroundings, Callable<Integer>>> commands() {
+    var commands = new LinkedHashMap<String, Function<Surroundings, Callable<Integer>>>();
+    commands.put("demo", DemoCommand::new);
+    commands.put("doctor", DoctorCommand::new);
+    commands.put("models", ModelsCommand::new);
+    commands.put("init", InitCommand::new);
+    commands.put("list", ListCommand::new);
+    commands.put("lint", LintCommand::new);
+    commands.put("calibrate", CalibrateCommand::new);
+    commands.put("plan", PlanCommand::new);
+    commands.put("run", RunCommand::new);
+    commands.put("resume", ResumeCommand::new);
+    commands.put("triggers", TriggersCommand::new);
+    commands.put("replay", ReplayCommand::new);
+    commands.put("probe", ProbeCommand::new);
+    commands.put("judge", JudgeCommand::new);
+    commands.put("adjudicate", AdjudicateCommand::new);
+    commands.put("runs", RunsCommand::new);
+    commands.put("show", ShowCommand::new);
+    commands.put("compare", CompareCommand::new);
+    commands.put("history", HistoryCommand::new);
+    commands.put("report", ReportCommand::new);
+    commands.put("serve", ServeCommand::new);
+    commands.put("improve", ImproveCommand::new);
+    commands.put("ablate", AblateCommand::new);
+    commands.put("import", ImportCommand::new);
+    commands.put("export", ExportCommand::new);
+    commands.put("merge", MergeCommand::new);
+    commands.put("worker", WorkerCommand::new);
+    commands.put("completion", CompletionCommand::new);
+    return commands;
+  }
+
+  static int execute(Surroundings around, String... arguments) {
+    Terminal terminal = around.terminal();
+    if (List.of(arguments).equals(List.of("--version"))) {
+      // Scripts ask for this often, and it needs none of the commands.
+      terminal.out().println(new Version().getVersion()[0]);
+      return Exit.PASSED;
+    }
+    int code;
+    try {
+      code =
+          parser(around, arguments)
+              .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+    } catch (RuntimeException | Error e) {
+      // The JVM's own code for a crash is 1, which would read as a failed attempt.
+      code = explain(e, around, arguments);
+    }
+    if (terminal.out().checkError() && code != Exit.NO_RESULT) {
+      terminal.report(
+          List.of(Problem.error(null, "the result could not be written to standard output", null)));
+      code = Exit.NO_RESULT;
+    }
+    return around.interrupted().getAsBoolean() ? Exit.INTERRUPTED : code;
+  }
+
+  static CommandLine parser(Surroundings around, String[] arguments) {
+    var parser = new CommandLine(new AssayCommand());
+    // Reading the options of every command would take longer than most commands do.
+    boolean known = arguments.length > 0 && COMMANDS.containsKey(arguments[0]);
+    COMMANDS.forEach(
+        (name, command) -> {
+          if (!known || name.equals(arguments[0])) {
+            parser.addSubcommand(name, command.apply(around));
+          }
+        });
+    parser
+        .getCommandSpec()
+        .usageMessage()
+        .footer("", "Start with `assay demo`, then `assay run path/to/skill`.");
+    Converters.register(parser);
+    return parser
+        .setExpandAtFiles(false)
+        .setOverwrittenOptionsAllowed(true)
+        .setOut(new PrintWriter(around.terminal().out(), true, UTF_8))
+        .setErr(new PrintWriter(around.terminal().errors(), true, UTF_8))
+        .setColorScheme(
+            CommandLine.Help.defaultColorScheme(
+                around.terminal().style().colour()
+                    ? CommandLine.Help.Ansi.ON
+                    : CommandLine.Help.Ansi.OFF))
+        .setParameterExceptionHandler(
+            (e, _) ->
+                explain(
+                    new ProblemException(String.valueOf(e.getMessage()), usageHint(e)),
+                    around,
+                    arguments))
+        .setExecutionExceptionHandler((e, _, _) -> explain(e, around, arguments));
+  }
+
+  private static String usageHint(CommandLine.ParameterException e) {
+    CommandLine.Model.CommandSpec spec = e.getCommandLine().getCommandSpec();
+    Optional<String> near =
+        e instanceof CommandLine.UnmatchedArgumentException unmatched
+            ? unmatched.getUnmatched().stream()
+                .findFirst()
+                .flatMap(
+                    typed ->
+                        Suggestions.nearest(
+                            typed,
+                            typed.startsWith("-")
+                                ? spec.optionsMap().keySet()
+                                : spec.subcommands().keySet()))
+            : Optional.empty();
+    return near.map(name -> "Did you mean \"" + name + "\"?")
+        .orElse("See `" + spec.qualifiedName() + " --help`.");
+  }
+
+  private static int explain(Throwable failure, Surroundings around, String[] arguments) {
+    List<Problem> problems =
+        switch (failure instanceof UncheckedIOException wrapper ? wrapper.getCause() : failure) {
+          case ProblemException e -> e.problems();
+          case IOException e ->
+              List.of(
+                  Problem.error(
+                      null,
+                      Disk.describe(e),
+                      "Whatever had been sealed is safe; `assay runs` lists it."));
+          case Throwable e when isOutOfMemory(e) ->
+              List.of(
+                  Problem.error(
+                      null,
+                      "Assay ran out of memory",
+                      "Whatever had been sealed is safe. Set JAVA_TOOL_OPTIONS=-Xmx4g or more, and"
+                          + " try again; `assay resume last` finishes a run that had begun."));
+          case null, default ->
+              List.of(
+                  Problem.error(
+                      null,
+                      "Assay itself failed: " + failure,
+                      "This is a bug. Run again with --verbose, and report the trace."));
+        };
+    around.terminal().report(problems);
+    if (!(failure instanceof ProblemException) && Arrays.asList(arguments).contains("--verbose")) {
+      failure.printStackTrace(around.terminal().errors());
+    }
+    return Exit.NO_RESULT;
+  }
+
+  private static boolean isOutOfMemory(Throwable failure) {
+    return failure instanceof OutOfMemoryError
+        || (failure.getCause() != null && isOutOfMemory(failure.getCause()));
+  }
+
+  /** The version of this build. */
+  static final class Version implements CommandLine.IVersionProvider {
+
+    @Override
+    public String[] getVersion() {
+      return new String[] {"assay " + Assay.version()};
+    }
+  }
+}

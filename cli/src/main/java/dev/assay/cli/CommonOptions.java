@@ -1,0 +1,54 @@
+package dev.assay.cli;
+
+import dev.assay.format.Records;
+import dev.assay.render.Printable;
+import dev.assay.render.Printout;
+import dev.assay.render.Summary;
+import dev.assay.report.RunReport;
+import java.nio.file.Path;
+import picocli.CommandLine.Option;
+
+/** The options of every command that prints a result. */
+final class CommonOptions extends StoreOptions {
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  @Option(
+      names = "--format",
+      paramLabel = "text|json",
+      order = 90,
+      description = "How to print the result.")
+  Format format = Format.TEXT;
+
+  @Override
+  boolean json() {
+    return format == Format.JSON;
+  }
+
+  void print(Surroundings around, Printout result) {
+    Terminal terminal = around.terminal();
+    terminal
+        .out()
+        .print(json() ? Records.pretty(result.json()) + "\n" : result.text(terminal.style()));
+  }
+
+  /** Prints a run's result, then its page and its problems, and gives its exit code. */
+  int conclude(Surroundings around, RunReport report) {
+    print(
+        around,
+        Printout.of(
+            () -> report,
+            style ->
+                (report.unchanged() == null ? "\n" : "")
+                    + new Summary(report).text(style)
+                    + (report.page() == null
+                        ? ""
+                        : Printable.line(
+                                "Report: " + around.settings().name(Path.of(report.page())))
+                            + "\n")));
+    around.terminal().report(report.problems());
+    return Exit.of(report.status());
+  }
+}

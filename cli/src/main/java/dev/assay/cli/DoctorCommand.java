@@ -1,0 +1,29 @@
+package dev.assay.cli;
+
+import dev.assay.api.Assay;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code assay doctor}: what is installed, logged in and confined. It spends nothing. */
+@Command(
+    description = "Shows which agents are ready, and whether a sandbox works. Spends nothing.",
+    footer = {"", "Example: assay doctor"})
+final class DoctorCommand implements Callable<Integer> {
+  private final Surroundings around;
+
+  @Mixin CommonOptions options = new CommonOptions();
+
+  DoctorCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Assay assay = around.assay(options)) {
+      options.print(around, assay.machine().examine());
+      return Exit.PASSED;
+    }
+  }
+}

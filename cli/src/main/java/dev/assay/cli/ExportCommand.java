@@ -1,0 +1,40 @@
+package dev.assay.cli;
+
+import dev.assay.api.Assay;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code assay export}: a run as the next iteration of a skill-creator workspace. */
+@Command(
+    description = "Writes a run as the next iteration of a skill-creator workspace.",
+    footer = {"", "Example: assay export last"})
+final class ExportCommand implements Callable<Integer> {
+  private final Surroundings around;
+
+  @Mixin RunName name = new RunName();
+
+  @Option(
+      names = {"--output", "-o"},
+      paramLabel = "DIR",
+      description = "The workspace. Default: <skill>-workspace, beside the skill.")
+  @Nullable Path output;
+
+  @Mixin CommonOptions options = new CommonOptions();
+
+  ExportCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Assay assay = around.assay(options)) {
+      options.print(around, name.in(assay).exportIteration(output));
+      return Exit.PASSED;
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.assay.cli;
+
+import dev.assay.api.Assay;
+import dev.assay.render.Trend;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code assay history}: the trend of a suite's recorded runs. */
+@Command(
+    description = "Shows the runs of a suite that were made with --record.",
+    footer = {"", "Example: assay history skills/release-notes"})
+final class HistoryCommand implements Callable<Integer> {
+  private final Surroundings around;
+
+  @Parameters(
+      index = "0",
+      arity = "0..1",
+      paramLabel = "TARGET",
+      description = "A skill folder, a suite file, or a folder that holds assay.yaml.")
+  Path target = Path.of(".");
+
+  @Mixin CommonOptions options = new CommonOptions();
+
+  HistoryCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Assay assay = around.assay(options)) {
+      Trend trend = assay.suites().history(target);
+      options.print(around, trend);
+      return trend.whole() ? Exit.PASSED : Exit.NO_RESULT;
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.assay.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.api.Assay;
+import dev.assay.api.JudgingForm;
+import dev.assay.api.Run;
+import dev.assay.api.WorkOptions;
+import dev.assay.render.Printable;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code assay judge}: today's rubric on saved attempts. Settled items are not paid for again. */
+@Command(
+    description = "Has today's rubric judged on a run's saved attempts.",
+    footer = {"", "Example: assay judge last --judge claude --judge-model opus"})
+final class JudgeCommand implements Callable<Integer> {
+  private final Surroundings around;
+
+  @Mixin RunName name = new RunName();
+
+  @Mixin JudgeOptions judge = new JudgeOptions();
+
+  @Option(
+      names = "--parallel",
+      paramLabel = "N",
+      order = 20,
+      description = "Judgments at once. Default: as planned.")
+  @Nullable Integer parallel;
+
+  @Option(
+      names = "--export",
+      arity = "0..1",
+      paramLabel = "FILE",
+      order = 21,
+      parameterConsumer = FileName.class,
+      description = "Write the waiting attempts, blind and shuffled, for someone else to judge.")
+  @Nullable String export;
+
+  @Option(
+      names = "--import",
+      paramLabel = "FILE",
+      order = 22,
+      description = "Take in such a file, filled in. No model is called.")
+  @Nullable Path filled;
+
+  @Option(names = "--by", paramLabel = "NAME", order = 23, description = "Who filled it in.")
+  @Nullable String by;
+
+  @Mixin Output output = new Output();
+  @Mixin SandboxOption sandbox = new SandboxOption();
+
+  @Mixin CommonOptions options = new CommonOptions();
+
+  JudgeCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (Stream.of(export, filled, judge.agent != null ? judge.agent : judge.model)
+                .filter(Objects::nonNull)
+                .count()
+            > 1
+        || (filled == null) != (by == null || by.isBlank())
+        || (output.file != null && export == null)) {
+      throw new ProblemException(
+          "these options do not go together",
+          "Pass --export FILE, or --import FILE --by NAME, or neither to have a model judge.");
+    }
+    try (Assay assay = around.assay(options)) {
+      Run run = name.in(assay);
+      if (export != null) {
+        return export(run, export);
+      }
+      return options.conclude(
+          around,
+          filled != null
+              ? run.importRulings(filled, requireNonNull(by))
+              : run.judge(judge.named(), new WorkOptions(parallel, sandbox.mode)));
+    }
+  }
+
+  private int export(Run run, String file) throws IOException {
+    JudgingForm form = run.exportForJudging();
+    output.file = file.isEmpty() ? output.file : Path.of(file);
+    output.write(around, form.document());
+    around
+        .terminal()
+        .tell(
+            Printable.line(
+                Words.count(form.attempts(), "attempt")
+                    + (form.attempts() == 0
+                        ? " to judge. To count earlier outside rulings in this run: assay judge "
+                        : " to judge. Then: assay judge ")
+                    + run.id()
+                    + " --import "
+                    + (output.file == null ? "FILE" : Printable.argument(output.file.toString()))
+                    + " --by NAME"
+                    + options.storeOption()));
+    return Exit.PASSED;
+  }
+
+  /** Anything but an option or the name of a run. */
+  static final class FileName extends Converters.OptionalValue {
+    @Override
+    boolean isValue(String next) {
+      return !next.matches("-.*|last|\\d[\\da-f-]*");
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.assay.cli;
+
+import dev.assay.api.Assay;
+import dev.assay.render.LintFindings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code assay lint}: every problem in a suite and its skill. It runs nothing. */
+@Command(
+    description = "Finds every problem in a suite and its skill. Runs nothing.",
+    footer = {"", "Example: assay lint skills/release-notes"})
+final class LintCommand implements Callable<Integer> {
+  private final Surroundings around;
+
+  @Parameters(
+      index = "0",
+      arity = "0..1",
+      paramLabel = "TARGET",
+      description = "A skill folder, a suite file, or any folder with suites in it.")
+  Path target = Path.of(".");
+
+  @Mixin CommonOptions options = new CommonOptions();
+
+  LintCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Assay assay = around.assay(options)) {
+      LintFindings findings = assay.suites().lint(target);
+      options.print(around, findings);
+      return findings.count() == 0 ? Exit.PASSED : Exit.FAILED;
+    }
+  }
+}

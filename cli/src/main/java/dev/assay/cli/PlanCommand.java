@@ -1,0 +1,40 @@
+package dev.assay.cli;
+
+import dev.assay.api.Assay;
+import dev.assay.api.RunRequest;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code assay plan}: what a run would do, and why. It calls no model. */
+@Command(
+    description = "Shows what a run would generate, judge and reuse, and what it could detect.",
+    footer = {"", "Example: assay plan skills/release-notes --repeats 5"})
+final class PlanCommand implements Callable<Integer> {
+  private final Surroundings around;
+
+  @Mixin RunOptions run = new RunOptions();
+
+  @Option(
+      names = "--save",
+      order = 40,
+      description = "Keep the plan and its inputs, for `assay resume`.")
+  boolean save;
+
+  @Mixin CommonOptions options = new CommonOptions();
+
+  PlanCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Assay assay = run.attempts.assay(around, options)) {
+      RunRequest request = run.request().build();
+      options.print(around, save ? assay.savePlan(request) : assay.preview(request));
+      return Exit.PASSED;
+    }
+  }
+}

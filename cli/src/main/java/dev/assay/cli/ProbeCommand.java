@@ -1,0 +1,42 @@
+package dev.assay.cli;
+
+import dev.assay.api.Assay;
+import dev.assay.api.WorkOptions;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code assay probe}: today's probes on saved attempts. */
+@Command(
+    description = "Runs today's probes on a run's saved attempts. Calls no model.",
+    footer = {"", "Example: assay probe last"})
+final class ProbeCommand implements Callable<Integer> {
+  private final Surroundings around;
+
+  @Mixin RunName name = new RunName();
+
+  @Option(
+      names = "--parallel",
+      paramLabel = "N",
+      description = "Attempts at once. Default: as planned.")
+  @Nullable Integer parallel;
+
+  @Mixin SandboxOption sandbox = new SandboxOption();
+
+  @Mixin CommonOptions options = new CommonOptions();
+
+  ProbeCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Assay assay = around.assay(options)) {
+      return options.conclude(
+          around, name.in(assay).probe(new WorkOptions(parallel, sandbox.mode)));
+    }
+  }
+}

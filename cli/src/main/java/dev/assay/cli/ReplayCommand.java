@@ -1,0 +1,36 @@
+package dev.assay.cli;
+
+import dev.assay.api.Assay;
+import dev.assay.render.Summary;
+import dev.assay.report.RunReport;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code assay replay}: today's checks on saved attempts, with no model, network or process. */
+@Command(
+    description = "Applies today's checks to a run's saved attempts. Calls no model.",
+    footer = {"", "Example: assay replay last"})
+final class ReplayCommand implements Callable<Integer> {
+  private final Surroundings around;
+
+  @Mixin RunName name = new RunName();
+
+  @Mixin CommonOptions options = new CommonOptions();
+
+  ReplayCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Assay assay = around.assay(options)) {
+      RunReport report = name.in(assay).replay();
+      if (!options.json()) {
+        around.terminal().out().print(new Summary(report).replayed(around.terminal().style()));
+      }
+      return options.conclude(around, report);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.assay.cli;
+
+import dev.assay.api.Assay;
+import dev.assay.render.ReportFormat;
+import dev.assay.value.RunId;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code assay report}: one or several runs as a file to share. */
+@Command(
+    description = "Writes runs as HTML, Markdown, JUnit XML or JSON.",
+    footer = {"", "Example: assay report last --format markdown --redact --output summary.md"})
+final class ReportCommand implements Callable<Integer> {
+
+  private final Surroundings around;
+
+  @Parameters(
+      arity = "0..*",
+      paramLabel = "RUN",
+      description = "Ids, unique starts of them, or last (the default).")
+  List<String> names = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "html|markdown|junit|json",
+      description = "Default: by the file's ending, or else html.")
+  @Nullable ReportFormat format;
+
+  @Option(names = "--redact", description = "Leave out tasks, answers, files, quotes and reasons.")
+  boolean redact;
+
+  @Mixin Output output = new Output();
+  @Mixin StoreOptions options = new StoreOptions();
+
+  ReportCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Assay assay = around.assay(options)) {
+      var ids = new ArrayList<RunId>();
+      for (String name : names.isEmpty() ? List.of("last") : names) {
+        ids.add(assay.run(name).id());
+      }
+      ReportFormat chosen =
+          format != null ? format : ReportFormat.ofFile(String.valueOf(output.file));
+      if (chosen == ReportFormat.HTML && output.file == null && around.terminal().showsOutput()) {
+        output.file = Path.of("assay-" + ids.getLast() + ".html");
+      }
+      output.write(around, assay.runs().document(ids, chosen, redact));
+      return Exit.PASSED;
+    }
+  }
+}

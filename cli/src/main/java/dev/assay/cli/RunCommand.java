@@ -1,0 +1,31 @@
+package dev.assay.cli;
+
+import dev.assay.api.Assay;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code assay run}: from a target to a verdict. */
+@Command(
+    description = "Runs the cases under each condition, grades them, and compares.",
+    footer = {"", "Example: assay run skills/release-notes --allow-shell"})
+final class RunCommand implements Callable<Integer> {
+  private final Surroundings around;
+
+  @Mixin RunOptions run = new RunOptions();
+  @Mixin TemporalOptions temporal = new TemporalOptions();
+  @Mixin CommonOptions options = new CommonOptions();
+
+  RunCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Assay assay = run.attempts.assay(around, options)) {
+      return options.conclude(
+          around, assay.execute(assay.plan(run.request().workers(temporal.workers()).build())));
+    }
+  }
+}

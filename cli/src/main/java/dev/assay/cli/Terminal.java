@@ -1,0 +1,129 @@
+package dev.assay.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.assay.process.Waiting;
+import dev.assay.render.Printable;
+import dev.assay.render.Style;
+import dev.assay.secret.Secrets;
+import dev.assay.value.Problem;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+
+/** Results go to standard output; progress, problems and questions go to standard error. */
+final class Terminal {
+
+  private final InputStream in;
+  private final PrintStream out;
+  private final PrintStream errors;
+  private final Attached attached;
+  private final boolean dumb;
+
+  private final boolean colour;
+  private volatile String storeOption = "";
+
+  /** Which of the three streams are terminals. */
+  record Attached(boolean in, boolean out, boolean errors) {}
+
+  Terminal(
+      InputStream in,
+      PrintStream out,
+      PrintStream errors,
+      Attached attached,
+      Map<String, String> variables) {
+    this.in = in;
+    this.out = new Masking(out);
+    this.errors = new Masking(errors);
+    this.attached = attached;
+    dumb = variables.getOrDefault("TERM", "").equals("dumb");
+    colour = !dumb && variables.getOrDefault("NO_COLOR", "").isEmpty();
+  }
+
+  /** What is printed may end in a public log, so tokens are masked in it. */
+  private static final class Masking extends PrintStream {
+    Masking(PrintStream stream) {
+      super(stream, true, UTF_8);
+    }
+
+    @Override
+    public void print(String text) {
+      super.print(Secrets.SHAPES.mask(text));
+    }
+  }
+
+  PrintStream out() {
+    return out;
+  }
+
+  PrintStream errors() {
+    return errors;
+  }
+
+  Style style() {
+    return new Style(colour && attached.out, storeOption);
+  }
+
+  /** Whether a line of progress can be drawn over. */
+  boolean redraws() {
+    return attached.errors && !dumb;
+  }
+
+  boolean showsOutput() {
+    return attached.out;
+  }
+
+  boolean interactive() {
+    return attached.in;
+  }
+
+  void tell(String line) {
+    errors.println(line);
+  }
+
+  void report(List<Problem> problems) {
+    var style = new Style(colour && attached.errors, storeOption);
+    problems.forEach(problem -> errors.println(style.problem(problem)));
+  }
+
+  /** Sets what a suggested command needs in order to find the store that is in use. */
+  void suggestWith(String option) {
+    storeOption = option;
+  }
+
+  /** Asks a question. Anything but a yes is a no, and so is an interrupt. */
+  boolean confirm(String question, BooleanSupplier interrupted) {
+    return ask(question + " [y/N]", interrupted).matches("(?i)y|yes");
+  }
+
+  /** The line that the user types; empty after an interrupt. */
+  String ask(String question, BooleanSupplier interrupted) {
+    errors.print(Printable.line(question) + " ");
+    errors.flush();
+    CompletableFuture<String> answer =
+        CompletableFuture.supplyAsync(
+            this::readLine, task -> Thread.ofPlatform().daemon().start(task));
+    Waiting.until(
+        System.nanoTime() + Duration.ofDays(365).toNanos(),
+        () -> answer.isDone() || interrupted.getAsBoolean());
+    return answer.getNow("").strip();
+  }
+
+  private String readLine() {
+    var line = new ByteArrayOutputStream();
+    try {
+      for (int next = in.read(); next >= 0 && next != '\n'; next = in.read()) {
+        line.write(next);
+      }
+    } catch (IOException e) {
+      return "";
+    }
+    return line.toString(UTF_8);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.assay.cli;
+
+import dev.assay.api.Assay;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/**
+ * {@code assay triggers}: a run in which each query is a case, and loading the skill is all that is
+ * graded.
+ */
+@Command(
+    description = "Tests whether the agent picks the skill when it should, and only then.",
+    footer = {"", "Example: assay triggers skills/release-notes --with skills/changelog"})
+final class TriggersCommand implements Callable<Integer> {
+  private final Surroundings around;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "SKILL",
+      description = "A skill folder, or a suite that names a skill.")
+  Path target = Path.of(".");
+
+  @Mixin QueryOptions queries = new QueryOptions();
+  @Mixin AttemptOptions attempts = new AttemptOptions();
+  @Mixin CommonOptions options = new CommonOptions();
+
+  TriggersCommand(Surroundings around) {
+    this.around = around;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    try (Assay assay = attempts.assay(around, options)) {
+      return options.conclude(
+          around,
+          assay.execute(assay.plan(attempts.request(target).queries(queries.queries()).build())));
+    }
+  }
+}

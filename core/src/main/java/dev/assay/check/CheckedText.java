@@ -1,0 +1,50 @@
+package dev.assay.check;
+
+import dev.assay.attempt.Evidence;
+import dev.assay.value.Regex;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The text that a {@link TextRule} reads. */
+public final class CheckedText {
+  private final String text;
+  private final String folded;
+  private final boolean ignoreCase;
+  private final Evidence evidence;
+
+  CheckedText(String text, boolean ignoreCase, Evidence evidence) {
+    this.text = text;
+    this.ignoreCase = ignoreCase;
+    this.evidence = evidence;
+    folded = fold(text);
+  }
+
+  String text() {
+    return text;
+  }
+
+  /** The text in the form in which it is compared. */
+  String folded() {
+    return folded;
+  }
+
+  /** With {@code ignore-case}, upper case makes one letter of the Greek sigmas, and of ß and ss. */
+  String fold(String other) {
+    return ignoreCase ? other.toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT) : other;
+  }
+
+  boolean contains(String wanted) {
+    return folded.contains(fold(wanted));
+  }
+
+  /** The first match of a regular expression. */
+  Optional<String> find(String pattern) {
+    return Regex.compile(pattern, ignoreCase).find(text);
+  }
+
+  /** Every text that the agent was given. */
+  Stream<String> inputs() {
+    return evidence.inputs();
+  }
+}

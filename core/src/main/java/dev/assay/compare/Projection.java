@@ -1,0 +1,30 @@
+package dev.assay.compare;
+
+import dev.assay.value.Usd;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What the rest of a run is likely to take, going by the part that is done. */
+public record Projection(
+    int remaining, @Nullable Long tokens, @Nullable Usd cost, @Nullable Duration time) {
+  public static Projection of(Tally done, int remaining, int parallel) {
+    Spend spent = done.generation().plus(done.judging());
+    double factor = (double) remaining / Math.max(1, done.size());
+    return new Projection(
+        remaining,
+        spent.tokens() == null ? null : Math.round(spent.tokens() * factor),
+        spent.cost() == null ? null : spent.cost().times(factor),
+        spent.time() == null
+            ? null
+            : Duration.ofMillis(
+                Math.round(
+                    (double) spent.time().toMillis() * factor / Math.min(parallel, remaining))));
+  }
+
+  /** Whether it is enough to be worth a question. */
+  public boolean large() {
+    return (tokens != null && tokens >= 1_000_000)
+        || (cost != null && cost.amount() >= 5)
+        || (time != null && time.toMinutes() >= 15);
+  }
+}

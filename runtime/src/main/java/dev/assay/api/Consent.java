@@ -1,0 +1,71 @@
+package dev.assay.api;
+
+import dev.assay.suite.Access;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import dev.assay.value.Words;
+import java.util.List;
+
+/**
+ * The access that the user has given to the agents of one run. A case that sets its own access gets
+ * no more than that.
+ */
+final class Consent {
+  private final Approvals approvals;
+  private Access granted;
+
+  Consent(Approvals approvals) {
+    this.approvals = approvals;
+    granted = approvals.access();
+  }
+
+  boolean covers(Access needed) {
+    return granted.includes(needed) || Access.READ.includes(needed);
+  }
+
+  boolean canAsk() {
+    return approvals.canAsk();
+  }
+
+  /** Reports a consent that is missing and cannot be asked for. */
+  void check(Access needed, Problems problems) {
+    if (!covers(needed) && !canAsk()) {
+      problems.add(refusal(needed));
+    }
+  }
+
+  /** Asks for what is not covered yet, and throws if it is refused. */
+  void obtain(Access needed, boolean unconfined) {
+    String question =
+        "The agent will "
+            + (needed == Access.SHELL ? "run commands and " : "")
+            + "edit files in a temporary copy of each fixture"
+            + (unconfined
+                ? ". A temporary folder is no sandbox"
+                    + (needed == Access.SHELL ? ": its commands can reach whatever you can" : "")
+                : ", and is confined to it")
+            + ". Allow it?";
+    if (!covers(needed) && !ask(needed, question)) {
+      throw new ProblemException(List.of(refusal(needed)));
+    }
+  }
+
+  /** A yes holds for the rest of this run. */
+  boolean ask(Access wanted, String question) {
+    if (approvals.ask(
+        wanted == Access.SHELL ? Question.Kind.SHELL_ACCESS : Question.Kind.WRITE_ACCESS,
+        question)) {
+      granted = wanted;
+    }
+    return covers(wanted);
+  }
+
+  private static Problem refusal(Access needed) {
+    String level = Words.of(needed);
+    return Problem.error(
+        null,
+        "the selected cases ask for " + level + " access, and nothing was run without your consent",
+        "Pass --allow-" + level + ", or run them with less, as in --access read.");
+  }
+}

@@ -1,0 +1,103 @@
+package dev.assay.api;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.assay.attempt.Attempt;
+import dev.assay.compare.Projection;
+import dev.assay.execution.Engine;
+import dev.assay.execution.Event;
+import dev.assay.execution.Gauge;
+import dev.assay.plan.Budget;
+import dev.assay.render.Figures;
+import dev.assay.runs.Ledger;
+import dev.assay.session.Session;
+import dev.assay.value.Durations;
+import dev.assay.value.Problem;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Runs the engine in this process, and passes its progress to the listener. The caller holds the
+ * run's lock. Each method gives what stopped the work early, if anything did.
+ */
+record LocalWork(Assay assay, Session session, Ledger ledger) {
+  private interface Job {
+    Optional<Problem> on(Engine engine) throws IOException;
+  }
+
+  /** Does whatever the plan still lacks. */
+  List<Problem> finish(int wanted, Budget budget) throws IOException {
+    int parallel = ledger.plan().serial() ? 1 : wanted;
+    if (parallel < wanted) {
+      assay
+          .listener()
+          .problem(
+              Problem.note("attempts run one at a time, since each one resets the application"));
+    }
+    // This comes before the budget is counted, which must include what a killed process spent.
+    session.steps(ledger).recover();
+    return watch(parallel, budget, engine -> engine.run(parallel, this::mayGoOn));
+  }
+
+  List<Problem> judge(int parallel) throws IOException {
+    return watch(parallel, Budget.NONE, engine -> engine.judge(parallel));
+  }
+
+  List<Problem> probe(int parallel) throws IOException {
+    return watch(
+        parallel,
+        Budget.NONE,
+        engine -> {
+          engine.probe(parallel);
+          return Optional.empty();
+        });
+  }
+
+  private List<Problem> watch(int parallel, Budget budget, Job job) throws IOException {
+    var gauge = new Gauge(parallel, false);
+    try {
+      return job.on(session.engine(ledger, budget, event -> pass(event, gauge))).stream().toList();
+    } finally {
+      assay.listener().progressEnded();
+    }
+  }
+
+  /** One event at a time, so that the listener never sees the counts go backwards. */
+  private synchronized void pass(Event event, Gauge gauge) {
+    if (event instanceof Event.Tried tried) {
+      Attempt attempt = tried.recorded().attempt();
+      assay.listener().attemptEnded(attempt.id(), attempt.outcome(), tried.willRetry());
+    }
+    gauge.accept(event);
+    assay.listener().progress(gauge.progress());
+  }
+
+  private boolean mayGoOn(Projection rest) {
+    Approvals approvals = assay.approvals();
+    if (approvals.agreed() || !rest.large()) {
+      return true;
+    }
+    String figures =
+        Stream.of(
+                rest.tokens() == null ? null : Figures.tokens(rest.tokens()) + " tokens",
+                rest.cost() == null ? null : rest.cost().toString(),
+                rest.time() == null ? null : Durations.describe(rest.time()))
+            .filter(Objects::nonNull)
+            .collect(joining(", "));
+    String forecast =
+        "Going by the first round, the other "
+            + Words.count(rest.remaining(), "attempt")
+            + " will take about "
+            + figures
+            + ".";
+    if (approvals.canAsk()) {
+      return approvals.ask(Question.Kind.SPENDING, forecast + " Go on?");
+    }
+    assay.listener().message(forecast);
+    return true;
+  }
+}

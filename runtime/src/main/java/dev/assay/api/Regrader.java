@@ -1,0 +1,189 @@
+package dev.assay.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.compare.Item;
+import dev.assay.compare.RunResult;
+import dev.assay.compare.ScoredAttempt;
+import dev.assay.plan.Grading;
+import dev.assay.plan.JudgeOverrides;
+import dev.assay.plan.Plan;
+import dev.assay.report.RunReport;
+import dev.assay.runs.Ledger;
+import dev.assay.runs.OpenWork;
+import dev.assay.session.SavedSuite;
+import dev.assay.session.Session;
+import dev.assay.suite.AgentChoice;
+import dev.assay.suite.Criteria;
+import dev.assay.suite.Performer;
+import dev.assay.suite.Suite;
+import dev.assay.value.Digest;
+import dev.assay.value.Problems;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Grades a run's stored attempts by what the suite says now. The caller holds the run's lock. */
+record Regrader(StoredRun run) {
+  RunReport replay(Ledger ledger) throws IOException {
+    long started = System.nanoTime();
+    Grading old = ledger.grading();
+    var problems = new Problems();
+    Map<String, Criteria> criteria =
+        SavedSuite.criteria(ledger, run.store(), run.context(), problems);
+    run.assay().report(problems.all());
+    List<ScoredAttempt> before = ledger.result().all().attempts();
+    ledger.adopt(old.next(run.context().now(), "replay", criteria));
+    RunResult result = ledger.result();
+    long changed =
+        IntStream.range(0, before.size())
+            .mapToLong(
+                i -> changes(statuses(before.get(i), ledger, old), result.all().attempts().get(i)))
+            .sum();
+    var replay =
+        new RunReport.Replay(Duration.ofNanos(System.nanoTime() - started).toMillis(), 0, changed);
+    return run.publish(ledger, result, List.of(), report -> report.replay(replay));
+  }
+
+  RunReport probe(Ledger ledger, WorkOptions options) throws IOException {
+    Plan plan = ledger.plan();
+    Grading old = ledger.grading();
+    var problems = new Problems();
+    Map<String, Criteria> criteria =
+        SavedSuite.criteria(ledger, run.store(), run.context(), problems);
+    if (criteria.values().stream().allMatch(ofCase -> ofCase.probes().isEmpty())) {
+      problems.error(
+          null,
+          "no case of this run has a probe",
+          "Add `probes:` to the suite. For checks, use `assay replay`.");
+    }
+    try (Session session = run.session(plan)) {
+      session.recall(plan, true, problems);
+      session
+          .confine(options.sandboxFor(plan), plan.origin().secrets(), problems)
+          .probes(criteria.values().stream().map(run.store().secrets()::fill), session.prober());
+      problems.stopOnError();
+      run.assay().report(problems.all());
+      if (!criteria.equals(old.criteria())) {
+        ledger.adopt(old.next(run.context().now(), "probe", criteria));
+      }
+      return run.publish(
+          ledger, new LocalWork(run.assay(), session, ledger).probe(options.parallelFor(plan)));
+    }
+  }
+
+  RunReport judge(Ledger ledger, JudgeOverrides named, WorkOptions options) throws IOException {
+    Plan plan = ledger.plan();
+    var problems = new Problems();
+    Grading next =
+        gradingToJudge(
+            ledger, named, SavedSuite.today(plan, run.store(), run.context(), problems), problems);
+    Performer judge = requireNonNull(next.judge());
+    try (Session session = run.session(plan)) {
+      session.recall(plan, false, problems);
+      session.roster().prepare(judge, problems);
+      session.confine(options.sandboxFor(plan), plan.origin().secrets(), problems);
+      problems.stopOnError();
+      run.assay().report(problems.all());
+      session.steps(ledger).recoverJudgments();
+      ledger.adoptIfOther(next);
+      run.assay()
+          .listener()
+          .message(
+              plan.origin().suite()
+                  + ": "
+                  + Words.count(new OpenWork(ledger).unjudged().size(), "judgment")
+                  + " to make, by "
+                  + judge);
+      return run.publish(
+          ledger,
+          new LocalWork(run.assay(), session, ledger)
+              .judge(judge.resets() ? 1 : options.parallelFor(plan)));
+    }
+  }
+
+  private Grading gradingToJudge(
+      Ledger ledger, JudgeOverrides judge, Optional<Suite> today, Problems problems)
+      throws IOException {
+    Plan plan = ledger.plan();
+    Grading old = ledger.grading();
+    Map<String, Criteria> criteria = SavedSuite.criteria(ledger, today, problems);
+    Digest suiteJudge = today.map(Grading::judgeOf).orElse(old.suiteJudge());
+    if (old.judge() != null && old.callableJudge() == null && judge.agent() == null) {
+      problems.error(
+          null,
+          "this run is judged outside Assay, and a model's rulings would replace those",
+          "Pass --export for what still waits, or name the model's agent with --judge.");
+    }
+    // The run keeps its judge, which an option may have chosen, unless the suite's has been edited.
+    AgentChoice usual =
+        old.judge() != null && old.callableJudge() != null && suiteJudge.equals(old.suiteJudge())
+            ? new AgentChoice(old.judge().agent(), old.judge().model())
+            : today.map(suite -> suite.settings().judge()).orElse(AgentChoice.OPEN);
+    Performer subject = plan.conditions().getFirst().performer();
+    Performer chosen = judge.settle(usual, subject, run.context().models(), problems);
+    if (criteria.values().stream().allMatch(ofCase -> ofCase.rubric().isEmpty())) {
+      problems.error(
+          null,
+          "no case of this run has a rubric, so there is nothing to judge",
+          "Add `rubric:` items to the suite. For checks, use `assay replay`.");
+    } else if (chosen == null) {
+      problems.error(
+          null,
+          "no judge is named, and the "
+              + subject.agent().kind()
+              + " agent cannot be one by default",
+          "Pass --judge claude, or add `judge:` to the suite.");
+    }
+    problems.stopOnError();
+    return new Grading(
+        old.number() + 1,
+        run.context().now(),
+        "judge",
+        ledger.store().secrets().inInput().mask(requireNonNull(chosen)),
+        false,
+        suiteJudge,
+        criteria);
+  }
+
+  /**
+   * The status of each check and probe as it was stored, so that a correction in Assay itself
+   * counts as a change.
+   */
+  private static Map<String, String> statuses(ScoredAttempt attempt, Ledger ledger, Grading under) {
+    var statuses = new HashMap<String, String>();
+    attempt.checks().forEach(check -> statuses.put(check.id(), check.verdict().status()));
+    ledger
+        .grade(attempt.slot(), attempt.attempt().id(), under)
+        .ifPresent(
+            grade ->
+                grade
+                    .checks()
+                    .forEach(check -> statuses.put(check.id(), check.verdict().status())));
+    return statuses;
+  }
+
+  /**
+   * How many of an attempt's checks are new, gone, or have another status. An edited check with no
+   * id of its own is both new and gone, and counts once.
+   */
+  private static long changes(Map<String, String> before, ScoredAttempt after) {
+    if (!after.outcome().usable()) {
+      return 0;
+    }
+    var gone = new HashMap<>(before);
+    long changed = 0;
+    long added = 0;
+    for (Item check : after.checks()) {
+      String was = gone.remove(check.id());
+      added += was == null ? 1 : 0;
+      changed += (was == null || was.equals(check.verdict().status())) ? 0 : 1;
+    }
+    return changed + Math.max(added, gone.size());
+  }
+}

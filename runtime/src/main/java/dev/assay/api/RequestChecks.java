@@ -1,0 +1,132 @@
+package dev.assay.api;
+
+import dev.assay.plan.Experiment;
+import dev.assay.planning.Confining;
+import dev.assay.planning.Preflight;
+import dev.assay.session.Session;
+import dev.assay.store.History;
+import dev.assay.suite.Case;
+import dev.assay.suite.Condition;
+import dev.assay.suite.Performer;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Finds what would keep a request from being run as it asks. */
+record RequestChecks(
+    RunRequest request, Experiment experiment, Session session, Problems problems) {
+  /** Finds the options that contradict one another. */
+  static void beforeReading(RunRequest request, Problems problems) {
+    if (request.shard() != null && request.workers() != null) {
+      throw new ProblemException(
+          "--shard and --temporal are two ways to spread a run", "Pass one or the other.");
+    }
+    if (request.shard() != null && (request.untilDecided() || request.record())) {
+      throw new ProblemException(
+          "--until-decided and --record need the whole run, so neither goes with --shard", null);
+    }
+    if (request.onQuestion() != null && request.onQuestion().isBlank()) {
+      problems.error(null, "--on-question is empty", "Give the reply, or none.");
+    }
+    if (request.noJudge() && (request.judge() != null || request.judgeModel() != null)) {
+      problems.error(
+          null, "--no-judge contradicts --judge and --judge-model", "Pass one or the other.");
+    }
+    if (request.fresh() != null && request.fresh().isBlank()) {
+      problems.error(
+          null, "--fresh needs a reason", "It is recorded, as in: --fresh 'the provider was slow'");
+    }
+    if (request.queries() != null && (request.agents().size() > 1 || request.models().size() > 1)) {
+      problems.error(null, "triggers tests one agent and model at a time", null);
+    }
+    if (request.queries() != null && request.maxCost() != null) {
+      problems.error(
+          null,
+          "an agent that is stopped early may not report its cost, so --max-cost cannot be kept",
+          "Use --max-attempts.");
+    }
+  }
+
+  /**
+   * Checks the agents, the sandbox and the prices, and says whether any agent goes unconfined.
+   *
+   * @param spendsHere whether a missing agent or login is an error now
+   */
+  boolean check(boolean spendsHere) throws IOException {
+    List<Performer> paid =
+        Stream.concat(
+                experiment.performers().stream(),
+                Stream.ofNullable(experiment.judged() ? experiment.judge() : null))
+            .toList();
+    boolean here = request.workers() == null;
+    if (!spendsHere) {
+      var later = new Problems();
+      for (Performer performer : paid) {
+        session.roster().prepare(performer, later);
+      }
+      later.all().stream().filter(_ -> here).map(Problem::asWarning).forEach(problems::add);
+    }
+    Preflight.check(experiment, session.roster(), problems);
+    boolean unconfined = here && checkMachine();
+    if (request.maxCost() != null) {
+      session.requirePrices(paid, "--max-cost", problems);
+    }
+    if (experiment.suite().settings().gate().maxCostIncrease() != null) {
+      session.requirePrices(experiment.performers(), "the gate's max-cost-increase", problems);
+    }
+    if (request.record()) {
+      checkWhole();
+    }
+    return unconfined;
+  }
+
+  private boolean checkMachine() throws IOException {
+    session.require(experiment.cases().stream().map(Case::task).toList(), problems);
+    Confining confining = session.confine(request.sandboxMode(), experiment.secrets(), problems);
+    boolean unconfined = confining.agents(experiment.performers(), experiment.access());
+    confining.probes(experiment.cases().stream().map(Case::criteria), session.prober());
+    return unconfined;
+  }
+
+  /** A line of history is only worth comparing with the others if it covers as much. */
+  private void checkWhole() {
+    List<String> run = request.conditions();
+    Stream.of(
+            Map.entry(
+                experiment.cases().size()
+                    < experiment.suite().cases().stream()
+                        .filter(c -> !c.task().text().isBlank())
+                        .count(),
+                "only "
+                    + experiment.cases().size()
+                    + " of its "
+                    + experiment.suite().cases().size()
+                    + " cases are selected"),
+            Map.entry(
+                !run.isEmpty()
+                    && (experiment.suite().conditions().isEmpty()
+                        || !experiment.suite().conditions().stream()
+                            .map(Condition::name)
+                            .allMatch(run::contains)),
+                "--conditions replaces its conditions"),
+            Map.entry(request.against() != null, "--against replaces its conditions"),
+            Map.entry(request.untilDecided(), "--until-decided may stop early"),
+            Map.entry(
+                experiment.judge() == null
+                    && experiment.cases().stream().anyMatch(c -> !c.criteria().rubric().isEmpty()),
+                "its rubric would not be judged"))
+        .filter(Map.Entry::getKey)
+        .forEach(
+            gap ->
+                problems.error(
+                    null,
+                    "--record needs the whole suite, and " + gap.getValue(),
+                    "Run all of it, or drop --record."));
+    History.of(Path.of(experiment.suite().file()), experiment.suite().name()).check(problems);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.assay.api;
+
+import dev.assay.dispatch.Cluster;
+import dev.assay.plan.Budget;
+import dev.assay.plan.Plan;
+import dev.assay.render.Headline;
+import dev.assay.report.Design;
+import dev.assay.report.RunReport;
+import dev.assay.runs.Ledger;
+import dev.assay.runs.OpenWork;
+import dev.assay.secret.Secrets;
+import dev.assay.session.Readiness;
+import dev.assay.session.Session;
+import dev.assay.store.RunFolder;
+import dev.assay.suite.Performer;
+import dev.assay.value.Problems;
+import java.io.IOException;
+import java.util.List;
+
+/** Finishes a stored plan from its snapshots, whatever the suite says by now. */
+record Resumption(StoredRun run, Limits limits, WorkOptions options) {
+  private static final String BUDGET = "budget.json";
+
+  RunReport here() throws IOException {
+    return run.locked(
+        ledger -> {
+          try (Session session = run.session(ledger.plan())) {
+            return finish(ledger, session);
+          }
+        });
+  }
+
+  RunReport on(Workers workers) throws IOException {
+    try (Cluster cluster = workers.connect(run.context())) {
+      Ledger ledger = run.read();
+      Plan plan = ledger.plan();
+      Budget budget = budget(plan);
+      remember(budget, plan);
+      announce(plan);
+      return new Submission(run, workers, cluster)
+          .follow(
+              ledger,
+              options.parallelFor(plan),
+              budget,
+              options.parallel() != null || !limits.equals(Limits.UNCHANGED));
+    }
+  }
+
+  private RunReport finish(Ledger ledger, Session session) throws IOException {
+    Plan plan = ledger.plan();
+    var problems = new Problems();
+    List<Performer> needed = new OpenWork(ledger).agentsNeeded();
+    var readiness = new Readiness(session, ledger, problems);
+    boolean unconfined = readiness.check(needed, options.sandboxFor(plan));
+    Budget budget = budget(plan);
+    if (budget.maxCost() != null) {
+      session.requirePrices(needed, "--max-cost", problems);
+    }
+    problems.stopOnError();
+    run.assay().report(problems.all());
+    announce(plan);
+    if (!plan.execution().consent().includes(readiness.access())) {
+      new Consent(run.assay().approvals()).obtain(readiness.access(), unconfined);
+    }
+    remember(budget, plan);
+    return run.publish(
+        ledger,
+        new LocalWork(run.assay(), session, ledger).finish(options.parallelFor(plan), budget));
+  }
+
+  private void announce(Plan plan) {
+    run.assay().listener().message(Headline.design(plan.origin().suite(), Design.of(plan)));
+  }
+
+  private Budget budget(Plan plan) throws IOException {
+    return limits.dropEarlier() ? limits.budget() : limits.budget().or(saved(plan));
+  }
+
+  private Budget saved(Plan plan) throws IOException {
+    RunFolder.Series budgets = run.folder().budgets();
+    List<Integer> numbers = budgets.numbers();
+    return numbers.isEmpty()
+        ? plan.execution().budget()
+        : budgets.open(numbers.getLast()).read(BUDGET, Budget.class);
+  }
+
+  private void remember(Budget budget, Plan plan) throws IOException {
+    RunFolder.Series budgets = run.folder().budgets();
+    if (!budget.equals(saved(plan))) {
+      budgets.restage(budgets.next(), Secrets.NONE).commit(BUDGET, budget);
+    }
+  }
+}

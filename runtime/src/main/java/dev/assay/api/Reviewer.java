@@ -1,0 +1,22 @@
+package dev.assay.api;
+
+import dev.assay.runs.Reviews;
+import dev.assay.session.ProcessContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who rules or comments.
+ *
+ * @param name null for the user's login name
+ * @param blind whether the condition and the verdicts were hidden from them
+ */
+public record Reviewer(@Nullable String name, boolean blind) {
+  Reviews.Signature at(ProcessContext context) {
+    return new Reviews.Signature(
+        name != null
+            ? name
+            : context.variable("USER").or(() -> context.variable("USERNAME")).orElse("reviewer"),
+        context.now(),
+        blind);
+  }
+}

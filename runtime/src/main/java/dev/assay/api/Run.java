@@ -1,0 +1,160 @@
+package dev.assay.api;
+
+import dev.assay.agents.Agents;
+import dev.assay.plan.JudgeOverrides;
+import dev.assay.plan.Revision;
+import dev.assay.render.Document;
+import dev.assay.render.Page;
+import dev.assay.render.Printout;
+import dev.assay.report.RunReport;
+import dev.assay.runs.Ledger;
+import dev.assay.runs.Reviews;
+import dev.assay.store.RunFolder;
+import dev.assay.value.RunId;
+import dev.assay.value.Stored;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stored run. A method that adds to it takes its lock, and throws a {@link ProblemException} if
+ * someone else is working on it.
+ */
+public final class Run {
+  private final StoredRun run;
+
+  Run(StoredRun run) {
+    this.run = run;
+  }
+
+  public RunId id() {
+    return new RunId(String.valueOf(run.folder().path().getFileName()));
+  }
+
+  /** The result as it now stands. */
+  public RunReport report() throws IOException {
+    return inspect(null).report();
+  }
+
+  /** Opens the run to look at it, under an earlier grade or, for null, the latest. */
+  public Inspection inspect(@Nullable Integer grade) throws IOException {
+    return new Inspection(
+        run.assay(), Ledger.read(run.store(), run.folder(), Agents.parsers(), grade));
+  }
+
+  /** Does what the plan still lacks, from its stored inputs, and repeats nothing. */
+  public RunReport resume(Limits limits, WorkOptions options) throws IOException {
+    return new Resumption(run, limits, options).here();
+  }
+
+  /** Has workers do what the plan still lacks, or follows them if they are at it already. */
+  public RunReport resume(Limits limits, WorkOptions options, Workers workers) throws IOException {
+    return new Resumption(run, limits, options).on(workers);
+  }
+
+  /** Applies the suite's current checks to the stored attempts. Starts no program. */
+  public RunReport replay() throws IOException {
+    return run.locked(new Regrader(run)::replay);
+  }
+
+  /** Runs the suite's current probes on the stored attempts. Calls no model. */
+  public RunReport probe(WorkOptions options) throws IOException {
+    return run.locked(ledger -> new Regrader(run).probe(ledger, options));
+  }
+
+  /** Has the suite's current rubric judged. Items that have a ruling are not paid for again. */
+  public RunReport judge(JudgeOverrides judge, WorkOptions options) throws IOException {
+    return run.locked(ledger -> new Regrader(run).judge(ledger, judge, options));
+  }
+
+  /**
+   * A form with the attempts that wait for a judge, blind and shuffled, for someone else to fill
+   * in.
+   */
+  public JudgingForm exportForJudging() throws IOException {
+    return new OutsideJudging(run).export();
+  }
+
+  /** Takes in such a form, whole or not at all. */
+  public RunReport importRulings(Path form, String by) throws IOException {
+    return run.locked(ledger -> new OutsideJudging(run).takeIn(ledger, form, by));
+  }
+
+  /**
+   * Records a person's ruling, which counts in place of the judge's.
+   *
+   * @param item the rubric item's id; null if the case has only one
+   */
+  public RunReport adjudicate(
+      String attempt, @Nullable String item, boolean met, String reason, Reviewer by)
+      throws IOException {
+    return run.locked(
+        ledger -> {
+          var reviews = new Reviews(ledger);
+          reviews.adjudicate(reviews.find(attempt), item, met, reason, by.at(run.context()));
+          return run.publish(ledger, List.of());
+        });
+  }
+
+  /** Records a person's comment, which affects no score. */
+  public RunReport comment(String attempt, String text, Reviewer by) throws IOException {
+    return run.locked(
+        ledger -> {
+          var reviews = new Reviews(ledger);
+          reviews.feedback(reviews.find(attempt), text, by.at(run.context()));
+          return run.publish(ledger, List.of());
+        });
+  }
+
+  /** Compares two of the run's conditions, or this run with a later one. */
+  public RunReport compare(CompareRequest request) throws IOException {
+    return new RunComparer(run, request).compare();
+  }
+
+  /** The HTML page, as the run now stands. */
+  public Document page(Page.Mode mode) throws IOException {
+    return new Page(List.of(run.exhibit(run.read())), mode);
+  }
+
+  /**
+   * Records that the page was made public through a tunnel, which this command started on this
+   * port.
+   */
+  public void recordShare(String url, int port, List<String> command, boolean redacted)
+      throws IOException {
+    Revision revision = run.folder().plan().origin().revision();
+    try (var _ = run.folder().lock()) {
+      RunFolder.Series shares = run.folder().shares();
+      shares
+          .restage(shares.next(), run.store().secrets().inOutput(true))
+          .commit(
+              "share.json",
+              new Share(
+                  run.context().now(),
+                  port,
+                  command,
+                  revision == null ? null : revision.commit(),
+                  url,
+                  redacted));
+    }
+  }
+
+  @Stored("Share")
+  record Share(
+      Instant created,
+      int port,
+      List<String> command,
+      @Nullable String commit,
+      String url,
+      boolean redacted) {}
+
+  /**
+   * Writes the run as the next iteration of a skill-creator workspace; null takes the one beside
+   * the skill.
+   */
+  public Printout exportIteration(@Nullable Path workspace) throws IOException {
+    return new IterationExport(run).write(workspace);
+  }
+}

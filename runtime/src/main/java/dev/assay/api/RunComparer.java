@@ -1,0 +1,144 @@
+package dev.assay.api;
+
+import dev.assay.compare.Across;
+import dev.assay.compare.Comparison;
+import dev.assay.compare.RunResult;
+import dev.assay.compare.Spend;
+import dev.assay.execution.Explanations;
+import dev.assay.judgment.Explanation;
+import dev.assay.plan.Factor;
+import dev.assay.plan.JudgeOverrides;
+import dev.assay.plan.Plan;
+import dev.assay.render.Figures;
+import dev.assay.report.ReportBuilder;
+import dev.assay.report.RunReport;
+import dev.assay.runs.Ledger;
+import dev.assay.session.Session;
+import dev.assay.suite.AgentChoice;
+import dev.assay.suite.Performer;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+
+/** Compares the conditions of one run, or two runs. */
+record RunComparer(StoredRun first, CompareRequest request) {
+  RunReport compare() throws IOException {
+    Ledger ledger = first.read();
+    first.assay().report(ledger.damage());
+    return request.laterRun() == null
+        ? within(ledger)
+        : across(
+            ledger,
+            new StoredRun(first.assay(), first.store(), first.store().find(request.laterRun()))
+                .read());
+  }
+
+  private RunReport within(Ledger ledger) throws IOException {
+    if (!request.vary().isEmpty() || ledger.plan().conditions().size() < 2) {
+      throw new ProblemException(
+          request.vary().isEmpty()
+              ? "this run has one condition, so there is nothing to compare"
+              : "--vary is for comparing two runs",
+          "Name two runs: assay compare EARLIER LATER");
+    }
+    List<String> names = request.conditions();
+    RunResult result =
+        names.isEmpty()
+            ? ledger.result()
+            : ledger.resultOf(ledger.plan().between(names.getFirst(), names.getLast()));
+    return new ReportBuilder(result, ledger.gradings())
+        .explanations(explain(ledger, ledger, result))
+        .build();
+  }
+
+  private RunReport across(Ledger before, Ledger after) throws IOException {
+    var declared = new HashSet<>(request.vary().isEmpty() ? Factor.GUIDANCE : request.vary());
+    if (declared.contains(Factor.AGENT)) {
+      declared.addAll(List.of(Factor.AGENT_VERSION, Factor.MODEL));
+    }
+    List<String> names = request.conditions();
+    Across across =
+        Across.of(
+            before.result(),
+            after.result(),
+            names.isEmpty() ? null : new Across.Pair(names.getFirst(), names.getLast()),
+            declared);
+    return ReportBuilder.of(across, after.gradings())
+        .explanations(explain(before, after, across.result()))
+        .build();
+  }
+
+  /** The explanations are kept with the later run. */
+  private List<Explanation> explain(Ledger before, Ledger after, RunResult result)
+      throws IOException {
+    if (request.explainer() == null) {
+      return List.of();
+    }
+    Assay assay = first.assay();
+    var keeper = new StoredRun(assay, first.store(), after.run());
+    var problems = new Problems();
+    try (var _ = keeper.folder().lock();
+        Session session = keeper.session(after.plan())) {
+      Performer judge = prepare(request.explainer(), after, session, problems);
+      assay
+          .listener()
+          .message(
+              "At most "
+                  + Words.count(
+                      result.comparisons().stream().mapToInt(Comparison::cases).sum(), "call")
+                  + " to "
+                  + judge
+                  + "; what is explained once is kept.");
+      var all = new ArrayList<Explanation>();
+      for (Comparison comparison : result.comparisons()) {
+        all.addAll(new Explanations(before, after, session.bench(), judge).of(comparison));
+      }
+      all.stream()
+          .filter(one -> one.text() == null)
+          .forEach(
+              one ->
+                  problems.warn(
+                      null,
+                      "the judge did not explain "
+                          + one.caseId()
+                          + ": "
+                          + one.call().outcome().describe(),
+                      null));
+      assay.report(problems.all());
+      assay
+          .listener()
+          .message(
+              "These explanations, which the run's own figures leave out: "
+                  + Figures.cost(Spend.of(all.stream().map(Explanation::call)))
+                  + ".");
+      RunResult own = after.result();
+      keeper.writePage(after, own, new ReportBuilder(own, after.gradings()).build());
+      return all;
+    }
+  }
+
+  private static Performer prepare(
+      JudgeOverrides named, Ledger ledger, Session session, Problems problems) throws IOException {
+    Plan plan = ledger.plan();
+    Performer usual = ledger.grading().callableJudge();
+    Performer judge =
+        named.settle(
+            usual == null ? AgentChoice.OPEN : new AgentChoice(usual.agent(), usual.model()),
+            plan.conditions().getFirst().performer(),
+            session.models(),
+            problems);
+    if (judge == null) {
+      throw new ProblemException(
+          "--explain needs a judge, and this run has none", "Name one, as in --judge claude.");
+    }
+    session.roster().prepare(judge, problems);
+    session.recall(plan, false, problems);
+    session.confine(plan.execution().sandbox(), plan.origin().secrets(), problems);
+    problems.stopOnError();
+    return judge;
+  }
+}

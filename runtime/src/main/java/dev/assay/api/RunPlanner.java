@@ -1,0 +1,211 @@
+package dev.assay.api;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.assay.agents.Agents;
+import dev.assay.dispatch.Cluster;
+import dev.assay.load.SuiteReader;
+import dev.assay.plan.Designer;
+import dev.assay.plan.Experiment;
+import dev.assay.plan.Forecast;
+import dev.assay.plan.JudgeOverrides;
+import dev.assay.plan.Overrides;
+import dev.assay.plan.Plan;
+import dev.assay.plan.RunKind;
+import dev.assay.plan.Shard;
+import dev.assay.planning.Precedents;
+import dev.assay.secret.SuiteSecrets;
+import dev.assay.session.ProcessContext;
+import dev.assay.session.Session;
+import dev.assay.session.TriggerSuites;
+import dev.assay.stats.Method;
+import dev.assay.store.Store;
+import dev.assay.suite.Access;
+import dev.assay.suite.Case;
+import dev.assay.suite.Gate;
+import dev.assay.suite.Selection;
+import dev.assay.suite.Suite;
+import dev.assay.value.Problems;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a request to a plan, and finds every mistake that is free to find. */
+final class RunPlanner {
+  private final Assay assay;
+  private final ProcessContext context;
+  private final RunRequest request;
+  private final @Nullable Trial trial;
+  private final Consent consent;
+  private final Problems problems = new Problems();
+
+  /** What the plan is made for. */
+  enum Use {
+    /** It is only shown, so what would spoil the run is a warning. */
+    SHOW,
+    /** It is run later, so logins and consent can wait. */
+    SAVE,
+    RUN_NOW
+  }
+
+  RunPlanner(Assay assay, RunRequest request, @Nullable Trial trial) {
+    this.assay = assay;
+    this.request = request;
+    this.trial = trial;
+    context = assay.context();
+    consent = new Consent(assay.approvals());
+  }
+
+  PlannedRun plan(Use use) throws IOException {
+    RequestChecks.beforeReading(request, problems);
+    SuiteReader reader = context.reader(problems);
+    Suite suite = read(reader);
+    Overrides overrides = overrides(suite, reader);
+    Store store = context.store();
+    new SuiteSecrets(store.secrets()).learn(suite);
+    var session = new Session(context, store, Path.of(suite.file()));
+    Cluster cluster = null;
+    try {
+      cluster =
+          request.workers() != null && use == Use.RUN_NOW
+              ? request.workers().connect(context)
+              : null;
+      // Each worker checks its own logins and consent before it spends anything.
+      boolean spendsHere = use == Use.RUN_NOW && cluster == null;
+      Experiment designed =
+          new Designer(suite, overrides, session.models(), problems)
+              .design(
+                  new Selection(request.ids(), request.tags()),
+                  () -> session.installedAgent(problems),
+                  new Checkouts(suite, session, problems));
+      Experiment experiment =
+          new ShellChoice(consent, request.sandboxMode() == Plan.SandboxMode.OFF, session.roster())
+              .settle(designed, use != Use.SHOW, problems);
+      if (spendsHere) {
+        consent.check(experiment.access(), problems);
+      }
+      boolean unconfined =
+          new RequestChecks(request, experiment, session, problems).check(spendsHere);
+      problems.stopOnError();
+      Forecast forecast = forecast(experiment, spendsHere, store, session);
+      return new PlannedRun(
+          assay,
+          request,
+          forecast,
+          new PlannedRun.Resources(store, session, cluster),
+          () -> consent.obtain(experiment.access(), unconfined));
+    } catch (IOException | RuntimeException | Error e) {
+      new PlannedRun.Resources(store, session, cluster).close();
+      throw e;
+    }
+  }
+
+  private Suite read(SuiteReader reader) throws IOException {
+    if (trial != null) {
+      return trial.suite();
+    }
+    RunRequest.Queries queries = request.queries();
+    if (queries != null) {
+      Suite suite =
+          TriggerSuites.read(context, request.target(), queries.file(), queries.rivals(), problems);
+      return suite.with(List.of(), TriggerSuites.cases(suite, queries.maxTurns()));
+    }
+    return request.cases() == null
+        ? reader.read(request.target())
+        : reader.read(request.target(), request.cases());
+  }
+
+  private Overrides overrides(Suite suite, SuiteReader reader) {
+    boolean triggers = request.queries() != null;
+    Integer parallel =
+        request.workers() != null
+                && request.parallel() == null
+                && suite.settings().parallel() == null
+            ? Integer.valueOf(Workers.PARALLEL)
+            : request.parallel();
+    return new Overrides(
+        request.agents(),
+        request.models(),
+        new JudgeOverrides(request.judge(), request.judgeModel(), request.noJudge() || triggers),
+        triggers && trial == null ? List.of("skill") : request.conditions(),
+        request.skills().stream().flatMap(folder -> reader.skill(folder).stream()).toList(),
+        request.fixture() == null ? null : context.resolve(request.fixture()).toString(),
+        new Overrides.Limits(
+            request.repeats(), parallel, request.timeout(), request.access(), request.onQuestion()),
+        new Overrides.Design(
+            request.against(),
+            request.diagnose(),
+            request.untilDecided(),
+            trial != null && trial.tuned()));
+  }
+
+  /** Snapshots the inputs, and looks for earlier attempts to reuse. */
+  private Forecast forecast(Experiment experiment, boolean spendsHere, Store store, Session session)
+      throws IOException {
+    RunRequest.Part shard = request.shard();
+    // Every machine must arrive at the same plan.
+    Long seed = request.seed() == null && shard != null ? Long.valueOf(1) : request.seed();
+    var kind =
+        new RunKind(
+            request.queries() != null,
+            trial != null && trial.finalTest(),
+            request.workers() != null);
+    var execution =
+        new Plan.Execution(
+            seed != null ? seed : new Random().nextInt(1_000_000_000),
+            experiment.repeats(),
+            experiment.parallel(),
+            spendsHere || consent.covers(experiment.access()) ? experiment.access() : Access.READ,
+            request.sandboxMode(),
+            request.budget(),
+            whyFresh(experiment, kind),
+            request.record());
+    Plan plan = session.plan(experiment, kind, execution, assay.listener()::message, problems);
+    problems.stopOnError();
+    assay.report(problems.all());
+    if (shard != null) {
+      plan =
+          Shard.cut(
+              plan,
+              shard.index(),
+              shard.count(),
+              experiment.cases().stream()
+                  .filter(c -> c.fixture().setup() != null)
+                  .map(Case::id)
+                  .collect(toSet()));
+    }
+    return new Precedents(
+            store,
+            Agents.parsers(),
+            plan,
+            new Precedents.Terms(
+                experiment.suite().settings().reuseFor(),
+                seed != null,
+                session.roster(),
+                session.prober().sandbox()))
+        .forecast();
+  }
+
+  /** Why the run reuses no attempt; null if it may. */
+  private @Nullable String whyFresh(Experiment experiment, RunKind kind) {
+    if (kind.finalTest()) {
+      return "the final test of an edit" + (request.fresh() == null ? "" : ", " + request.fresh());
+    }
+    if (request.shard() != null || kind.onWorkers()) {
+      return kind.onWorkers() ? "--temporal" : "--shard";
+    }
+    if (request.fresh() != null) {
+      return request.fresh();
+    }
+    // A lucky baseline must not decide a release, or stand in the history.
+    Gate.Policy policy = experiment.suite().settings().gate().policy();
+    return request.record()
+        ? "--record"
+        : experiment.method() == Method.UNTIL_DECIDED
+            ? "--until-decided"
+            : policy != Gate.Policy.BLOCK_HARM ? "the gate is " + Words.of(policy) : null;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.assay.api;
+
+import dev.assay.agents.Agents;
+import dev.assay.render.Document;
+import dev.assay.render.Exhibit;
+import dev.assay.render.Printout;
+import dev.assay.render.ReportFormat;
+import dev.assay.render.RunList;
+import dev.assay.report.ReportBuilder;
+import dev.assay.report.RunReport;
+import dev.assay.runs.Ledger;
+import dev.assay.runs.Merger;
+import dev.assay.session.ProcessContext;
+import dev.assay.store.Pruning;
+import dev.assay.store.Store;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.RunId;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/** The runs of a store. */
+public final class Runs {
+  private final Assay assay;
+
+  Runs(Assay assay) {
+    this.assay = assay;
+  }
+
+  /**
+   * Lists at most so many, newest first. A run that cannot be read goes to the listener, and does
+   * not hide the others.
+   */
+  public RunList list(int most) throws IOException {
+    Store store = assay.context().store();
+    List<RunId> ids = store.runs().reversed();
+    List<RunId> listed = ids.subList(0, Math.min(most, ids.size()));
+    var reports = new ArrayList<RunReport>();
+    for (RunId id : listed) {
+      try {
+        Ledger ledger = new StoredRun(assay, store, store.run(id)).read();
+        reports.add(new ReportBuilder(ledger.result(), ledger.gradings()).brief().build());
+      } catch (ProblemException e) {
+        assay.report(e.problems());
+      }
+    }
+    List<RunId> unfinished = store.unfinished();
+    if (!unfinished.isEmpty()) {
+      assay
+          .listener()
+          .problem(
+              Problem.note(
+                  "a merge or import has not finished "
+                      + Words.some(unfinished.stream().map(RunId::text).toList())
+                      + "; if it was killed, `assay runs --prune` removes what it left"));
+    }
+    return new RunList(
+        store.root(), reports, listed.size() - reports.size(), ids.size() - listed.size());
+  }
+
+  /**
+   * One or several runs as a file to share. With {@code redact}, tasks, answers, files, quotes and
+   * reasons are left out.
+   */
+  public Document document(List<RunId> ids, ReportFormat format, boolean redact)
+      throws IOException {
+    Store store = assay.context().store();
+    var exhibits = new ArrayList<Exhibit>();
+    for (RunId id : new LinkedHashSet<>(ids)) {
+      var run = new StoredRun(assay, store, store.find(id.text()));
+      Ledger ledger = run.read();
+      assay.report(ledger.damage());
+      exhibits.add(run.exhibit(ledger));
+    }
+    return format.of(exhibits, redact);
+  }
+
+  /** Joins the shards in other stores into one run of this store. */
+  public RunReport merge(List<Path> stores) throws IOException {
+    ProcessContext context = assay.context();
+    Store store = context.store();
+    List<Store> sources =
+        stores.stream()
+            .map(context::resolve)
+            .map(source -> new Store(source, store.secrets()))
+            .toList();
+    var run =
+        new StoredRun(
+            assay,
+            store,
+            new Merger(store, Agents.parsers())
+                .merge(sources, RunId.of(context.now(), new Random())));
+    return run.locked(ledger -> run.publish(ledger, List.of()));
+  }
+
+  /**
+   * Turns another tool's results into a run. Calls no model.
+   *
+   * @param baseline the configuration to compare with; null if its name says so
+   * @param suite whose criteria grade the answers; null for those of the source
+   */
+  public RunReport importResults(Path source, @Nullable String baseline, @Nullable Path suite)
+      throws IOException {
+    return new ResultImport(assay).run(source, baseline, suite);
+  }
+
+  /**
+   * Removes, if the user agrees, the runs whose last attempt is older than this and that no later
+   * run reuses.
+   */
+  public Printout prune(Duration age) throws IOException {
+    ProcessContext context = assay.context();
+    Approvals approvals = assay.approvals();
+    Store store = context.store();
+    Pruning listed = Pruning.of(store, context.now(), age);
+    boolean asks = !approvals.agreed() && !listed.runs().isEmpty();
+    if (asks && !approvals.canAsk()) {
+      throw new ProblemException(
+          "this would remove " + describe(listed) + " for good, and nobody could be asked",
+          "Pass --yes.");
+    }
+    boolean agreed =
+        !asks || approvals.ask(Question.Kind.REMOVAL, "Remove " + describe(listed) + " for good?");
+    Pruning done =
+        agreed
+            ? listed.carryOut(context.now(), age)
+            : new Pruning(store, List.of(), listed.reused(), List.of(), List.of());
+    return Printout.of(
+        () -> new Pruned(1, done.blobs().size(), done.runs(), done.unfinished(), done.reused()),
+        _ ->
+            (agreed ? "Removed " + describe(done) + "." : "Nothing was removed.")
+                + (done.reused().isEmpty()
+                    ? ""
+                    : " Kept "
+                        + Words.count(done.reused().size(), "old run")
+                        + " that later ones reuse.")
+                + "\n");
+  }
+
+  private record Pruned(
+      int format,
+      int removedBlobs,
+      List<RunId> removed,
+      List<RunId> removedUnfinished,
+      List<RunId> keptForReuse) {}
+
+  private static String describe(Pruning pruning) {
+    return Words.count(pruning.runs().size(), "run")
+        + (pruning.unfinished().isEmpty()
+            ? ""
+            : ", " + Words.count(pruning.unfinished().size(), "unfinished folder"))
+        + " and "
+        + Words.count(pruning.blobs().size(), "blob");
+  }
+}

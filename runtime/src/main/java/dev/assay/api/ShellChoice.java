@@ -1,0 +1,85 @@
+package dev.assay.api;
+
+import dev.assay.plan.Experiment;
+import dev.assay.plan.SkillNeeds;
+import dev.assay.runner.Roster;
+import dev.assay.suite.Access;
+import dev.assay.suite.Delivery;
+import dev.assay.suite.Skill;
+import dev.assay.value.Problem;
+import dev.assay.value.Problems;
+import java.util.List;
+
+/**
+ * Settles whether the cases that declare no access, as those of evals.json, get a shell.
+ *
+ * @param unconfined whether the user has turned the sandbox off
+ */
+record ShellChoice(Consent consent, boolean unconfined, Roster roster) {
+  /**
+   * Gives the experiment with that settled.
+   *
+   * @param binding whether the plan will be run as it is, and is not only shown
+   */
+  Experiment settle(Experiment experiment, boolean binding, Problems problems) {
+    if (!experiment.takesAllAllowed()) {
+      return experiment;
+    }
+    if (!unconfined && experiment.performers().stream().anyMatch(one -> one.agent().own())) {
+      if (consent.covers(Access.SHELL)) {
+        problems.add(
+            Problem.note(
+                "Assay cannot sandbox your own agent, so cases that declare no access get write"
+                    + " access; --sandbox off gives them a shell"));
+      }
+      return experiment;
+    }
+    if (consent.covers(Access.SHELL)) {
+      return experiment.granted(Access.SHELL);
+    }
+    SkillNeeds.Shell need =
+        lacksShell(experiment) ? SkillNeeds.shell(installed(experiment)).orElse(null) : null;
+    if (need == null) {
+      return experiment;
+    }
+    if (binding && consent.canAsk()) {
+      return problems.hasErrors()
+          ? experiment
+          : experiment.granted(agrees(need) ? Access.SHELL : Access.WRITE);
+    }
+    problems.add(
+        new Problem(
+            binding && need.firm() ? Problem.Severity.ERROR : Problem.Severity.WARNING,
+            need.position(),
+            "the skill " + need.sign() + ", and none is allowed",
+            "Pass --allow-shell to give it one in a sandbox. To measure it without, pass --access"
+                + " write --allow-write."));
+    return experiment;
+  }
+
+  private boolean lacksShell(Experiment experiment) {
+    return experiment.performers().stream()
+        .anyMatch(
+            one -> one.agent().general() && roster.of(one).inForce(Access.WRITE) != Access.SHELL);
+  }
+
+  /** An inlined skill comes without its scripts, so a shell would not help it. */
+  private static List<Skill> installed(Experiment experiment) {
+    return experiment.arms().stream()
+        .filter(arm -> arm.condition().delivery() != Delivery.INLINED)
+        .flatMap(arm -> experiment.cases().stream().flatMap(c -> arm.guidance(c).skills().stream()))
+        .distinct()
+        .toList();
+  }
+
+  private boolean agrees(SkillNeeds.Shell need) {
+    return consent.ask(
+        Access.SHELL,
+        "The skill "
+            + need.sign()
+            + ". Let the agent run commands and edit files in a temporary copy of each fixture, "
+            + (unconfined
+                ? "with no sandbox, so that its commands can reach whatever you can?"
+                : "inside a sandbox?"));
+  }
+}

@@ -1,0 +1,153 @@
+package dev.assay.api;
+
+import dev.assay.agents.Agents;
+import dev.assay.compare.HistoryLine;
+import dev.assay.compare.RunResult;
+import dev.assay.files.Disk;
+import dev.assay.plan.Plan;
+import dev.assay.render.Exhibit;
+import dev.assay.render.Page;
+import dev.assay.report.ReportBuilder;
+import dev.assay.report.RunReport;
+import dev.assay.runs.Ledger;
+import dev.assay.runs.StoredArchive;
+import dev.assay.session.ProcessContext;
+import dev.assay.session.SavedSuite;
+import dev.assay.session.Session;
+import dev.assay.store.History;
+import dev.assay.store.RunFolder;
+import dev.assay.store.Store;
+import dev.assay.value.NextStep;
+import dev.assay.value.Problem;
+import dev.assay.value.Problems;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * One run in the store: opens its records, and turns them into a report, a page and a line of
+ * history.
+ */
+record StoredRun(Assay assay, Store store, RunFolder folder) {
+  /** The most earlier runs that a page lists. */
+  private static final int MOST_EARLIER_RUNS = 20;
+
+  /** Work that adds records to the run. */
+  interface Change<T> {
+    T on(Ledger ledger) throws IOException;
+  }
+
+  ProcessContext context() {
+    return assay.context();
+  }
+
+  /** Opens the records under the latest grade. It needs no lock, and writes nothing. */
+  Ledger read() throws IOException {
+    return Ledger.read(store, folder, Agents.parsers(), null);
+  }
+
+  /** The caller holds the run's lock. */
+  Ledger openForWriting() throws IOException {
+    return Ledger.resume(store, folder, Agents.parsers());
+  }
+
+  <T> T locked(Change<T> change) throws IOException {
+    try (var _ = folder.lock()) {
+      return change.on(openForWriting());
+    }
+  }
+
+  Session session(Plan plan) {
+    return Session.of(context(), store, plan);
+  }
+
+  /** Concludes the work on the run. Takes what ended that work early, if anything did. */
+  RunReport publish(Ledger ledger, List<Problem> stop) {
+    return publish(ledger, ledger.result(), stop, _ -> {});
+  }
+
+  /** The same, for a result that is at hand, and with an addition to the report. */
+  RunReport publish(
+      Ledger ledger, RunResult result, List<Problem> stop, Consumer<ReportBuilder> addition) {
+    assay.report(ledger.damage());
+    var builder =
+        new ReportBuilder(result, ledger.gradings())
+            .stoppedBy(Stream.concat(stop.stream(), addToHistory(result).stream()).toList());
+    addition.accept(builder);
+    RunReport report = builder.page(folder.report().toString()).build();
+    return writePage(ledger, result, report) ? report : builder.page(null).build();
+  }
+
+  /**
+   * A failure is given back, and not thrown, since the result that was paid for must still be
+   * shown.
+   */
+  private List<Problem> addToHistory(RunResult result) {
+    Plan plan = result.plan();
+    if (!plan.execution().record()) {
+      return List.of();
+    }
+    History history = History.of(SavedSuite.file(plan, store), plan.origin().suite());
+    try {
+      if (!result.shortfalls().isEmpty()) {
+        assay.listener().message("The result goes into the history once it is whole.");
+      } else if (history.add(HistoryLine.of(result))) {
+        assay.listener().message("Recorded in " + history.file());
+      }
+      return List.of();
+    } catch (IOException e) {
+      return List.of(
+          Problem.stop(
+              "the result could not be added to " + history.file() + ": " + Disk.describe(e),
+              NextStep.of(NextStep.Command.RESUME, plan.run())
+                  .between("The run is safe. ", " tries again, and spends nothing.")));
+    }
+  }
+
+  /** Says whether it worked. The page can be made again, so a failure is only a warning. */
+  boolean writePage(Ledger ledger, RunResult result, RunReport report) {
+    try {
+      folder.writeReport(
+          new Page(List.of(exhibit(ledger, result, report)), Page.Mode.PLAIN)::publish);
+      folder.summarise(Exhibit.Iteration.of(result.plan(), report));
+      return true;
+    } catch (IOException | UncheckedIOException e) {
+      assay
+          .listener()
+          .problem(
+              Problem.warning(
+                  null,
+                  "the report could not be written: " + e.getMessage(),
+                  "`assay report` tries again."));
+      return false;
+    }
+  }
+
+  /** All that a document can show of the run. */
+  Exhibit exhibit(Ledger ledger) throws IOException {
+    RunResult result = ledger.result();
+    return exhibit(ledger, result, new ReportBuilder(result, ledger.gradings()).build());
+  }
+
+  private Exhibit exhibit(Ledger ledger, RunResult result, RunReport report) throws IOException {
+    Plan plan = ledger.plan();
+    // Each run's summary is read, since opening the runs themselves would verify all their
+    // attempts.
+    List<Exhibit.Iteration> earlier =
+        store.before(plan.run()).stream()
+            .limit(10L * MOST_EARLIER_RUNS)
+            .flatMap(id -> store.run(id).summary(Exhibit.Iteration.class).stream())
+            .filter(one -> one.suiteFile().equals(plan.origin().fileFromStore()))
+            .limit(MOST_EARLIER_RUNS)
+            .toList();
+    return new Exhibit(
+        report,
+        result,
+        new StoredArchive(ledger),
+        earlier,
+        SavedSuite.history(
+            SavedSuite.file(plan, store), plan.origin().suite(), context(), new Problems()));
+  }
+}

@@ -1,0 +1,133 @@
+package dev.assay.api;
+
+import dev.assay.agents.Agents;
+import dev.assay.dispatch.Cluster;
+import dev.assay.dispatch.Sites;
+import dev.assay.dispatch.Worker;
+import dev.assay.execution.Bench;
+import dev.assay.plan.Budget;
+import dev.assay.plan.Plan;
+import dev.assay.runs.Ledger;
+import dev.assay.runs.OpenWork;
+import dev.assay.session.ProcessContext;
+import dev.assay.session.Readiness;
+import dev.assay.session.Session;
+import dev.assay.store.Store;
+import dev.assay.suite.Performer;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/** Works on the runs that others submit, with this machine's agents, sandbox and approvals. */
+record WorkerService(Assay assay, Plan.SandboxMode sandbox) {
+  void serve(Workers workers, int parallel) throws IOException {
+    ProcessContext context = assay.context();
+    Store store = context.store();
+    try (Cluster cluster = workers.connect(context);
+        var sites =
+            new Sites(store, Agents.parsers(), ledger -> open(ledger, cluster.identity()))) {
+      store.create();
+      assay
+          .listener()
+          .message(
+              "Worker "
+                  + cluster.identity()
+                  + " serves the task queue "
+                  + workers.queue()
+                  + " from "
+                  + store.root()
+                  + ", "
+                  + parallel
+                  + " at once. Ctrl-C stops it.");
+      cluster.serve(
+          new Worker(cluster, store, Agents.parsers(), sites, assay::report),
+          parallel,
+          context.cancelled());
+    }
+  }
+
+  private Sites.Site open(Ledger ledger, String name) throws IOException {
+    Session session = Session.of(assay.context(), ledger.store(), ledger.plan());
+    try {
+      List<Performer> paid = new OpenWork(ledger).allAgents();
+      var problems = new Problems();
+      check(new Readiness(session, ledger, problems), paid);
+      problems.stopOnError();
+      assay.report(
+          Stream.concat(
+                  Stream.of(Problem.note("working on run " + ledger.plan().run())),
+                  problems.all().stream())
+              .toList());
+      return new Ready(session, paid);
+    } catch (ProblemException e) {
+      session.close();
+      throw new ProblemException(
+          e.problems().stream()
+              .map(one -> one.saying("on the worker " + name + ": " + one.message()))
+              .toList());
+    } catch (IOException | RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  /**
+   * What the submitter agreed to counts for nothing here, though a plan may ask for more safety.
+   */
+  private void check(Readiness readiness, List<Performer> paid) throws IOException {
+    Plan plan = readiness.ledger().plan();
+    readiness.check(
+        paid,
+        plan.execution().sandbox() == Plan.SandboxMode.REQUIRE
+            ? Plan.SandboxMode.REQUIRE
+            : sandbox);
+    if (!new Consent(assay.approvals()).covers(readiness.access())) {
+      String level = Words.of(readiness.access());
+      readiness
+          .problems()
+          .error(
+              null,
+              "the cases ask for " + level + " access, to which it has not agreed",
+              "Start it with --allow-" + level + ".");
+    }
+    List<String> skills =
+        plan.cases().values().stream()
+            .flatMap(planned -> planned.testedSkills().stream())
+            .distinct()
+            .toList();
+    plan.conditions()
+        .forEach(
+            condition ->
+                readiness
+                    .session()
+                    .roster()
+                    .of(condition.performer())
+                    .warn(readiness.tasks(), skills, readiness.problems()));
+  }
+
+  private record Ready(Session session, List<Performer> paid) implements Sites.Site {
+    @Override
+    public Bench bench(BooleanSupplier cancelled) throws IOException {
+      return session.bench(cancelled);
+    }
+
+    @Override
+    public void check(Budget budget) {
+      var problems = new Problems();
+      if (budget.maxCost() != null) {
+        session.requirePrices(paid, "--max-cost", problems);
+      }
+      problems.stopOnError();
+    }
+
+    @Override
+    public void close() throws IOException {
+      session.close();
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.assay.authoring;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.assay.api.Assay;
+import dev.assay.api.RunRequest;
+import dev.assay.attempt.Call;
+import dev.assay.attempt.Outcome;
+import dev.assay.compare.Spend;
+import dev.assay.plan.JudgeOverrides;
+import dev.assay.render.Figures;
+import dev.assay.runner.CallFiles;
+import dev.assay.runner.Caller;
+import dev.assay.session.Session;
+import dev.assay.store.RunFolder;
+import dev.assay.store.Sealed;
+import dev.assay.store.Staging;
+import dev.assay.store.Store;
+import dev.assay.suite.Agent;
+import dev.assay.suite.AgentChoice;
+import dev.assay.suite.Performer;
+import dev.assay.suite.Suite;
+import dev.assay.value.Fingerprint;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import dev.assay.value.Stored;
+import java.io.IOException;
+import java.util.List;
+
+/** Chooses the model that writes drafts, asks it, and keeps every reply. */
+record Drafter(
+    Assay assay,
+    Suite suite,
+    RunRequest settings,
+    Session session,
+    Store store,
+    Allowance allowance) {
+  private static final int ASKS = 3;
+  private static final String DRAFT = "draft.json";
+
+  /** Turns a reply into what was asked for. */
+  interface Reading<T> {
+    T of(String reply) throws MalformedException;
+  }
+
+  /** The record of one request for a draft. */
+  @Stored("Asked")
+  record Asked(Performer author, Call call) {}
+
+  /** The agent under test if it is a general one, and otherwise the suite's judge. */
+  Performer author(JudgeOverrides named, Problems problems) throws IOException {
+    AgentChoice own = suite.settings().agent();
+    Agent agent =
+        settings.agents().isEmpty()
+                || (own.agent() != null && own.agent().kind().equals(settings.agents().getFirst()))
+            ? own.agent()
+            : Agent.named(settings.agents().getFirst()).orElse(null);
+    if (agent == null) {
+      agent = session.installedAgent(problems);
+    }
+    var subject =
+        new Performer(
+            agent, settings.models().isEmpty() ? own.model() : settings.models().getFirst());
+    Performer author =
+        named.settle(
+            subject.agent().general()
+                ? new AgentChoice(subject.agent(), subject.model())
+                : suite.settings().judge(),
+            subject,
+            session.models(),
+            problems);
+    if (author == null) {
+      throw new ProblemException(
+          "the " + subject.agent().kind() + " agent cannot write drafts",
+          "Name one that can, as in --author claude.");
+    }
+    session.roster().prepare(author, problems);
+    session.confine(settings.sandboxMode(), suite.sources(), problems);
+    if (settings.maxCost() != null) {
+      session.requirePrices(List.of(author), "--max-cost", problems);
+    }
+    problems.stopOnError();
+    problems.all().forEach(assay.listener()::problem);
+    return author;
+  }
+
+  /**
+   * Asks for a draft, and again if it is malformed. A good one from an earlier command is used for
+   * free.
+   */
+  <T> T ask(Performer author, String asked, Reading<T> reading) throws IOException {
+    // The user's own files are in it, and may hold any of their credentials.
+    String request = store.secrets().inOutput(true).mask(asked);
+    store.create();
+    RunFolder.Series series =
+        store.drafts(Fingerprint.of("draft", author, request, settings.fresh()));
+    for (int number : series.numbers().reversed()) {
+      try {
+        Sealed earlier = series.open(number);
+        if (earlier.read(DRAFT, Asked.class).call().outcome().equals(Outcome.Completed.NORMALLY)) {
+          T draft = reading.of(new String(earlier.bytes(CallFiles.ANSWER), UTF_8));
+          assay
+              .listener()
+              .message("This was drafted before, so it costs nothing; --fresh REASON asks again.");
+          return draft;
+        }
+      } catch (MalformedException | Sealed.DamagedException e) {
+        // It is kept, and of no use.
+      }
+    }
+    assay
+        .listener()
+        .message(
+            "Asking "
+                + author
+                + ": one call with about "
+                + Figures.tokens(request.length() / 4)
+                + " tokens of input, and two more if the reply is malformed.");
+    String fault = "";
+    for (int ask = 0; ask < ASKS; ask++) {
+      allowance.left();
+      // A token that the model makes up for a test case is no secret, so shapes are left alone.
+      Staging staging = series.restage(series.next(), session.bench().valuesKnownTo(author));
+      Caller.Called called =
+          session
+              .bench()
+              .ask(
+                  author,
+                  request
+                      + (fault.isEmpty()
+                          ? ""
+                          : "\nYour previous reply could not be used: "
+                              + fault
+                              + ". Reply again, in full.\n"),
+                  staging.files());
+      staging.commit(DRAFT, new Asked(author, called.call()));
+      allowance.charge(Spend.of(called.call()), 0);
+      if (!called.call().outcome().equals(Outcome.Completed.NORMALLY)) {
+        throw new ProblemException(
+            author + " gave no draft: " + called.call().outcome().describe(),
+            "Nothing was written. Run the command again to go on from here.");
+      }
+      try {
+        return reading.of(called.answer());
+      } catch (MalformedException e) {
+        fault = String.valueOf(e.getMessage());
+      }
+    }
+    throw new ProblemException(
+        author + " gave " + ASKS + " drafts that could not be used; in the last, " + fault,
+        "Nothing was written. The replies are in " + series.folder());
+  }
+}

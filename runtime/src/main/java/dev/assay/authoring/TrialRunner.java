@@ -1,0 +1,227 @@
+package dev.assay.authoring;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import dev.assay.agents.Agents;
+import dev.assay.api.Approvals;
+import dev.assay.api.Assay;
+import dev.assay.api.PlannedRun;
+import dev.assay.api.Question;
+import dev.assay.api.RunRequest;
+import dev.assay.api.Trial;
+import dev.assay.compare.Tally;
+import dev.assay.plan.Budget;
+import dev.assay.plan.Forecast;
+import dev.assay.plan.Plan;
+import dev.assay.report.ComparisonReport;
+import dev.assay.report.RunReport;
+import dev.assay.runs.Ledger;
+import dev.assay.store.Store;
+import dev.assay.suite.Access;
+import dev.assay.suite.Case;
+import dev.assay.suite.Condition;
+import dev.assay.suite.Gate;
+import dev.assay.suite.Suite;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.RunId;
+import dev.assay.value.Usd;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the runs of one authoring operation, under its one budget. The user is asked for each kind
+ * of access once, and told of each problem once.
+ */
+final class TrialRunner {
+  /** How many of the store's latest runs are searched for those of this suite. */
+  private static final int FARTHEST = 200;
+
+  private final Assay assay;
+  private final Suite suite;
+  private final RunRequest request;
+  private final Store store;
+  private final Allowance allowance;
+  private final List<RunId> runs = new ArrayList<>();
+  private final Map<Question.Kind, Boolean> answers = new EnumMap<>(Question.Kind.class);
+
+  /** What a run is for. */
+  enum Purpose {
+    /** Earlier attempts may be reused. */
+    EXPLORE,
+    /** Likewise, on cases that the guidance was made to fit. */
+    TUNE,
+    /** Fresh attempts, made once however often the operation is run. */
+    CONFIRM,
+    CONFIRM_ON_TUNED
+  }
+
+  /** A whole result, with the records behind it. */
+  record Finished(RunReport report, Ledger ledger) {
+    ComparisonReport comparison() {
+      return report.comparisons().getFirst();
+    }
+  }
+
+  TrialRunner(Assay assay, Suite suite, RunRequest request, Store store, Allowance allowance) {
+    this.assay = assay;
+    this.suite = suite;
+    this.request = request;
+    this.store = store;
+    this.allowance = allowance;
+  }
+
+  List<RunId> runs() {
+    return List.copyOf(runs);
+  }
+
+  /**
+   * Shows what a run will cost, and gives null if the user then declines. A result that is not
+   * whole is thrown.
+   */
+  @Nullable Finished run(List<Condition> conditions, List<Case> cases, Purpose purpose)
+      throws IOException {
+    boolean confirms = purpose == Purpose.CONFIRM || purpose == Purpose.CONFIRM_ON_TUNED;
+    var trial =
+        new Trial(
+            suiteOf(conditions, cases),
+            confirms,
+            purpose == Purpose.TUNE || purpose == Purpose.CONFIRM_ON_TUNED);
+    try (var asking = Assay.open(assay.settings(), assay.listener(), approvals())) {
+      PlannedRun plan = asking.plan(request, trial);
+      Forecast forecast = plan.forecast();
+      RunId begun = confirms ? sameFinalTest(forecast.plan()) : null;
+      if (begun != null) {
+        assay
+            .listener()
+            .message("The final test is made once, and this one was begun in run " + begun + ".");
+      } else {
+        assay.listener().planned(forecast);
+        boolean spends =
+            forecast.total(Forecast.Work::generate) + forecast.total(Forecast.Work::judge) > 0;
+        if (spends && !assay.approvals().confirm(Question.Kind.SPENDING, "Run it?", true)) {
+          return null;
+        }
+      }
+      return execute(plan, begun);
+    }
+  }
+
+  private Finished execute(PlannedRun plan, @Nullable RunId begun) throws IOException {
+    Tally before = begun == null ? new Tally(List.of()) : read(begun).result().all();
+    // A run's budget counts what it has spent already.
+    Budget left = allowance.left();
+    RunReport report =
+        plan.execute(
+            begun,
+            new Budget(
+                left.maxCost() == null
+                    ? null
+                    : left.maxCost().plus(requireNonNullElse(before.spent().cost(), new Usd(0))),
+                left.maxAttempts() == null ? null : left.maxAttempts() + before.made()));
+    allowance.charge(
+        report.spend().total().since(before.spent()),
+        report.spend().generation().calls() - before.made());
+    runs.add(requireNonNull(report.run()));
+    if (!report.problems().isEmpty()) {
+      throw new ProblemException(
+          Stream.concat(
+                  report.problems().stream()
+                      .map(error -> Problem.error(null, error.message(), null)),
+                  Stream.of(
+                      Problem.note(
+                          "your files are as they were; run the same command again to go on from"
+                              + " here")))
+              .toList());
+    }
+    return new Finished(report, read(runs.getLast()));
+  }
+
+  Ledger read(RunId id) throws IOException {
+    return Ledger.read(store, store.run(id), Agents.parsers(), null);
+  }
+
+  /** The suite's own gate is about a release, so only its margin applies here. */
+  private Suite suiteOf(List<Condition> conditions, List<Case> cases) {
+    Suite.Settings usual = suite.settings();
+    return new Suite(
+        suite.name(),
+        suite.file(),
+        suite.sources(),
+        suite.caseFiles(),
+        suite.guidance(),
+        suite.withSkills(),
+        suite.system(),
+        conditions,
+        new Suite.Settings(
+            usual.agent(),
+            usual.judge(),
+            requireNonNullElse(usual.repeats(), 3),
+            usual.parallel(),
+            usual.scoring(),
+            new Gate(Gate.Policy.BLOCK_HARM, usual.gate().margin(), null, null, false),
+            usual.reuseFor(),
+            usual.keyFiles()),
+        cases,
+        List.of());
+  }
+
+  /** The user's approvals, with their earlier answers on access. */
+  private Approvals approvals() {
+    Approvals given = assay.approvals();
+    Access access =
+        answers.getOrDefault(Question.Kind.SHELL_ACCESS, false) ? Access.SHELL : given.access();
+    return new Approvals(access, given.agreed(), given.canAsk() ? this::answer : null);
+  }
+
+  private boolean answer(Question question) {
+    Question.Kind kind = question.kind();
+    return kind == Question.Kind.SHELL_ACCESS || kind == Question.Kind.WRITE_ACCESS
+        ? answers.computeIfAbsent(kind, _ -> assay.approvals().ask(kind, question.text()))
+        : assay.approvals().ask(kind, question.text());
+  }
+
+  /** The earlier final test that had the same inputs and criteria, if there is one. */
+  private @Nullable RunId sameFinalTest(Plan plan) throws IOException {
+    Function<Plan, List<Object>> key =
+        one ->
+            List.of(
+                String.valueOf(one.execution().fresh()),
+                one.grading().criteria(),
+                String.valueOf(one.grading().judge()),
+                request.seed() == null ? 0L : one.execution().seed(),
+                one.slots().stream()
+                    .map(slot -> slot.id() + one.input(slot).digest())
+                    .collect(toSet()));
+    List<Object> wanted = key.apply(plan);
+    return earlierPlans().stream()
+        .filter(other -> other.kind().finalTest() && key.apply(other).equals(wanted))
+        .findFirst()
+        .map(Plan::run)
+        .orElse(null);
+  }
+
+  /** The suite's latest runs, newest first. */
+  List<Plan> earlierPlans() throws IOException {
+    var plans = new ArrayList<Plan>();
+    for (RunId id : store.runs().reversed().stream().limit(FARTHEST).toList()) {
+      try {
+        Optional.of(store.run(id).plan())
+            .filter(plan -> plan.origin().file().equals(suite.file()))
+            .ifPresent(plans::add);
+      } catch (ProblemException e) {
+        // `assay runs` names a run that cannot be read.
+      }
+    }
+    return plans;
+  }
+}

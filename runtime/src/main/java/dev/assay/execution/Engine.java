@@ -1,0 +1,283 @@
+package dev.assay.execution;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Outcome;
+import dev.assay.compare.Comparison;
+import dev.assay.compare.MissingTools;
+import dev.assay.compare.Projection;
+import dev.assay.compare.Recorded;
+import dev.assay.compare.RunResult;
+import dev.assay.compare.ScoredAttempt;
+import dev.assay.compare.SlotHistory;
+import dev.assay.compare.Spend;
+import dev.assay.compare.Tally;
+import dev.assay.judgment.Judgment;
+import dev.assay.judgment.Ruling;
+import dev.assay.plan.Plan;
+import dev.assay.plan.Slot;
+import dev.assay.runs.Ledger;
+import dev.assay.runs.OpenWork;
+import dev.assay.runs.Pool;
+import dev.assay.stats.Method;
+import dev.assay.suite.Performer;
+import dev.assay.value.NextStep;
+import dev.assay.value.Problem;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out whatever a plan still lacks. Running and resuming are the same thing. */
+public final class Engine {
+  private static final int RETRIES = 2;
+
+  /** After this many slots in a row are lost, going on would only spend more on the same fault. */
+  private static final int HOPELESS = 12;
+
+  private final Ledger ledger;
+  private final Plan plan;
+  private final OpenWork lacking;
+  private final Bench bench;
+  private final Purse purse;
+  private final Consumer<Event> listener;
+  private final Steps steps;
+  private final AtomicReference<@Nullable Problem> stop = new AtomicReference<>();
+  private final AtomicInteger lostSlots = new AtomicInteger();
+  private final AtomicInteger lostJudgments = new AtomicInteger();
+
+  public Engine(Ledger ledger, Bench bench, Steps steps, Purse purse, Consumer<Event> listener) {
+    this.purse = purse;
+    this.ledger = ledger;
+    this.bench = bench;
+    this.listener = listener;
+    this.steps = steps;
+    plan = ledger.plan();
+    lacking = new OpenWork(ledger);
+  }
+
+  /**
+   * Runs the first round, looks at it, and runs the rest.
+   *
+   * @param goOn decides, once the first round has shown what attempts take
+   * @return what stopped the run early, where the result does not show that by itself
+   */
+  public Optional<Problem> run(int parallel, Predicate<Projection> goOn) throws IOException {
+    List<Slot> open = lacking.unfinished();
+    listener.accept(
+        new Event.Began(
+            plan.slots().size(), plan.slots().size() - open.size(), ledger.result().all().spent()));
+    boolean byRound = plan.analysis().method() == Method.UNTIL_DECIDED;
+    Map<Integer, List<Slot>> batches =
+        open.stream()
+            .collect(
+                groupingBy(
+                    slot -> byRound ? slot.repeat() : Math.min(slot.repeat(), 2),
+                    TreeMap::new,
+                    toList()));
+    for (Map.Entry<Integer, List<Slot>> batch : batches.entrySet()) {
+      if (batch.getKey() > 1) {
+        RunResult result = ledger.result();
+        Tally pilot = result.all().where(attempt -> attempt.slot().repeat() == 1);
+        int toMake =
+            (int)
+                open.stream()
+                    .filter(slot -> slot.repeat() > 1 && lacking.needsAttempt(slot))
+                    .count();
+        if (halted()
+            || pilot.mostLackedInputs()
+            || MissingTools.of(plan, pilot).isPresent()
+            || (byRound && isOver(result, batch.getKey()))
+            || (batch.getKey() == 2
+                && batches.containsKey(1)
+                && toMake > 0
+                && !goOn.test(Projection.of(pilot, toMake, parallel)))) {
+          break;
+        }
+      }
+      Pool.run(batch.getValue(), parallel, this::halted, slot -> work(slot, true));
+    }
+    return Optional.ofNullable(stop.get()).or(purse::refusal);
+  }
+
+  /** Whether a run that goes on until it is decided has no use for this round. */
+  private boolean isOver(RunResult result, int round) {
+    result
+        .comparisons()
+        .forEach(
+            comparison -> {
+              if (comparison.conclusion() instanceof Comparison.Withheld(String reason)) {
+                stop.compareAndSet(
+                    null,
+                    Problem.error(
+                        null, "stopped, since more rounds could not decide it: " + reason, null));
+              }
+            });
+    return stopped() || result.stopping().filter(stopping -> round > stopping.rounds()).isPresent();
+  }
+
+  /** Judges the saved attempts that have open rubric items, and makes no new ones. */
+  public Optional<Problem> judge(int parallel) throws IOException {
+    List<Slot> open = lacking.unjudged();
+    listener.accept(new Event.Began(open.size(), 0, Spend.NOTHING));
+    Pool.run(
+        open,
+        parallel,
+        () -> stopped() || lostJudgments.get() >= HOPELESS,
+        slot -> work(slot, false));
+    return Optional.ofNullable(stop.get());
+  }
+
+  /** Runs the probes again on every saved attempt that they apply to. */
+  public void probe(int parallel) throws IOException {
+    List<Slot> slots = plan.slots().stream().filter(lacking::canBeProbed).toList();
+    listener.accept(new Event.Began(slots.size(), 0, Spend.NOTHING));
+    Pool.run(
+        slots,
+        parallel,
+        this::stopped,
+        slot -> {
+          listener.accept(new Event.Started(slot));
+          steps.probe(slot);
+          listener.accept(new Event.Finished(slot, ending(slot)));
+        });
+  }
+
+  private boolean stopped() {
+    return stop.get() != null || bench.cancelled().getAsBoolean();
+  }
+
+  /** Whether no further slot is taken up. */
+  private boolean halted() {
+    return stopped() || purse.refusal().isPresent();
+  }
+
+  private void work(Slot slot, boolean mayAttempt) throws IOException {
+    listener.accept(new Event.Started(slot));
+    if (mayAttempt && lacking.needsAttempt(slot)) {
+      attempt(slot);
+    }
+    if (mayAttempt && lacking.needsProbes(slot) && !bench.cancelled().getAsBoolean()) {
+      steps.probe(slot);
+    }
+    judge(slot);
+    listener.accept(new Event.Finished(slot, ending(slot)));
+  }
+
+  private void attempt(Slot slot) throws IOException {
+    // A slot that was lost before says nothing new, and must not keep a resume from the others.
+    boolean lostBefore =
+        ledger.last(slot).filter(last -> last.attempt().outcome().settles()).isPresent();
+    for (int retry = 0; purse.admit(true); retry++) {
+      Recorded recorded =
+          purse
+              .paying(() -> steps.attempt(slot), made -> List.of(made.attempt().call()))
+              .orElse(null);
+      if (recorded == null) {
+        return;
+      }
+      Outcome outcome = recorded.attempt().outcome();
+      stopIfFatal(outcome, plan.condition(slot.condition()).performer(), "");
+      // A try is cancelled in a run that goes on if the worker that had it was stopped.
+      boolean again = !outcome.usable() && retry < RETRIES && !stopped();
+      listener.accept(new Event.Tried(slot, recorded, again));
+      if (outcome.usable()) {
+        lostSlots.set(0);
+      } else if (!again
+          && !lostBefore
+          && outcome.settles()
+          && lostSlots.incrementAndGet() == HOPELESS) {
+        stop.compareAndSet(
+            null,
+            Problem.stop(
+                "stopped, since "
+                    + HOPELESS
+                    + " attempts in a row errored on every try: "
+                    + outcome.describe(),
+                resume("Once the cause is fixed, ")));
+      }
+      if (!again) {
+        return;
+      }
+    }
+  }
+
+  private void judge(Slot slot) throws IOException {
+    for (int retry = 0;
+        retry <= RETRIES
+            && lacking.needsJudgment(slot)
+            && !stopped()
+            && lostJudgments.get() < HOPELESS
+            && purse.admit(false);
+        retry++) {
+      Judgment judgment = purse.paying(() -> steps.judge(slot), Judgment::calls).orElse(null);
+      if (judgment == null) {
+        return;
+      }
+      judgment
+          .calls()
+          .forEach(
+              call -> stopIfFatal(call.outcome(), judgment.judge(), "the judge cannot work: "));
+      listener.accept(new Event.Judged(slot, judgment));
+      // The judge makes its own retries, unless the worker that had it was stopped or killed.
+      if (!judgment.calls().isEmpty() && judgment.calls().getLast().outcome().settles()) {
+        boolean ruled = judgment.rulings().stream().anyMatch(Ruling::settled);
+        lostJudgments.updateAndGet(lost -> ruled ? 0 : lost + 1);
+        return;
+      }
+    }
+  }
+
+  private void stopIfFatal(Outcome outcome, Performer performer, String prefix) {
+    if (outcome instanceof Outcome.Errored(Fault fault, String detail) && fault.endsRun()) {
+
+      stop.compareAndSet(
+          null,
+          switch (fault) {
+            case QUOTA ->
+                Problem.stop(
+                    "paused, since the "
+                        + (prefix.isEmpty() ? "" : "judge's ")
+                        + "quota is used up: "
+                        + detail,
+                    resume("Nothing is lost. When there is quota again, "));
+            case SETUP ->
+                Problem.error(
+                    null,
+                    prefix + detail,
+                    "Correct the model or the agent's settings, and run again.");
+            default ->
+                Problem.stop(
+                    prefix + detail,
+                    resume(
+                        bench.roster().of(performer).cure(fault).orElse("Fix that.") + " Then "));
+          });
+    }
+  }
+
+  private NextStep resume(String when) {
+    return NextStep.of(NextStep.Command.RESUME, plan.run()).between(when, " goes on from here.");
+  }
+
+  private Event.Ending ending(Slot slot) {
+    if (ledger.last(slot).filter(last -> last.attempt().outcome().settles()).isEmpty()) {
+      return Event.Ending.POSTPONED;
+    }
+    ScoredAttempt scored =
+        RunResult.scoreAlone(plan, ledger.grading(), new SlotHistory(slot, ledger.tries(slot)));
+    if (!scored.outcome().usable() || scored.score().lost()) {
+      return halted() && scored.outcome().usable() ? Event.Ending.POSTPONED : Event.Ending.ERRORED;
+    }
+    return Boolean.FALSE.equals(scored.score().passed())
+        ? Event.Ending.FAILED
+        : Event.Ending.PASSED;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.assay.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.compare.Progress;
+import dev.assay.compare.Spend;
+import dev.assay.plan.Slot;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Counts the events of a run. */
+public final class Gauge implements Consumer<Event> {
+  private final int parallel;
+  private final boolean onWorkers;
+  private final Map<Slot, Long> running = new HashMap<>();
+  private Spend spend = Spend.NOTHING;
+  private int total;
+  private int done;
+  private int timed;
+  private int failed;
+  private int errored;
+  private long busyNanos;
+
+  public Gauge(int parallel, boolean onWorkers) {
+    this.onWorkers = onWorkers;
+    this.parallel = parallel;
+  }
+
+  @Override
+  public synchronized void accept(Event event) {
+    switch (event) {
+      case Event.Began began -> {
+        total = began.total();
+        done = began.done();
+        spend = began.spent();
+      }
+      case Event.Started started -> running.put(started.slot(), System.nanoTime());
+      case Event.Tried tried -> spend = spend.plus(Spend.of(tried.recorded().attempt().call()));
+      case Event.Judged judged -> spend = spend.plus(Spend.of(judged.judgment().calls().stream()));
+      case Event.Finished finished -> finish(finished);
+    }
+  }
+
+  public synchronized Progress progress() {
+    long nanosLeft = timed == 0 ? 0 : busyNanos / timed * Math.ceilDiv(total - done, parallel);
+    return new Progress(
+        total,
+        done,
+        running.size(),
+        onWorkers,
+        failed,
+        errored,
+        spend,
+        Duration.ofNanos(nanosLeft));
+  }
+
+  private void finish(Event.Finished finished) {
+    long started = requireNonNull(running.remove(finished.slot()));
+    if (finished.ending() == Event.Ending.POSTPONED) {
+      return;
+    }
+    busyNanos += System.nanoTime() - started;
+    timed++;
+    done++;
+    failed += finished.ending() == Event.Ending.FAILED ? 1 : 0;
+    errored += finished.ending() == Event.Ending.ERRORED ? 1 : 0;
+  }
+}

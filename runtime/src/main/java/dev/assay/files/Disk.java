@@ -1,0 +1,179 @@
+package dev.assay.files;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.format.Records;
+import dev.assay.value.Digest;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** File operations that survive a crash. */
+public final class Disk {
+  private static final int SMALL = 2048;
+
+  private Disk() {}
+
+  /** Forces a file, or a folder's entries, to the disk. */
+  public static void sync(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+      channel.force(true);
+    } catch (AccessDeniedException e) {
+      // Windows cannot open a folder, and needs no such step.
+      if (!Files.isDirectory(path)) {
+        throw e;
+      }
+    }
+  }
+
+  /** Makes a file appear whole or not at all. Derived files need no sync. */
+  public static void publish(Path file, Record record, boolean sync) throws IOException {
+    publish(file, out -> Records.write(record, out), sync);
+  }
+
+  public static void publish(Path file, UserFiles.Content content, boolean sync)
+      throws IOException {
+    Path draft = file.resolveSibling("." + file.getFileName() + ".draft");
+    try (OutputStream out = Files.newOutputStream(draft)) {
+      content.writeTo(out);
+    }
+    if (sync) {
+      sync(draft);
+    }
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    if (sync) {
+      sync(parent(file));
+    }
+  }
+
+  /** Copies a file or a tree, and syncs it. */
+  public static void copy(Path source, Path target) throws IOException {
+    Files.copy(source, target);
+    if (Files.isDirectory(source, NOFOLLOW_LINKS)) {
+      for (String name : names(source)) {
+        copy(source.resolve(name), target.resolve(name));
+      }
+    }
+    sync(target);
+  }
+
+  /** The names in a folder, sorted; none if there is no such folder. */
+  public static List<String> names(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    var names = new ArrayList<String>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+      entries.forEach(entry -> names.add(String.valueOf(entry.getFileName())));
+    }
+    names.sort(null);
+    return names;
+  }
+
+  public static Path parent(Path path) {
+    return requireNonNull(path.toAbsolutePath().getParent());
+  }
+
+  /** A path within a folder, with forward slashes. */
+  public static String relative(Path folder, Path path) {
+    return folder.relativize(path).toString().replace(File.separatorChar, '/');
+  }
+
+  /** Hashes a file without holding it in memory. */
+  public static Digest digest(Path file) throws IOException {
+    return hash(file, false).digest;
+  }
+
+  /** A file's digest and size, and its content if that is small. */
+  public record Hashed(Digest digest, long size, @Nullable ByteBuffer content) {}
+
+  public static Hashed hash(Path file, boolean sync) throws IOException {
+    MessageDigest hasher = Digest.hasher();
+    long size = 0;
+    // Most files are tiny, and clearing a large buffer for each would cost more than reading it.
+    ByteBuffer buffer = ByteBuffer.allocate(SMALL);
+    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ)) {
+      while (channel.read(buffer) > 0) {
+        if (!buffer.hasRemaining()) {
+          size += buffer.position();
+          hasher.update(buffer.flip());
+          buffer = size == SMALL ? ByteBuffer.allocate(1 << 15) : buffer.clear();
+        }
+      }
+      if (sync) {
+        channel.force(true);
+      }
+    }
+    size += buffer.position();
+    hasher.update(buffer.array(), 0, buffer.position());
+    return new Hashed(Digest.of(hasher), size, size < SMALL ? buffer.flip() : null);
+  }
+
+  /** Writes a new file, and forces it to the disk. */
+  public static void write(Path file, byte[] bytes) throws IOException {
+    try (FileChannel channel =
+        FileChannel.open(
+            file,
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.TRUNCATE_EXISTING)) {
+      Channels.newOutputStream(channel).write(bytes);
+      channel.force(true);
+    }
+  }
+
+  /** Makes a folder that is usually there, for which the JDK would throw and catch an exception. */
+  public static Path ensure(Path folder) throws IOException {
+    return Files.isDirectory(folder) ? folder : Files.createDirectories(folder);
+  }
+
+  /** Removes a tree, read-only folders included, and follows no link. */
+  public static void remove(Path path) throws IOException {
+    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      open(path);
+      try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+        for (Path entry : entries) {
+          remove(entry);
+        }
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+
+  /** Gives the owner back the use of a folder that an agent locked. */
+  public static void open(Path folder) {
+    File file = folder.toFile();
+    if (!(file.canRead() && file.canWrite() && file.canExecute())) {
+      file.setReadable(true);
+      file.setWritable(true);
+      file.setExecutable(true);
+    }
+  }
+
+  /** What went wrong, since the JDK often gives only the path. */
+  public static String describe(IOException e) {
+    return e.getMessage()
+        + switch (e) {
+          case AccessDeniedException _ -> ": permission denied";
+          case NoSuchFileException _ -> ": no such file or folder";
+          case FileAlreadyExistsException _ -> ": something is already there";
+          default -> "";
+        };
+  }
+}

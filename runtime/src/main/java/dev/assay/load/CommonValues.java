@@ -1,0 +1,105 @@
+package dev.assay.load;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.check.Schemas;
+import dev.assay.suite.Vars;
+import dev.assay.value.Regex;
+import dev.assay.value.Words;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the values that checks share with scripts, examples and simulated tools. */
+final class CommonValues {
+  private CommonValues() {}
+
+  /** Text that is not empty, with variables filled in. */
+  static Optional<String> filled(Value value, Vars vars) {
+    Optional<String> text = value.words().map(vars::fill);
+    if (text.isPresent() && text.get().isEmpty()) {
+      value.error(
+          value.name() + " is empty once its variable is filled in, so it would match anything",
+          null);
+    }
+    return text;
+  }
+
+  static Optional<String> pattern(Value value, Vars vars) {
+    return filled(value, vars)
+        .filter(
+            pattern -> {
+              try {
+                Regex.compile(pattern, false);
+                return true;
+              } catch (PatternSyntaxException e) {
+                value.error(
+                    "invalid regular expression "
+                        + Words.quote(pattern)
+                        + ": "
+                        + e.getDescription(),
+                    "Put a backslash before any of ( ) [ ] { } * + ? . that is meant as text.");
+                return false;
+              }
+            });
+  }
+
+  static Optional<String> schema(Value value) {
+    Optional<Value> source =
+        value.isMapping()
+            ? Optional.of(value)
+            : value
+                .words()
+                .flatMap(
+                    _ ->
+                        value
+                            .with(
+                                new Node.Scalar(
+                                    ((Node.Scalar) value.node()).text(),
+                                    Node.Kind.TEXT,
+                                    value.position()),
+                                value.name())
+                            .existingFile())
+                .flatMap(value.documents()::open);
+    return source.map(
+        found -> {
+          JsonNode schema = found.node().toJson();
+          Schemas.fault(schema)
+              .ifPresent(
+                  fault ->
+                      found.error(
+                          "this is not a usable JSON Schema: " + fault,
+                          "A schema must stand alone; references to other files or addresses are"
+                              + " not followed."));
+          Schemas.misspellings(schema)
+              .forEach(
+                  (key, meant) ->
+                      found.error(
+                          "the schema has the unknown keyword "
+                              + Words.quote(key)
+                              + ", which would check nothing",
+                          "Did you mean \"" + meant + "\"?"));
+          return schema.toString();
+        });
+  }
+
+  /** Arguments to be matched, as JSON text. */
+  static @Nullable String arguments(Value value) {
+    if (value.present() && !value.isMapping()) {
+      value.error(
+          value.name() + " must be a mapping of arguments",
+          "For example: {id: T-1} or {id: {matches: '^T-'}}");
+    }
+    checkPatterns(value);
+    return value.isMapping() ? value.node().toJson().toString() : null;
+  }
+
+  private static void checkPatterns(Value value) {
+    if (value.keys().keySet().equals(Set.of("matches"))) {
+      pattern(value.get("matches"), new Vars(Map.of()));
+    }
+    (value.isList() ? value.items().stream() : value.keys().keySet().stream().map(value::get))
+        .forEach(CommonValues::checkPatterns);
+  }
+}

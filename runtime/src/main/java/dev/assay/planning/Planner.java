@@ -1,0 +1,238 @@
+package dev.assay.planning;
+
+import dev.assay.check.ReadOnlyCheck;
+import dev.assay.files.Disk;
+import dev.assay.plan.Experiment;
+import dev.assay.plan.Grading;
+import dev.assay.plan.Plan;
+import dev.assay.plan.PlannedCase;
+import dev.assay.plan.PlannedCondition;
+import dev.assay.plan.RunKind;
+import dev.assay.plan.Slot;
+import dev.assay.plan.Treatment;
+import dev.assay.runner.Roster;
+import dev.assay.runner.Runner;
+import dev.assay.secret.Secrets;
+import dev.assay.store.Store;
+import dev.assay.store.StoredCriteria;
+import dev.assay.suite.Access;
+import dev.assay.suite.Case;
+import dev.assay.suite.Criteria;
+import dev.assay.suite.Fixture;
+import dev.assay.suite.Performer;
+import dev.assay.suite.Skill;
+import dev.assay.suite.Suite;
+import dev.assay.suite.Task;
+import dev.assay.value.Digest;
+import dev.assay.value.FileTree;
+import dev.assay.value.Fingerprint;
+import dev.assay.value.Problem;
+import dev.assay.value.Problems;
+import dev.assay.value.RunId;
+import dev.assay.value.Utf8;
+import dev.assay.value.Words;
+import dev.assay.workspace.Preparations;
+import dev.assay.workspace.Snapshots;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Snapshots an experiment's inputs, so that later edits to the user's files cannot touch the run.
+ */
+public final class Planner {
+
+  private final Experiment experiment;
+  private final Store store;
+  private final Secrets secrets;
+  private final Roster roster;
+  private final Problems problems;
+  private final Snapshots snapshots;
+  private final Preparations preparations;
+  private final Treatments treatments;
+  private final TaskDefaults defaults;
+  private final Function<String, List<String>> addresses;
+
+  /** Takes a function that gives the values which a text reads from the environment. */
+  public Planner(
+      Experiment experiment,
+      Preparations preparations,
+      Roster roster,
+      Function<String, List<String>> addresses,
+      Problems problems) {
+    this.addresses = addresses;
+    this.experiment = experiment;
+    this.preparations = preparations;
+    this.roster = roster;
+    this.problems = problems;
+    store = preparations.store();
+    secrets = store.secrets().inInput();
+    snapshots = preparations.snapshots();
+    treatments = new Treatments(store.blobs(), snapshots, experiment.suite().system());
+    defaults = new TaskDefaults(experiment, roster, problems);
+  }
+
+  /** Makes the plan without saving it. What is wrong with the inputs is added to the problems. */
+  public Plan plan(
+      RunId id, Instant now, RunKind kind, Plan.Origin origin, Plan.Execution execution)
+      throws IOException {
+    var cases = new LinkedHashMap<String, PlannedCase>();
+    var written = new TreeMap<String, Criteria>();
+    for (Case evalCase : experiment.cases()) {
+      cases.put(evalCase.id(), plan(evalCase));
+      written.put(
+          evalCase.id(), ReadOnlyCheck.addedTo(evalCase.criteria(), evalCase.task().access()));
+    }
+    Map<String, Criteria> criteria = new StoredCriteria(store).of(written);
+    store.blobs().putFilesOf(criteria.values());
+    Performer judge =
+        experiment.judged() && experiment.judge() != null ? secrets.mask(experiment.judge()) : null;
+    Suite suite = experiment.suite();
+    var conditions = new ArrayList<PlannedCondition>();
+    for (Experiment.Arm arm : experiment.arms()) {
+      PlannedCondition planned = arm.planned();
+      conditions.add(
+          new PlannedCondition(
+              planned.name(),
+              planned.baseline(),
+              planned.role(),
+              secrets.mask(planned.performer()),
+              snapshots.digestOf(
+                  Disk.parent(Path.of(suite.file())), planned.performer().agent().inputs()),
+              site(planned.performer())));
+    }
+    return new Plan(
+        id,
+        now,
+        kind,
+        origin,
+        execution,
+        new Plan.Analysis(
+            suite.settings().scoring(),
+            suite.settings().gate(),
+            Plan.Analysis.ALPHA,
+            experiment.method(),
+            experiment.tuned()),
+        conditions,
+        cases,
+        new Grading(
+            1, now, "run", judge, experiment.judgeDeclined(), Grading.judgeOf(suite), criteria),
+        Slot.rounds(
+            List.copyOf(cases.keySet()),
+            conditions.stream().map(PlannedCondition::name).toList(),
+            execution.repeats(),
+            execution.seed()),
+        problems.all().stream()
+            .map(Problem::toString)
+            .map(store.secrets().inOutput(true)::mask)
+            .toList(),
+        store.secrets().withheld());
+  }
+
+  /**
+   * The same suite can reach another server or model through the environment, and a value that
+   * looks like a credential may be a setting. None of these is stored.
+   */
+  private @Nullable Digest site(Performer performer) throws IOException {
+    // All of the suite's cases count, so that selecting some changes nothing.
+    List<String> ofCases =
+        experiment.suite().cases().stream()
+            .flatMap(evalCase -> evalCase.task().env().values().stream())
+            .distinct()
+            .sorted()
+            .flatMap(value -> addresses.apply(value).stream())
+            .toList();
+    List<String> values =
+        Stream.of(
+                roster.of(performer).surroundings(),
+                addresses.apply(performer.agent().toString()),
+                store.secrets().literals(),
+                ofCases)
+            .flatMap(List::stream)
+            .toList();
+    return values.isEmpty() ? null : Fingerprint.of("site", store.salt(), values);
+  }
+
+  private PlannedCase plan(Case evalCase) throws IOException {
+    if (store.secrets().inOutput(true).showsIn(evalCase.id(), evalCase.task().text())) {
+      problems.error(
+          evalCase.position(),
+          "this case's id would show part of a secret that is in its task",
+          "Give the case an `id` of its own.");
+    }
+    Digest fixture = preparations.prepare(evalCase.fixture());
+    new Misnomers(evalCase, store.blobs().tree(fixture), problems)
+        .check(Disk.parent(Path.of(experiment.suite().file())));
+    Task task = defaults.task(evalCase, withContext(evalCase, fixture));
+    List<Skill> companions = defaults.companions(evalCase);
+    var given = new TreeMap<String, Treatment>();
+    for (Experiment.Arm arm : experiment.arms()) {
+      Runner runner = roster.of(arm.planned().performer());
+      Treatment treatment = treatments.of(arm, evalCase, companions, runner);
+      given.put(arm.condition().name(), secrets.mask(treatment));
+      if (runner.longestInput() < Integer.MAX_VALUE
+          && task.text().length()
+                  + (treatment.preamble() == null
+                      ? 0
+                      : store.blobs().text(treatment.preamble()).length())
+              > runner.longestInput()) {
+        problems.error(
+            evalCase.position(),
+            "under "
+                + arm.condition().name()
+                + ", this case's input is longer than the "
+                + runner.longestInput()
+                + " characters that "
+                + arm.planned().performer().agent().kind()
+                + " takes",
+            "Put the long part in a fixture file.");
+      }
+    }
+    // An agent that may not read the workspace gets an empty one, and then no tool can leak it.
+    Digest laid =
+        fixture != null && task.access() == Access.NONE
+            ? store.blobs().put(FileTree.EMPTY)
+            : fixture;
+    return new PlannedCase(
+        evalCase.id(),
+        secrets.mask(evalCase.label()),
+        secrets.mask(task),
+        evalCase.task().wording(),
+        laid,
+        given,
+        !evalCase.permissions().stated());
+  }
+
+  private String withContext(Case evalCase, @Nullable Digest fixture) throws IOException {
+    String text = evalCase.task().text();
+    for (Fixture.Quoted quoted : evalCase.fixture().context()) {
+      Optional<String> content =
+          store.blobs().tree(fixture).entries().get(quoted.path()) instanceof FileTree.Regular file
+              ? Utf8.decode(store.blobs().read(file.digest()))
+              : Optional.empty();
+      if (store.blobs().tree(fixture).entries().get(quoted.path()) instanceof FileTree.Regular file
+          && store.secrets().withheld().keyFiles().containsKey(file.digest().hex())) {
+        problems.error(
+            quoted.position(),
+            Words.quote(quoted.path()) + " may hold real keys, and a task is shown in reports",
+            "Take it out of `context`; the agent can read the file.");
+      } else if (content.isEmpty()) {
+        problems.error(
+            quoted.position(),
+            Words.quote(quoted.path()) + " is not a UTF-8 text file of the fixture",
+            "Only text can be quoted in a task.");
+      }
+      text = Words.endingLine(text) + "\n" + Treatments.quoted(quoted.path(), content.orElse(""));
+    }
+    return text;
+  }
+}

@@ -1,0 +1,157 @@
+package dev.assay.render;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.assay.compare.Shortfall;
+import dev.assay.report.AttemptReport;
+import dev.assay.report.ConditionReport;
+import dev.assay.report.GateReport;
+import dev.assay.report.ItemReport;
+import dev.assay.report.RunReport;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs as JUnit XML: a suite for the gate, and one for each condition with a test for each attempt.
+ */
+record Junit(List<RunReport> runs, boolean redact) implements Document {
+  /** Its kind is failure, error or skipped, or null for a pass. */
+  private record Result(
+      String name, @Nullable Long millis, @Nullable String kind, String message) {}
+
+  private record Test(String caseId, int repeat) {
+    String name() {
+      return caseId + " #" + repeat;
+    }
+  }
+
+  @Override
+  public void writeTo(Writer out) throws IOException {
+    try {
+      XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out);
+      xml.writeStartDocument("UTF-8", "1.0");
+      xml.writeCharacters("\n");
+      xml.writeStartElement("testsuites");
+      for (RunReport report : runs) {
+        String prefix = report.suite() + (runs.size() > 1 ? " " + report.run() : "") + ".";
+        suite(xml, prefix + "gate", List.of(gate(report)));
+        for (ConditionReport condition : report.conditions()) {
+          suite(xml, prefix + condition.name(), attempts(report, condition.name()));
+        }
+      }
+      xml.writeCharacters("\n");
+      xml.writeEndDocument();
+      xml.flush();
+      out.write("\n");
+    } catch (XMLStreamException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private Result gate(RunReport report) {
+    GateReport gate = report.gate();
+    String kind =
+        !report.errors().isEmpty()
+            ? "error"
+            : gate.blocked() == null ? "skipped" : gate.blocked() ? "failure" : null;
+    String reasons =
+        Stream.concat(gate.reasons().stream(), report.errors().stream().map(Shortfall::message))
+            .map(reason -> "\n" + reason)
+            .collect(joining());
+    return new Result(
+        Words.of(gate.policy()),
+        null,
+        kind,
+        new Headline(report).brief() + (redact ? "" : reasons));
+  }
+
+  /** A condition's attempts, made or not, by case and repeat. */
+  private List<Result> attempts(RunReport report, String condition) {
+    var results =
+        new TreeMap<Test, Result>(
+            Comparator.comparing(Test::caseId).thenComparingInt(Test::repeat));
+    report.attempts().stream()
+        .filter(one -> one.condition().equals(condition))
+        .forEach(
+            one -> {
+              var test = new Test(one.caseId(), one.repeat());
+              results.put(test, attempt(test, one));
+            });
+    report.unrun().stream()
+        .filter(one -> one.condition().equals(condition))
+        .map(one -> new Test(one.caseId(), one.repeat()))
+        .forEach(test -> results.put(test, new Result(test.name(), null, "skipped", "unrun")));
+    return List.copyOf(results.values());
+  }
+
+  private Result attempt(Test test, AttemptReport attempt) {
+    String kind =
+        switch (attempt.standing()) {
+          case PASSED -> null;
+          case FAILED -> "failure";
+          case NO_SCORE -> "error";
+          case NOT_FULLY_GRADED -> "skipped";
+        };
+    String message =
+        redact
+            ? attempt
+                .items()
+                .filter(ItemReport::unmet)
+                .map(item -> item.id() + " is not met")
+                .collect(joining("\n"))
+            : String.join("\n", attempt.reasons());
+    return new Result(
+        test.name(),
+        attempt.last().durationMs(),
+        kind,
+        !message.isEmpty()
+            ? message
+            : "skipped".equals(kind) ? "not fully graded" : Words.of(attempt.last().outcome()));
+  }
+
+  private static void suite(XMLStreamWriter xml, String name, List<Result> results)
+      throws XMLStreamException {
+    xml.writeCharacters("\n  ");
+    xml.writeStartElement("testsuite");
+    xml.writeAttribute("name", safe(name));
+    xml.writeAttribute("tests", Integer.toString(results.size()));
+    for (String kind : List.of("failure", "error", "skipped")) {
+      xml.writeAttribute(
+          kind.equals("skipped") ? kind : kind + "s",
+          Long.toString(results.stream().filter(result -> kind.equals(result.kind)).count()));
+    }
+    for (Result result : results) {
+      xml.writeCharacters("\n    ");
+      xml.writeStartElement("testcase");
+      xml.writeAttribute("classname", safe(name));
+      xml.writeAttribute("name", safe(result.name));
+      if (result.millis != null) {
+        xml.writeAttribute("time", BigDecimal.valueOf(result.millis, 3).toPlainString());
+      }
+      if (result.kind != null) {
+        xml.writeStartElement(result.kind);
+        xml.writeAttribute("message", safe(Words.excerpt(result.message, 200)));
+        xml.writeCharacters(safe(result.message));
+        xml.writeEndElement();
+      }
+      xml.writeEndElement();
+    }
+    xml.writeCharacters("\n  ");
+    xml.writeEndElement();
+  }
+
+  /** XML has no way to write these, not even as references. */
+  private static String safe(String text) {
+    return Printable.text(text).replaceAll("[\\x{D800}-\\x{DFFF}\\x{FFFE}\\x{FFFF}]", "?");
+  }
+}

@@ -1,0 +1,172 @@
+package dev.assay.render;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.assay.plan.Slot;
+import dev.assay.report.AttemptReport;
+import dev.assay.report.CaseReport;
+import dev.assay.report.ConditionReport;
+import dev.assay.report.RunReport;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A summary that fits a pull request's comment. */
+record Markdown(List<Exhibit> runs, boolean redact) implements Document {
+  /** GitHub takes 65,536 characters in a comment. */
+  private static final int ROOM = 60_000;
+
+  private static final int MOST_ROWS = 50;
+
+  @Override
+  public void writeTo(Writer out) throws IOException {
+    out.write(text());
+  }
+
+  String text() {
+    return runs.stream().map(this::run).collect(joining("\n"));
+  }
+
+  private String run(Exhibit exhibit) {
+    RunReport report = exhibit.report();
+    var summary = new Summary(report);
+    var text = new StringBuilder("## Assay: " + escape(report.suite()) + "\n\n");
+    for (Headline.Line line : new Headline(report).lines()) {
+      String words = escape(line.text(Style.PLAIN));
+      text.append(line.verdict() ? "**" + words + "**" : words).append("\n\n");
+    }
+    summary.gate(Style.PLAIN).ifPresent(gate -> text.append(escape("Gate " + gate)).append("\n\n"));
+    report
+        .errors()
+        .forEach(
+            error ->
+                text.append("- **Incomplete:** ")
+                    .append(escape(redact ? error.summary() : error.message()))
+                    .append("\n\n"));
+    Set<String> worse = report.worse().stream().map(RunReport.Worse::id).collect(toSet());
+    if (!report.attempts().isEmpty()) {
+      text.append(table(summary.conditions().rows())).append(cases(report, worse));
+    }
+    text.append(escape(summary.spent().strip() + " Run " + report.run() + ".").strip())
+        .append("\n");
+    List<AttemptReport> failures = redact ? List.of() : failures(report, worse);
+    int shown = 0;
+    for (; shown < Math.min(10, failures.size()); shown++) {
+      String detail = failure(exhibit, failures.get(shown));
+      if (text.length() + detail.length() > ROOM / runs.size()) {
+        break;
+      }
+      text.append(detail);
+    }
+    return text
+        + (shown < failures.size()
+            ? "\nThe HTML report has " + (failures.size() - shown) + " more.\n"
+            : "");
+  }
+
+  /** The candidates' failures, first those of the cases that got worse. */
+  private static List<AttemptReport> failures(RunReport report, Set<String> worse) {
+    return report.attempts().stream()
+        .filter(
+            attempt ->
+                attempt.standing() == AttemptReport.Standing.FAILED
+                    || attempt.standing() == AttemptReport.Standing.NO_SCORE)
+        .filter(
+            attempt ->
+                report.comparisons().isEmpty()
+                    || report.condition(attempt.condition()).baseline() != null)
+        .sorted(Comparator.comparing(attempt -> !worse.contains(attempt.caseId())))
+        .toList();
+  }
+
+  private static String cases(RunReport report, Set<String> worse) {
+    var rows = new ArrayList<List<String>>();
+    rows.add(row("case", report.conditions().stream().map(ConditionReport::name), ""));
+    report.cases().stream()
+        .sorted(Comparator.comparing(one -> !worse.contains(one.id())))
+        .limit(MOST_ROWS)
+        .forEach(
+            one ->
+                rows.add(
+                    row(
+                        Words.excerpt(one.id(), 60),
+                        one.results().stream().map(Markdown::cell),
+                        worse.contains(one.id()) ? "scored lower" : "")));
+    int hidden = report.cases().size() - MOST_ROWS;
+    return table(rows) + (hidden > 0 ? "… and " + hidden + " more cases.\n\n" : "");
+  }
+
+  private static String cell(CaseReport.Result result) {
+    return result.scored() == 0
+        ? Figures.NONE
+        : Figures.percent(result.score())
+            + ", "
+            + result.passed()
+            + "/"
+            + result.attempts()
+            + " passed";
+  }
+
+  private static List<String> row(String first, Stream<String> middle, String last) {
+    return Stream.of(Stream.of(first), middle, Stream.of(last)).flatMap(cells -> cells).toList();
+  }
+
+  private static String failure(Exhibit exhibit, AttemptReport attempt) {
+    return "\n<details><summary><code>"
+        + new Slot(attempt.caseId(), attempt.condition(), attempt.repeat(), null).id()
+        + "</code></summary>\n\n"
+        + attempt.reasons().stream()
+            .limit(10)
+            .map(reason -> "- " + escape(Words.excerpt(reason, 400)) + "\n")
+            .collect(joining())
+        + exhibit.answerOf(attempt).map(answer -> "\n" + fenced(answer)).orElse("")
+        + "\n</details>\n";
+  }
+
+  /** The fence is longer than any run of backticks within it. */
+  private static String fenced(String answer) {
+    String text = Printable.text(answer.length() > 3000 ? Words.head(answer, 3000) + "…" : answer);
+    String fence =
+        "`"
+            .repeat(
+                Math.max(
+                    3,
+                    1
+                        + Pattern.compile("`+")
+                            .matcher(text)
+                            .results()
+                            .mapToInt(run -> run.group().length())
+                            .max()
+                            .orElse(0)));
+    return fence + "text\n" + text + "\n" + fence + "\n";
+  }
+
+  private static String table(List<List<String>> rows) {
+    List<String> lines =
+        rows.stream()
+            .map(row -> row.stream().map(Markdown::escape).collect(joining(" | ", "| ", " |\n")))
+            .toList();
+    return lines.getFirst()
+        + "| --- ".repeat(rows.getFirst().size())
+        + "|\n"
+        + String.join("", lines.subList(1, lines.size()))
+        + "\n";
+  }
+
+  /** The joiner keeps GitHub from making a mention or a link of the text. */
+  private static String escape(String text) {
+    return Printable.line(text)
+        .replaceAll("[\\\\`*_\\[\\]|~$#!]|^[-+=]|(?<=^\\d{1,9})[.)]", "\\\\$0")
+        .replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .replaceAll("@|:(?=//)|www(?=\\.)", "$0&#8288;");
+  }
+}

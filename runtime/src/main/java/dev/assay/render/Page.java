@@ -1,0 +1,95 @@
+package dev.assay.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.value.Digest;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * One HTML file that needs nothing else. The data is JSON, which the page's script puts into text
+ * nodes only, and its policy lets no other script run and nothing load.
+ */
+public record Page(List<Exhibit> runs, Mode mode) implements Document {
+  /** Attempts are rendered on every core, but few are held at once. */
+  private static final int BATCH = 64;
+
+  /** What the page holds, and whether it takes reviews. */
+  public enum Mode {
+    PLAIN,
+    REDACTED,
+    REVIEW
+  }
+
+  @Override
+  public void writeTo(Writer out) throws IOException {
+    String script =
+        Stream.of("dom", "overview", "attempt", "details", "grid", "main")
+            .map(name -> resource(name + ".js"))
+            .collect(joining("\n"));
+    out.write(
+        """
+        <!doctype html>
+        <html lang="en">
+        <meta charset="utf-8">
+        <meta name="viewport" content="width=device-width, initial-scale=1">
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-%s'; connect-src %s; base-uri 'none'; form-action 'none'">
+        <link rel="icon" href="data:,">
+        <title>Assay</title>
+        <style>
+        %s</style>
+        <noscript>This report needs JavaScript. <code>assay report --format markdown</code> does not.</noscript>
+        <main id="page"></main>
+        """
+            .formatted(
+                Base64.getEncoder().encodeToString(Digest.hasher().digest(script.getBytes(UTF_8))),
+                mode == Mode.REVIEW ? "'self'" : "'none'",
+                resource("report.css")));
+    for (Exhibit exhibit : runs) {
+      var data = new PageData(exhibit, mode == Mode.REDACTED);
+      out.write(
+          "<script type=\"application/json\" class=\"run\">{\"review\":"
+              + (mode == Mode.REVIEW)
+              + ",\"about\":"
+              + inert(data.about())
+              + ",\"attempts\":[");
+      String separator = "\n";
+      int attempts = exhibit.report().attempts().size();
+      for (int from = 0; from < attempts; from += BATCH) {
+        for (String attempt :
+            IntStream.range(from, Math.min(from + BATCH, attempts))
+                .parallel()
+                .mapToObj(index -> inert(data.attempt(index)))
+                .toList()) {
+          out.write(separator + attempt);
+          separator = ",\n";
+        }
+      }
+      out.write("]}</script>\n");
+    }
+    out.write("<script type=\"module\">" + script + "</script>\n</html>\n");
+  }
+
+  /** With no angle bracket in it, no text can end its element. */
+  private static String inert(JsonNode json) {
+    return json.toString().replace("<", "\\u003c");
+  }
+
+  private static String resource(String name) {
+    try (InputStream in = requireNonNull(Page.class.getResourceAsStream("/report/" + name), name)) {
+      // A browser hashes a script with its line ends made uniform.
+      return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

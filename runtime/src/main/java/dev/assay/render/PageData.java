@@ -1,0 +1,292 @@
+package dev.assay.render;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.attempt.Change;
+import dev.assay.attempt.Evidence;
+import dev.assay.attempt.Step;
+import dev.assay.attempt.Transcript;
+import dev.assay.compare.RunResult;
+import dev.assay.compare.ScoredAttempt;
+import dev.assay.format.Records;
+import dev.assay.judgment.Dossier;
+import dev.assay.plan.Plan;
+import dev.assay.plan.Treatment;
+import dev.assay.report.RunReport;
+import dev.assay.value.Json;
+import dev.assay.value.Words;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON result, with what a page needs besides. Long texts are cut, and say so. */
+final class PageData {
+  private static final int LONGEST_TEXT = 100_000;
+  private static final int LONGEST_RESULT = 2_000;
+  private static final int MOST_FILES = 100;
+  private static final long LARGEST_IMAGE = 2 << 20;
+
+  private final Exhibit exhibit;
+  private final RunResult result;
+  private final boolean redact;
+
+  /** What is left for answers, steps, files and images. A browser cannot hold every run whole. */
+  private final AtomicLong room = new AtomicLong(100L << 20);
+
+  PageData(Exhibit exhibit, boolean redact) {
+    this.exhibit = exhibit;
+    this.redact = redact;
+    result = exhibit.result();
+  }
+
+  ObjectNode about() {
+    RunReport report = exhibit.report();
+    var summary = (ObjectNode) Records.tree(report.withoutAttempts());
+    // The grid works the cases out from the attempts, and the page may be sent to other people.
+    summary.remove(List.of("page", "problems"));
+    summary.findParents("byTag").forEach(breakdown -> ((ObjectNode) breakdown).remove("cases"));
+    var shown = new Summary(report);
+    ObjectNode json =
+        Json.object()
+            .put("design", Headline.design(report.design()))
+            .put("gate", shown.gate(Style.PLAIN).orElse(""))
+            .put("spent", shown.spent().strip())
+            .put("cost", Figures.cost(report.spend().total()))
+            .set("result", redact ? Redaction.of(summary) : summary);
+    JsonLists.add(
+        json,
+        "headline",
+        new Headline(report)
+            .lines().stream()
+                .map(
+                    line ->
+                        Json.object()
+                            .put("text", line.text(Style.PLAIN))
+                            .put("verdict", line.verdict())));
+    JsonLists.add(
+        json,
+        "cases",
+        result.plan().cases().values().stream()
+            .map(
+                planned ->
+                    Json.object()
+                        .put("id", planned.id())
+                        .put("task", redact ? null : cut(planned.task().text(), LONGEST_TEXT))
+                        .set("tags", Records.tree(planned.label().tags()))));
+    json.set("worse", Records.tree(report.worse()));
+    json.set("history", new Trend("", exhibit.history(), true).json().get("runs"));
+    json.findParents("all").forEach(condition -> ((ObjectNode) condition).remove("cases"));
+    JsonLists.add(
+        json,
+        "iterations",
+        exhibit.iterations().stream()
+            .map(one -> Json.object().put("run", one.run().text()).put("result", one.result())));
+    JsonLists.add(json, "guidance", redact ? Stream.empty() : guidance());
+    JsonLists.add(
+        json,
+        "explanations",
+        redact
+            ? Stream.empty()
+            : exhibit.archive().explanations().stream()
+                .map(one -> (ObjectNode) Records.tree(RunReport.Difference.of(one))));
+    return json;
+  }
+
+  /** Takes the attempt's place in the report. */
+  ObjectNode attempt(int index) {
+    ScoredAttempt attempt = result.all().attempts().get(index);
+    var json = (ObjectNode) Records.tree(exhibit.report().attempts().get(index));
+    json.remove(
+        List.of("path", "turns", "refusedCalls", "reused", "sandbox", "standing", "empty", "run"));
+    Stream.of("checks", "rubric")
+        .flatMap(key -> json.path(key).valueStream())
+        .forEach(item -> ((ObjectNode) item).remove("why"));
+    if (redact) {
+      Redaction.of(json).remove(List.of("stopped", "redacted"));
+    } else {
+      json.put("slot", attempt.slot().id())
+          .set(
+              "provenance",
+              Records.tree(
+                  Details.provenance(attempt).rows().stream()
+                      .filter(row -> !List.of("folder", "probes").contains(row.getFirst()))
+                      .toList()));
+      JsonLists.texts(
+          json,
+          "grades",
+          exhibit.archive().earlierGrades(attempt).stream().map(Details::grade).toList());
+      if (room.get() > 0) {
+        exhibit.archive().evidence(attempt).ifPresent(evidence -> work(json, attempt, evidence));
+      }
+    }
+    return sparse(json);
+  }
+
+  private void work(ObjectNode json, ScoredAttempt attempt, Evidence evidence) {
+    Transcript transcript = evidence.transcript();
+    String workspace = attempt.attempt().provenance().workspace() + "/";
+    json.put("answer", cut(transcript.answer(), LONGEST_TEXT));
+    List<Step> steps = transcript.steps();
+    JsonLists.add(
+        json,
+        "steps",
+        steps.stream()
+            .limit(
+                !steps.isEmpty() && steps.getLast().equals(new Step.Message(transcript.answer()))
+                    ? steps.size() - 1
+                    : steps.size())
+            .map(
+                step ->
+                    switch (step) {
+                      case Step.Message(String text) ->
+                          Json.object().put("who", "agent").put("text", cut(text, LONGEST_TEXT));
+                      case Step.UserMessage(String text) ->
+                          Json.object().put("who", "user").put("text", cut(text, LONGEST_TEXT));
+                      case Step.ToolCall call ->
+                          Json.object()
+                              .put("tool", call.name())
+                              .put(
+                                  "target",
+                                  Words.excerpt(call.target().replace(workspace, ""), 120))
+                              .put("status", Words.of(call.status()))
+                              .put(
+                                  "text",
+                                  cut(Dossier.arguments(call.arguments()), 5 * LONGEST_RESULT))
+                              .put("result", cut(call.result(), LONGEST_RESULT));
+                    }));
+    List<Change> changes = attempt.attempt().changes();
+    JsonLists.add(
+        json,
+        "files",
+        changes.stream()
+            .limit(MOST_FILES)
+            .map(
+                change ->
+                    Json.object()
+                        .put("path", change.path())
+                        .put("verb", change.verb())
+                        .put("diff", diff(change, evidence))));
+    if (changes.size() > MOST_FILES) {
+      json.put("moreFiles", changes.size() - MOST_FILES);
+    }
+    JsonLists.add(
+        json,
+        "images",
+        exhibit.archive().images(attempt, LARGEST_IMAGE).entrySet().stream()
+            .limit(10)
+            .map(
+                image -> {
+                  String type =
+                      image
+                          .getKey()
+                          .toLowerCase(Locale.ROOT)
+                          .replaceFirst("(?s).*\\.", "")
+                          .replace("jpg", "jpeg")
+                          .replace("svg", "svg+xml");
+                  return Json.object()
+                      .put("name", image.getKey())
+                      .put(
+                          "data",
+                          cut(
+                              "data:image/"
+                                  + type
+                                  + ";base64,"
+                                  + Base64.getEncoder().encodeToString(image.getValue()),
+                              Integer.MAX_VALUE));
+                }));
+  }
+
+  private @Nullable String diff(Change change, Evidence evidence) {
+    String before =
+        change.before() == null
+            ? ""
+            : evidence.original(change.path()) instanceof Evidence.Text(String text) ? text : null;
+    String after =
+        change.after() == null
+            ? ""
+            : evidence.file(change.path()) instanceof Evidence.Text(String text) ? text : null;
+    return before == null || after == null ? null : cut(Diffs.between(before, after), LONGEST_TEXT);
+  }
+
+  /**
+   * Each candidate's guidance against its baseline's, and against its own in the suite's last run.
+   */
+  private Stream<ObjectNode> guidance() {
+    Plan plan = result.plan();
+    var changes = new LinkedHashMap<List<Treatment>, String>();
+    Map<String, Treatment> first = plan.cases().values().iterator().next().treatments();
+    exhibit.iterations().stream()
+        .limit(1)
+        .forEach(
+            last ->
+                last.guidance()
+                    .forEach(
+                        (name, was) ->
+                            changes.putIfAbsent(
+                                List.of(was, first.getOrDefault(name, was)),
+                                name + " against itself in run " + last.run())));
+    result
+        .comparisons()
+        .forEach(
+            comparison ->
+                plan.cases()
+                    .values()
+                    .forEach(
+                        planned ->
+                            changes.putIfAbsent(
+                                List.of(
+                                    planned.treatment(comparison.baseline()),
+                                    planned.treatment(comparison.candidate())),
+                                comparison.candidate() + " against " + comparison.baseline())));
+    return changes.entrySet().stream()
+        .limit(20)
+        .flatMap(
+            change -> {
+              Map<String, String> before = exhibit.archive().guidance(change.getKey().getFirst());
+              Map<String, String> after = exhibit.archive().guidance(change.getKey().getLast());
+              return Stream.concat(before.keySet().stream(), after.keySet().stream())
+                  .distinct()
+                  .filter(path -> !Objects.equals(before.get(path), after.get(path)))
+                  .map(
+                      path ->
+                          Json.object()
+                              .put("title", change.getValue())
+                              .put("path", path)
+                              .put(
+                                  "diff",
+                                  cut(
+                                      Diffs.between(
+                                          before.getOrDefault(path, ""),
+                                          after.getOrDefault(path, "")),
+                                      LONGEST_TEXT)));
+            })
+        .distinct();
+  }
+
+  private String cut(String text, int longest) {
+    room.addAndGet(-Math.min(text.length(), longest));
+    return text.length() <= longest
+        ? text
+        : Words.head(text, longest)
+            + "\n["
+            + (text.length() - longest)
+            + " more characters are in the store]";
+  }
+
+  /**
+   * The script takes a missing key for null or an empty list, which saves a third of a large page.
+   */
+  private static ObjectNode sparse(ObjectNode json) {
+    json.properties()
+        .removeIf(
+            field ->
+                field.getValue().isNull()
+                    || (field.getValue().isArray() && field.getValue().isEmpty()));
+    return json;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.assay.render;
+
+import dev.assay.plan.Forecast;
+import dev.assay.report.RunReport;
+import dev.assay.value.NextStep;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan that has not been run.
+ *
+ * @param unchanged the whole result, if --against found that there is nothing to run
+ */
+public record Preview(Forecast forecast, boolean saved, @Nullable RunReport unchanged)
+    implements Printout {
+  @Override
+  public Object json() {
+    return unchanged != null ? unchanged : new Forecasts(forecast).json(saved);
+  }
+
+  @Override
+  public String text(Style style) {
+    return unchanged != null
+        ? new Summary(unchanged).text(style)
+        : new Forecasts(forecast).text()
+            + "No model was called, and this is no result."
+            + (saved
+                ? " To run it: "
+                    + NextStep.of(NextStep.Command.RESUME, forecast.plan().run())
+                        .commandLine(style.storeOption())
+                : "")
+            + "\n";
+  }
+}

@@ -1,0 +1,41 @@
+package dev.assay.report;
+
+import dev.assay.compare.Tally;
+import dev.assay.plan.Plan;
+import dev.assay.value.RunId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A case that has attempts, with its result under each condition, in the order of the conditions.
+ */
+public record CaseReport(String id, List<Result> results, RunId run) {
+  /** One case under one condition. */
+  public record Result(
+      String condition, int attempts, int scored, int passed, @Nullable Double score) {}
+
+  static CaseReport of(String id, Tally attempts, Plan plan) {
+    return new CaseReport(
+        id,
+        plan.conditions().stream()
+            .map(
+                condition -> {
+                  Tally own = attempts.under(condition.name());
+                  return new Result(
+                      condition.name(),
+                      own.size(),
+                      own.scored(),
+                      own.passed(),
+                      own.mean(attempt -> attempt.score().value()));
+                })
+            .toList(),
+        plan.run());
+  }
+
+  public Result under(String condition) {
+    return results.stream()
+        .filter(result -> result.condition.equals(condition))
+        .findFirst()
+        .orElseThrow();
+  }
+}

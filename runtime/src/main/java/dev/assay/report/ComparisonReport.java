@@ -1,0 +1,148 @@
+package dev.assay.report;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.assay.compare.Breakdown;
+import dev.assay.compare.Comparison;
+import dev.assay.compare.Diagnosis;
+import dev.assay.compare.Difference;
+import dev.assay.compare.RunResult;
+import dev.assay.compare.Sides;
+import dev.assay.plan.Plan;
+import dev.assay.stats.CaseFlag;
+import dev.assay.stats.Effect;
+import dev.assay.stats.Interval;
+import dev.assay.stats.Method;
+import dev.assay.stats.Safety;
+import dev.assay.value.RunId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A candidate against its baseline. Differences in score run from -1 to 1. */
+public record ComparisonReport(
+    String baseline,
+    String candidate,
+    @JsonPropertyDescription("The candidate's score minus the baseline's.")
+        @Nullable Double estimate,
+    Method method,
+    @JsonPropertyDescription("One minus the level of both intervals.") double alpha,
+    double margin,
+    boolean baselineReused,
+    @JsonPropertyDescription(
+            "Why there is no verdict. The estimate, the bounds and the breakdown are then null.")
+        @Nullable String withheld,
+    @JsonPropertyDescription("Whether it can block the gate.") boolean gated,
+    int cases,
+    @JsonPropertyDescription("The candidate's whole rounds.") int rounds,
+    Bounds theseCases,
+    Bounds similarCases,
+    List<String> caveats,
+    @Nullable Diagnosis diagnosis,
+    @JsonPropertyDescription("The inputs that are not the same on both sides.")
+        List<Difference> differences,
+    @Nullable Detail breakdown,
+    RunId run) {
+
+  /** An interval, and the verdict that follows from it. */
+  public record Bounds(
+      @Nullable Double lower,
+      @Nullable Double upper,
+      @Nullable Effect verdict,
+      @Nullable Boolean withinMargin,
+      @JsonPropertyDescription("What the gate reads; only for these cases.")
+          @Nullable Safety gate) {
+    private static final Bounds WITHHELD = new Bounds(null, null, null, null, null);
+
+    private static Bounds of(Interval interval, double margin, @Nullable Safety gate) {
+      return new Bounds(
+          interval.lower(),
+          interval.upper(),
+          interval.effect(margin),
+          interval.withinMargin(margin),
+          gate);
+    }
+
+    /** Only for a verdict that is not withheld. */
+    public Interval interval() {
+      return new Interval(requireNonNull(lower), requireNonNull(upper));
+    }
+  }
+
+  /** What lies behind the verdict. Only the flags of the cases are corrected for being many. */
+  public record Detail(
+      List<CaseChange> cases,
+      Breakdown.Steadiness baseline,
+      Breakdown.Steadiness candidate,
+      List<Breakdown.Part> byTag,
+      @JsonPropertyDescription("By prompt file.") List<Breakdown.Part> byTarget,
+      List<Breakdown.Part> byCheck,
+      @JsonPropertyDescription("Items with the same result in every attempt.")
+          List<Breakdown.Idle> idleChecks,
+      List<Breakdown.Use> resources) {
+    private static Detail of(Sides sides) {
+      var parts = new Breakdown(sides);
+      return new Detail(
+          parts.cases().stream()
+              .map(
+                  one ->
+                      new CaseChange(
+                          one.id(),
+                          one.before(),
+                          one.after(),
+                          one.flag().p(),
+                          one.flag().adjustedP(),
+                          one.flag().flag()))
+              .toList(),
+          parts.steadiness(sides.before()),
+          parts.steadiness(sides.after()),
+          parts.byTag(),
+          parts.byTarget(),
+          parts.byCheck(),
+          parts.idle(),
+          parts.uses());
+    }
+  }
+
+  /** One case's score on both sides, and whether its pass rate fell. */
+  public record CaseChange(
+      String id,
+      @Nullable Double before,
+      @Nullable Double after,
+      double p,
+      double adjustedP,
+      CaseFlag.Flag flag) {}
+
+  static ComparisonReport of(Comparison comparison, RunResult result, boolean detailed) {
+    Plan.Analysis analysis = result.plan().analysis();
+    double margin = analysis.gate().margin();
+    Comparison.Measured measured =
+        comparison.conclusion() instanceof Comparison.Measured found ? found : null;
+    return new ComparisonReport(
+        comparison.baseline(),
+        comparison.candidate(),
+        measured == null ? null : measured.estimate(),
+        analysis.method(),
+        measured == null ? analysis.alpha() : measured.alpha(),
+        margin,
+        comparison.baselineReused(),
+        comparison.conclusion() instanceof Comparison.Withheld(String reason) ? reason : null,
+        comparison.sides().gated(),
+        comparison.cases(),
+        comparison.rounds(),
+        measured == null
+            ? Bounds.WITHHELD
+            : Bounds.of(measured.theseCases(), margin, measured.forGate().safety(margin)),
+        measured == null ? Bounds.WITHHELD : Bounds.of(measured.similarCases(), margin, null),
+        comparison.caveats(),
+        Diagnosis.of(comparison, result.comparisons()).orElse(null),
+        comparison.differences(),
+        measured == null || !detailed ? null : Detail.of(comparison.sides()),
+        result.plan().run());
+  }
+
+  /** Empty if the verdict is withheld. */
+  public List<CaseChange> caseChanges() {
+    return breakdown == null ? List.of() : breakdown.cases;
+  }
+}

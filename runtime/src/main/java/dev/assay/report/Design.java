@@ -1,0 +1,47 @@
+package dev.assay.report;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.assay.plan.Grading;
+import dev.assay.plan.Plan;
+import dev.assay.stats.Method;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The size of a run, and who works on it. */
+public record Design(
+    int cases,
+    @JsonPropertyDescription("Whether the cases are trigger queries, with no comparison.")
+        boolean queries,
+    @JsonPropertyDescription("The cap, under --until-decided.") int repeats,
+    int conditions,
+    int attempts,
+    Method method,
+    @JsonPropertyDescription("One minus the level of the intervals, before any correction.")
+        double alpha,
+    List<String> agents,
+    @JsonPropertyDescription("The judge of the first grade.") @Nullable String judge,
+    @JsonPropertyDescription("The judgments that were planned.") long judgments) {
+  public static Design of(Plan plan) {
+    Grading grading = plan.grading();
+    return new Design(
+        plan.cases().size(),
+        plan.onlyTriggers(),
+        plan.execution().repeats(),
+        plan.conditions().size(),
+        plan.slots().size(),
+        plan.analysis().method(),
+        plan.analysis().alpha(),
+        plan.conditions().stream()
+            .map(condition -> condition.performer().toString())
+            .distinct()
+            .toList(),
+        Objects.toString(grading.judge(), null),
+        grading.judge() == null
+            ? 0
+            : plan.slots().stream()
+                .filter(
+                    slot -> slot.reuse() == null && !grading.of(slot.caseId()).rubric().isEmpty())
+                .count());
+  }
+}

@@ -1,0 +1,172 @@
+package dev.assay.report;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.assay.compare.Item;
+import dev.assay.compare.Recorded;
+import dev.assay.judgment.Review;
+import dev.assay.judgment.Ruling;
+import dev.assay.value.Verdict;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The result of one check, probe or rubric item on one attempt. */
+public sealed interface ItemReport {
+  String id();
+
+  Status status();
+
+  /** Why it is unrun; null otherwise. */
+  Verdict.@Nullable Why why();
+
+  double weight();
+
+  /** What people know it by: a check's id, or a rubric item's text. */
+  String label();
+
+  /** The evidence, or the reason. */
+  String explanation();
+
+  /** Whether it can affect the score. */
+  boolean counts();
+
+  /** Whether it failed, or could not run because something that it builds on did. */
+  default boolean unmet() {
+    return status() == Status.FAILED || why() == Verdict.Why.BLOCKED;
+  }
+
+  /** Whether it should have a result and has none. */
+  default boolean lost() {
+    return status() == Status.ERRORED || why() == Verdict.Why.PENDING;
+  }
+
+  /** What became of an item. */
+  enum Status {
+    PASSED,
+    FAILED,
+    UNRUN,
+    ERRORED;
+
+    static Status of(Verdict verdict) {
+      return switch (verdict) {
+        case Verdict.Passed _ -> PASSED;
+        case Verdict.Failed _ -> FAILED;
+        case Verdict.Unrun _ -> UNRUN;
+        case Verdict.Errored _ -> ERRORED;
+      };
+    }
+  }
+
+  /** A check or a probe. */
+  record Check(
+      String id,
+      Status status,
+      @JsonPropertyDescription("Why it is unrun.") Verdict.@Nullable Why why,
+      double weight,
+      boolean required,
+      String evidence)
+      implements ItemReport {
+    public static Check of(Item item) {
+      return new Check(
+          item.id(),
+          Status.of(item.verdict()),
+          whyUnrun(item),
+          item.weight(),
+          item.required(),
+          item.verdict().detail());
+    }
+
+    @Override
+    public String label() {
+      return id;
+    }
+
+    @Override
+    public String explanation() {
+      return evidence;
+    }
+
+    @Override
+    public boolean counts() {
+      return weight > 0 || required;
+    }
+  }
+
+  /** A rubric item. Its status is the adjudication's if there is one, and otherwise the judge's. */
+  record Rubric(
+      String id,
+      Status status,
+      @JsonPropertyDescription("Why it is unrun.") Verdict.@Nullable Why why,
+      double weight,
+      String text,
+      @Nullable String quote,
+      @JsonPropertyDescription("Why there is no quote.") Ruling.@Nullable Basis basis,
+      @JsonPropertyDescription("From 0 to 100, for an item with a threshold.")
+          @Nullable Integer score,
+      String reason,
+      @Nullable Judged judge,
+      @Nullable Comment adjudication)
+      implements ItemReport {
+    static Rubric of(Item item, Recorded recorded) {
+      Ruling ruling = item.ruling();
+      return new Rubric(
+          item.id(),
+          Status.of(item.verdict()),
+          whyUnrun(item),
+          item.weight(),
+          item.label(),
+          ruling == null ? null : ruling.quote(),
+          ruling == null ? null : ruling.basis(),
+          ruling == null ? null : ruling.score(),
+          item.verdict().detail(),
+          ruling == null
+              ? null
+              : new Judged(
+                  recorded.judgmentOf(ruling).judge().toString(),
+                  Status.of(ruling.verdict()),
+                  ruling.verdict().detail()),
+          item.adjudication() == null ? null : Comment.of(item.adjudication()));
+    }
+
+    @Override
+    public String label() {
+      return text;
+    }
+
+    @Override
+    public String explanation() {
+      return reason;
+    }
+
+    @Override
+    public boolean counts() {
+      return weight > 0;
+    }
+  }
+
+  /** The judge's own ruling. */
+  record Judged(String by, Status status, String reason) {}
+
+  /** What a person said. */
+  record Comment(
+      String by,
+      Instant created,
+      @JsonPropertyDescription("Whether the condition was hidden from them.") boolean blind,
+      String text,
+      @JsonPropertyDescription("Only in an adjudication.")
+          @JsonInclude(JsonInclude.Include.NON_NULL)
+          @Nullable Boolean met) {
+    static Comment of(Review review) {
+      return new Comment(
+          review.by(),
+          review.created(),
+          review.blind(),
+          review.text(),
+          review.adjudication() == null ? null : review.met());
+    }
+  }
+
+  private static Verdict.@Nullable Why whyUnrun(Item item) {
+    return item.verdict() instanceof Verdict.Unrun unrun ? unrun.why() : null;
+  }
+}

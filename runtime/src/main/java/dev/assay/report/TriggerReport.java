@@ -1,0 +1,49 @@
+package dev.assay.report;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.assay.compare.RunResult;
+import dev.assay.compare.Triggers;
+import dev.assay.stats.Estimate;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How well the agent picks the skill. The intervals are over similar queries. */
+public record TriggerReport(
+    @Nullable Estimate recall,
+    @Nullable Estimate falseTriggerRate,
+    @Nullable Estimate precision,
+    List<Query> queries) {
+  /** One query. */
+  public record Query(
+      String id,
+      String text,
+      boolean shouldTrigger,
+      int loaded,
+      @JsonPropertyDescription("Those that show whether the skill was loaded.") int attempts,
+      @JsonPropertyDescription("How often each other skill was loaded first.")
+          Map<String, Long> rivals,
+      @Nullable Double rate,
+      @Nullable Boolean passed) {}
+
+  static TriggerReport of(RunResult result) {
+    Triggers triggers = Triggers.of(result.plan(), result.all());
+    return new TriggerReport(
+        triggers.rates().recall(),
+        triggers.rates().falseTriggerRate(),
+        triggers.rates().precision(),
+        triggers.queries().stream()
+            .map(
+                one ->
+                    new Query(
+                        one.id(),
+                        one.text(),
+                        one.shouldTrigger(),
+                        one.loaded(),
+                        one.attempts(),
+                        one.rivals(),
+                        one.rate(),
+                        one.attempts() == 0 ? null : !one.wrong()))
+            .toList());
+  }
+}

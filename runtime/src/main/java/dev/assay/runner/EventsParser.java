@@ -1,0 +1,168 @@
+package dev.assay.runner;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Outcome;
+import dev.assay.attempt.Step;
+import dev.assay.attempt.Transcript;
+import dev.assay.attempt.Usage;
+import dev.assay.value.Usd;
+import dev.assay.value.Words;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the JSON-lines events of docs/events.md. Unknown events and keys are tolerated. */
+public final class EventsParser implements EventParser {
+  public static final String NAME = "events";
+
+  private static final int PROTOCOL = 1;
+
+  @Override
+  public Reading start(Trace trace) {
+    return new State(trace);
+  }
+
+  private static final class State implements Reading {
+    private final Trace trace;
+    private JsonNode start = MissingNode.getInstance();
+    private @Nullable Usage usage;
+    private @Nullable Usd reported;
+    private @Nullable Outcome ending;
+
+    State(Trace trace) {
+      this.trace = trace;
+    }
+
+    @Override
+    public void accept(JsonNode event) {
+      switch (event.path("type").asText()) {
+        case "start" -> {
+          start = event;
+          trace.served(event.path("model"));
+          if (event.path("protocol").asInt(PROTOCOL) != PROTOCOL) {
+            end(
+                new Outcome.Errored(
+                    Fault.SETUP,
+                    "the agent speaks protocol "
+                        + event.path("protocol")
+                        + ", and this Assay reads protocol "
+                        + PROTOCOL));
+          }
+        }
+        case "message" -> {
+          if (event.path("text").isTextual()) {
+            trace.message(event.path("text").asText());
+          } else {
+            malformed("a message event has no \"text\"");
+          }
+        }
+        case "tool" -> tool(event);
+        case "usage" -> usage(event);
+        case "retry" -> trace.retry(Trace.smallCount(event.path("status")));
+        case "error" -> {
+          trace.failed(Trace.smallCount(event.path("status")));
+          Fault fault =
+              Words.parse(Fault.class, event.path("fault").asText())
+                  .filter(named -> named.endsRun() || named == Fault.PROVIDER)
+                  .orElse(Fault.CRASH);
+          end(
+              new Outcome.Errored(
+                  fault,
+                  Words.excerpt(event.path("message").asText("the agent reported an error"), 400)));
+        }
+        case "end" -> reason(event.path("reason").asText("completed"));
+        default -> {}
+      }
+    }
+
+    private void tool(JsonNode event) {
+      Optional<Step.Action> action =
+          Words.parse(Step.Action.class, event.path("action").asText("other"));
+      Optional<Step.Status> status =
+          Words.parse(Step.Status.class, event.path("status").asText("ok"));
+      if (!event.path("name").isTextual() || action.isEmpty() || status.isEmpty()) {
+        malformed("a tool event has no \"name\", or an unknown \"action\" or \"status\"");
+        return;
+      }
+      JsonNode result = event.path("result");
+      trace.call(
+          "",
+          event.path("name").asText(),
+          action.get(),
+          event.path("target").asText(""),
+          event.path("arguments"));
+      trace.result(
+          "", result.isContainerNode() ? result.toString() : result.asText(""), status.get());
+    }
+
+    private void usage(JsonNode event) {
+      trace.served(event.path("model"));
+      var next =
+          new Usage(
+              Trace.count(event.path("inputTokens")),
+              Trace.count(event.path("outputTokens")),
+              Trace.count(event.path("cacheReadTokens")),
+              Trace.count(event.path("cacheWriteTokens")),
+              1,
+              Trace.dollars(event.path("costUsd")),
+              false);
+      usage = usage == null ? next : usage.plus(next);
+      reported =
+          next.costUsd() == null
+              ? reported
+              : reported == null ? next.costUsd() : reported.plus(next.costUsd());
+    }
+
+    private void reason(String reason) {
+      switch (reason) {
+        case "completed" -> end(Outcome.Completed.NORMALLY);
+        case "filtered" -> end(new Outcome.Completed(true));
+        case "turn-limit" -> end(new Outcome.LimitReached(Outcome.Limit.TURNS));
+        case "output-limit" -> end(new Outcome.LimitReached(Outcome.Limit.OUTPUT));
+        default -> malformed("an end event has the unknown reason " + Words.quote(reason));
+      }
+    }
+
+    private void malformed(String what) {
+      end(new Outcome.Errored(Fault.SETUP, what + "; docs/events.md has the protocol"));
+    }
+
+    /** An error stands, whatever follows it. */
+    private void end(Outcome outcome) {
+      ending = ending instanceof Outcome.Errored ? ending : outcome;
+    }
+
+    /**
+     * If only some requests have a cost, their sum is a better estimate than list prices would
+     * give.
+     */
+    private Usage total() {
+      Usage sum = requireNonNullElse(usage, Usage.UNKNOWN);
+      return new Usage(
+          sum.inputTokens(),
+          sum.outputTokens(),
+          sum.cacheReadTokens(),
+          sum.cacheWriteTokens(),
+          sum.turns(),
+          reported,
+          reported != null && sum.costUsd() == null);
+    }
+
+    @Override
+    public Transcript transcript() {
+      return new Transcript(
+          trace.steps(),
+          trace.lastMessage(),
+          start.path("traced").asBoolean(true)
+              ? Transcript.Visibility.ALL_CALLS
+              : Transcript.Visibility.NO_CALLS,
+          ending,
+          trace.transport(ending),
+          total(),
+          trace.identity(start.path("version").textValue(), start.path("tools")));
+    }
+  }
+}

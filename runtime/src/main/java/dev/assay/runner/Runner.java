@@ -1,0 +1,108 @@
+package dev.assay.runner;
+
+import dev.assay.attempt.Fault;
+import dev.assay.sandbox.Sandbox;
+import dev.assay.suite.Access;
+import dev.assay.suite.Task;
+import dev.assay.value.Problems;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Launches one kind of agent. It is given a task and never a case, so it has no criteria to leak.
+ */
+public interface Runner {
+  Traits traits();
+
+  /** Finds, at no cost, whatever would keep the agent from working. Called before any job. */
+  void prepare(Problems problems) throws IOException;
+
+  /** Begins a job. Nothing is spent until a message is sent. */
+  Conversation open(Job job) throws IOException;
+
+  /** The agent's version, if {@link #prepare} found one. */
+  default @Nullable String version() {
+    return null;
+  }
+
+  /** What it takes from the machine that decides which model answers, such as an address. */
+  default List<String> surroundings() {
+    return List.of();
+  }
+
+  /** The variables that may hold its API key, the preferred one first. */
+  default List<String> keyVariables() {
+    return List.of();
+  }
+
+  /** The most characters that the agent takes in one message. */
+  default int longestInput() {
+    return Integer.MAX_VALUE;
+  }
+
+  /** The access that is really in force when this much is asked for. */
+  default Access inForce(Access requested) {
+    return requested;
+  }
+
+  /**
+   * What really confines the agent when this sandbox is at hand. One that runs no program needs
+   * none.
+   */
+  default String confinement(Sandbox sandbox, Access access) {
+    return "not-needed";
+  }
+
+  /** Whether the agent could learn any of the user's variables, and not just those it is given. */
+  default boolean seesEnvironment(Sandbox sandbox, Task task) {
+    // The user's own MCP server has them all, and so does the process of Assay itself.
+    return (task.simulation() != null && task.simulation().server() != null)
+        || (inForce(task.access()) == Access.SHELL
+            && confinement(sandbox, task.access()).equals(Sandbox.NONE));
+  }
+
+  /** Whether a later message reaches it as part of the same conversation. */
+  default boolean remembers() {
+    return traits().can(Traits.Ability.CONVERSES);
+  }
+
+  /** Reports it if the agent would be put in this sandbox and cannot start there. */
+  default void tryIn(Sandbox sandbox, Problems problems) throws IOException {}
+
+  /** The tools that Assay asks the agent to offer, by its own names; none if it has no say. */
+  default List<String> tools(Task task, boolean skillTool) {
+    return List.of();
+  }
+
+  /**
+   * Warns of whatever could still reach the baseline, and of tasks that would not arrive as they
+   * are.
+   */
+  default void warn(List<Task> tasks, List<String> skills, Problems problems) {}
+
+  /** The input that loads a skill as the agent's user would, if it has such a command. */
+  default Optional<String> invocation(String skill) {
+    return Optional.empty();
+  }
+
+  /** What the user can do about a fault that ends the run. */
+  default Optional<String> cure(Fault fault) {
+    return Optional.empty();
+  }
+
+  /**
+   * Gives a test of whether the stored login has been renewed since now. It may wait for a renewal.
+   */
+  default BooleanSupplier watchLogin() {
+    return () -> false;
+  }
+
+  /**
+   * Learns the secrets that its stored login holds now, since an earlier attempt may have renewed
+   * them.
+   */
+  default void guardLogin() throws IOException {}
+}

@@ -1,0 +1,67 @@
+package dev.assay.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.assay.attempt.SkillUse;
+import java.io.ByteArrayOutputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes an agent's output on, and notices when it shows one of some skills being loaded. Each line
+ * is parsed once.
+ */
+final class SkillWatch extends FilterOutputStream {
+  private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+
+  /** Null if there is no skill to watch for, or the output shows no tool calls. */
+  private final EventParser.@Nullable Reading reading;
+
+  private volatile boolean loaded;
+
+  SkillWatch(OutputStream out, StreamParser parser, SkillUse use, List<String> skills) {
+    super(out);
+    reading =
+        !skills.isEmpty() && parser instanceof EventParser events
+            ? events.start(
+                new Trace(
+                    call -> {
+                      if (use.loadedBy(call).anyMatch(skills::contains)) {
+                        loaded = true;
+                      }
+                    }))
+            : null;
+  }
+
+  boolean loaded() {
+    return loaded;
+  }
+
+  @Override
+  public void write(int b) throws IOException {
+    write(new byte[] {(byte) b}, 0, 1);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    out.write(bytes, offset, length);
+    if (reading == null) {
+      return;
+    }
+    int start = offset;
+    for (int at = offset; at < offset + length && !loaded; at++) {
+      if (bytes[at] == '\n') {
+        line.write(bytes, start, at - start);
+        Trace.events(line.toString(UTF_8)).forEach(reading::accept);
+        line.reset();
+        start = at + 1;
+      }
+    }
+    if (!loaded) {
+      line.write(bytes, start, offset + length - start);
+    }
+  }
+}

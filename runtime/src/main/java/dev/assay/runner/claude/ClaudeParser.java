@@ -1,0 +1,219 @@
+package dev.assay.runner.claude;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Outcome;
+import dev.assay.attempt.Step;
+import dev.assay.attempt.Transcript;
+import dev.assay.attempt.Usage;
+import dev.assay.runner.EventParser;
+import dev.assay.runner.Faults;
+import dev.assay.runner.Trace;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Claude Code's {@code stream-json} output. */
+public final class ClaudeParser implements EventParser {
+  public static final String NAME = "claude";
+
+  @Override
+  public Reading start(Trace trace) {
+    return new State(trace);
+  }
+
+  @Override
+  public boolean runningTotals() {
+    return true;
+  }
+
+  /**
+   * The CLI would retry for three minutes. Its first retry is let through, since an expired token
+   * is refreshed then.
+   */
+  static boolean refusesLogin(JsonNode event) {
+    return event.path("subtype").asText().equals("api_retry")
+        && event.path("error_status").asInt() == 401
+        && event.path("attempt").asInt() >= 2;
+  }
+
+  private static final class State implements Reading {
+    private final Trace trace;
+    private JsonNode init = MissingNode.getInstance();
+    private JsonNode result = MissingNode.getInstance();
+    private String errorKind = "";
+    private boolean loginRefused;
+    private boolean quotaRejected;
+
+    State(Trace trace) {
+      this.trace = trace;
+    }
+
+    @Override
+    public void accept(JsonNode event) {
+      switch (event.path("type").asText()) {
+        case "system" -> system(event);
+        case "assistant" -> assistant(event);
+        case "user" -> {
+          event.path("message").path("content").forEach(this::toolResult);
+          ClaudeQuestions.addTo(trace, event.path("tool_use_result"));
+        }
+        case "rate_limit_event" ->
+            quotaRejected =
+                event.path("rate_limit_info").path("status").asText().equals("rejected");
+        case "result" -> {
+          result = event;
+          trace.failed(Trace.smallCount(event.path("api_error_status")));
+          event
+              .path("permission_denials")
+              .forEach(
+                  denial ->
+                      trace.result(denial.path("tool_use_id").asText(), null, Step.Status.REFUSED));
+        }
+        default -> {}
+      }
+    }
+
+    private void system(JsonNode event) {
+      switch (event.path("subtype").asText()) {
+        case "init" -> init = event;
+        case "permission_denied" ->
+            trace.result(event.path("tool_use_id").asText(), null, Step.Status.REFUSED);
+        case "api_retry" -> {
+          trace.retry(Trace.smallCount(event.path("error_status")));
+          loginRefused = refusesLogin(event);
+        }
+        default -> {}
+      }
+    }
+
+    private void assistant(JsonNode event) {
+      JsonNode message = event.path("message");
+      // The CLI words its own errors as if the model had said them.
+      if (event.hasNonNull("error") || message.path("model").asText().equals("<synthetic>")) {
+        errorKind = event.path("error").asText();
+        return;
+      }
+      loginRefused = false;
+      boolean main = !event.hasNonNull("parent_tool_use_id");
+      if (main) {
+        trace.served(message.path("model"));
+      }
+      for (JsonNode block : message.path("content")) {
+        if (block.path("type").asText().equals("tool_use")) {
+          toolUse(block.path("id").asText(), block.path("name").asText(), block.path("input"));
+        } else if (main && block.path("type").asText().equals("text")) {
+          trace.message(block.path("text").asText());
+        }
+      }
+    }
+
+    private void toolUse(String id, String name, JsonNode input) {
+      Step.Action action =
+          switch (name) {
+            case "Read" -> Step.Action.READ;
+            case "Glob", "Grep" -> Step.Action.SEARCH;
+            case "Edit", "Write", "NotebookEdit" -> Step.Action.WRITE;
+            case "Bash", "PowerShell" -> Step.Action.SHELL;
+            case "Skill" -> Step.Action.SKILL;
+            default -> Step.Action.OTHER;
+          };
+      trace.call(
+          id,
+          name,
+          action,
+          Trace.target(input, "file_path", "notebook_path", "command", "skill", "pattern"),
+          input);
+    }
+
+    private void toolResult(JsonNode block) {
+      if (!block.path("type").asText().equals("tool_result")) {
+        return;
+      }
+      JsonNode content = block.path("content");
+      String text =
+          content.isArray()
+              ? content.valueStream().map(part -> part.path("text").asText()).collect(joining("\n"))
+              : content.asText();
+      // A call of a tool that was not offered is not among the permission denials.
+      Step.Status status =
+          !block.path("is_error").asBoolean()
+              ? Step.Status.OK
+              : text.contains("No such tool available") ? Step.Status.REFUSED : Step.Status.FAILED;
+      trace.result(block.path("tool_use_id").asText(), text, status);
+    }
+
+    @Override
+    public Transcript transcript() {
+      Outcome ending = ending();
+      String answer =
+          Outcome.Completed.NORMALLY.equals(ending) && !result.path("result").asText("").isBlank()
+              ? result.path("result").asText()
+              : trace.lastMessage();
+      return new Transcript(
+          trace.steps(),
+          answer,
+          Transcript.Visibility.ALL_CALLS,
+          ending,
+          trace.transport(ending),
+          usage(),
+          trace.identity(init.path("claude_code_version").textValue(), init.path("tools")));
+    }
+
+    private @Nullable Outcome ending() {
+      if (result.isMissingNode()) {
+        return loginRefused
+            ? new Outcome.Errored(Fault.LOGIN, "the provider refused Claude Code's login (401)")
+            : null;
+      }
+      String reason = result.path("terminal_reason").asText();
+      if (result.path("stop_reason").asText().equals("refusal")) {
+        return new Outcome.Completed(true);
+      }
+      if (reason.equals("max_turns") || result.path("subtype").asText().equals("error_max_turns")) {
+        return new Outcome.LimitReached(Outcome.Limit.TURNS);
+      }
+      // A failed request still has the subtype "success".
+      if (!result.path("is_error").asBoolean(true)
+          && (reason.isEmpty() || reason.equals("completed"))) {
+        return Outcome.Completed.NORMALLY;
+      }
+      if (errorKind.equals("max_output_tokens")) {
+        return new Outcome.LimitReached(Outcome.Limit.OUTPUT);
+      }
+      Outcome.Errored errored =
+          Faults.of(
+              "Claude Code",
+              Trace.smallCount(result.path("api_error_status")),
+              result.path("result").asText(result.path("errors").path(0).asText(reason)));
+      return quotaRejected || errorKind.equals("billing_error")
+          ? new Outcome.Errored(Fault.QUOTA, errored.detail())
+          : errorKind.equals("authentication_failed")
+              ? new Outcome.Errored(Fault.LOGIN, errored.detail())
+              : errored;
+    }
+
+    /** Takes the tokens from modelUsage, since usage leaves out subagents. */
+    private Usage usage() {
+      JsonNode byModel = result.path("modelUsage");
+      Function<String, @Nullable Long> total =
+          key ->
+              byModel.isEmpty()
+                      || !byModel
+                          .valueStream()
+                          .allMatch(model -> Trace.count(model.path(key)) != null)
+                  ? null
+                  : byModel.valueStream().mapToLong(model -> model.path(key).asLong()).sum();
+      return new Usage(
+          total.apply("inputTokens"),
+          total.apply("outputTokens"),
+          total.apply("cacheReadInputTokens"),
+          total.apply("cacheCreationInputTokens"),
+          Trace.smallCount(result.path("num_turns")),
+          Trace.dollars(result.path("total_cost_usd")),
+          false);
+    }
+  }
+}

@@ -1,0 +1,225 @@
+package dev.assay.runs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.attempt.Attempt;
+import dev.assay.attempt.Change;
+import dev.assay.attempt.Evidence;
+import dev.assay.attempt.SimulatorLog;
+import dev.assay.attempt.Transcript;
+import dev.assay.format.Records;
+import dev.assay.plan.Treatment;
+import dev.assay.runner.Bulk;
+import dev.assay.runner.CallFiles;
+import dev.assay.runner.Parsers;
+import dev.assay.store.Blobs;
+import dev.assay.value.Digest;
+import dev.assay.value.FileTree;
+import dev.assay.value.Utf8;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The evidence in an attempt's files, read as it is asked for. */
+public class AttemptEvidence implements Evidence {
+  public static final String RECORD = "attempt.json";
+  public static final String FILES = "files";
+  public static final String LEAVINGS = "leavings.json";
+  public static final String ARCHIVE = "leavings.zip";
+  public static final String SIMULATOR = "simulator.json";
+  static final String CHECKS = "checks.json";
+
+  private static final long LARGEST_TEXT = 64L << 20;
+
+  final Attempt attempt;
+  final AttemptFiles files;
+  final Blobs blobs;
+  final Parsers parsers;
+  private @Nullable Transcript transcript;
+
+  /**
+   * The files of one attempt.
+   *
+   * @param size the bytes in them, or 0 if that is not known
+   */
+  record AttemptFiles(Set<String> names, Parsers.Source source, long size) {
+    byte[] bytes(String name) throws IOException {
+      return requireNonNull(source.read(name), name);
+    }
+
+    <T extends Record> Optional<T> read(String name, Class<T> type) {
+      return !names.contains(name)
+          ? Optional.empty()
+          : Optional.of(unchecked(() -> Records.read(bytes(name), type, Path.of(name))));
+    }
+  }
+
+  /** Takes the transcript if it has been parsed already. */
+  AttemptEvidence(
+      Attempt attempt,
+      AttemptFiles files,
+      @Nullable Transcript transcript,
+      Blobs blobs,
+      Parsers parsers) {
+    this.attempt = attempt;
+    this.files = files;
+    this.transcript = transcript;
+    this.blobs = blobs;
+    this.parsers = parsers;
+  }
+
+  @Override
+  public Attempt attempt() {
+    return attempt;
+  }
+
+  @Override
+  public synchronized Transcript transcript() {
+    if (transcript == null) {
+      try (var _ = Bulk.await(files.size)) {
+        transcript =
+            unchecked(
+                () ->
+                    parsers.read(
+                        attempt.provenance().stream(),
+                        name -> files.names.contains(name) ? files.bytes(name) : null));
+      }
+    }
+    return transcript;
+  }
+
+  /** The transcript, if it has been parsed. */
+  final synchronized @Nullable Transcript parsed() {
+    return transcript;
+  }
+
+  @Override
+  public Content file(String path) {
+    for (Change change : attempt.changes()) {
+      if (change.after() instanceof FileTree.Opaque(String what)
+          && (path.equals(change.path()) || path.startsWith(change.path() + "/"))) {
+        return new NotKept(what);
+      }
+      if (path.equals(change.path())) {
+        if (!(change.after() instanceof FileTree.Regular)) {
+          return new Missing();
+        }
+        return change.kept()
+            ? content(unchecked(() -> files.bytes(FILES + "/" + path)))
+            : new NotKept("it is too large");
+      }
+    }
+    return original(path);
+  }
+
+  @Override
+  public FileTree fixture() {
+    return tree(attempt.provenance().fixture());
+  }
+
+  @Override
+  public FileTree leavings() {
+    return files.read(LEAVINGS, FileTree.class).orElse(FileTree.EMPTY);
+  }
+
+  @Override
+  public SimulatorLog simulatorLog() {
+    return files.read(SIMULATOR, SimulatorLog.class).orElse(SimulatorLog.NONE);
+  }
+
+  @Override
+  public Content original(String path) {
+    if (!(fixture().entries().get(path) instanceof FileTree.Regular file)) {
+      return new Missing();
+    }
+    return file.size() > LARGEST_TEXT
+        ? new NotKept("it is too large")
+        : content(unchecked(() -> blobs.read(file.digest())));
+  }
+
+  @Override
+  public Stream<String> inputs() {
+    return Stream.of(
+            files.names.stream()
+                .filter(name -> name.endsWith(CallFiles.INPUT) && !name.startsWith(FILES))
+                .map(name -> new String(unchecked(() -> files.bytes(name)), UTF_8)),
+            guidance().stream(),
+            Stream.ofNullable(attempt.provenance().treatment().system())
+                .map(system -> unchecked(() -> blobs.text(system))),
+            texts(attempt.provenance().fixture()))
+        .flatMap(texts -> texts);
+  }
+
+  /** The texts of the prompt and of the skills' files. */
+  List<String> guidance() {
+    Stream<String> prompt =
+        Optional.ofNullable(attempt.provenance().treatment().prompt()).stream()
+            .map(snapshot -> unchecked(() -> blobs.text(snapshot.digest())));
+    return Stream.concat(prompt, skillTexts()).toList();
+  }
+
+  private Stream<String> skillTexts() {
+    return attempt.provenance().treatment().skills().stream()
+        .flatMap(skill -> Stream.concat(texts(skill.digest()), texts(skill.shared())));
+  }
+
+  /** The first part of the path of each file that was installed outside the skills' own folders. */
+  List<String> sharedNames() {
+    return attempt.provenance().treatment().installed().stream()
+        .flatMap(skill -> tree(skill.shared()).entries().keySet().stream())
+        .map(path -> path.replaceFirst("^(skills/[^/]+|[^/]+).*", "$1"))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public Map<String, String> installedSkills() {
+    return unchecked(() -> skillFiles(attempt.provenance().treatment(), blobs));
+  }
+
+  /** The text of each SKILL.md that is installed, by the name of the skill. */
+  public static Map<String, String> skillFiles(Treatment treatment, Blobs blobs)
+      throws IOException {
+    var texts = new HashMap<String, String>();
+    for (Treatment.SkillSnapshot skill : treatment.installed()) {
+      if (blobs.tree(skill.digest()).entries().get("SKILL.md") instanceof FileTree.Regular file) {
+        texts.put(skill.name(), blobs.text(file.digest()));
+      }
+    }
+    return texts;
+  }
+
+  private Stream<String> texts(@Nullable Digest tree) {
+    return tree(tree).files().values().stream()
+        .filter(file -> file.size() <= LARGEST_TEXT)
+        .flatMap(file -> Utf8.decode(unchecked(() -> blobs.read(file.digest()))).stream());
+  }
+
+  private FileTree tree(@Nullable Digest digest) {
+    return unchecked(() -> blobs.tree(digest));
+  }
+
+  private static Content content(byte[] bytes) {
+    return Utf8.decode(bytes).<Content>map(Text::new).orElseGet(() -> new Binary(bytes.length));
+  }
+
+  public interface Reading<T> {
+    T read() throws IOException;
+  }
+
+  public static <T> T unchecked(Reading<T> reading) {
+    try {
+      return reading.read();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

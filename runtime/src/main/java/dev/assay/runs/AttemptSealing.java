@@ -1,0 +1,76 @@
+package dev.assay.runs;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.assay.attempt.Attempt;
+import dev.assay.attempt.Call;
+import dev.assay.check.SealedChecks;
+import dev.assay.masking.MaskedFolder;
+import dev.assay.plan.Slot;
+import dev.assay.store.Sealed;
+import dev.assay.store.Staging;
+import java.io.IOException;
+import java.util.Set;
+
+/**
+ * Seals an attempt with its secrets masked. If any is, the checks first run on what the agent
+ * really wrote, and their results are sealed too.
+ */
+public final class AttemptSealing {
+  private final Ledger ledger;
+  private final Slot slot;
+  private final Staging staging;
+  private final Attempt real;
+  private final Attempt stored;
+
+  /** Takes an attempt whose files have all been written. */
+  public AttemptSealing(Ledger ledger, Slot slot, Staging staging, Attempt finished) {
+    this.ledger = ledger;
+    this.slot = slot;
+    this.staging = staging;
+    Call call = finished.call();
+    real = finished.finished(call.withoutMasks(), finished.changes());
+    Attempt masked = staging.files().secrets().mask(real);
+    stored = masked.finished(masked.call().alsoMasking(staging.files().masked()), masked.changes());
+  }
+
+  public Attempt stored() {
+    return stored;
+  }
+
+  /** Whether what is stored of the attempt or its inputs differs from what really was. */
+  public boolean hidesAnything() {
+    return !stored.call().masked().isEmpty() || ledger.plan().withheld().anyValue();
+  }
+
+  public AttemptEvidence realEvidence() {
+    MaskedFolder files = staging.files();
+    return new AttemptEvidence(
+        real,
+        new AttemptEvidence.AttemptFiles(files.names(), files::real, 0),
+        null,
+        ledger.realInputs().blobs(),
+        ledger.parsers());
+  }
+
+  public Sealed commit() throws IOException {
+    if (hidesAnything() && real.outcome().usable()) {
+      MaskedFolder files = staging.files();
+      Set<String> names = files.names().stream().map(files.secrets()::mask).collect(toSet());
+      staging.write(
+          AttemptEvidence.CHECKS,
+          SealedChecks.of(
+              ledger.grading().of(slot.caseId()),
+              realEvidence(),
+              new AttemptEvidence(
+                  stored,
+                  new AttemptEvidence.AttemptFiles(names, files::stored, 0),
+                  null,
+                  ledger.blobs(),
+                  ledger.parsers()),
+              ledger.plan().caseOf(slot).testedSkills(),
+              ledger.secrets()::fill));
+    }
+    return staging.commit(AttemptEvidence.RECORD, stored);
+  }
+}

@@ -1,0 +1,333 @@
+package dev.assay.runs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
+
+import dev.assay.attempt.Attempt;
+import dev.assay.attempt.Call;
+import dev.assay.attempt.Change;
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Outcome;
+import dev.assay.attempt.ProcessStatus;
+import dev.assay.attempt.Provenance;
+import dev.assay.attempt.Transcript;
+import dev.assay.attempt.Transport;
+import dev.assay.attempt.Usage;
+import dev.assay.files.Disk;
+import dev.assay.judgment.Judgment;
+import dev.assay.judgment.Ruling;
+import dev.assay.masking.MaskedFolder;
+import dev.assay.plan.Budget;
+import dev.assay.plan.Grading;
+import dev.assay.plan.Imported;
+import dev.assay.plan.Plan;
+import dev.assay.plan.PlannedCase;
+import dev.assay.plan.PlannedCondition;
+import dev.assay.plan.RunKind;
+import dev.assay.plan.Slot;
+import dev.assay.plan.Treatment;
+import dev.assay.runner.CallFiles;
+import dev.assay.runner.Events;
+import dev.assay.runner.EventsParser;
+import dev.assay.runner.Parsers;
+import dev.assay.secret.KeyFiles;
+import dev.assay.secret.Secrets;
+import dev.assay.stats.Method;
+import dev.assay.store.RunFolder;
+import dev.assay.store.Staging;
+import dev.assay.store.Store;
+import dev.assay.store.StoredCriteria;
+import dev.assay.suite.Access;
+import dev.assay.suite.Agent;
+import dev.assay.suite.Case;
+import dev.assay.suite.Criteria;
+import dev.assay.suite.Delivery;
+import dev.assay.suite.Performer;
+import dev.assay.suite.RubricItem;
+import dev.assay.suite.Scoring;
+import dev.assay.suite.Task;
+import dev.assay.value.AttemptId;
+import dev.assay.value.Digest;
+import dev.assay.value.FileTree;
+import dev.assay.value.RunId;
+import dev.assay.value.Verdict;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Saves another tool's results as a run. Their verdicts become an outside judge's, with no quotes.
+ */
+public final class Importer {
+  private static final Performer JUDGE = new Performer(new Agent.Outside(), null);
+  private static final Treatment UNKNOWN =
+      new Treatment(null, List.of(), List.of(), Delivery.AVAILABLE, null, false, null);
+  private static final long LARGEST_FILE = 64L << 20;
+
+  private final Imported source;
+  private final Map<String, Case> known;
+  private final Map<Slot, Imported.Result> results = new LinkedHashMap<>();
+  private final Map<String, List<Imported.Result>> byCase;
+
+  /**
+   * Takes the cases of the suite that the results came from, if there is one; their criteria then
+   * apply.
+   */
+  public Importer(Imported source, List<Case> cases) {
+    this.source = source;
+    known = cases.stream().collect(toMap(Case::id, evalCase -> evalCase));
+    byCase =
+        source.results().stream()
+            .collect(groupingBy(Imported.Result::caseId, LinkedHashMap::new, toList()));
+    var repeats = new HashMap<List<String>, Integer>();
+    source
+        .results()
+        .forEach(
+            result ->
+                results.put(
+                    new Slot(
+                        result.caseId(),
+                        result.condition(),
+                        repeats.merge(
+                            List.of(result.caseId(), result.condition()), 1, Integer::sum),
+                        null),
+                    result));
+  }
+
+  public RunFolder save(Store store, Plan.Origin origin, Instant now, Parsers parsers)
+      throws IOException {
+    store.create();
+    Plan plan = plan(store, origin, now);
+    store.blobs().putFilesOf(plan.grading().criteria().values());
+    RunFolder run = store.run(plan.run());
+    Ledger ledger = Ledger.preview(store, plan, parsers);
+    // Nothing says what the other tool's agent could reach.
+    Secrets secrets = store.secrets().inOutput(true);
+    try (var _ = store.begin(plan.run())) {
+      for (Map.Entry<Slot, Imported.Result> entry : results.entrySet()) {
+        var id = new AttemptId(entry.getKey().id(), 1);
+        Staging staging = run.stageAttempt(id, secrets);
+        Attempt attempt = attempt(plan, entry.getKey(), id, entry.getValue(), staging.files());
+        Digest seal =
+            new AttemptSealing(ledger, entry.getKey(), staging, attempt).commit().seal().digest();
+        List<Ruling> rulings =
+            rulings(
+                plan.grading().of(entry.getKey().caseId()),
+                entry.getValue(),
+                store.secrets().inInput());
+        if (!rulings.isEmpty()) {
+          var judge =
+              new Performer(new Agent.Outside(), requireNonNullElse(source.judge(), "imported"));
+          run.judgments(id)
+              .stage(1, secrets)
+              .commit(
+                  Ledger.JUDGMENT,
+                  new Judgment(
+                      1, seal, judge, now, 0, rulings, null, null, List.of(), List.of(),
+                      List.of()));
+        }
+      }
+      // With its plan saved last, a run that is half imported does not exist.
+      return store.save(plan);
+    }
+  }
+
+  private Plan plan(Store store, Plan.Origin origin, Instant now) throws IOException {
+    Secrets secrets = store.secrets().inInput();
+    var cases = new LinkedHashMap<String, PlannedCase>();
+    var criteria = new TreeMap<String, Criteria>();
+    byCase.forEach(
+        (id, all) -> {
+          Task task = Task.of(all.getFirst().task(), Access.WRITE);
+          cases.put(
+              id,
+              new PlannedCase(
+                  id,
+                  secrets.mask(all.getFirst().label()),
+                  secrets.mask(task),
+                  task.wording(),
+                  null,
+                  source.conditions().stream().collect(toMap(Imported.Arm::name, _ -> UNKNOWN)),
+                  false));
+          criteria.put(id, known.containsKey(id) ? known.get(id).criteria() : stated(all));
+        });
+    boolean judged =
+        source.results().stream()
+            .anyMatch(
+                result ->
+                    !rulings(requireNonNull(criteria.get(result.caseId())), result, Secrets.NONE)
+                        .isEmpty());
+    boolean whole = results.size() == cases.size() * source.conditions().size() * rounds();
+    return new Plan(
+        RunId.of(now, new Random()),
+        now,
+        RunKind.ORDINARY,
+        origin,
+        new Plan.Execution(
+            0, rounds(), 4, Access.READ, Plan.SandboxMode.AUTO, Budget.NONE, null, false),
+        new Plan.Analysis(
+            Scoring.SHARE,
+            source.gate(),
+            Plan.Analysis.ALPHA,
+            whole ? source.method() : Method.FIXED,
+            false),
+        source.conditions().stream()
+            .map(
+                arm ->
+                    new PlannedCondition(
+                        arm.name(),
+                        arm.baseline(),
+                        arm.role(),
+                        new Performer(new Agent.Outside(), source.model()),
+                        null,
+                        null))
+            .toList(),
+        cases,
+        new Grading(
+            1,
+            now,
+            "import",
+            judged ? JUDGE : null,
+            false,
+            Digest.of(""),
+            new StoredCriteria(store).of(criteria)),
+        List.copyOf(results.keySet()),
+        List.of(),
+        store.secrets().withheld());
+  }
+
+  private int rounds() {
+    return results.keySet().stream().mapToInt(Slot::repeat).max().orElseThrow();
+  }
+
+  /** Every statement that any attempt was graded on, so that one which lacks some has no score. */
+  private static Criteria stated(List<Imported.Result> all) {
+    var rubric = new LinkedHashMap<String, RubricItem>();
+    all.stream()
+        .flatMap(result -> result.statements().stream())
+        .forEach(
+            statement ->
+                rubric.putIfAbsent(
+                    statement.text().strip(),
+                    new RubricItem(
+                        RubricItem.idFor(statement.text()),
+                        statement.text(),
+                        null,
+                        statement.weight(),
+                        false)));
+    return new Criteria(List.of(), List.of(), List.copyOf(rubric.values()), null, null, false);
+  }
+
+  /** Takes the secrets that are masked in the criteria. */
+  private static List<Ruling> rulings(Criteria criteria, Imported.Result result, Secrets masked) {
+    return criteria.rubric().stream()
+        .flatMap(
+            item ->
+                result.statements().stream()
+                    .filter(
+                        statement ->
+                            masked.mask(statement.text()).strip().equals(item.text().strip())
+                                || (statement.text().equals(Imported.JUDGMENT)
+                                    && criteria.rubric().size() == 1))
+                    .limit(1)
+                    .map(
+                        statement ->
+                            new Ruling(
+                                item.id(),
+                                Ruling.question(item, criteria.reference(), JUDGE),
+                                Verdict.of(
+                                    (item.threshold() != null && statement.score() != null)
+                                        ? statement.score() >= item.threshold()
+                                        : statement.met(),
+                                    statement.evidence()),
+                                null,
+                                null,
+                                statement.score())))
+        .toList();
+  }
+
+  private Attempt attempt(
+      Plan plan, Slot slot, AttemptId id, Imported.Result result, MaskedFolder folder)
+      throws IOException {
+    Imported.Work work = result.work();
+    folder.write("source.json", result.source().getBytes(UTF_8));
+    folder.write(CallFiles.INPUT, result.task().getBytes(UTF_8));
+    try (OutputStream out = folder.open(CallFiles.OUTPUT, true)) {
+      var events = new Events(out);
+      events.emit(Events.of("start").put("traced", false));
+      events.message(requireNonNullElse(work.answer(), ""));
+      events.end("completed");
+    }
+    // Only a total is known, and it is kept as input.
+    var usage =
+        work.tokens() == null
+            ? Usage.UNKNOWN
+            : new Usage(work.tokens(), 0L, null, null, null, null, false);
+    var call =
+        new Call(
+            plan.created(),
+            work.duration(),
+            work.error() == null
+                ? Outcome.Completed.NORMALLY
+                : new Outcome.Errored(Fault.CRASH, work.error().strip()),
+            ProcessStatus.of(ProcessStatus.End.UNKNOWN),
+            Transport.UNKNOWN,
+            usage,
+            Transcript.Identity.UNKNOWN,
+            List.of());
+    return Provenances.blank(
+            plan,
+            slot,
+            id,
+            EventsParser.NAME,
+            new Provenance.Confinement(Access.WRITE, Access.SHELL, "unknown", List.of()),
+            "(unknown)")
+        .finished(call, files(result, folder.in(StoredEvidence.FILES)));
+  }
+
+  private static List<Change> files(Imported.Result result, MaskedFolder folder)
+      throws IOException {
+    var changes = new ArrayList<Change>();
+    if (result.files() != null) {
+      Path root = Path.of(result.files());
+      try (Stream<Path> all =
+          Files.find(
+              root,
+              50,
+              (_, attributes) -> attributes.isRegularFile() && attributes.size() <= LARGEST_FILE)) {
+        for (Path file :
+            all.filter(found -> !found.equals(root.resolve("response.md"))).sorted().toList()) {
+          String path = Disk.relative(root, file);
+          byte[] content = Files.readAllBytes(file);
+          boolean kept = !KeyFiles.isOne(path, content);
+          if (kept) {
+            folder.write(path, content);
+          }
+          changes.add(
+              new Change(
+                  path,
+                  null,
+                  kept
+                      ? new FileTree.Regular(Digest.of(content), content.length, false, null)
+                      : new FileTree.Opaque("it is a key file"),
+                  kept));
+        }
+      }
+    }
+    return changes;
+  }
+}

@@ -1,0 +1,93 @@
+package dev.assay.runs;
+
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Outcome;
+import dev.assay.plan.Plan;
+import dev.assay.plan.Shard;
+import dev.assay.runner.Parsers;
+import dev.assay.store.RunFolder;
+import dev.assay.store.Store;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.RunId;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Joins the shards of a plan into one run, by copying. The shards' stores are only read. */
+public record Merger(Store target, Parsers parsers) {
+  private record Part(Store store, Plan plan) {}
+
+  public RunFolder merge(List<Store> sources, RunId id) throws IOException {
+    var parts = new ArrayList<Part>();
+    for (Store source : sources) {
+      parts.addAll(newestShards(source));
+    }
+    Plan whole = Shard.join(parts.stream().map(Part::plan).toList(), id);
+    for (Part part : parts) {
+      verify(part);
+    }
+    target.create();
+    for (Store source : sources) {
+      target.blobs().putAll(source.blobs());
+    }
+    try (var _ = target.begin(id)) {
+      for (Part part : parts) {
+        target.run(id).copyRecordsOf(part.store.run(part.plan.run()));
+      }
+      // The plan comes last, since a run exists only once it has one.
+      return target.save(whole);
+    }
+  }
+
+  /** The newest run of each shard, of the plan that was last sharded in this store. */
+  private static Collection<Part> newestShards(Store store) throws IOException {
+    var found = new TreeMap<Integer, Part>();
+    Shard newest = null;
+    for (RunId id : store.runs().reversed()) {
+      Plan plan = store.run(id).plan();
+      Shard shard = plan.execution().shard();
+      newest = newest == null ? shard : newest;
+      if (shard != null
+          && newest != null
+          && shard.whole().equals(newest.whole())
+          && shard.count() == newest.count()) {
+        found.putIfAbsent(shard.index(), new Part(store, plan));
+      }
+    }
+    if (found.isEmpty()) {
+      throw new ProblemException(
+          (Files.isDirectory(store.root()) ? "there is no shard in " : "there is no folder ")
+              + store.root(),
+          "Name the stores of runs that were made with --shard.");
+    }
+    return found.values();
+  }
+
+  private void verify(Part part) throws IOException {
+    Ledger ledger = Ledger.read(part.store, part.store.run(part.plan.run()), parsers, null);
+    List<Problem> damage =
+        Stream.concat(
+                ledger.damage().stream().map(Problem::message),
+                part.plan.slots().stream()
+                    .flatMap(slot -> ledger.tries(slot).stream())
+                    .flatMap(
+                        one ->
+                            one.attempt().outcome()
+                                        instanceof Outcome.Errored(Fault fault, String detail)
+                                    && fault == Fault.DAMAGED
+                                ? Stream.of(detail)
+                                : Stream.empty()))
+            .map(
+                message ->
+                    Problem.error(null, message, "Copy that store again. Nothing was merged."))
+            .toList();
+    if (!damage.isEmpty()) {
+      throw new ProblemException(damage);
+    }
+  }
+}

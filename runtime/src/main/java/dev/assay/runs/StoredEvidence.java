@@ -1,0 +1,108 @@
+package dev.assay.runs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.assay.attempt.Attempt;
+import dev.assay.attempt.Transcript;
+import dev.assay.check.SealedChecks;
+import dev.assay.runner.Parsers;
+import dev.assay.secret.KeyFiles;
+import dev.assay.store.Blobs;
+import dev.assay.store.Sealed;
+import dev.assay.value.Digest;
+import dev.assay.workspace.Layout;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The evidence of a sealed attempt. */
+public final class StoredEvidence extends AttemptEvidence {
+  private final Sealed sealed;
+  private final Digest seal;
+  private final boolean showsKeyFiles;
+
+  StoredEvidence(Sealed sealed, Blobs blobs, Parsers parsers) throws IOException {
+    this(sealed, sealed.read(RECORD, Attempt.class), null, blobs, parsers);
+  }
+
+  StoredEvidence(
+      Sealed sealed,
+      Attempt attempt,
+      @Nullable Transcript transcript,
+      Blobs blobs,
+      Parsers parsers) {
+    super(
+        attempt,
+        new AttemptFiles(sealed.seal().files().keySet(), sealed::bytes, sealed.size()),
+        transcript,
+        blobs,
+        parsers);
+    this.sealed = sealed;
+    seal = sealed.seal().digest();
+    showsKeyFiles = true;
+  }
+
+  private StoredEvidence(StoredEvidence whole) {
+    super(whole.attempt, whole.files, whole.parsed(), whole.blobs, whole.parsers);
+    sealed = whole.sealed;
+    seal = whole.seal;
+    showsKeyFiles = false;
+  }
+
+  /** As a report or a model may see it: without the content of the fixture's key files. */
+  StoredEvidence withoutKeyFiles() {
+    return new StoredEvidence(this);
+  }
+
+  public Digest seal() {
+    return seal;
+  }
+
+  /** The most that its transcript can hold. */
+  long textSize() {
+    return sealed.size();
+  }
+
+  /** The results of its first checks, if a secret was masked after them. */
+  public @Nullable SealedChecks sealedChecks() {
+    return files.read(CHECKS, SealedChecks.class).orElse(null);
+  }
+
+  @Override
+  public Content original(String path) {
+    Content content = super.original(path);
+    return !showsKeyFiles
+            && content instanceof Text(String text)
+            && KeyFiles.isOne(path, text.getBytes(UTF_8))
+        ? new NotKept("it is a key file")
+        : content;
+  }
+
+  /** Rebuilds the starting or the final workspace as it is stored, without the guidance. */
+  public Restoration.Gaps restore(Layout layout, boolean atEnd) throws IOException {
+    return restore(layout, atEnd, blobs);
+  }
+
+  /** Takes the blobs from which the fixture is laid. */
+  public Restoration.Gaps restore(Layout layout, boolean atEnd, Blobs fixture) throws IOException {
+    var restoration = new Restoration(this, fixture, layout);
+    if (!atEnd) {
+      return restoration.start();
+    }
+    try (var zip =
+        files.names().contains(ARCHIVE)
+            ? new java.util.zip.ZipFile(sealed.folder().resolve(ARCHIVE).toFile())
+            : null) {
+      return restoration.end(
+          leavings(),
+          (path, file) -> {
+            if (zip == null || zip.getEntry(path) == null) {
+              return fixture.read(file.digest());
+            }
+            try (InputStream in = zip.getInputStream(zip.getEntry(path))) {
+              return in.readAllBytes();
+            }
+          });
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.assay.session;
+
+import dev.assay.check.Regrading;
+import dev.assay.compare.HistoryLine;
+import dev.assay.plan.Plan;
+import dev.assay.runs.Ledger;
+import dev.assay.secret.SuiteSecrets;
+import dev.assay.store.History;
+import dev.assay.store.Store;
+import dev.assay.store.StoredCriteria;
+import dev.assay.suite.Criteria;
+import dev.assay.suite.Suite;
+import dev.assay.value.Problems;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Finds the suite that a run was made from. */
+public final class SavedSuite {
+  private SavedSuite() {}
+
+  /** Prefers the file that has moved with the store, as in a copy of the checkout. */
+  public static Path file(Plan plan, Store store) {
+    Path beside = store.root().resolve(plan.origin().fileFromStore()).normalize();
+    return Files.exists(beside) ? beside : Path.of(plan.origin().file());
+  }
+
+  /** Today's criteria for the run's cases, as they would be stored. */
+  public static Map<String, Criteria> criteria(
+      Ledger ledger, Store store, ProcessContext context, Problems problems) throws IOException {
+    return criteria(ledger, today(ledger.plan(), store, context, problems), problems);
+  }
+
+  public static Map<String, Criteria> criteria(
+      Ledger ledger, Optional<Suite> today, Problems problems) throws IOException {
+    return today.isEmpty()
+        ? ledger.grading().criteria()
+        : new StoredCriteria(ledger.store())
+            .of(Regrading.criteria(ledger.plan(), ledger.grading(), today.get(), problems));
+  }
+
+  /** The suite as it is today; empty, with a warning, if it is gone. */
+  public static Optional<Suite> today(
+      Plan plan, Store store, ProcessContext context, Problems problems) {
+    if (plan.kind().triggers() || plan.origin().file().equals(plan.origin().importedFrom())) {
+      return Optional.empty();
+    }
+    Path file = file(plan, store);
+    if (!Files.exists(file)) {
+      problems.warn(null, file + " is gone, so the run's saved criteria are used", null);
+      return Optional.empty();
+    }
+    Suite suite = context.reader(problems).read(file);
+    problems.stopOnError();
+    new SuiteSecrets(store.secrets()).learn(suite);
+    return Optional.of(suite);
+  }
+
+  public static List<HistoryLine> history(
+      Path suiteFile, String suite, ProcessContext context, Problems problems) {
+    History history = History.of(suiteFile, suite);
+    return !Files.exists(history.file())
+        ? List.of()
+        : history.read(
+            context.documents(problems).text(history.file()).orElse("").lines().toList(), problems);
+  }
+}

@@ -1,0 +1,296 @@
+package dev.assay.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.agents.Agents;
+import dev.assay.execution.Bench;
+import dev.assay.execution.Engine;
+import dev.assay.execution.Event;
+import dev.assay.execution.LocalSteps;
+import dev.assay.execution.Purse;
+import dev.assay.files.Disk;
+import dev.assay.git.Git;
+import dev.assay.plan.Budget;
+import dev.assay.plan.Experiment;
+import dev.assay.plan.Plan;
+import dev.assay.plan.Revision;
+import dev.assay.plan.RunKind;
+import dev.assay.planning.Confining;
+import dev.assay.planning.Planner;
+import dev.assay.probe.Prober;
+import dev.assay.runner.Caller;
+import dev.assay.runner.Host;
+import dev.assay.runner.Roster;
+import dev.assay.runner.Runner;
+import dev.assay.runs.Ledger;
+import dev.assay.sandbox.Bubblewrap;
+import dev.assay.sandbox.Sandbox;
+import dev.assay.secret.KnownSecrets;
+import dev.assay.secret.Marks;
+import dev.assay.secret.SuiteSecrets;
+import dev.assay.store.Store;
+import dev.assay.suite.Agent;
+import dev.assay.suite.AgentType;
+import dev.assay.suite.Models;
+import dev.assay.suite.Performer;
+import dev.assay.suite.Simulation;
+import dev.assay.suite.Suite;
+import dev.assay.suite.Task;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import dev.assay.value.RunId;
+import dev.assay.workspace.GitIndex;
+import dev.assay.workspace.Preparations;
+import dev.assay.workspace.Scratch;
+import dev.assay.workspace.Secrecy;
+import dev.assay.workspace.Snapshots;
+import dev.assay.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an operation that starts programs holds: the agents, the sandbox and a temporary folder.
+ * Closing it ends every program.
+ */
+public final class Session implements AutoCloseable {
+  private final ProcessContext context;
+  private final Store store;
+  private final Models models;
+  private final Host host;
+  private final Roster roster;
+
+  private Sandbox sandbox = new Sandbox.Absent("--sandbox is off");
+  private @Nullable Scratch scratch;
+
+  public Session(ProcessContext context, Store store, Path suiteFile) {
+    this(context, store, suiteFile, Agents::runner);
+  }
+
+  /** A session for the work on a stored plan. */
+  public static Session of(ProcessContext context, Store store, Plan plan) {
+    return new Session(context, store, SavedSuite.file(plan, store));
+  }
+
+  /** Takes another source of runners than the usual one. */
+  public Session(
+      ProcessContext context,
+      Store store,
+      Path suiteFile,
+      BiFunction<Performer, Host, Runner> runners) {
+    this.context = context;
+    this.store = store;
+    models = context.models();
+    host = Host.of(context.variables(), store.secrets(), Disk.parent(suiteFile));
+    roster = new Roster(performer -> runners.apply(performer, host), store.secrets());
+  }
+
+  public Models models() {
+    return models;
+  }
+
+  /**
+   * Learns the secrets of a saved plan, whose stored inputs hold only marks for them.
+   *
+   * @param needed whether an input is about to be used, so that a missing value is an error
+   */
+  public void recall(Plan plan, boolean needed, Problems problems) throws IOException {
+    KnownSecrets secrets = store.secrets();
+    Path file = SavedSuite.file(plan, store);
+    if (Files.exists(file) && !plan.withheld().values().stream().allMatch(secrets::knows)) {
+      new SuiteSecrets(secrets).learn(context.reader(new Problems()).read(file));
+    }
+    store.recall(plan.withheld());
+    for (String id : plan.withheld().values()) {
+      if (needed && !secrets.knows(id)) {
+        problems.error(
+            null,
+            "the run's inputs hold the value of " + Marks.nameOf(id) + ", which is never stored",
+            id.contains("#env")
+                ? "Set that variable again."
+                : (id.contains("#suite") ? "Put it back into the suite, or start" : "Start")
+                    + " the run anew, which reuses the attempts that it can.");
+      }
+    }
+  }
+
+  public Roster roster() {
+    return roster;
+  }
+
+  public Git git() {
+    return new Git(host.processes(), host.environment());
+  }
+
+  public void requirePrices(List<Performer> performers, String need, Problems problems) {
+    performers.forEach(
+        performer -> Purse.requirePrice(performer, roster.of(performer), models, need, problems));
+  }
+
+  public Prober prober() {
+    return prober(context.cancelled());
+  }
+
+  private Prober prober(BooleanSupplier cancelled) {
+    return new Prober(host.processes(), host.environment(), sandbox, cancelled);
+  }
+
+  /** Reports what these tasks need from the machine and do not find. */
+  public void require(List<Task> tasks, Problems problems) throws IOException {
+    host.environment()
+        .require(
+            tasks.stream().flatMap(task -> task.env().values().stream()).distinct().toList(),
+            problems);
+    for (Simulation simulation :
+        tasks.stream()
+            .map(Task::simulation)
+            .filter(found -> found != null && found.server() != null)
+            .distinct()
+            .toList()) {
+      try (Workspace empty = scratch().open()) {
+        host.simulate(requireNonNull(simulation), empty.root()).close();
+      } catch (ProblemException e) {
+        problems.addAll(e.problems());
+      }
+    }
+  }
+
+  /** Chooses the sandbox for all that follows. It hides these paths, the store and the checkout. */
+  public Confining confine(Plan.SandboxMode mode, List<String> secrets, Problems problems)
+      throws IOException {
+    if (mode != Plan.SandboxMode.OFF) {
+      List<Path> hidden =
+          Stream.of(
+                  secrets.stream().map(Path::of),
+                  checkouts(),
+                  Stream.of(host.suiteFolder(), store.root()))
+              .flatMap(paths -> paths)
+              .toList();
+      sandbox = Bubblewrap.find(host.processes(), host.environment(), hidden);
+    }
+    return new Confining(mode, sandbox, roster, problems);
+  }
+
+  /** The first agent CLI that is installed. With none, preparing the first says how to get it. */
+  public Agent installedAgent(Problems problems) {
+    List<String> clis = AgentType.names(AgentType.Family.CLI);
+    Optional<String> found =
+        clis.stream().filter(name -> host.find(name, context.variables()).isPresent()).findFirst();
+    found.ifPresent(
+        name ->
+            problems.add(
+                Problem.note("no agent is named, so " + name + " is used; --agent picks another")));
+    return Agent.named(found.orElse(clis.getFirst())).orElseThrow();
+  }
+
+  /** Snapshots an experiment, and runs any setup. The plan is not yet saved. */
+  public Plan plan(
+      Experiment experiment,
+      RunKind kind,
+      Plan.Execution execution,
+      Consumer<String> setupLog,
+      Problems problems)
+      throws IOException {
+    Suite suite = experiment.suite();
+    Revision revision = git().revision(host.suiteFolder()).orElse(null);
+    var origin =
+        new Plan.Origin(
+            suite.name(),
+            suite.file(),
+            Disk.relative(store.root(), Path.of(suite.file())),
+            experiment.secrets(),
+            revision,
+            Installation.version(),
+            null);
+
+    store.create();
+    var snapshots =
+        new Snapshots(
+            store,
+            new Secrecy(experiment, store.root()),
+            suite.settings().keyFiles(),
+            git(),
+            scratch(),
+            problems);
+    var preparations =
+        new Preparations(
+            store,
+            snapshots,
+            scratch(),
+            host.processes(),
+            host.environment(),
+            host.suiteFolder(),
+            setupLog,
+            context.cancelled());
+    Instant now = context.now();
+    return new Planner(experiment, preparations, roster, host.environment()::addresses, problems)
+        .plan(RunId.of(now, new Random()), now, kind, origin, execution);
+  }
+
+  public synchronized Scratch scratch() throws IOException {
+    if (scratch == null) {
+      List<Path> candidates =
+          Stream.concat(
+                  context.variable("TMPDIR").stream(),
+                  Stream.of(System.getProperty("java.io.tmpdir"), "/tmp", "/var/tmp"))
+              .map(Path::of)
+              .map(context::resolve)
+              .toList();
+      scratch =
+          Scratch.create(
+              candidates,
+              Stream.of(host.environment().home().stream(), checkouts(), Stream.of(store.root()))
+                  .flatMap(paths -> paths)
+                  .toList());
+    }
+    return scratch;
+  }
+
+  private Stream<Path> checkouts() {
+    return Stream.of(host.suiteFolder(), context.workingFolder())
+        .flatMap(folder -> Git.root(folder).stream());
+  }
+
+  public Engine engine(Ledger ledger, Budget budget, Consumer<Event> listener) throws IOException {
+    return new Engine(ledger, bench(), steps(ledger), new Purse(budget, ledger), listener);
+  }
+
+  public LocalSteps steps(Ledger ledger) throws IOException {
+    return new LocalSteps(ledger, bench());
+  }
+
+  public Bench bench() throws IOException {
+    return bench(context.cancelled());
+  }
+
+  public Bench bench(BooleanSupplier cancelled) throws IOException {
+    return new Bench(
+        roster,
+        new Caller(Agents.parsers(), host, models, context.clock(), cancelled),
+        prober(cancelled),
+        scratch(),
+        new GitIndex(git()),
+        cancelled);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      host.close();
+    } finally {
+      if (scratch != null) {
+        scratch.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,295 @@
+package dev.assay.store;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.assay.files.Disk;
+import dev.assay.files.FileLocks;
+import dev.assay.files.UserFiles;
+import dev.assay.format.Records;
+import dev.assay.plan.Grading;
+import dev.assay.plan.Plan;
+import dev.assay.secret.Secrets;
+import dev.assay.value.AttemptId;
+import dev.assay.value.Digest;
+import dev.assay.value.Json;
+import dev.assay.value.Position;
+import dev.assay.value.ProblemException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one run. Records are only ever added. */
+public final class RunFolder {
+  private static final String GRADING = "grading.json";
+  private static final Pattern STAGED_JUDGMENT = Pattern.compile("(.+)@([1-9]\\d{0,8})");
+
+  private final Path path;
+
+  RunFolder(Path path) {
+    this.path = path;
+  }
+
+  /** What a killed process left: an attempt or, if it has a number, a judgment of that attempt. */
+  public record Leftover(AttemptId attempt, @Nullable Integer judgment, Staging staging) {}
+
+  public Path path() {
+    return path;
+  }
+
+  public Plan plan() throws IOException {
+    return readVital(planFile(), Plan.class);
+  }
+
+  /** Takes the right to add records to the run, or throws if someone else has it. */
+  public FileLocks.Held lock() throws IOException {
+    FileLocks locks = FileLocks.on(path.resolve("lock"));
+    Optional<FileLocks.Held> held = locks.tryLock(0, Long.MAX_VALUE, false);
+    if (held.isEmpty()) {
+      locks.close();
+      throw new ProblemException(
+          "another Assay process is working on run " + path.getFileName(),
+          "Wait for it to end, or stop it; it may be an `assay worker`. `assay show` works"
+              + " meanwhile.");
+    }
+    return () -> {
+      try (locks) {
+        held.get().close();
+      }
+    };
+  }
+
+  /** For workers, who share the run. */
+  public Claims claims() throws IOException {
+    return new Claims(path.resolve("lock"));
+  }
+
+  public Digest planDigest() throws IOException {
+    return Disk.digest(planFile());
+  }
+
+  public boolean has(AttemptId id) {
+    return Files.exists(attemptFolder(id));
+  }
+
+  public List<AttemptId> attempts() throws IOException {
+    return Disk.names(path.resolve("attempts")).stream()
+        .flatMap(name -> AttemptId.parse(name).stream())
+        .sorted(Comparator.comparingInt(AttemptId::number))
+        .toList();
+  }
+
+  /** No attempt of this run began later than this. */
+  public Instant lastAttempted() throws IOException {
+    return Files.getLastModifiedTime(
+            Files.exists(path.resolve("attempts")) ? path.resolve("attempts") : planFile())
+        .toInstant();
+  }
+
+  public Path attemptFolder(AttemptId id) {
+    return path.resolve("attempts").resolve(id.toString());
+  }
+
+  public Sealed attempt(AttemptId id) throws Sealed.DamagedException {
+    return Sealed.open(attemptFolder(id));
+  }
+
+  /** An attempt that has been verified before. Each file is verified again only if it is read. */
+  public Sealed knownAttempt(AttemptId id) throws IOException {
+    return Sealed.trusting(attemptFolder(id));
+  }
+
+  public Staging stageAttempt(AttemptId id, Secrets secrets) throws IOException {
+    return new Staging(
+        Files.createDirectories(path.resolve("staging").resolve(id.toString())),
+        attemptFolder(id),
+        secrets);
+  }
+
+  public Series judgments(AttemptId id) {
+    return new Series(
+        path.resolve("judgments").resolve(id.toString()),
+        path.resolve("staging").resolve(id + "@"));
+  }
+
+  public Series observations(AttemptId id) {
+    return new Series(
+        path.resolve("observations").resolve(id.toString()),
+        path.resolve("staging").resolve(id + "~"));
+  }
+
+  public Series reviews(AttemptId id) {
+    return new Series(
+        path.resolve("reviews").resolve(id.toString()), path.resolve("staging").resolve(id + "^"));
+  }
+
+  public Series explanations() {
+    return new Series(
+        path.resolve("explanations"), path.resolve("staging").resolve("explanation~"));
+  }
+
+  /** The limits that took the place of the plan's. */
+  public Series budgets() {
+    return new Series(path.resolve("budgets"), path.resolve("staging").resolve("budget~"));
+  }
+
+  public Series shares() {
+    return new Series(path.resolve("shares"), path.resolve("staging").resolve("share~"));
+  }
+
+  /** Copies another run's attempts, and what has been said of them. Nothing is replaced. */
+  public void copyRecordsOf(RunFolder other) throws IOException {
+    for (String kind : List.of("attempts", "observations", "judgments", "reviews")) {
+      for (String name : Disk.names(other.path.resolve(kind))) {
+        Disk.copy(
+            other.path.resolve(kind).resolve(name),
+            Files.createDirectories(path.resolve(kind)).resolve(name));
+      }
+      if (Files.exists(path.resolve(kind))) {
+        Disk.sync(path.resolve(kind));
+      }
+    }
+  }
+
+  /** The page and the summary are derived, and are replaced whenever the result changes. */
+  public Path report() {
+    return path.resolve("report.html");
+  }
+
+  public void writeReport(UserFiles.Content page) throws IOException {
+    Disk.publish(report(), page, false);
+  }
+
+  public void summarise(Record summary) throws IOException {
+    Disk.publish(path.resolve("summary.json"), summary, false);
+  }
+
+  public <T extends Record> Optional<T> summary(Class<T> type) {
+    return derived(path.resolve("summary.json"), type);
+  }
+
+  private static <T extends Record> Optional<T> derived(Path file, Class<T> type) {
+    try {
+      return Files.exists(file)
+          ? Optional.of(Records.read(Files.readAllBytes(file), type, file))
+          : Optional.empty();
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * The numbered, sealed folders that say one kind of thing about one attempt, or about the run.
+   */
+  public record Series(Path folder, Path stagingPrefix) {
+    public List<Integer> numbers() throws IOException {
+      return RunFolder.numbers(folder);
+    }
+
+    public int next() throws IOException {
+      return numbers().isEmpty() ? 1 : numbers().getLast() + 1;
+    }
+
+    public Sealed open(int number) throws Sealed.DamagedException {
+      return Sealed.open(folder.resolve(Integer.toString(number)));
+    }
+
+    public Staging stage(int number, Secrets secrets) throws IOException {
+      return new Staging(
+          Files.createDirectories(Path.of(stagingPrefix.toString() + number)),
+          folder.resolve(Integer.toString(number)),
+          secrets);
+    }
+
+    /** Starts again, for work that costs nothing. */
+    public Staging restage(int number, Secrets secrets) throws IOException {
+      stage(number, secrets).discard();
+      return stage(number, secrets);
+    }
+  }
+
+  /** Only the holder of the lock may ask, since to anyone else these may be work in progress. */
+  public List<Leftover> leftovers(Secrets secrets) throws IOException {
+    var leftovers = new ArrayList<Leftover>();
+    for (String name : Disk.names(path.resolve("staging"))) {
+      Matcher judgment = STAGED_JUDGMENT.matcher(name);
+      Integer number = judgment.matches() ? Integer.valueOf(judgment.group(2)) : null;
+      AttemptId id = AttemptId.parse(number == null ? name : judgment.group(1)).orElse(null);
+      if (id != null) {
+        leftover(id, number, secrets).ifPresent(leftovers::add);
+      }
+    }
+    return leftovers;
+  }
+
+  /** Only the holder of the lock, or of the slot's claim, may ask. */
+  public Optional<Leftover> leftover(AttemptId id, @Nullable Integer judgment, Secrets secrets)
+      throws IOException {
+    if (!Files.exists(
+        path.resolve("staging").resolve(id + (judgment == null ? "" : "@" + judgment)))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Leftover(
+            id,
+            judgment,
+            judgment == null ? stageAttempt(id, secrets) : judgments(id).stage(judgment, secrets)));
+  }
+
+  /** The gradings that were adopted after the plan's own, in order. */
+  public List<Grading> laterGradings() throws IOException {
+    var gradings = new ArrayList<Grading>();
+    for (int number : numbers(path.resolve("grades"))) {
+      Path file = gradesFolder(number).resolve(GRADING);
+      if (Files.exists(file)) {
+        gradings.add(readVital(file, Grading.class));
+      }
+    }
+    return gradings;
+  }
+
+  public void add(Grading grading) throws IOException {
+    Disk.publish(
+        Files.createDirectories(gradesFolder(grading.number())).resolve(GRADING), grading, true);
+  }
+
+  /** Reads the check results under a grading. */
+  public Grades grades(int grading) {
+    return new Grades(gradesFolder(grading).resolve("results.jsonl"));
+  }
+
+  Path planFile() {
+    return path.resolve("plan.json");
+  }
+
+  private Path gradesFolder(int number) {
+    return path.resolve("grades").resolve(Integer.toString(number));
+  }
+
+  private static List<Integer> numbers(Path folder) throws IOException {
+    return Disk.names(folder).stream()
+        .filter(name -> name.matches("[1-9]\\d{0,8}"))
+        .map(Integer::valueOf)
+        .sorted()
+        .toList();
+  }
+
+  private static <T extends Record> T readVital(Path file, Class<T> type) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    try {
+      return Records.read(bytes, type, file);
+    } catch (IOException e) {
+      throw new ProblemException(
+          Position.of(file.toString()),
+          "this record is damaged: "
+              + (e instanceof JsonProcessingException json ? Json.describe(json) : e.getMessage()),
+          "Restore it from a backup. The attempts beside it are unharmed.");
+    }
+  }
+}

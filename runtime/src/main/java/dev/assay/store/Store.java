@@ -1,0 +1,284 @@
+package dev.assay.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.assay.files.Disk;
+import dev.assay.files.FileLocks;
+import dev.assay.format.Records;
+import dev.assay.plan.Plan;
+import dev.assay.secret.KnownSecrets;
+import dev.assay.secret.Withheld;
+import dev.assay.value.Digest;
+import dev.assay.value.ProblemException;
+import dev.assay.value.RunId;
+import dev.assay.value.Stored;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** The folder that holds every run. Reading it creates nothing. */
+public final class Store {
+  /** All that a run's folder can hold before its plan is saved. */
+  private static final Set<String> BEFORE_THE_PLAN =
+      Set.of(
+          "attempts",
+          "observations",
+          "judgments",
+          "reviews",
+          "staging",
+          "lock",
+          ".plan.json.draft");
+
+  private final Path root;
+  private final Path runs;
+  private final Blobs blobs;
+  private final RunOrder order;
+
+  private final KnownSecrets secrets;
+
+  /** Takes the secrets that must not be stored. */
+  public Store(Path root, KnownSecrets secrets) {
+    this(
+        root.toAbsolutePath().normalize(),
+        root.toAbsolutePath().normalize().resolve("runs"),
+        secrets);
+  }
+
+  private Store(Path root, Path runs, KnownSecrets secrets) {
+    this.root = root;
+    this.runs = runs;
+    this.secrets = secrets;
+    order = new RunOrder(runs.resolve(".order.jsonl"));
+    blobs = new Blobs(root.resolve("blobs"), secrets);
+  }
+
+  /** The same blobs and cache, for runs that are not to be kept. */
+  public Store withRunsIn(Path folder) {
+    return new Store(root, folder, secrets);
+  }
+
+  /** The same folder, for a process that goes on to the work of another suite. */
+  public Store withoutSuiteSecrets() {
+    return new Store(root, runs, secrets.fresh());
+  }
+
+  /**
+   * Learns the secrets that stored inputs hold, so that they are masked in what an agent writes.
+   */
+  public void recall(Withheld withheld) throws IOException {
+    secrets.note(withheld);
+    for (Map.Entry<String, String> file : withheld.keyFiles().entrySet()) {
+      secrets.givenFile(
+          file.getValue(),
+          blobs.filling(withheld.values()::contains).read(new Digest(file.getKey())));
+    }
+  }
+
+  public KnownSecrets secrets() {
+    return secrets;
+  }
+
+  /** What a setup with this digest gave, if it is remembered, all there, and can be filled in. */
+  public Optional<Prepared> prepared(Digest setup) {
+    Path file = root.resolve("cache").resolve(setup + ".json");
+    try {
+      return Optional.of(Records.read(Files.readAllBytes(file), Prepared.class, file))
+          .filter(
+              known ->
+                  known.withheld.values().stream().allMatch(secrets::knows)
+                      && known.withheld.keyFiles().keySet().stream()
+                          .allMatch(hex -> blobs.has(new Digest(hex)))
+                      && blobs.holds(known.tree));
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  public void rememberPrepared(Digest setup, Prepared prepared) throws IOException {
+    Files.write(
+        Files.createDirectories(root.resolve("cache")).resolve(setup + ".json"),
+        Records.write(prepared));
+  }
+
+  /**
+   * A tree that is slow to make.
+   *
+   * @param leftOut the key files that are not in it
+   */
+  @Stored("Prepared")
+  public record Prepared(Digest tree, Withheld withheld, List<String> leftOut) {
+    public Prepared {
+      withheld = requireNonNullElse(withheld, Withheld.NOTHING);
+      leftOut = List.copyOf(leftOut);
+    }
+  }
+
+  /** Keeps a digest of something from the environment from being looked up in a table. */
+  public String salt() throws IOException {
+    Path file = root.resolve("cache").resolve("salt");
+    Files.createDirectories(Disk.parent(file));
+    // Two runs that start together must arrive at the same salt, or neither could be reused.
+    return FileLocks.exclusively(
+        file,
+        channel -> {
+          String salt = new String(Channels.newInputStream(channel).readAllBytes(), UTF_8);
+          if (salt.isEmpty()) {
+            salt = UUID.randomUUID().toString();
+            Channels.newOutputStream(channel).write(salt.getBytes(UTF_8));
+          }
+          return salt;
+        });
+  }
+
+  /** The replies that a model has given to one request for a draft. */
+  public RunFolder.Series drafts(Digest request) {
+    Path folder = root.resolve("drafts").resolve(request.hex().substring(0, 16));
+    return new RunFolder.Series(folder, folder.resolve("staging-" + UUID.randomUUID() + "-"));
+  }
+
+  public Path root() {
+    return root;
+  }
+
+  public Blobs blobs() {
+    return blobs;
+  }
+
+  /** Makes the store if it is not there: private to its owner, and ignored by git. */
+  public void create() throws IOException {
+    if (Files.isDirectory(root.resolve("runs"))) {
+      return;
+    }
+    if (Files.exists(root) && !Files.isDirectory(root)) {
+      throw new ProblemException(
+          "the store must be a folder, and " + root + " is a file", "Name another with --store.");
+    }
+    // A folder with other things in it is the user's, so it is neither closed nor hidden.
+    boolean ours = Disk.names(root).isEmpty();
+    Files.createDirectories(root);
+    if (ours && root.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
+    }
+    for (Path folder :
+        ours
+            ? List.of(root)
+            : Stream.of("blobs", "cache", "drafts", "versions", "calibrations", "runs")
+                .map(root::resolve)
+                .toList()) {
+      if (Disk.names(folder).isEmpty()) {
+        Files.writeString(Files.createDirectories(folder).resolve(".gitignore"), "*\n");
+      }
+    }
+    Files.createDirectories(root.resolve("runs"));
+  }
+
+  /** Saves a plan, and with that the run exists. */
+  public RunFolder save(Plan plan) throws IOException {
+    RunFolder run = run(plan.run());
+    return order.locked(
+        () -> {
+          if (Files.exists(run.planFile())) {
+            throw new java.nio.file.FileAlreadyExistsException(run.planFile().toString());
+          }
+          for (RunId reused : plan.reusedRuns()) {
+            if (!Files.exists(run(reused).planFile())) {
+              throw new ProblemException(
+                  "run " + reused + " was pruned just now, and this plan reuses its attempts",
+                  "Nothing was spent. Run the command again.");
+            }
+          }
+          order.add(plan.run());
+          Files.createDirectories(run.path());
+          Disk.publish(run.planFile(), plan, true);
+          Disk.sync(runs);
+          return run;
+        });
+  }
+
+  /**
+   * Makes the folder of a run whose plan is saved last, and keeps it from being pruned till then.
+   */
+  public FileLocks.Held begin(RunId id) throws IOException {
+    return order.locked(
+        () -> {
+          Files.createDirectories(run(id).path());
+          return run(id).lock();
+        });
+  }
+
+  RunOrder order() {
+    return order;
+  }
+
+  /** The folders that a killed merge or import left, or in which one is still at work. */
+  public List<RunId> unfinished() throws IOException {
+    var found = new ArrayList<RunId>();
+    for (RunId id : folders()) {
+      if (!Files.exists(run(id).planFile())
+          && Files.isDirectory(run(id).path(), NOFOLLOW_LINKS)
+          && BEFORE_THE_PLAN.containsAll(Disk.names(run(id).path()))) {
+        found.add(id);
+      }
+    }
+    return found;
+  }
+
+  private List<RunId> folders() throws IOException {
+    return Disk.names(runs).stream().filter(RunId::isValid).map(RunId::new).toList();
+  }
+
+  public RunFolder run(RunId id) {
+    return new RunFolder(runs.resolve(id.text()));
+  }
+
+  /** Every run, in the order in which they were started. */
+  public List<RunId> runs() throws IOException {
+    return order.sort(folders().stream().filter(id -> Files.exists(run(id).planFile())).toList());
+  }
+
+  /** The runs that were started before one, the latest first. */
+  public List<RunId> before(RunId id) throws IOException {
+    return runs().stream().takeWhile(other -> !other.equals(id)).toList().reversed();
+  }
+
+  /** Finds a run by its id, a unique prefix of it, or {@code last}. */
+  public RunFolder find(String name) throws IOException {
+    List<RunId> runs = runs();
+    if (runs.isEmpty()) {
+      throw new ProblemException(
+          "there are no runs in " + root,
+          "Make one with `assay run`, or name another store with --store.");
+    }
+    if (name.equals("last")) {
+      return run(runs.getLast());
+    }
+    List<RunId> matching = runs.stream().filter(id -> id.text().startsWith(name)).toList();
+    if (matching.isEmpty()) {
+      throw new ProblemException(
+          "no run in " + root + " starts with " + Words.quote(name),
+          "`assay runs` lists them, and `last` is the newest.");
+    }
+    if (matching.size() > 1) {
+      throw new ProblemException(
+          Words.quote(name)
+              + " fits "
+              + matching.size()
+              + " runs: "
+              + Words.some(matching.stream().map(RunId::text).toList()),
+          "Give more of the id.");
+    }
+    return run(matching.getFirst());
+  }
+}

@@ -1,0 +1,56 @@
+// What the reader has chosen lives in the address's fragment, so it survives a reload and can be linked.
+
+const runs = [...document.querySelectorAll("script.run")].map((script) => JSON.parse(script.textContent));
+const state = new URLSearchParams(location.hash.slice(1));
+
+function remember(key, value) {
+  if (value) state.set(key, value);
+  else state.delete(key);
+  history.replaceState(null, "", `#${state}`);
+}
+
+// Gives the reason if the review is refused.
+async function send(review) {
+  try {
+    const headers = { "Content-Type": "application/json", "X-Assay-Token": state.get("token") ?? "" };
+    const reply = await fetch("reviews", { method: "POST", headers, body: JSON.stringify(review) });
+    if (!reply.ok) return await reply.text();
+  } catch {
+    return "The server is not there any more. Start `assay serve` again.";
+  }
+  remember("slot", review.blind ? "" : review.slot);
+  location.reload();
+  return "";
+}
+
+function openCase(id) {
+  for (const key of ["filter", "tag", "search"]) remember(key, "");
+  remember("case", id);
+  render('[aria-expanded="true"]');
+}
+
+function render(focus) {
+  const run = runs.find((one) => one.about.result.run === state.get("run")) ?? runs.at(-1);
+  const { suite, run: id, redacted } = run.about.result;
+  const view = { state, remember, send, review: run.review, blind: run.review && state.has("blind") };
+  const choose = (key, selector, read) => (event) => {
+    remember(key, read(event.target));
+    render(selector);
+  };
+  const options = runs.map(({ about: { result } }) => el("option", { value: result.run, selected: result.run === id }, `${result.suite} ${result.run}`));
+  document.title = `${suite} · Assay`;
+  const header = el(
+    "header",
+    {},
+    el("h1", {}, suite),
+    el("span", { class: "quiet" }, run.about.design, redacted && " · redacted"),
+    runs.length > 1 ? el("select", { id: "run", "aria-label": "Run", change: choose("run", "#run", (select) => select.value) }, options) : el("span", { class: "quiet" }, id),
+    run.review &&
+      el("label", {}, el("input", { id: "blind", type: "checkbox", checked: view.blind, change: choose("blind", "#blind", (box) => (box.checked ? "1" : "")) }), " Review blind"),
+  );
+  const sections = view.blind ? [grid(run, view)] : [overview(run, openCase), grid(run, view), details(run)];
+  document.getElementById("page").replaceChildren(header, ...sections);
+  if (focus) document.querySelector(focus)?.focus();
+}
+
+render();

@@ -1,0 +1,121 @@
+package dev.assay.execution;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.assay.attempt.Call;
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Outcome;
+import dev.assay.attempt.ProcessStatus;
+import dev.assay.attempt.Transcript;
+import dev.assay.attempt.Transport;
+import dev.assay.attempt.Usage;
+import dev.assay.plan.Budget;
+import dev.assay.runner.Parsers;
+import dev.assay.runs.Ledger;
+import dev.assay.testing.TestValues;
+import dev.assay.value.Problem;
+import dev.assay.value.Usd;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PurseTest {
+  @TempDir Path store;
+
+  private Purse purse(Double maxCost, Integer maxAttempts) throws IOException {
+    return new Purse(
+        new Budget(maxCost == null ? null : new Usd(maxCost), maxAttempts),
+        Ledger.preview(TestValues.store(store), TestValues.plan(), new Parsers(Map.of())));
+  }
+
+  /** Ends a call that was admitted. It has a cost in dollars, is "unpriced", or is a "crash". */
+  private static void finish(Purse purse, String cost) throws IOException {
+    var call =
+        new Call(
+            Instant.EPOCH,
+            Duration.ZERO,
+            cost.equals("crash")
+                ? new Outcome.Errored(Fault.CRASH, "")
+                : Outcome.Completed.NORMALLY,
+            ProcessStatus.exited(0),
+            Transport.UNKNOWN,
+            cost.matches("[\\d.]+")
+                ? new Usage(null, null, null, null, null, new Usd(Double.parseDouble(cost)), false)
+                : Usage.UNKNOWN,
+            Transcript.Identity.UNKNOWN,
+            List.of());
+    purse.paying(() -> Optional.of(call), List::of);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+              |   | 9 9 unpriced      | 3 |
+              | 2 | 1 unpriced 1      | 2 | --max-attempts is 2
+              | 2 | crash crash 1     | 2 | --max-attempts is 2
+          1   |   | 0.5 0.49 0.5      | 3 |
+          1   |   | 0.5 0.5 0.5       | 2 | $1.00 is spent, and --max-cost is $1.00
+          1   |   | 3 0.1             | 1 | $3.00 is spent, and --max-cost is $1.00
+          0.8 |   | 0.7 0.1 0.1       | 2 | $0.80 is spent, and --max-cost is $0.80
+          1   |   | unpriced 0.1      | 1 | a call did not report its cost, so --max-cost cannot be kept
+          1   |   | crash 0.1         | 2 |
+          9   | 1 | 1 1               | 1 | --max-attempts is 1
+          """)
+  void attemptsStartUntilALimitIsReached(
+      Double maxCost, Integer maxAttempts, String costs, int expected, String reason)
+      throws IOException {
+    Purse purse = purse(maxCost, maxAttempts);
+    int started = 0;
+    for (String cost : costs.split(" ", -1)) {
+      if (purse.admit(true)) {
+        finish(purse, cost);
+        started++;
+      }
+    }
+    assertThat(started).isEqualTo(expected);
+    assertThat(purse.refusal().map(Problem::message))
+        .isEqualTo(Optional.ofNullable(reason).map(text -> "stopped by the budget: " + text));
+  }
+
+  @Test
+  void aJudgmentCountsAgainstTheCostAndNotAgainstTheAttempts() throws IOException {
+    Purse purse = purse(1.0, 1);
+    assertThat(purse.admit(false)).isTrue();
+    finish(purse, "0.4");
+    assertThat(purse.admit(true)).isTrue();
+    finish(purse, "0.4");
+    assertThat(purse.admit(true)).isFalse();
+    assertThat(purse.admit(false)).isTrue();
+    finish(purse, "0.4");
+    assertThat(purse.admit(false)).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({",,false", "1,,true", "1,0.1,false", "1,0.5,true"})
+  void aSecondCallWaitsWhileTheFirstCouldUseUpTheBudget(
+      Double maxCost, String earlier, boolean waits) throws IOException {
+    Purse purse = purse(maxCost, null);
+    if (earlier != null) {
+      assertThat(purse.admit(true)).isTrue();
+      finish(purse, earlier);
+    }
+    assertThat(purse.admit(true)).isTrue();
+    // An interrupted thread throws as soon as it waits, which shows the wait without a timer.
+    Thread.currentThread().interrupt();
+    Throwable thrown = catchThrowable(() -> purse.admit(true));
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(thrown instanceof InterruptedIOException).isEqualTo(waits);
+  }
+}
