@@ -32,13 +32,13 @@ if ! refusal=$({
     exit 2
 fi
 
-# A cache of loaded classes, made once from a rehearsal, halves the time of a short command.
+# A cache of loaded classes, made once from a training run, halves the time of a short command.
 cache=$app/${jdk##*/}.aot
 if [ ! -e "$cache.tried" ] && mkdir "$cache.tried" 2>/dev/null; then
     echo "assay: preparing for fast starts; this happens once" >&2
     # shellcheck disable=SC2086
     if "$jdk/bin/java" $options -XX:AOTCacheOutput="$cache.tried/new" -Dassay.home="$home" \
-        -cp "$app/assay.jar" dev.assay.cli.Rehearsal </dev/null >"$cache.tried/log" 2>&1; then
+        -cp "$app/assay.jar" dev.assay.cli.StartupTraining </dev/null >"$cache.tried/log" 2>&1; then
         mv "$cache.tried/new" "$cache" 2>/dev/null || true
     fi
 fi

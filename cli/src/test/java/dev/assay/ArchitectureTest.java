@@ -16,7 +16,7 @@ import dev.assay.load.SuiteReader;
 import dev.assay.plan.Plan;
 import dev.assay.runner.Runner;
 import dev.assay.runner.StreamParser;
-import dev.assay.runs.Ledger;
+import dev.assay.runs.RunRecords;
 import dev.assay.suite.Case;
 import dev.assay.suite.Check;
 import dev.assay.suite.Criteria;
@@ -54,43 +54,43 @@ class ArchitectureTest {
       delimiter = '|',
       textBlock =
           """
-              value     | ''
-              stats     | ''
-              suite     | value
-              secret    | value suite
+          value     | ''
+          stats     | ''
+          suite     | value
+          secret    | value suite
           plan      | value stats suite secret
-              attempt   | value suite plan
-              check     | value suite secret plan attempt
-              judgment  | value suite secret attempt
-              compare   | core
-              format    | core
-              files     | core format
-              load      | core
-              process   | core
-              masking   | secret
-              store     | core format files masking
-              compat    | core load
-              lint      | core load
-              git       | core process files
-              workspace | core files masking store process git
-              simulator | core process
-              probe     | core masking process sandbox workspace
-              provider  | value suite attempt
-              sandbox   | value process
-              runner    | value suite secret attempt masking process provider sandbox simulator
-              agents    | value suite runner
-              judge     | value suite attempt judgment runner
-              runs      | core format files masking store workspace runner
-              planning  | core files store workspace sandbox probe runner runs
-              execution | core masking store workspace sandbox simulator probe judge runner runs
-              dispatch  | core format files store process runner runs execution
-              report    | core
-              render    | core format report
-              session   | core files load compat store process git workspace sandbox probe runner agents runs planning execution simulator provider
-              api       | core format files load compat lint store git process workspace sandbox probe runner agents runs planning execution dispatch session report render
-              authoring | core format files load store masking workspace runner agents runs execution session report render api
-              review    | core load process provider runner session render api
-              cli       | core format files process report render api authoring review
+          attempt   | value suite plan
+          check     | value suite secret plan attempt
+          judgment  | value suite secret attempt
+          compare   | core
+          format    | core
+          files     | core format
+          load      | core
+          process   | core
+          masking   | secret
+          store     | core format files masking
+          compat    | core load
+          lint      | core load
+          git       | core process files
+          workspace | core files masking store process git
+          simulator | core process
+          probe     | core masking process sandbox workspace
+          provider  | value suite attempt
+          sandbox   | value process
+          runner    | value suite secret attempt masking process provider sandbox simulator
+          agents    | value suite runner
+          judge     | value suite attempt judgment runner
+          runs      | core format files masking store workspace runner
+          planning  | core files store workspace sandbox probe runner runs
+          execution | core masking store workspace sandbox simulator probe judge runner runs
+          dispatch  | core format files store process runner runs execution
+          report    | core
+          render    | core format report
+          session   | core files load compat store process git workspace sandbox probe runner agents runs planning execution simulator provider
+          api       | core format files load compat lint store git process workspace sandbox probe runner agents runs planning execution dispatch session report render
+          authoring | core format files load store masking workspace runner agents runs execution session report render api
+          review    | core load process provider runner session render api
+          cli       | core format files process provider report render api authoring review
           """)
   void aPackageUsesOnlyWhatItMay(String name, String allowed) {
     Set<String> used =
@@ -124,6 +124,16 @@ class ArchitectureTest {
             "dev.assay.session",
             "dev.assay.load",
             "dev.assay.runner..")
+        .check(CLASSES);
+    // The training run needs a server to talk to, and only provider may open one.
+    noClasses()
+        .that()
+        .resideInAPackage("dev.assay.cli")
+        .and()
+        .doNotHaveSimpleName("StartupTraining")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.assay.provider")
         .check(CLASSES);
   }
 
@@ -243,10 +253,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void theLedgerThatReplayUsesCanReachNoProcessOrSocket() {
+  void theRecordsThatReplayUsesCanReachNoProcessOrSocket() {
     var reached = new HashSet<JavaClass>();
     var queue = new ArrayDeque<JavaClass>(CLASSES.get(StreamParser.class).getAllSubclasses());
-    queue.addAll(List.of(CLASSES.get(Ledger.class), CLASSES.get(SuiteReader.class)));
+    queue.addAll(List.of(CLASSES.get(RunRecords.class), CLASSES.get(SuiteReader.class)));
     while (!queue.isEmpty()) {
       JavaClass type = queue.remove();
       if (reached.add(type) && !part(type).isEmpty()) {

@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
     footer = {"", "Example: assay ablate skills/release-notes --repeats 5"})
 final class AblateCommand implements Callable<Integer> {
 
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Parameters(
       index = "0",
@@ -28,16 +28,16 @@ final class AblateCommand implements Callable<Integer> {
   @Mixin JudgeOptions judge = new JudgeOptions();
   @Mixin CommonOptions options = new CommonOptions();
 
-  AblateCommand(Surroundings around) {
-    this.around = around;
+  AblateCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = attempts.assay(around, options)) {
+    try (Assay assay = attempts.assay(invocation, options)) {
       AuthoringResult result =
           new Authoring(assay).ablate(judge.addTo(attempts.request(target)).build());
-      options.print(around, result);
+      options.print(invocation, result);
       return Exit.of(result.status());
     }
   }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
       "Example: assay adjudicate last tone.skill.1 --item warm --not-met --reason 'It is curt.'"
     })
 final class AdjudicateCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Parameters(
       index = "0",
@@ -53,8 +53,8 @@ final class AdjudicateCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  AdjudicateCommand(Surroundings around) {
-    this.around = around;
+  AdjudicateCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
@@ -62,9 +62,10 @@ final class AdjudicateCommand implements Callable<Integer> {
     if (met == notMet) {
       throw new ProblemException("pass either --met or --not-met", null);
     }
-    try (Assay assay = around.assay(options)) {
+    try (Assay assay = invocation.assay(options)) {
       options.conclude(
-          around, assay.run(name).adjudicate(attempt, item, met, reason, new Reviewer(by, false)));
+          invocation,
+          assay.run(name).adjudicate(attempt, item, met, reason, new Reviewer(by, false)));
       return Exit.PASSED;
     }
   }

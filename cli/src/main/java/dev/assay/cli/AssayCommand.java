@@ -31,12 +31,12 @@ import picocli.CommandLine.Command;
     description =
         "Tells whether a prompt or a skill makes an agent better, and how sure you can be.")
 final class AssayCommand {
-  private static final Map<String, Function<Surroundings, Callable<Integer>>> COMMANDS = commands();
+  private static final Map<String, Function<Invocation, Callable<Integer>>> COMMANDS = commands();
 
   private AssayCommand() {}
 
-  private static Map<String, Function<Surroundings, Callable<Integer>>> commands() {
-    var commands = new LinkedHashMap<String, Function<Surroundings, Callable<Integer>>>();
+  private static Map<String, Function<Invocation, Callable<Integer>>> commands() {
+    var commands = new LinkedHashMap<String, Function<Invocation, Callable<Integer>>>();
     commands.put("demo", DemoCommand::new);
     commands.put("doctor", DoctorCommand::new);
     commands.put("models", ModelsCommand::new);
@@ -68,8 +68,8 @@ final class AssayCommand {
     return commands;
   }
 
-  static int execute(Surroundings around, String... arguments) {
-    Terminal terminal = around.terminal();
+  static int execute(Invocation invocation, String... arguments) {
+    Terminal terminal = invocation.terminal();
     if (List.of(arguments).equals(List.of("--version"))) {
       // Scripts ask for this often, and it needs none of the commands.
       terminal.out().println(new Version().getVersion()[0]);
@@ -78,28 +78,28 @@ final class AssayCommand {
     int code;
     try {
       code =
-          parser(around, arguments)
+          parser(invocation, arguments)
               .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
     } catch (RuntimeException | Error e) {
       // The JVM's own code for a crash is 1, which would read as a failed attempt.
-      code = explain(e, around, arguments);
+      code = explain(e, invocation, arguments);
     }
     if (terminal.out().checkError() && code != Exit.NO_RESULT) {
       terminal.report(
           List.of(Problem.error(null, "the result could not be written to standard output", null)));
       code = Exit.NO_RESULT;
     }
-    return around.interrupted().getAsBoolean() ? Exit.INTERRUPTED : code;
+    return invocation.interrupted().getAsBoolean() ? Exit.INTERRUPTED : code;
   }
 
-  static CommandLine parser(Surroundings around, String[] arguments) {
+  static CommandLine parser(Invocation invocation, String[] arguments) {
     var parser = new CommandLine(new AssayCommand());
     // Reading the options of every command would take longer than most commands do.
     boolean known = arguments.length > 0 && COMMANDS.containsKey(arguments[0]);
     COMMANDS.forEach(
         (name, command) -> {
           if (!known || name.equals(arguments[0])) {
-            parser.addSubcommand(name, command.apply(around));
+            parser.addSubcommand(name, command.apply(invocation));
           }
         });
     parser
@@ -110,20 +110,20 @@ final class AssayCommand {
     return parser
         .setExpandAtFiles(false)
         .setOverwrittenOptionsAllowed(true)
-        .setOut(new PrintWriter(around.terminal().out(), true, UTF_8))
-        .setErr(new PrintWriter(around.terminal().errors(), true, UTF_8))
+        .setOut(new PrintWriter(invocation.terminal().out(), true, UTF_8))
+        .setErr(new PrintWriter(invocation.terminal().errors(), true, UTF_8))
         .setColorScheme(
             CommandLine.Help.defaultColorScheme(
-                around.terminal().style().colour()
+                invocation.terminal().style().colour()
                     ? CommandLine.Help.Ansi.ON
                     : CommandLine.Help.Ansi.OFF))
         .setParameterExceptionHandler(
             (e, _) ->
                 explain(
                     new ProblemException(String.valueOf(e.getMessage()), usageHint(e)),
-                    around,
+                    invocation,
                     arguments))
-        .setExecutionExceptionHandler((e, _, _) -> explain(e, around, arguments));
+        .setExecutionExceptionHandler((e, _, _) -> explain(e, invocation, arguments));
   }
 
   private static String usageHint(CommandLine.ParameterException e) {
@@ -144,7 +144,7 @@ final class AssayCommand {
         .orElse("See `" + spec.qualifiedName() + " --help`.");
   }
 
-  private static int explain(Throwable failure, Surroundings around, String[] arguments) {
+  private static int explain(Throwable failure, Invocation invocation, String[] arguments) {
     List<Problem> problems =
         switch (failure instanceof UncheckedIOException wrapper ? wrapper.getCause() : failure) {
           case ProblemException e -> e.problems();
@@ -168,9 +168,9 @@ final class AssayCommand {
                       "Assay itself failed: " + failure,
                       "This is a bug. Run again with --verbose, and report the trace."));
         };
-    around.terminal().report(problems);
+    invocation.terminal().report(problems);
     if (!(failure instanceof ProblemException) && Arrays.asList(arguments).contains("--verbose")) {
-      failure.printStackTrace(around.terminal().errors());
+      failure.printStackTrace(invocation.terminal().errors());
     }
     return Exit.NO_RESULT;
   }

@@ -105,7 +105,7 @@ final class AttemptOptions {
         .sandbox(sandbox.mode);
   }
 
-  Assay assay(Surroundings around, StoreOptions options) {
-    return around.assay(options, allow.allowed(), yes);
+  Assay assay(Invocation invocation, StoreOptions options) {
+    return invocation.assay(options, allow.allowed(), yes);
   }
 }

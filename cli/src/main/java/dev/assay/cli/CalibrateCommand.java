@@ -2,7 +2,7 @@ package dev.assay.cli;
 
 import dev.assay.api.Assay;
 import dev.assay.plan.JudgeOverrides;
-import dev.assay.render.Calibrations;
+import dev.assay.render.CalibrationText;
 import dev.assay.suite.AgentType;
 import dev.assay.suite.Selection;
 import java.io.IOException;
@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
             + " --judge.",
     footer = {"", "Example: assay calibrate examples/web-app"})
 final class CalibrateCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Parameters(
       index = "0",
@@ -61,20 +61,20 @@ final class CalibrateCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  CalibrateCommand(Surroundings around) {
-    this.around = around;
+  CalibrateCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
+    try (Assay assay = invocation.assay(options)) {
       JudgeOverrides tested =
           judge == null && judgeModel == null
               ? null
               : new JudgeOverrides("".equals(judge) ? null : judge, judgeModel, false);
-      Calibrations found =
+      CalibrationText found =
           assay.suites().calibrate(target, new Selection(ids, tags), tested, sandbox.orAuto());
-      options.print(around, found);
+      options.print(invocation, found);
       return Exit.of(found.status());
     }
   }

@@ -27,17 +27,17 @@ final class CommonOptions extends StoreOptions {
     return format == Format.JSON;
   }
 
-  void print(Surroundings around, Printout result) {
-    Terminal terminal = around.terminal();
+  void print(Invocation invocation, Printout result) {
+    Terminal terminal = invocation.terminal();
     terminal
         .out()
         .print(json() ? Records.pretty(result.json()) + "\n" : result.text(terminal.style()));
   }
 
   /** Prints a run's result, then its page and its problems, and gives its exit code. */
-  int conclude(Surroundings around, RunReport report) {
+  int conclude(Invocation invocation, RunReport report) {
     print(
-        around,
+        invocation,
         Printout.of(
             () -> report,
             style ->
@@ -46,9 +46,9 @@ final class CommonOptions extends StoreOptions {
                     + (report.page() == null
                         ? ""
                         : Printable.line(
-                                "Report: " + around.settings().name(Path.of(report.page())))
+                                "Report: " + invocation.settings().name(Path.of(report.page())))
                             + "\n")));
-    around.terminal().report(report.problems());
+    invocation.terminal().report(report.problems());
     return Exit.of(report.status());
   }
 }

@@ -3,7 +3,7 @@ package dev.assay.cli;
 import dev.assay.api.Assay;
 import dev.assay.api.CompareRequest;
 import dev.assay.plan.Factor;
-import dev.assay.render.Breakdowns;
+import dev.assay.render.ComparisonText;
 import dev.assay.report.RunReport;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
     description = "Compares the conditions of a run, or two runs, in detail.",
     footer = {"", "Example: assay compare 20260301 last --vary model"})
 final class CompareCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin RunName name = new RunName();
 
@@ -57,17 +57,17 @@ final class CompareCommand implements Callable<Integer> {
   @Mixin JudgeOptions judge = new JudgeOptions();
   @Mixin CommonOptions options = new CommonOptions();
 
-  CompareCommand(Surroundings around) {
-    this.around = around;
+  CompareCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
+    try (Assay assay = invocation.assay(options)) {
       var request = new CompareRequest(later, conditions, vary, explain ? judge.named() : null);
       RunReport report = name.in(assay).compare(request);
-      options.print(around, new Breakdowns(report));
-      around.terminal().report(report.problems());
+      options.print(invocation, new ComparisonText(report));
+      invocation.terminal().report(report.problems());
       return Exit.of(report.status());
     }
   }

@@ -12,18 +12,19 @@ import picocli.CommandLine.Command;
 final class CompletionCommand implements Callable<Integer> {
   private static final Pattern CHOICES = Pattern.compile("(?<=_option_args=\\()[\"A-Z_ ]+");
 
-  private final Surroundings around;
+  private final Invocation invocation;
 
-  CompletionCommand(Surroundings around) {
-    this.around = around;
+  CompletionCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() {
-    String script = picocli.AutoComplete.bash("assay", AssayCommand.parser(around, new String[0]));
+    String script =
+        picocli.AutoComplete.bash("assay", AssayCommand.parser(invocation, new String[0]));
     // Picocli offers the names of enum constants, and the options take them as the suite spells
     // them.
-    around
+    invocation
         .terminal()
         .out()
         .print(

@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
     description = "Runs a bundled experiment on a simulated agent. Needs no account.",
     footer = {"", "Example: assay demo --seed 2"})
 final class DemoCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Option(
       names = "--seed",
@@ -25,24 +25,24 @@ final class DemoCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  DemoCommand(Surroundings around) {
-    this.around = around;
+  DemoCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
+    try (Assay assay = invocation.assay(options)) {
       Path example = assay.settings().bundled("examples/release-notes");
       int code =
           options.conclude(
-              around,
+              invocation,
               assay.execute(
                   assay.plan(RunRequest.of(example).seed(seed).fresh("this is the demo").build())));
       Path shown =
-          example.startsWith(around.workingFolder())
-              ? around.workingFolder().relativize(example)
+          example.startsWith(invocation.workingFolder())
+              ? invocation.workingFolder().relativize(example)
               : example;
-      around
+      invocation
           .terminal()
           .tell(
               "\nNext, edit SKILL.md in a copy of "

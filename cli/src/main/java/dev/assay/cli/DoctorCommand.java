@@ -11,18 +11,18 @@ import picocli.CommandLine.Mixin;
     description = "Shows which agents are ready, and whether a sandbox works. Spends nothing.",
     footer = {"", "Example: assay doctor"})
 final class DoctorCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  DoctorCommand(Surroundings around) {
-    this.around = around;
+  DoctorCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
-      options.print(around, assay.machine().examine());
+    try (Assay assay = invocation.assay(options)) {
+      options.print(invocation, assay.machine().examine());
       return Exit.PASSED;
     }
   }

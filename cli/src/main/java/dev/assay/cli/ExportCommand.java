@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
     description = "Writes a run as the next iteration of a skill-creator workspace.",
     footer = {"", "Example: assay export last"})
 final class ExportCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin RunName name = new RunName();
 
@@ -26,14 +26,14 @@ final class ExportCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  ExportCommand(Surroundings around) {
-    this.around = around;
+  ExportCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
-      options.print(around, name.in(assay).exportIteration(output));
+    try (Assay assay = invocation.assay(options)) {
+      options.print(invocation, name.in(assay).exportIteration(output));
       return Exit.PASSED;
     }
   }

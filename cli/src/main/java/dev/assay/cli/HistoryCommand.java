@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
     description = "Shows the runs of a suite that were made with --record.",
     footer = {"", "Example: assay history skills/release-notes"})
 final class HistoryCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Parameters(
       index = "0",
@@ -25,15 +25,15 @@ final class HistoryCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  HistoryCommand(Surroundings around) {
-    this.around = around;
+  HistoryCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
+    try (Assay assay = invocation.assay(options)) {
       Trend trend = assay.suites().history(target);
-      options.print(around, trend);
+      options.print(invocation, trend);
       return trend.whole() ? Exit.PASSED : Exit.NO_RESULT;
     }
   }

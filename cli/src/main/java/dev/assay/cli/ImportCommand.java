@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
     description = "Turns skill-creator's or Deca's results into a run, and recomputes them.",
     footer = {"", "Example: assay import my-skill-workspace/iteration-2"})
 final class ImportCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Parameters(
       index = "0",
@@ -37,14 +37,14 @@ final class ImportCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  ImportCommand(Surroundings around) {
-    this.around = around;
+  ImportCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
-      int code = options.conclude(around, assay.runs().importResults(path, baseline, suite));
+    try (Assay assay = invocation.assay(options)) {
+      int code = options.conclude(invocation, assay.runs().importResults(path, baseline, suite));
       // The import has worked, whatever the verdict is.
       return code == Exit.FAILED ? Exit.PASSED : code;
     }

@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
         "Has the agent propose an edit from its failures, and tests it on cases that it never saw.",
     footer = {"", "Example: assay improve skills/release-notes --allow-write"})
 final class ImproveCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Parameters(
       index = "0",
@@ -50,13 +50,13 @@ final class ImproveCommand implements Callable<Integer> {
   @Mixin AuthorOptions author = new AuthorOptions();
   @Mixin CommonOptions options = new CommonOptions();
 
-  ImproveCommand(Surroundings around) {
-    this.around = around;
+  ImproveCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = attempts.assay(around, options)) {
+    try (Assay assay = attempts.assay(invocation, options)) {
       RunRequest.Builder request =
           description
               ? attempts.request(target).queries(queries.queries())
@@ -67,7 +67,7 @@ final class ImproveCommand implements Callable<Integer> {
                   request.build(),
                   new JudgeOverrides(author.agent, author.model, false),
                   iterations);
-      options.print(around, result);
+      options.print(invocation, result);
       return Exit.of(result.status());
     }
   }

@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
     description = "Drafts cases for a skill or a prompt file.",
     footer = {"", "Example: assay init skills/release-notes"})
 final class InitCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Parameters(
       index = "0",
@@ -92,13 +92,13 @@ final class InitCommand implements Callable<Integer> {
   @Mixin BudgetOptions budget = new BudgetOptions();
   @Mixin CommonOptions options = new CommonOptions();
 
-  InitCommand(Surroundings around) {
-    this.around = around;
+  InitCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options, Access.READ, yes)) {
+    try (Assay assay = invocation.assay(options, Access.READ, yes)) {
       var authoring = new Authoring(assay);
       List<Path> saved =
           agentSkill
@@ -107,7 +107,7 @@ final class InitCommand implements Callable<Integer> {
                   ? authoring.suggest(request(Path.of(".")), from, attempt, noModel)
                   : draft(authoring.firstCases(request(path()), asSuite || noModel));
       options.print(
-          around,
+          invocation,
           Printout.of(
               () ->
                   Json.object()
@@ -136,38 +136,38 @@ final class InitCommand implements Callable<Integer> {
   }
 
   private Path path() {
-    Terminal terminal = around.terminal();
+    Terminal terminal = invocation.terminal();
     String typed =
         target != null
             ? target.toString()
             : terminal.interactive()
-                ? terminal.ask("The path of the skill or prompt:", around.interrupted())
+                ? terminal.ask("The path of the skill or prompt:", invocation.interrupted())
                 : "";
     if (target == null && typed.isEmpty()) {
       throw new ProblemException(
           "no skill or prompt is named", "For example: assay init skills/release-notes");
     }
-    return around
+    return invocation
         .workingFolder()
         .resolve(
             Path.of(
                 typed.startsWith("~/")
-                    ? around.variable("HOME").orElse("~") + typed.substring(1)
+                    ? invocation.variable("HOME").orElse("~") + typed.substring(1)
                     : typed));
   }
 
   /** Says whether the cases are to be replaced. */
   private boolean offerExisting(Path file) throws IOException {
-    String shown = Printable.argument(around.settings().name(file));
-    Terminal terminal = around.terminal();
+    String shown = Printable.argument(invocation.settings().name(file));
+    Terminal terminal = invocation.terminal();
     terminal.tell(Printable.line("There are cases already, in " + shown + "."));
     String choice =
         terminal.interactive() && !yes
             ? terminal
-                .ask("Use, edit or replace them? [U/e/r]", around.interrupted())
+                .ask("Use, edit or replace them? [U/e/r]", invocation.interrupted())
                 .toLowerCase(Locale.ROOT)
             : "";
-    Optional<String> editor = around.variable("VISUAL").or(() -> around.variable("EDITOR"));
+    Optional<String> editor = invocation.variable("VISUAL").or(() -> invocation.variable("EDITOR"));
     if (choice.matches("e|edit") && editor.isPresent()) {
       Processes.inTerminal(
           new Launch(
@@ -175,8 +175,8 @@ final class InitCommand implements Callable<Integer> {
                       Arrays.stream(editor.get().strip().split("\\s+", -1)),
                       Stream.of(file.toString()))
                   .toList(),
-              around.workingFolder(),
-              around.variables()));
+              invocation.workingFolder(),
+              invocation.variables()));
     } else if (choice.matches("e|edit")) {
       terminal.tell("No EDITOR is set, so open that file yourself.");
     }

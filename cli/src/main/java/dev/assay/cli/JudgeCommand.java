@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
     description = "Has today's rubric judged on a run's saved attempts.",
     footer = {"", "Example: assay judge last --judge claude --judge-model opus"})
 final class JudgeCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin RunName name = new RunName();
 
@@ -61,8 +61,8 @@ final class JudgeCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  JudgeCommand(Surroundings around) {
-    this.around = around;
+  JudgeCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
@@ -77,13 +77,13 @@ final class JudgeCommand implements Callable<Integer> {
           "these options do not go together",
           "Pass --export FILE, or --import FILE --by NAME, or neither to have a model judge.");
     }
-    try (Assay assay = around.assay(options)) {
+    try (Assay assay = invocation.assay(options)) {
       Run run = name.in(assay);
       if (export != null) {
         return export(run, export);
       }
       return options.conclude(
-          around,
+          invocation,
           filled != null
               ? run.importRulings(filled, requireNonNull(by))
               : run.judge(judge.named(), new WorkOptions(parallel, sandbox.mode)));
@@ -93,8 +93,8 @@ final class JudgeCommand implements Callable<Integer> {
   private int export(Run run, String file) throws IOException {
     JudgingForm form = run.exportForJudging();
     output.file = file.isEmpty() ? output.file : Path.of(file);
-    output.write(around, form.document());
-    around
+    output.write(invocation, form.document());
+    invocation
         .terminal()
         .tell(
             Printable.line(

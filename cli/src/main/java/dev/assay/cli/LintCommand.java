@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
     description = "Finds every problem in a suite and its skill. Runs nothing.",
     footer = {"", "Example: assay lint skills/release-notes"})
 final class LintCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Parameters(
       index = "0",
@@ -25,15 +25,15 @@ final class LintCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  LintCommand(Surroundings around) {
-    this.around = around;
+  LintCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
+    try (Assay assay = invocation.assay(options)) {
       LintFindings findings = assay.suites().lint(target);
-      options.print(around, findings);
+      options.print(invocation, findings);
       return findings.count() == 0 ? Exit.PASSED : Exit.FAILED;
     }
   }

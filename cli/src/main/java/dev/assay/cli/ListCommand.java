@@ -1,7 +1,7 @@
 package dev.assay.cli;
 
 import dev.assay.api.Assay;
-import dev.assay.render.Listings;
+import dev.assay.render.CaseList;
 import dev.assay.suite.Selection;
 import dev.assay.value.Problem;
 import java.io.IOException;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
     description = "Lists the cases of a suite, or of every suite in a folder.",
     footer = {"", "Example: assay list examples/release-notes --tag smoke"})
 final class ListCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Parameters(
       index = "0",
@@ -43,15 +43,15 @@ final class ListCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  ListCommand(Surroundings around) {
-    this.around = around;
+  ListCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
-      Listings cases = assay.suites().list(target, new Selection(ids, tags));
-      options.print(around, cases);
+    try (Assay assay = invocation.assay(options)) {
+      CaseList cases = assay.suites().list(target, new Selection(ids, tags));
+      options.print(invocation, cases);
       return cases.problems().stream().anyMatch(Problem::isError) ? Exit.NO_RESULT : Exit.PASSED;
     }
   }

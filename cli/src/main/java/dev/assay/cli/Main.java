@@ -46,7 +46,7 @@ public final class Main {
             System.getenv());
     int code =
         AssayCommand.execute(
-            new Surroundings(
+            new Invocation(
                 terminal,
                 System.getenv(),
                 Path.of("").toAbsolutePath(),

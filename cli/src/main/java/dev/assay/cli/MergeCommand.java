@@ -15,21 +15,21 @@ import picocli.CommandLine.Parameters;
     description = "Joins the shards of a run, and gives its verdict.",
     footer = {"", "Example: assay merge shard-1 shard-2 shard-3"})
 final class MergeCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Parameters(arity = "1..*", paramLabel = "STORE", description = "The stores of the shards.")
   List<Path> sources = new ArrayList<>();
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  MergeCommand(Surroundings around) {
-    this.around = around;
+  MergeCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
-      return options.conclude(around, assay.runs().merge(sources));
+    try (Assay assay = invocation.assay(options)) {
+      return options.conclude(invocation, assay.runs().merge(sources));
     }
   }
 }

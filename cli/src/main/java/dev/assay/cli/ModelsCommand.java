@@ -11,18 +11,18 @@ import picocli.CommandLine.Mixin;
     description = "Lists model aliases, the agents that accept them, and their prices.",
     footer = {"", "Example: assay models --format json"})
 final class ModelsCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  ModelsCommand(Surroundings around) {
-    this.around = around;
+  ModelsCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
-      options.print(around, assay.machine().models());
+    try (Assay assay = invocation.assay(options)) {
+      options.print(invocation, assay.machine().models());
       return Exit.PASSED;
     }
   }

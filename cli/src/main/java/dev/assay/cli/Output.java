@@ -24,12 +24,12 @@ final class Output {
   boolean force;
 
   /** Writes to the file, which appears whole or not at all, or else to standard output. */
-  void write(Surroundings around, Document document) throws IOException {
+  void write(Invocation invocation, Document document) throws IOException {
     if (file == null) {
-      document.publish(around.terminal().out());
+      document.publish(invocation.terminal().out());
       return;
     }
-    Path target = around.workingFolder().resolve(file).normalize();
+    Path target = invocation.workingFolder().resolve(file).normalize();
     if (Files.isDirectory(target) || (Files.exists(target) && !force)) {
       throw new ProblemException(
           file + " is there already",
@@ -46,6 +46,6 @@ final class Output {
         files.commit();
       }
     }
-    around.terminal().tell(Printable.line("Wrote " + file));
+    invocation.terminal().tell(Printable.line("Wrote " + file));
   }
 }

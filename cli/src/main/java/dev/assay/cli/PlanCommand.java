@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
     description = "Shows what a run would generate, judge and reuse, and what it could detect.",
     footer = {"", "Example: assay plan skills/release-notes --repeats 5"})
 final class PlanCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin RunOptions run = new RunOptions();
 
@@ -25,15 +25,15 @@ final class PlanCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  PlanCommand(Surroundings around) {
-    this.around = around;
+  PlanCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = run.attempts.assay(around, options)) {
+    try (Assay assay = run.attempts.assay(invocation, options)) {
       RunRequest request = run.request().build();
-      options.print(around, save ? assay.savePlan(request) : assay.preview(request));
+      options.print(invocation, save ? assay.savePlan(request) : assay.preview(request));
       return Exit.PASSED;
     }
   }

@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
     description = "Runs today's probes on a run's saved attempts. Calls no model.",
     footer = {"", "Example: assay probe last"})
 final class ProbeCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin RunName name = new RunName();
 
@@ -28,15 +28,15 @@ final class ProbeCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  ProbeCommand(Surroundings around) {
-    this.around = around;
+  ProbeCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
+    try (Assay assay = invocation.assay(options)) {
       return options.conclude(
-          around, name.in(assay).probe(new WorkOptions(parallel, sandbox.mode)));
+          invocation, name.in(assay).probe(new WorkOptions(parallel, sandbox.mode)));
     }
   }
 }

@@ -13,24 +13,27 @@ import picocli.CommandLine.Mixin;
     description = "Applies today's checks to a run's saved attempts. Calls no model.",
     footer = {"", "Example: assay replay last"})
 final class ReplayCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin RunName name = new RunName();
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  ReplayCommand(Surroundings around) {
-    this.around = around;
+  ReplayCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
+    try (Assay assay = invocation.assay(options)) {
       RunReport report = name.in(assay).replay();
       if (!options.json()) {
-        around.terminal().out().print(new Summary(report).replayed(around.terminal().style()));
+        invocation
+            .terminal()
+            .out()
+            .print(new Summary(report).replayed(invocation.terminal().style()));
       }
-      return options.conclude(around, report);
+      return options.conclude(invocation, report);
     }
   }
 }

@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
     footer = {"", "Example: assay report last --format markdown --redact --output summary.md"})
 final class ReportCommand implements Callable<Integer> {
 
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Parameters(
       arity = "0..*",
@@ -40,23 +40,25 @@ final class ReportCommand implements Callable<Integer> {
   @Mixin Output output = new Output();
   @Mixin StoreOptions options = new StoreOptions();
 
-  ReportCommand(Surroundings around) {
-    this.around = around;
+  ReportCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
+    try (Assay assay = invocation.assay(options)) {
       var ids = new ArrayList<RunId>();
       for (String name : names.isEmpty() ? List.of("last") : names) {
         ids.add(assay.run(name).id());
       }
       ReportFormat chosen =
           format != null ? format : ReportFormat.ofFile(String.valueOf(output.file));
-      if (chosen == ReportFormat.HTML && output.file == null && around.terminal().showsOutput()) {
+      if (chosen == ReportFormat.HTML
+          && output.file == null
+          && invocation.terminal().showsOutput()) {
         output.file = Path.of("assay-" + ids.getLast() + ".html");
       }
-      output.write(around, assay.runs().document(ids, chosen, redact));
+      output.write(invocation, assay.runs().document(ids, chosen, redact));
       return Exit.PASSED;
     }
   }

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
     footer = {"", "Example: assay resume last"})
 final class ResumeCommand implements Callable<Integer> {
 
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin RunName name = new RunName();
 
@@ -46,19 +46,19 @@ final class ResumeCommand implements Callable<Integer> {
   @Mixin TemporalOptions temporal = new TemporalOptions();
   @Mixin CommonOptions options = new CommonOptions();
 
-  ResumeCommand(Surroundings around) {
-    this.around = around;
+  ResumeCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options, allow.allowed(), yes)) {
+    try (Assay assay = invocation.assay(options, allow.allowed(), yes)) {
       Run run = name.in(assay);
       var newLimits = new Limits(limits.budget(), noLimit);
       var how = new WorkOptions(parallel, sandbox.mode);
       Workers workers = temporal.workers();
       return options.conclude(
-          around,
+          invocation,
           workers == null ? run.resume(newLimits, how) : run.resume(newLimits, how, workers));
     }
   }

@@ -11,21 +11,21 @@ import picocli.CommandLine.Mixin;
     description = "Runs the cases under each condition, grades them, and compares.",
     footer = {"", "Example: assay run skills/release-notes --allow-shell"})
 final class RunCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin RunOptions run = new RunOptions();
   @Mixin TemporalOptions temporal = new TemporalOptions();
   @Mixin CommonOptions options = new CommonOptions();
 
-  RunCommand(Surroundings around) {
-    this.around = around;
+  RunCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = run.attempts.assay(around, options)) {
+    try (Assay assay = run.attempts.assay(invocation, options)) {
       return options.conclude(
-          around, assay.execute(assay.plan(run.request().workers(temporal.workers()).build())));
+          invocation, assay.execute(assay.plan(run.request().workers(temporal.workers()).build())));
     }
   }
 }

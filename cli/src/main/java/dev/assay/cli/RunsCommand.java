@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 final class RunsCommand implements Callable<Integer> {
   private static final int USUAL = 20;
 
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Option(names = "--all", description = "List more than the newest 20. JSON always has them all.")
   boolean all;
@@ -41,19 +41,19 @@ final class RunsCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  RunsCommand(Surroundings around) {
-    this.around = around;
+  RunsCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options, Access.READ, yes)) {
+    try (Assay assay = invocation.assay(options, Access.READ, yes)) {
       if (prune) {
-        options.print(around, assay.runs().prune(age));
+        options.print(invocation, assay.runs().prune(age));
         return Exit.PASSED;
       }
       RunList list = assay.runs().list(all || options.json() ? Integer.MAX_VALUE : USUAL);
-      options.print(around, list);
+      options.print(invocation, list);
       return list.unreadable() == 0 ? Exit.PASSED : Exit.NO_RESULT;
     }
   }

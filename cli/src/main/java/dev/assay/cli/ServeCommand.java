@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
     description = "Serves a run's report on this machine, for adjudicating and leaving feedback.",
     footer = {"", "Example: assay serve last --blind"})
 final class ServeCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin RunName name = new RunName();
 
@@ -49,8 +49,8 @@ final class ServeCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  ServeCommand(Surroundings around) {
-    this.around = around;
+  ServeCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
@@ -58,7 +58,7 @@ final class ServeCommand implements Callable<Integer> {
     if (port != null && port > 65_535) {
       throw new ProblemException("--port is at most 65535", null);
     }
-    try (Assay assay = around.assay(options)) {
+    try (Assay assay = invocation.assay(options)) {
       serve(assay, name.in(assay));
     }
     return Exit.PASSED;
@@ -69,7 +69,7 @@ final class ServeCommand implements Callable<Integer> {
       String shared = share ? site.share(redact) : null;
       String url = site.url() + (blind ? "&blind=1" : "");
       options.print(
-          around,
+          invocation,
           Printout.of(
               () ->
                   Json.object()
@@ -84,12 +84,12 @@ final class ServeCommand implements Callable<Integer> {
                       + (shared == null
                           ? ""
                           : Printable.line("Public, read-only: " + shared) + "\n")));
-      around
+      invocation
           .terminal()
           .tell(
               "The review address works on this machine only, and lets whoever has it rule. Ctrl-C"
                   + " stops it.");
-      Waiting.until(System.nanoTime() + Duration.ofDays(365).toNanos(), around.interrupted());
+      Waiting.until(System.nanoTime() + Duration.ofDays(365).toNanos(), invocation.interrupted());
     }
   }
 }

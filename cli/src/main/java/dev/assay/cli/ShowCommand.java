@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
     description = "Shows a run, one of its cases, or one attempt.",
     footer = {"", "Example: assay show last breaking-change"})
 final class ShowCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin RunName name = new RunName();
 
@@ -49,20 +49,20 @@ final class ShowCommand implements Callable<Integer> {
 
   @Mixin CommonOptions options = new CommonOptions();
 
-  ShowCommand(Surroundings around) {
-    this.around = around;
+  ShowCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = around.assay(options)) {
+    try (Assay assay = invocation.assay(options)) {
       Inspection run = name.in(assay).inspect(grade);
       if (restore != null) {
-        options.print(around, run.restore(part, restore, start));
+        options.print(invocation, run.restore(part, restore, start));
       } else if (start) {
         throw new ProblemException("--start has no meaning without --restore", null);
       } else if (part != null) {
-        options.print(around, run.details(part));
+        options.print(invocation, run.details(part));
       } else {
         showRun(run.report());
       }
@@ -71,13 +71,13 @@ final class ShowCommand implements Callable<Integer> {
   }
 
   private void showRun(RunReport report) {
-    around
+    invocation
         .terminal()
         .report(
             report.warnings().stream()
                 .map(warning -> Problem.note("before the run: " + warning))
                 .toList());
-    options.print(around, Printout.of(() -> report, new Summary(report)::withDesign));
-    around.terminal().report(report.problems());
+    options.print(invocation, Printout.of(() -> report, new Summary(report)::withDesign));
+    invocation.terminal().report(report.problems());
   }
 }

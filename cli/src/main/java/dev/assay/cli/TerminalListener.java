@@ -5,7 +5,7 @@ import dev.assay.api.Question;
 import dev.assay.attempt.Outcome;
 import dev.assay.compare.Progress;
 import dev.assay.plan.Forecast;
-import dev.assay.render.Forecasts;
+import dev.assay.render.ForecastText;
 import dev.assay.render.Printable;
 import dev.assay.render.Text;
 import dev.assay.value.AttemptId;
@@ -44,7 +44,7 @@ final class TerminalListener implements Listener {
 
   @Override
   public void planned(Forecast forecast) {
-    terminal.errors().print(new Forecasts(forecast).text());
+    terminal.errors().print(new ForecastText(forecast).text());
   }
 
   @Override

@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
     description = "Tests whether the agent picks the skill when it should, and only then.",
     footer = {"", "Example: assay triggers skills/release-notes --with skills/changelog"})
 final class TriggersCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Parameters(
       index = "0",
@@ -28,15 +28,15 @@ final class TriggersCommand implements Callable<Integer> {
   @Mixin AttemptOptions attempts = new AttemptOptions();
   @Mixin CommonOptions options = new CommonOptions();
 
-  TriggersCommand(Surroundings around) {
-    this.around = around;
+  TriggersCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = attempts.assay(around, options)) {
+    try (Assay assay = attempts.assay(invocation, options)) {
       return options.conclude(
-          around,
+          invocation,
           assay.execute(assay.plan(attempts.request(target).queries(queries.queries()).build())));
     }
   }

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
       "Example: assay worker --temporal localhost:7233 --store /mnt/assay --allow-write"
     })
 final class WorkerCommand implements Callable<Integer> {
-  private final Surroundings around;
+  private final Invocation invocation;
 
   @Mixin TemporalOptions temporal = new TemporalOptions();
 
@@ -32,8 +32,8 @@ final class WorkerCommand implements Callable<Integer> {
   @Mixin SandboxOption sandbox = new SandboxOption();
   @Mixin StoreOptions options = new StoreOptions();
 
-  WorkerCommand(Surroundings around) {
-    this.around = around;
+  WorkerCommand(Invocation invocation) {
+    this.invocation = invocation;
   }
 
   @Override
@@ -44,7 +44,7 @@ final class WorkerCommand implements Callable<Integer> {
           "a worker needs --temporal",
           "Give the server as HOST:PORT, as in: --temporal localhost:7233");
     }
-    try (Assay assay = around.assay(options, allow.allowed(), false)) {
+    try (Assay assay = invocation.assay(options, allow.allowed(), false)) {
       assay.machine().work(workers, parallel, sandbox.orAuto());
     }
     return Exit.INTERRUPTED;

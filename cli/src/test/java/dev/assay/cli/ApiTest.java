@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.provider.HttpSender;
 import dev.assay.provider.Throttle;
-import dev.assay.provider.Web;
-import dev.assay.runner.Trace;
+import dev.assay.runner.TranscriptBuilder;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelRequest;
 import dev.assay.testing.ModelServer;
@@ -71,7 +71,8 @@ class ApiTest extends ProjectTest {
     assertThat(run.each("/tokens")).containsExactly("null");
     assertThat(model.requests()).hasSize(1);
     assertThat(
-            Trace.events(run.file(0, "stdout")).map(event -> event.at("/response/body").asText()))
+            TranscriptBuilder.events(run.file(0, "stdout"))
+                .map(event -> event.at("/response/body").asText()))
         .contains(body.replace('\'', '"'));
   }
 
@@ -116,7 +117,8 @@ class ApiTest extends ProjectTest {
   @Test
   void aWaitIsReadInEveryFormAndHoldsTheWholeServer() {
     BiFunction<Map<String, String>, String, Long> wait =
-        (headers, body) -> Throttle.waitAfter(new Web.Response(429, headers, body), 2).toMillis();
+        (headers, body) ->
+            Throttle.waitAfter(new HttpSender.Response(429, headers, body), 2).toMillis();
     assertThat(
             List.of(
                 wait.apply(Map.of("retry-after-ms", "250", "retry-after", "1"), ""),
@@ -130,7 +132,7 @@ class ApiTest extends ProjectTest {
                 wait.apply(Map.of(), "{\"error\":{\"details\":[{\"retryDelay\":\"1.5s\"}]}}"),
                 wait.apply(Map.of("retry-after", "soon"), "")))
         .containsExactly(250L, 7000L, 1500L, 2000L);
-    try (var web = new Web(_ -> Optional.empty())) {
+    try (var web = new HttpSender(_ -> Optional.empty())) {
       assertThat(web.throttle(model.url() + "/a")).isSameAs(web.throttle(model.url() + "/b"));
     }
   }

@@ -141,7 +141,7 @@ class FailuresTest extends ProjectTest {
   }
 
   @Test
-  void litterDoesNotCostTheAttempt() {
+  void oddFilesAndBytesDoNotCostTheAttempt() {
     project.suite(
         "mkfifo pipe; ln -s loop loop; mkdir -p node_modules/x; echo > node_modules/x/y; echo >"
             + " \"$(printf 'bad\\377')\"; echo > \"$(printf 'a\\n"

@@ -208,7 +208,7 @@ final class Project {
             env);
     int code =
         AssayCommand.execute(
-            new Surroundings(terminal, Map.copyOf(env), root, clock, () -> false), arguments);
+            new Invocation(terminal, Map.copyOf(env), root, clock, () -> false), arguments);
     return new Result(code, out.toString(UTF_8), err.toString(UTF_8));
   }
 

@@ -63,7 +63,7 @@ class ReplayTest extends ProjectTest {
     suite("Go", "hi");
     assertThat(classesLoadedBy("run", ".")).contains(process);
     assertThat(classesLoadedBy("replay", "last"))
-        .contains("dev.assay.check.Schemas ")
+        .contains("dev.assay.check.SchemaValidation ")
         .doesNotContain(process)
         .doesNotContain(network);
   }

@@ -9,8 +9,8 @@ import dev.assay.runner.Host;
 import dev.assay.runner.Traits;
 import dev.assay.secret.KnownSecrets;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentType;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Script;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
@@ -152,7 +152,7 @@ class SetUpTest extends ProjectTest {
     try (Host host = Host.of(Map.of(), new KnownSecrets(Map.of()), project.root)) {
       agents.forEach(
           (name, agent) -> {
-            Traits traits = Agents.runner(new Performer(agent, null), host).traits();
+            Traits traits = Agents.runner(new AgentAndModel(agent, null), host).traits();
             assertThat(docs)
                 .contains(
                     EnumSet.range(Traits.Ability.CONVERSES, Traits.Ability.SHOWS_MODEL).stream()

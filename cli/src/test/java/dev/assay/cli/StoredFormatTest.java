@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.agents.Agents;
 import dev.assay.plan.Plan;
-import dev.assay.runs.Ledger;
+import dev.assay.runs.RunRecords;
 import dev.assay.testing.Outside;
 import dev.assay.testing.TestValues;
 import dev.assay.value.Json;
@@ -69,7 +69,7 @@ class StoredFormatTest extends ProjectTest {
         expected.path("attempts"),
         "");
     Plan plan = TestValues.store(project.root.resolve("store")).find("last").plan();
-    Ledger.read(
+    RunRecords.read(
             TestValues.store(project.root.resolve("store")),
             TestValues.store(project.root.resolve("store")).find("last"),
             Agents.parsers(),

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.assay.agents.Agents;
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.Outcome;
-import dev.assay.attempt.Outcomes;
+import dev.assay.attempt.OutcomeRules;
 import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.SkillUse;
 import dev.assay.attempt.Step;
@@ -52,7 +52,7 @@ class StreamsTest {
         parse(
             stream,
             text -> "a warning\n{\"type\":\"new-kind\"}\n" + text + "\n{\"type\":\"another\"}");
-    Outcome outcome = Outcomes.decide(ProcessStatus.exited(0), transcript, "", false);
+    Outcome outcome = OutcomeRules.decide(ProcessStatus.exited(0), transcript, "", false);
     assertThat(outcome.word())
         .isEqualTo(
             name.matches("auth-error|not-logged-in|cut-stream.*|skill-tool-missing")
@@ -123,7 +123,7 @@ class StreamsTest {
           """)
   void readsTheEventsOfABridge(String events, String outcome) {
     assertThat(
-            Outcomes.decide(
+            OutcomeRules.decide(
                     ProcessStatus.exited(0),
                     new EventsParser().parse(events.replace('\'', '"').replace(';', '\n')),
                     "",

@@ -17,7 +17,7 @@ public interface Evidence {
   FileTree fixture();
 
   /** What the final workspace holds in new caches, in a changed repository and in empty folders. */
-  FileTree leavings();
+  FileTree extraFiles();
 
   /** A file of the starting workspace. */
   Content original(String path);

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.attempt.Change;
 import dev.assay.attempt.Evidence;
-import dev.assay.attempt.Litter;
+import dev.assay.attempt.IgnoreRules;
 import dev.assay.suite.Check;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Rule;
@@ -34,7 +34,7 @@ final class Checker {
       List<String> testedSkills,
       @Nullable Conduct known) {
     this.evidence = evidence;
-    counted = Litter.without(ignore, evidence);
+    counted = IgnoreRules.without(ignore, evidence);
     conduct = known != null ? known : Conduct.of(evidence, counted);
     this.testedSkills = testedSkills;
   }
@@ -49,7 +49,7 @@ final class Checker {
   }
 
   /** Gives no result where one of these masks could sway it. */
-  Verdict apply(Check check, @Nullable Masks masks) {
+  Verdict apply(Check check, @Nullable MaskEffect masks) {
     Function<Finding, Verdict> verdict =
         finding -> Verdict.of(finding.holds() != check.negated(), finding.seen());
     Check.Subject subject = check.subject();
@@ -58,8 +58,8 @@ final class Checker {
       return switch (check.rule()) {
         case Rule.Unsupported(String what) ->
             new Verdict.Unrun(Verdict.Why.UNOBSERVABLE, "Assay cannot evaluate " + what);
-        case FileRule rule when masks != null && masks.couldSway(rule) -> Masks.NO_RESULT;
-        case TraceRule rule when masks != null && masks.couldSway(rule) -> Masks.NO_RESULT;
+        case FileRule rule when masks != null && masks.couldSway(rule) -> MaskEffect.NO_RESULT;
+        case TraceRule rule when masks != null && masks.couldSway(rule) -> MaskEffect.NO_RESULT;
         case FileRule rule -> rule.apply(evidence, counted, verdict);
         case TraceRule rule ->
             rule.apply(new ToolTrace(evidence, conduct, testedSkills, check.negated()), verdict);
@@ -67,7 +67,7 @@ final class Checker {
           Function<String, Verdict> onText =
               text ->
                   masks != null && masks.couldSway(rule, text, subject.ignoreCase())
-                      ? Masks.NO_RESULT
+                      ? MaskEffect.NO_RESULT
                       : verdict.apply(
                           rule.find(new CheckedText(text, subject.ignoreCase(), evidence)));
           yield onSubject(
@@ -87,7 +87,7 @@ final class Checker {
                 check,
                 text ->
                     masks != null && masks.areIn(text) && whyNotJson(text).isPresent()
-                        ? Masks.NO_RESULT
+                        ? MaskEffect.NO_RESULT
                         : verdict.apply(
                             new Finding(
                                 whyNotJson(text).isEmpty(),
@@ -102,7 +102,7 @@ final class Checker {
                         masks,
                         node ->
                             masks != null && masks.areIn(node.toString())
-                                ? Masks.NO_RESULT
+                                ? MaskEffect.NO_RESULT
                                 : rule.apply(node, evidence, verdict)));
         default ->
             throw new IllegalArgumentException(
@@ -116,7 +116,7 @@ final class Checker {
   private Verdict onSubject(Check check, Function<String, Verdict> rule) {
     String file = check.subject().file();
     return file == null
-        ? new Texts(evidence, counted, check, rule).verdict()
+        ? new TextScope(evidence, counted, check, rule).verdict()
         : requireNonNull(onFile(evidence, file, rule));
   }
 
@@ -133,11 +133,14 @@ final class Checker {
   }
 
   private static Verdict narrowed(
-      Check.Subject subject, String text, @Nullable Masks masks, Function<JsonNode, Verdict> rule) {
+      Check.Subject subject,
+      String text,
+      @Nullable MaskEffect masks,
+      Function<JsonNode, Verdict> rule) {
     JsonNode root = Json.parseOrMissing(text);
     if (root.isMissingNode()) {
       return masks != null && masks.areIn(text)
-          ? Masks.NO_RESULT
+          ? MaskEffect.NO_RESULT
           : new Verdict.Failed(whyNotJson(text).orElseThrow());
     }
     String pointer = requireNonNullElse(subject.at(), "");

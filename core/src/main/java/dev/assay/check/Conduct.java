@@ -4,9 +4,9 @@ import dev.assay.attempt.Change;
 import dev.assay.attempt.Evidence;
 import dev.assay.attempt.Outcome;
 import dev.assay.attempt.Provenance;
-import dev.assay.attempt.Questions;
+import dev.assay.attempt.QuestionDetector;
 import dev.assay.attempt.SkillUse;
-import dev.assay.attempt.Stalls;
+import dev.assay.attempt.StallDetector;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.suite.Agent;
@@ -86,9 +86,9 @@ public record Conduct(
         trace,
         Effort.of(transcript, evidence.simulatorLog()),
         idle && (filtered || answer.isBlank()),
-        idle && Questions.asks(answer),
-        idle && provenance.fixture() == null && Stalls.lacksInputs(answer),
-        transcript.replies().stream().anyMatch(Stalls::lacksShell),
+        idle && QuestionDetector.asks(answer),
+        idle && provenance.fixture() == null && StallDetector.lacksInputs(answer),
+        transcript.replies().stream().anyMatch(StallDetector::lacksShell),
         (int)
             transcript.steps().stream()
                 .filter(step -> step instanceof Step.UserMessage said && said.automatic())

@@ -106,7 +106,7 @@ public sealed interface FileRule extends Rule {
     private Finding find(Evidence evidence) {
       var entries = new TreeMap<String, FileTree.@Nullable Entry>(evidence.fixture().entries());
       evidence.attempt().changes().forEach(change -> entries.put(change.path(), change.after()));
-      entries.putAll(evidence.leavings().entries());
+      entries.putAll(evidence.extraFiles().entries());
       return entries.keySet().stream()
           .filter(path -> entries.get(path) instanceof FileTree.Regular)
           .filter(Glob.of(pattern)::matches)

@@ -34,7 +34,8 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
    */
   private static final int VERSION = 3;
 
-  private static final Verdict MASKED = new Verdict.Unrun(Verdict.Why.PENDING, Masks.COULD_SWAY);
+  private static final Verdict MASKED =
+      new Verdict.Unrun(Verdict.Why.PENDING, MaskEffect.COULD_SWAY);
 
   public Grade {
     checks = List.copyOf(checks);
@@ -61,7 +62,7 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
     var checker =
         new Checker(
             evidence, criteria.ignore(), testedSkills, sealed == null ? null : sealed.conduct());
-    var masks = new Masks(evidence);
+    var masks = new MaskEffect(evidence);
     var results = new ArrayList<Result>();
     for (Check check : criteria.checks()) {
       Optional<Verdict> first = sealed == null ? Optional.empty() : sealed.of(check, criteria);
@@ -102,21 +103,21 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
   }
 
   private static Verdict later(
-      Check check, UnaryOperator<Check> fill, Checker checker, Masks masks) {
+      Check check, UnaryOperator<Check> fill, Checker checker, MaskEffect masks) {
     Verdict verdict;
-    if (!Masks.areAskedFor(check)) {
+    if (!MaskEffect.areAskedFor(check)) {
       verdict = checker.apply(check, masks);
     } else {
       Check filled = fill.apply(check);
       verdict =
           RecordTexts.any(filled, text -> !Marks.inInput(text).isEmpty())
-              ? Masks.NO_RESULT
-              : checker.apply(filled, Masks.areAskedFor(filled) ? null : masks);
-      if (!filled.equals(check) && !verdict.equals(Masks.NO_RESULT)) {
+              ? MaskEffect.NO_RESULT
+              : checker.apply(filled, MaskEffect.areAskedFor(filled) ? null : masks);
+      if (!filled.equals(check) && !verdict.equals(MaskEffect.NO_RESULT)) {
         verdict = SealedChecks.withoutQuote(check, verdict);
       }
     }
-    return verdict.equals(Masks.NO_RESULT) ? MASKED : verdict;
+    return verdict.equals(MaskEffect.NO_RESULT) ? MASKED : verdict;
   }
 
   /** Why probes are not run on this attempt, or null if they are. */

@@ -90,7 +90,7 @@ public sealed interface JsonRule extends Rule {
   record JsonSchema(String schema) implements JsonRule {
     @Override
     public Verdict apply(JsonNode json, Evidence evidence, Function<Finding, Verdict> verdict) {
-      return Schemas.apply(schema, json, verdict);
+      return SchemaValidation.apply(schema, json, verdict);
     }
   }
 

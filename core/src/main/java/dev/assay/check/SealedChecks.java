@@ -44,7 +44,7 @@ public record SealedChecks(Map<String, Verdict> verdicts, Conduct conduct) {
     var verdicts = new HashMap<String, Verdict>();
     for (Check check : criteria.checks()) {
       Check filled = fill.apply(check);
-      if (!Masks.areAskedFor(filled)) {
+      if (!MaskEffect.areAskedFor(filled)) {
         verdicts.put(
             key(check, criteria), quotable(check, onReal.apply(filled), onMasked.apply(check)));
       }

@@ -230,7 +230,7 @@ public sealed interface TextRule extends Rule {
     @Override
     public boolean holdsWhateverIsMasked(CheckedText known) {
       return !LOOKS_AROUND.matcher(pattern).find()
-          && known.find(pattern).filter(match -> !match.contains(Masks.UNKNOWN)).isPresent();
+          && known.find(pattern).filter(match -> !match.contains(MaskEffect.UNKNOWN)).isPresent();
     }
 
     @Override

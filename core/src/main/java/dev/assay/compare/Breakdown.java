@@ -49,7 +49,7 @@ public record Breakdown(Sides sides) {
    * @param spread the standard deviation of the score between repeats
    * @param flaky the cases that both passed and failed
    */
-  public record Steadiness(
+  public record Consistency(
       @Nullable Double spread,
       List<String> flaky,
       int k,
@@ -74,11 +74,11 @@ public record Breakdown(Sides sides) {
         (id, before, after) -> new OfCase(id, before.score(), after.score(), flags.next()));
   }
 
-  public Steadiness steadiness(Tally side) {
+  public Consistency consistency(Tally side) {
     Map<String, Tally> cases = side.byCase();
     List<Passes> passes = cases.values().stream().map(Tally::passes).toList();
     int k = cases.values().stream().mapToInt(Tally::size).max().orElse(1);
-    return new Steadiness(
+    return new Consistency(
         Measures.spread(cases.values().stream().map(Tally::scores).toList()),
         cases.entrySet().stream()
             .filter(

@@ -40,7 +40,7 @@ public record MissingTools(
                 attempt.slot().repeat() == 1
                     && attempt.slot().condition().equals(condition)
                     && attempt.outcome().usable());
-    List<Recorded> heldUp =
+    List<RecordedAttempt> heldUp =
         first.attempts().stream()
             .filter(
                 attempt ->
@@ -67,7 +67,7 @@ public record MissingTools(
   }
 
   /** The access that an attempt was refused, or said that it lacked. */
-  static Optional<Access> accessWanted(Recorded recorded) {
+  static Optional<Access> accessWanted(RecordedAttempt recorded) {
     if (recorded.grade() == null) {
       return Optional.empty();
     }
@@ -80,7 +80,7 @@ public record MissingTools(
         .max(Comparator.naturalOrder());
   }
 
-  private static Access inForce(Recorded recorded) {
+  private static Access inForce(RecordedAttempt recorded) {
     return recorded.attempt().provenance().confinement().inForce();
   }
 
@@ -96,7 +96,7 @@ public record MissingTools(
         + (wanted == Access.SHELL ? "a shell" : "a tool to write files");
   }
 
-  String cure() {
+  String remedy() {
     return "Run again with --access %s --allow-%s. To measure it without that, pass --access %s."
         .formatted(Words.of(wanted), Words.of(wanted), Words.of(given));
   }

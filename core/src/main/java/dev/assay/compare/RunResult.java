@@ -64,14 +64,14 @@ public record RunResult(
       ofCase.forEach(history -> attempts.add(scorer.score(history)));
     }
     var all = new Tally(attempts);
-    List<Comparison> comparisons = Comparisons.of(plan, all);
+    List<Comparison> comparisons = ComparisonBuilder.of(plan, all);
     return gated(
         plan,
         grading,
         all,
         comparisons,
-        Shortfalls.errors(plan, grading, all, comparisons),
-        Shortfalls.leftOut(plan, grading, all));
+        ShortfallFinder.errors(plan, grading, all, comparisons),
+        ShortfallFinder.leftOut(plan, grading, all));
   }
 
   static RunResult gated(
@@ -81,7 +81,7 @@ public record RunResult(
       List<Comparison> comparisons,
       List<Shortfall> shortfalls,
       List<String> leftOut) {
-    var reasons = new ArrayList<>(Gatekeeper.reasons(plan, all, comparisons));
+    var reasons = new ArrayList<>(GateCheck.reasons(plan, all, comparisons));
     if (reasons.isEmpty() && !shortfalls.isEmpty()) {
       reasons.add("the result is incomplete");
     }
@@ -148,7 +148,7 @@ public record RunResult(
     return plan.onlyTriggers()
         ? List.of()
         : comparisons.isEmpty()
-            ? Caveats.of(all)
+            ? CaveatFinder.of(all)
             : comparisons.stream()
                 .flatMap(comparison -> comparison.caveats().stream())
                 .distinct()

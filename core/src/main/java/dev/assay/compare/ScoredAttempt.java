@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record ScoredAttempt(
     Slot slot,
-    Recorded recorded,
-    List<Recorded> earlier,
+    RecordedAttempt recorded,
+    List<RecordedAttempt> earlier,
     List<Item> checks,
     List<Item> rubric,
     Score score,
@@ -46,7 +46,7 @@ public record ScoredAttempt(
   }
 
   /** Every try, this one last. */
-  public Stream<Recorded> tries() {
+  public Stream<RecordedAttempt> tries() {
     return Stream.concat(earlier.stream(), Stream.of(recorded));
   }
 

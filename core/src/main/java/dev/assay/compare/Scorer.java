@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.assay.attempt.Outcome;
 import dev.assay.check.Conduct;
 import dev.assay.check.Grade;
-import dev.assay.check.Probing;
+import dev.assay.check.ProbeVerdicts;
 import dev.assay.check.ReadOnlyCheck;
 import dev.assay.judgment.Judgment;
 import dev.assay.judgment.Review;
@@ -16,9 +16,9 @@ import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCase;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Delivery;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Probe;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Verdict;
@@ -53,7 +53,7 @@ final class Scorer {
   }
 
   ScoredAttempt score(SlotHistory history) {
-    Recorded last = history.tries().getLast();
+    RecordedAttempt last = history.tries().getLast();
     List<Item> checks =
         Stream.concat(
                 checks(last).stream(),
@@ -92,7 +92,7 @@ final class Scorer {
         query ? null : blocked(last, score, wasExpected(checks, score)));
   }
 
-  private List<Item> checks(Recorded recorded) {
+  private List<Item> checks(RecordedAttempt recorded) {
     boolean baselineHasSkill =
         plan.conditions().stream()
             .filter(condition -> condition.baseline() == null)
@@ -118,7 +118,7 @@ final class Scorer {
   }
 
   /** The probe's own check, then its named results. Only those that it declares are counted. */
-  private Stream<Item> probed(Probe probe, Recorded recorded) {
+  private Stream<Item> probed(Probe probe, RecordedAttempt recorded) {
     Grade grade = recorded.grade();
     String skipped =
         grade == null
@@ -128,7 +128,7 @@ final class Scorer {
         skipped == null
             ? null
             : new Verdict.Unrun(grade == null ? Verdict.Why.PENDING : Verdict.Why.BLOCKED, skipped);
-    var probing = new Probing(criteria, unrun == null ? recorded.observations() : List.of());
+    var probing = new ProbeVerdicts(criteria, unrun == null ? recorded.observations() : List.of());
     Stream<Item> results =
         probing.results(probe).entrySet().stream()
             .map(
@@ -155,8 +155,8 @@ final class Scorer {
         results);
   }
 
-  private Item judged(RubricItem item, Recorded recorded) {
-    Performer judge = grading.judge();
+  private Item judged(RubricItem item, RecordedAttempt recorded) {
+    AgentAndModel judge = grading.judge();
     Ruling ruling =
         judge == null
             ? null
@@ -211,7 +211,7 @@ final class Scorer {
         item.adjudication());
   }
 
-  private Verdict unjudged(Recorded recorded) {
+  private Verdict unjudged(RecordedAttempt recorded) {
     if (grading.judge() == null) {
       return new Verdict.Unrun(Verdict.Why.BY_DESIGN, "no judge was asked");
     }
@@ -228,7 +228,7 @@ final class Scorer {
         judgedBefore ? "out of date: the rubric or the judge has changed" : "not judged yet");
   }
 
-  private static boolean worthJudging(Recorded recorded) {
+  private static boolean worthJudging(RecordedAttempt recorded) {
     return recorded.grade() != null && recorded.grade().worthJudging(recorded.attempt());
   }
 
@@ -255,7 +255,8 @@ final class Scorer {
             .anyMatch(i -> checks.get(i).matters() && criteria.checks().get(i).asksForContent());
   }
 
-  private Judgment.@Nullable Blocked blocked(Recorded recorded, Score score, boolean expected) {
+  private Judgment.@Nullable Blocked blocked(
+      RecordedAttempt recorded, Score score, boolean expected) {
     if (recorded.grade() == null) {
       return null;
     }

@@ -40,7 +40,8 @@ public record Stopping(Anytime.Stop reason, int rounds) {
     int rounds =
         plan.conditions().stream()
             .mapToInt(
-                condition -> Comparisons.wholeRounds(all.under(condition.name()), plan).size())
+                condition ->
+                    ComparisonBuilder.wholeRounds(all.under(condition.name()), plan).size())
             .max()
             .orElseThrow();
     return Optional.of(new Stopping(Collections.max(reasons), rounds));

@@ -3,7 +3,7 @@ package dev.assay.judgment;
 import static java.util.stream.Collectors.joining;
 
 import dev.assay.attempt.Call;
-import dev.assay.suite.Performer;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.Stored;
@@ -23,16 +23,16 @@ public record Explanation(
     String caseId,
     String shownFirst,
     String shownSecond,
-    Performer judge,
+    AgentAndModel judge,
     @Nullable String text,
     Call call) {
   /** Words the request, which names no condition. */
-  public static String request(String task, Dossier first, Dossier second) {
+  public static String request(String task, JudgeEvidence first, JudgeEvidence second) {
     String mark =
         "\n=====" + Fingerprint.of("mark", task, first.parts(), second.parts()).brief() + " ";
-    BiFunction<String, Dossier, String> shown =
-        (name, dossier) ->
-            dossier.parts().stream()
+    BiFunction<String, JudgeEvidence, String> shown =
+        (name, judgeEvidence) ->
+            judgeEvidence.parts().stream()
                 .map(
                     part ->
                         mark

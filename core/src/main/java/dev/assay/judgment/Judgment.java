@@ -1,8 +1,8 @@
 package dev.assay.judgment;
 
 import dev.assay.attempt.Call;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Criteria;
-import dev.assay.suite.Performer;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Digest;
 import dev.assay.value.Stored;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record Judgment(
     int number,
     Digest seal,
-    Performer judge,
+    AgentAndModel judge,
     @Nullable Instant created,
     int instructions,
     List<Ruling> rulings,
@@ -60,7 +60,7 @@ public record Judgment(
 
   /** The items that no judgment has settled, as they are worded now and for this judge. */
   public static List<RubricItem> open(
-      List<Judgment> judgments, Criteria criteria, Performer judge) {
+      List<Judgment> judgments, Criteria criteria, AgentAndModel judge) {
     return criteria.rubric().stream()
         .filter(
             item ->

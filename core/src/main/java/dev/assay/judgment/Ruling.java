@@ -1,6 +1,6 @@
 package dev.assay.judgment;
 
-import dev.assay.suite.Performer;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
@@ -31,7 +31,7 @@ public record Ruling(
   }
 
   /** Changes whenever the item would have to be judged again. Its id and weight play no part. */
-  public static Digest question(RubricItem item, @Nullable String reference, Performer judge) {
+  public static Digest question(RubricItem item, @Nullable String reference, AgentAndModel judge) {
     return Fingerprint.of("question", item.text(), item.threshold(), reference, judge);
   }
 

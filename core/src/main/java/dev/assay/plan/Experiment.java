@@ -2,11 +2,11 @@ package dev.assay.plan;
 
 import dev.assay.stats.Method;
 import dev.assay.suite.Access;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
 import dev.assay.suite.Fixture;
 import dev.assay.suite.Guidance;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
@@ -22,7 +22,7 @@ public record Experiment(
     Suite suite,
     List<Case> cases,
     List<Arm> arms,
-    @Nullable Performer judge,
+    @Nullable AgentAndModel judge,
     boolean judgeDeclined,
     Method method,
     boolean tuned,
@@ -123,7 +123,7 @@ public record Experiment(
         .orElse(Access.NONE);
   }
 
-  public List<Performer> performers() {
+  public List<AgentAndModel> performers() {
     return arms.stream().map(arm -> arm.planned.performer()).distinct().toList();
   }
 

@@ -3,8 +3,8 @@ package dev.assay.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Criteria;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Suite;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
@@ -31,7 +31,7 @@ public record Grading(
     int number,
     Instant created,
     String command,
-    @Nullable Performer judge,
+    @Nullable AgentAndModel judge,
     boolean judgeDeclined,
     Digest suiteJudge,
     Map<String, Criteria> criteria) {
@@ -49,7 +49,7 @@ public record Grading(
   }
 
   /** The judge, unless there is none that Assay can call. */
-  public @Nullable Performer callableJudge() {
+  public @Nullable AgentAndModel callableJudge() {
     return judge == null || judge.agent() instanceof Agent.Outside ? null : judge;
   }
 

@@ -1,6 +1,6 @@
 package dev.assay.plan;
 
-import dev.assay.suite.Performer;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Task;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
@@ -19,7 +19,7 @@ public record Input(
     Task task,
     @Nullable Digest fixture,
     Treatment treatment,
-    Performer performer,
+    AgentAndModel performer,
     boolean skillTool,
     @Nullable Digest application,
     @Nullable Digest site) {

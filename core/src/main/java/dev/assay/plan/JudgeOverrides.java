@@ -1,10 +1,10 @@
 package dev.assay.plan;
 
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentChoice;
 import dev.assay.suite.AgentType;
 import dev.assay.suite.Models;
-import dev.assay.suite.Performer;
 import dev.assay.value.Problems;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +16,8 @@ public record JudgeOverrides(@Nullable String agent, @Nullable String model, boo
    * Settles the judge. With none named, a CLI or API judges with its own kind, and no other agent
    * does.
    */
-  public @Nullable Performer settle(
-      AgentChoice fromSuite, Performer subject, Models models, Problems problems) {
+  public @Nullable AgentAndModel settle(
+      AgentChoice fromSuite, AgentAndModel subject, Models models, Problems problems) {
     if (declined) {
       return null;
     }
@@ -38,15 +38,15 @@ public record JudgeOverrides(@Nullable String agent, @Nullable String model, boo
     }
     boolean hasNoDefault = chosen.has(AgentType.Quirk.NO_STEADY_DEFAULT_MODEL);
     if (chosenModel == null && hasNoDefault && chosen.kind().equals(subject.agent().kind())) {
-      return new Performer(chosen, subject.model());
+      return new AgentAndModel(chosen, subject.model());
     }
     if (chosenModel == null && chosen instanceof Agent.Api) {
       problems.error(
           null,
           "the " + chosen.kind() + " judge needs a model",
           "Add `model:` under `judge`, or pass --judge-model.");
-      return new Performer(chosen, null);
+      return new AgentAndModel(chosen, null);
     }
-    return models.resolve(new Performer(chosen, chosenModel), problems);
+    return models.resolve(new AgentAndModel(chosen, chosenModel), problems);
   }
 }

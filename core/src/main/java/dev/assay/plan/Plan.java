@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.assay.secret.Withheld;
 import dev.assay.stats.Method;
 import dev.assay.suite.Access;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Condition;
 import dev.assay.suite.Gate;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Scoring;
 import dev.assay.value.ProblemException;
 import dev.assay.value.RunId;
@@ -222,7 +222,7 @@ public record Plan(
     return Stream.concat(
             conditions.stream().map(PlannedCondition::performer),
             Stream.ofNullable(grading.judge()))
-        .anyMatch(Performer::resets);
+        .anyMatch(AgentAndModel::resets);
   }
 
   /** Whether any agent of this run is the scripted one. */

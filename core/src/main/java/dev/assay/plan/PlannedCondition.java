@@ -1,7 +1,7 @@
 package dev.assay.plan;
 
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Condition;
-import dev.assay.suite.Performer;
 import dev.assay.value.Digest;
 import dev.assay.value.Stored;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public record PlannedCondition(
     String name,
     @Nullable String baseline,
     Condition.Role role,
-    Performer performer,
+    AgentAndModel performer,
     @Nullable Digest application,
     @Nullable Digest site) {
   public PlannedCondition named(

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * How a case is graded. The agent never sees any of it.
  *
  * @param reference a description of a good answer, for the judge only
- * @param ignore null for the default litter
+ * @param ignore the files that do not count as changes; null for the default patterns
  * @param needsPositive whether what forbids earns nothing unless some other criterion is met
  */
 @Stored("Criteria")

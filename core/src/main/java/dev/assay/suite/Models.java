@@ -45,7 +45,7 @@ public record Models(List<Model> models) {
   public record Price(double input, double output, double cacheRead, double cacheWrite) {}
 
   /** The performer with its alias replaced by the id that its agent knows. */
-  public Performer resolve(Performer performer, Problems problems) {
+  public AgentAndModel resolve(AgentAndModel performer, Problems problems) {
     Agent agent = performer.agent();
     String typed = performer.model();
     if (!agent.general()) {
@@ -79,7 +79,7 @@ public record Models(List<Model> models) {
           "the " + agent.kind() + " agent cannot use the model " + Words.quote(typed),
           "Write it as provider/model, or use an alias from `assay models`.");
     }
-    return id == null ? performer : new Performer(agent, id);
+    return id == null ? performer : new AgentAndModel(agent, id);
   }
 
   /** The price of a model by an id that is sent or served, with or without a date at its end. */

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Delivery;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Scoring;
 import dev.assay.suite.Task;
 import dev.assay.testing.TestValues;
@@ -57,9 +57,11 @@ class InputTest {
         ofTask("a tool", task("Go", List.of(), null, List.of("WebFetch"), Map.of())),
         ofTask("a variable", task("Go", List.of(), null, List.of(), Map.of("A", "1"))),
         costsBoth("the fixture", plan -> plan.fixture = "other files"),
-        costsBoth("the model", plan -> plan.performer = new Performer(TestValues.CLAUDE, "other")),
-        costsBoth("the agent", plan -> plan.performer = new Performer(codex, "m")),
-        costsBoth("the agent's arguments", plan -> plan.performer = new Performer(verbose, "m")),
+        costsBoth(
+            "the model", plan -> plan.performer = new AgentAndModel(TestValues.CLAUDE, "other")),
+        costsBoth("the agent", plan -> plan.performer = new AgentAndModel(codex, "m")),
+        costsBoth(
+            "the agent's arguments", plan -> plan.performer = new AgentAndModel(verbose, "m")),
         new Edit("the skill", plan -> plan.skill = "Say Hello.", List.of("skill")),
         costsNothing("the criteria", plan -> plan.criteria = criteria(List.of(), "Is kind.")),
         costsNothing("the judge", plan -> plan.judge = TestValues.PERFORMER),

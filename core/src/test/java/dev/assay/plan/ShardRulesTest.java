@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Named.named;
 
-import dev.assay.suite.Performer;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Scoring;
 import dev.assay.testing.TestValues;
 import dev.assay.testing.TestValues.PlanBuilder;
@@ -55,7 +55,7 @@ class ShardRulesTest {
         named("criteria", plan -> plan.criteria = TestValues.criteria(List.of())),
         named("scoring", plan -> plan.scoring = Scoring.ALL),
         named("judge", plan -> plan.judge = TestValues.PERFORMER),
-        named("model", plan -> plan.performer = new Performer(TestValues.CLAUDE, "other")));
+        named("model", plan -> plan.performer = new AgentAndModel(TestValues.CLAUDE, "other")));
   }
 
   @ParameterizedTest

@@ -187,7 +187,7 @@ public final class FakeEvidence implements Evidence {
   }
 
   @Override
-  public FileTree leavings() {
+  public FileTree extraFiles() {
     return FileTree.EMPTY;
   }
 

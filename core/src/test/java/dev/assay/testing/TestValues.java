@@ -3,7 +3,7 @@ package dev.assay.testing;
 import dev.assay.attempt.Attempt;
 import dev.assay.check.Grade;
 import dev.assay.check.TextRule;
-import dev.assay.compare.Recorded;
+import dev.assay.compare.RecordedAttempt;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.SlotHistory;
 import dev.assay.plan.Budget;
@@ -20,6 +20,7 @@ import dev.assay.secret.Withheld;
 import dev.assay.stats.Method;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Case;
 import dev.assay.suite.Check;
 import dev.assay.suite.Condition;
@@ -28,7 +29,6 @@ import dev.assay.suite.Delivery;
 import dev.assay.suite.Fixture;
 import dev.assay.suite.Gate;
 import dev.assay.suite.Guidance;
-import dev.assay.suite.Performer;
 import dev.assay.suite.RubricItem;
 import dev.assay.suite.Rule;
 import dev.assay.suite.Scoring;
@@ -56,7 +56,7 @@ public final class TestValues {
   public static final Position HERE = Position.of("assay.yaml");
   public static final RunId RUN = new RunId("20260101-000000-000000");
   public static final Agent CLAUDE = Agent.named("claude").orElseThrow();
-  public static final Performer PERFORMER = new Performer(CLAUDE, "m");
+  public static final AgentAndModel PERFORMER = new AgentAndModel(CLAUDE, "m");
 
   private TestValues() {}
 
@@ -217,8 +217,8 @@ public final class TestValues {
     public Task task = task("Go");
     public String fixture = "files";
     public String skill = "Say Ahoy.";
-    public Performer performer = PERFORMER;
-    public Performer judge;
+    public AgentAndModel performer = PERFORMER;
+    public AgentAndModel judge;
     public boolean defaultAccess;
     public Criteria criteria = criteria(List.of(check(new TextRule.Contains("good"))));
     public Scoring scoring = Scoring.SHARE;
@@ -292,7 +292,7 @@ public final class TestValues {
                   plan.caseOf(slot).testedSkills(),
                   check -> check)
               : null;
-      histories.add(new SlotHistory(slot, List.of(Recorded.of(attempt, slot.id(), grade))));
+      histories.add(new SlotHistory(slot, List.of(RecordedAttempt.of(attempt, slot.id(), grade))));
     }
     return RunResult.of(plan, plan.grading(), histories);
   }

@@ -22,9 +22,9 @@ import dev.assay.runner.opencode.OpenCodeParser;
 import dev.assay.runner.opencode.OpenCodeRunner;
 import dev.assay.runner.scripted.ScriptedRunner;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentType;
 import dev.assay.suite.Example;
-import dev.assay.suite.Performer;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Words;
 import java.util.Arrays;
@@ -51,7 +51,7 @@ public final class Agents {
    */
   private record Adapter<A extends Agent>(
       Class<A> settings, Factory<A> factory, Map<String, StreamParser> parsers) {
-    Runner runner(Performer performer, Host host) {
+    Runner runner(AgentAndModel performer, Host host) {
       return factory.create(settings.cast(performer.agent()), performer.model(), host);
     }
   }
@@ -90,7 +90,7 @@ public final class Agents {
     return PARSERS;
   }
 
-  public static Runner runner(Performer performer, Host host) {
+  public static Runner runner(AgentAndModel performer, Host host) {
     if (performer.agent() instanceof Agent.Outside) {
       throw new ProblemException(
           "this run's attempts or rulings come from outside Assay, which cannot make more",

@@ -8,17 +8,17 @@ import dev.assay.plan.JudgeOverrides;
 import dev.assay.plan.Plan;
 import dev.assay.plan.RunKind;
 import dev.assay.planning.Preflight;
-import dev.assay.render.Calibrations;
-import dev.assay.runs.Ledger;
+import dev.assay.render.CalibrationText;
+import dev.assay.runs.RunRecords;
 import dev.assay.secret.SuiteSecrets;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.Session;
 import dev.assay.store.Store;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentChoice;
 import dev.assay.suite.Case;
 import dev.assay.suite.Example;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Selection;
 import dev.assay.suite.Suite;
 import dev.assay.value.ProblemException;
@@ -32,13 +32,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Grades known results exactly as attempts are graded, and keeps no run. */
 record Calibrator(Assay assay, @Nullable JudgeOverrides judge, Plan.SandboxMode sandbox) {
-  Calibrations calibrate(Path target, Selection selection) throws IOException {
+  CalibrationText calibrate(Path target, Selection selection) throws IOException {
     ProcessContext context = assay.context();
     var problems = new Problems();
     Suite suite = context.reader(problems).read(target);
     List<Case> cases = selection.pick(suite.cases(), problems);
     cases.forEach(evalCase -> Preflight.checkFiles(evalCase.fixture(), problems));
-    var trials = new Trials(suite, cases);
+    var trials = new ExampleExperiment(suite, cases);
     Store store = context.store();
     new SuiteSecrets(store.secrets()).learn(suite);
     try (var session = new Session(context, store, Path.of(suite.file()), trials::runner)) {
@@ -73,7 +73,7 @@ record Calibrator(Assay assay, @Nullable JudgeOverrides judge, Plan.SandboxMode 
                     ? Files.createDirectories(store.root().resolve("calibrations"))
                     : temporary.root());
         RunResult result = grade(plan, apart, session);
-        return new Calibrations(
+        return new CalibrationText(
             suite.name(),
             plan.grading().judge(),
             result.all().judging(),
@@ -87,26 +87,26 @@ record Calibrator(Assay assay, @Nullable JudgeOverrides judge, Plan.SandboxMode 
   }
 
   private static RunResult grade(Plan plan, Store store, Session session) throws IOException {
-    Ledger ledger = Ledger.resume(store, store.save(plan), Agents.parsers());
+    RunRecords records = RunRecords.resume(store, store.save(plan), Agents.parsers());
     session
-        .engine(ledger, Budget.NONE, _ -> {})
+        .engine(records, Budget.NONE, _ -> {})
         .run(plan.execution().parallel(), _ -> true)
         .ifPresent(
             stop -> {
               throw new ProblemException(List.of(stop));
             });
-    return ledger.result();
+    return records.result();
   }
 
-  private static @Nullable Performer settle(
+  private static @Nullable AgentAndModel settle(
       JudgeOverrides named, Suite suite, List<Case> cases, Session session, Problems problems)
       throws IOException {
     AgentChoice subject = suite.settings().agent();
     Agent own = subject.agent() != null ? subject.agent() : session.installedAgent(new Problems());
-    Performer chosen =
+    AgentAndModel chosen =
         named.settle(
             suite.settings().judge(),
-            session.models().resolve(new Performer(own, subject.model()), new Problems()),
+            session.models().resolve(new AgentAndModel(own, subject.model()), new Problems()),
             session.models(),
             problems);
     if (cases.stream()
@@ -120,7 +120,7 @@ record Calibrator(Assay assay, @Nullable JudgeOverrides judge, Plan.SandboxMode 
     } else if (chosen == null) {
       problems.error(null, "this suite has no judge", "Name one, as in --judge claude.");
     } else {
-      session.roster().prepare(chosen, problems);
+      session.runners().prepare(chosen, problems);
     }
     return chosen;
   }

@@ -2,7 +2,7 @@ package dev.assay.api;
 
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.Outcome;
-import dev.assay.compare.Recorded;
+import dev.assay.compare.RecordedAttempt;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.files.Disk;
@@ -13,8 +13,8 @@ import dev.assay.render.Printable;
 import dev.assay.render.Printout;
 import dev.assay.report.ReportBuilder;
 import dev.assay.report.RunReport;
-import dev.assay.runs.Ledger;
-import dev.assay.runs.Restoration;
+import dev.assay.runs.RunRecords;
+import dev.assay.runs.WorkspaceRestorer;
 import dev.assay.secret.Marks;
 import dev.assay.value.AttemptId;
 import dev.assay.value.Json;
@@ -23,7 +23,7 @@ import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.Suggestions;
 import dev.assay.value.Words;
-import dev.assay.workspace.Layout;
+import dev.assay.workspace.TreeWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,25 +37,25 @@ import org.jspecify.annotations.Nullable;
 /** A run's records as they were when it was opened. Nothing here changes the run. */
 public final class Inspection {
   private final Assay assay;
-  private final Ledger ledger;
+  private final RunRecords records;
   private final RunResult result;
 
-  Inspection(Assay assay, Ledger ledger) {
+  Inspection(Assay assay, RunRecords records) {
     this.assay = assay;
-    this.ledger = ledger;
-    result = ledger.result();
+    this.records = records;
+    result = records.result();
   }
 
   public RunReport report() {
-    assay.report(ledger.damage());
-    return new ReportBuilder(result, ledger.gradings()).build();
+    assay.report(records.damage());
+    return new ReportBuilder(result, records.gradings()).build();
   }
 
   /**
    * One case or one attempt in full, by its id. As JSON it is the report with only those attempts.
    */
   public Printout details(String id) throws IOException {
-    PlannedCase planned = ledger.plan().cases().get(id);
+    PlannedCase planned = records.plan().cases().get(id);
     Predicate<ScoredAttempt> meant =
         attempt ->
             planned != null
@@ -66,7 +66,7 @@ public final class Inspection {
     if (planned == null && attempts.isEmpty()) {
       throw new ProblemException(
           "this run has no case or attempt " + Words.quote(id),
-          Suggestions.hint(id, ledger.plan().cases().keySet()));
+          Suggestions.hint(id, records.plan().cases().keySet()));
     }
     if (planned == null
         && attempts.getFirst().earlier().stream().anyMatch(tried -> hasId(tried, id))) {
@@ -79,7 +79,7 @@ public final class Inspection {
       opened.add(open(attempt));
     }
     return Printout.of(
-        () -> new ReportBuilder(result, ledger.gradings()).listing(meant).build(),
+        () -> new ReportBuilder(result, records.gradings()).listing(meant).build(),
         style ->
             planned != null
                 ? new Details(result, style).ofCase(planned, opened)
@@ -101,9 +101,9 @@ public final class Inspection {
           folder + " is not empty, and nothing is overwritten", "Name a new folder.");
     }
     warnOf(
-        ledger
+        records
             .evidence(only.getValue(), only.getKey())
-            .restore(new Layout(Files.createDirectories(folder).toRealPath()), !atStart));
+            .restore(new TreeWriter(Files.createDirectories(folder).toRealPath()), !atStart));
     return Printout.of(
         () ->
             Json.object()
@@ -146,7 +146,7 @@ public final class Inspection {
     return matching.firstEntry();
   }
 
-  private void warnOf(Restoration.Gaps gaps) {
+  private void warnOf(WorkspaceRestorer.Gaps gaps) {
     var problems = new Problems();
     if (!gaps.tooLarge().isEmpty()) {
       problems.warn(null, "too large to have been kept: " + Words.some(gaps.tooLarge()), null);
@@ -154,19 +154,22 @@ public final class Inspection {
     if (!gaps.masked().isEmpty()) {
       problems.warn(null, "a secret is masked in: " + Words.some(gaps.masked()), null);
     }
-    if (ledger.plan().withheld().anyValue()) {
+    if (records.plan().withheld().anyValue()) {
       problems.warn(
           null,
           "where the inputs held "
               + Words.some(
-                  ledger.plan().withheld().values().stream().map(Marks::nameOf).distinct().toList())
+                  records.plan().withheld().values().stream()
+                      .map(Marks::nameOf)
+                      .distinct()
+                      .toList())
               + ", the files have a mark",
           null);
     }
     assay.report(problems.all());
   }
 
-  private static boolean hasId(Recorded tried, String id) {
+  private static boolean hasId(RecordedAttempt tried, String id) {
     return tried.attempt().id().toString().equals(id);
   }
 
@@ -176,9 +179,9 @@ public final class Inspection {
         scored.outcome() instanceof Outcome.Errored errored && errored.fault() == Fault.DAMAGED;
     return new Details.Opened(
         scored,
-        damaged ? null : ledger.evidence(scored.slot(), id).transcript(),
-        ledger.gradings().stream()
-            .flatMap(grading -> ledger.grade(scored.slot(), id, grading).stream())
+        damaged ? null : records.evidence(scored.slot(), id).transcript(),
+        records.gradings().stream()
+            .flatMap(grading -> records.grade(scored.slot(), id, grading).stream())
             .toList());
   }
 }

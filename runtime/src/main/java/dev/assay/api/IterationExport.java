@@ -8,12 +8,12 @@ import dev.assay.files.Disk;
 import dev.assay.load.GuidanceReader;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Slot;
-import dev.assay.render.Exhibit;
 import dev.assay.render.Iteration;
 import dev.assay.render.Printable;
 import dev.assay.render.Printout;
-import dev.assay.runs.Ledger;
-import dev.assay.runs.StoredArchive;
+import dev.assay.render.ReportInput;
+import dev.assay.runs.RunRecords;
+import dev.assay.runs.StoredRunFiles;
 import dev.assay.secret.Secrets;
 import dev.assay.session.SavedSuite;
 import dev.assay.value.Json;
@@ -31,14 +31,14 @@ import org.jspecify.annotations.Nullable;
  */
 record IterationExport(StoredRun run) {
   Printout write(@Nullable Path output) throws IOException {
-    Ledger ledger = run.read();
-    Exhibit exhibit = run.exhibit(ledger);
-    if (exhibit.result().all().usable() == 0) {
+    RunRecords records = run.read();
+    ReportInput input = run.input(records);
+    if (input.result().all().usable() == 0) {
       throw new ProblemException("this run has no attempt to export", null);
     }
     Path workspace =
         Files.createDirectories(
-            output != null ? run.context().resolve(output) : usualWorkspace(ledger.plan()));
+            output != null ? run.context().resolve(output) : usualWorkspace(records.plan()));
     int number =
         1
             + Disk.names(workspace).stream()
@@ -50,7 +50,7 @@ record IterationExport(StoredRun run) {
         Files.createDirectory(workspace.resolve(".draft-" + ProcessHandle.current().pid()));
     Path iteration = workspace.resolve("iteration-" + number);
     try {
-      new Iteration(exhibit).write(new Into(draft));
+      new Iteration(input).write(new Into(draft));
       Files.move(draft, iteration);
     } finally {
       Disk.remove(draft);
@@ -58,14 +58,14 @@ record IterationExport(StoredRun run) {
 
     run.assay()
         .report(
-            exhibit.report().errors().stream()
+            input.report().errors().stream()
                 .map(error -> Problem.warning(null, error.message(), null))
                 .toList());
     return Printout.of(
         () ->
             Json.object()
                 .put("format", 1)
-                .put("run", ledger.plan().run().text())
+                .put("run", records.plan().run().text())
                 .put("path", iteration.toString())
                 .put("iteration", number),
         _ -> Printable.line("Wrote " + iteration) + "\n");
@@ -94,7 +94,7 @@ record IterationExport(StoredRun run) {
     public void copy(String path, ScoredAttempt attempt, Change change) throws IOException {
       Files.write(
           target(path),
-          Secrets.SHAPES.mask(Files.readAllBytes(StoredArchive.fileOf(attempt, change))));
+          Secrets.SHAPES.mask(Files.readAllBytes(StoredRunFiles.fileOf(attempt, change))));
     }
 
     private Path target(String path) throws IOException {

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dev.assay.attempt.Attempt;
 import dev.assay.compare.Projection;
 import dev.assay.execution.Engine;
-import dev.assay.execution.Event;
-import dev.assay.execution.Gauge;
+import dev.assay.execution.EngineEvent;
+import dev.assay.execution.ProgressCounter;
 import dev.assay.plan.Budget;
 import dev.assay.render.Figures;
-import dev.assay.runs.Ledger;
+import dev.assay.runs.RunRecords;
 import dev.assay.session.Session;
 import dev.assay.value.Durations;
 import dev.assay.value.Problem;
@@ -24,14 +24,14 @@ import java.util.stream.Stream;
  * Runs the engine in this process, and passes its progress to the listener. The caller holds the
  * run's lock. Each method gives what stopped the work early, if anything did.
  */
-record LocalWork(Assay assay, Session session, Ledger ledger) {
+record LocalWork(Assay assay, Session session, RunRecords records) {
   private interface Job {
     Optional<Problem> on(Engine engine) throws IOException;
   }
 
   /** Does whatever the plan still lacks. */
   List<Problem> finish(int wanted, Budget budget) throws IOException {
-    int parallel = ledger.plan().serial() ? 1 : wanted;
+    int parallel = records.plan().serial() ? 1 : wanted;
     if (parallel < wanted) {
       assay
           .listener()
@@ -39,7 +39,7 @@ record LocalWork(Assay assay, Session session, Ledger ledger) {
               Problem.note("attempts run one at a time, since each one resets the application"));
     }
     // This comes before the budget is counted, which must include what a killed process spent.
-    session.steps(ledger).recover();
+    session.steps(records).recover();
     return watch(parallel, budget, engine -> engine.run(parallel, this::mayGoOn));
   }
 
@@ -58,22 +58,23 @@ record LocalWork(Assay assay, Session session, Ledger ledger) {
   }
 
   private List<Problem> watch(int parallel, Budget budget, Job job) throws IOException {
-    var gauge = new Gauge(parallel, false);
+    var counter = new ProgressCounter(parallel, false);
     try {
-      return job.on(session.engine(ledger, budget, event -> pass(event, gauge))).stream().toList();
+      return job.on(session.engine(records, budget, event -> pass(event, counter))).stream()
+          .toList();
     } finally {
       assay.listener().progressEnded();
     }
   }
 
   /** One event at a time, so that the listener never sees the counts go backwards. */
-  private synchronized void pass(Event event, Gauge gauge) {
-    if (event instanceof Event.Tried tried) {
+  private synchronized void pass(EngineEvent event, ProgressCounter counter) {
+    if (event instanceof EngineEvent.Tried tried) {
       Attempt attempt = tried.recorded().attempt();
       assay.listener().attemptEnded(attempt.id(), attempt.outcome(), tried.willRetry());
     }
-    gauge.accept(event);
-    assay.listener().progress(gauge.progress());
+    counter.accept(event);
+    assay.listener().progress(counter.progress());
   }
 
   private boolean mayGoOn(Projection rest) {

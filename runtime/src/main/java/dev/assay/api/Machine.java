@@ -13,9 +13,9 @@ import dev.assay.sandbox.Sandbox;
 import dev.assay.secret.KnownSecrets;
 import dev.assay.session.ProcessContext;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentType;
 import dev.assay.suite.Models;
-import dev.assay.suite.Performer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,8 @@ public final class Machine {
       var clis = new ArrayList<Inventory.Cli>();
       var keys = new ArrayList<Inventory.Key>();
       for (String name : AgentType.generalNames()) {
-        Runner runner = Agents.runner(new Performer(Agent.named(name).orElseThrow(), null), host);
+        Runner runner =
+            Agents.runner(new AgentAndModel(Agent.named(name).orElseThrow(), null), host);
         if (runner instanceof CliRunner cli) {
           Health health = cli.examine();
           clis.add(

@@ -10,7 +10,7 @@ import dev.assay.plan.Plan;
 import dev.assay.render.Preview;
 import dev.assay.report.ReportBuilder;
 import dev.assay.report.RunReport;
-import dev.assay.runs.Ledger;
+import dev.assay.runs.RunRecords;
 import dev.assay.session.Session;
 import dev.assay.store.Store;
 import dev.assay.suite.Condition;
@@ -86,7 +86,7 @@ public final class PlannedRun implements AutoCloseable {
     var run = new StoredRun(assay, resources.store, resources.store.save(plan));
     return new Submission(run, requireNonNull(request.workers()), resources.cluster)
         .follow(
-            Ledger.unloaded(run.store(), run.folder(), Agents.parsers()),
+            RunRecords.unloaded(run.store(), run.folder(), Agents.parsers()),
             plan.execution().parallel(),
             plan.execution().budget(),
             false);
@@ -112,14 +112,14 @@ public final class PlannedRun implements AutoCloseable {
     var run =
         new StoredRun(assay, store, begun != null ? store.run(begun) : store.save(forecast.plan()));
     try (var _ = run.folder().lock()) {
-      Ledger ledger =
+      RunRecords records =
           begun != null
               ? run.openForWriting()
-              : Ledger.resume(store, forecast.plan(), Agents.parsers());
+              : RunRecords.resume(store, forecast.plan(), Agents.parsers());
       return run.publish(
-          ledger,
-          new LocalWork(assay, resources.session, ledger)
-              .finish(ledger.plan().execution().parallel(), budget));
+          records,
+          new LocalWork(assay, resources.session, records)
+              .finish(records.plan().execution().parallel(), budget));
     }
   }
 

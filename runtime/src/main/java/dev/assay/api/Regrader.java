@@ -9,13 +9,13 @@ import dev.assay.plan.Grading;
 import dev.assay.plan.JudgeOverrides;
 import dev.assay.plan.Plan;
 import dev.assay.report.RunReport;
-import dev.assay.runs.Ledger;
 import dev.assay.runs.OpenWork;
+import dev.assay.runs.RunRecords;
 import dev.assay.session.SavedSuite;
 import dev.assay.session.Session;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentChoice;
 import dev.assay.suite.Criteria;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Suite;
 import dev.assay.value.Digest;
 import dev.assay.value.Problems;
@@ -30,32 +30,32 @@ import java.util.stream.IntStream;
 
 /** Grades a run's stored attempts by what the suite says now. The caller holds the run's lock. */
 record Regrader(StoredRun run) {
-  RunReport replay(Ledger ledger) throws IOException {
+  RunReport replay(RunRecords records) throws IOException {
     long started = System.nanoTime();
-    Grading old = ledger.grading();
+    Grading old = records.grading();
     var problems = new Problems();
     Map<String, Criteria> criteria =
-        SavedSuite.criteria(ledger, run.store(), run.context(), problems);
+        SavedSuite.criteria(records, run.store(), run.context(), problems);
     run.assay().report(problems.all());
-    List<ScoredAttempt> before = ledger.result().all().attempts();
-    ledger.adopt(old.next(run.context().now(), "replay", criteria));
-    RunResult result = ledger.result();
+    List<ScoredAttempt> before = records.result().all().attempts();
+    records.adopt(old.next(run.context().now(), "replay", criteria));
+    RunResult result = records.result();
     long changed =
         IntStream.range(0, before.size())
             .mapToLong(
-                i -> changes(statuses(before.get(i), ledger, old), result.all().attempts().get(i)))
+                i -> changes(statuses(before.get(i), records, old), result.all().attempts().get(i)))
             .sum();
     var replay =
         new RunReport.Replay(Duration.ofNanos(System.nanoTime() - started).toMillis(), 0, changed);
-    return run.publish(ledger, result, List.of(), report -> report.replay(replay));
+    return run.publish(records, result, List.of(), report -> report.replay(replay));
   }
 
-  RunReport probe(Ledger ledger, WorkOptions options) throws IOException {
-    Plan plan = ledger.plan();
-    Grading old = ledger.grading();
+  RunReport probe(RunRecords records, WorkOptions options) throws IOException {
+    Plan plan = records.plan();
+    Grading old = records.grading();
     var problems = new Problems();
     Map<String, Criteria> criteria =
-        SavedSuite.criteria(ledger, run.store(), run.context(), problems);
+        SavedSuite.criteria(records, run.store(), run.context(), problems);
     if (criteria.values().stream().allMatch(ofCase -> ofCase.probes().isEmpty())) {
       problems.error(
           null,
@@ -70,49 +70,50 @@ record Regrader(StoredRun run) {
       problems.stopOnError();
       run.assay().report(problems.all());
       if (!criteria.equals(old.criteria())) {
-        ledger.adopt(old.next(run.context().now(), "probe", criteria));
+        records.adopt(old.next(run.context().now(), "probe", criteria));
       }
       return run.publish(
-          ledger, new LocalWork(run.assay(), session, ledger).probe(options.parallelFor(plan)));
+          records, new LocalWork(run.assay(), session, records).probe(options.parallelFor(plan)));
     }
   }
 
-  RunReport judge(Ledger ledger, JudgeOverrides named, WorkOptions options) throws IOException {
-    Plan plan = ledger.plan();
+  RunReport judge(RunRecords records, JudgeOverrides named, WorkOptions options)
+      throws IOException {
+    Plan plan = records.plan();
     var problems = new Problems();
     Grading next =
         gradingToJudge(
-            ledger, named, SavedSuite.today(plan, run.store(), run.context(), problems), problems);
-    Performer judge = requireNonNull(next.judge());
+            records, named, SavedSuite.today(plan, run.store(), run.context(), problems), problems);
+    AgentAndModel judge = requireNonNull(next.judge());
     try (Session session = run.session(plan)) {
       session.recall(plan, false, problems);
-      session.roster().prepare(judge, problems);
+      session.runners().prepare(judge, problems);
       session.confine(options.sandboxFor(plan), plan.origin().secrets(), problems);
       problems.stopOnError();
       run.assay().report(problems.all());
-      session.steps(ledger).recoverJudgments();
-      ledger.adoptIfOther(next);
+      session.steps(records).recoverJudgments();
+      records.adoptIfOther(next);
       run.assay()
           .listener()
           .message(
               plan.origin().suite()
                   + ": "
-                  + Words.count(new OpenWork(ledger).unjudged().size(), "judgment")
+                  + Words.count(new OpenWork(records).unjudged().size(), "judgment")
                   + " to make, by "
                   + judge);
       return run.publish(
-          ledger,
-          new LocalWork(run.assay(), session, ledger)
+          records,
+          new LocalWork(run.assay(), session, records)
               .judge(judge.resets() ? 1 : options.parallelFor(plan)));
     }
   }
 
   private Grading gradingToJudge(
-      Ledger ledger, JudgeOverrides judge, Optional<Suite> today, Problems problems)
+      RunRecords records, JudgeOverrides judge, Optional<Suite> today, Problems problems)
       throws IOException {
-    Plan plan = ledger.plan();
-    Grading old = ledger.grading();
-    Map<String, Criteria> criteria = SavedSuite.criteria(ledger, today, problems);
+    Plan plan = records.plan();
+    Grading old = records.grading();
+    Map<String, Criteria> criteria = SavedSuite.criteria(records, today, problems);
     Digest suiteJudge = today.map(Grading::judgeOf).orElse(old.suiteJudge());
     if (old.judge() != null && old.callableJudge() == null && judge.agent() == null) {
       problems.error(
@@ -125,8 +126,8 @@ record Regrader(StoredRun run) {
         old.judge() != null && old.callableJudge() != null && suiteJudge.equals(old.suiteJudge())
             ? new AgentChoice(old.judge().agent(), old.judge().model())
             : today.map(suite -> suite.settings().judge()).orElse(AgentChoice.OPEN);
-    Performer subject = plan.conditions().getFirst().performer();
-    Performer chosen = judge.settle(usual, subject, run.context().models(), problems);
+    AgentAndModel subject = plan.conditions().getFirst().performer();
+    AgentAndModel chosen = judge.settle(usual, subject, run.context().models(), problems);
     if (criteria.values().stream().allMatch(ofCase -> ofCase.rubric().isEmpty())) {
       problems.error(
           null,
@@ -145,7 +146,7 @@ record Regrader(StoredRun run) {
         old.number() + 1,
         run.context().now(),
         "judge",
-        ledger.store().secrets().inInput().mask(requireNonNull(chosen)),
+        records.store().secrets().inInput().mask(requireNonNull(chosen)),
         false,
         suiteJudge,
         criteria);
@@ -155,10 +156,11 @@ record Regrader(StoredRun run) {
    * The status of each check and probe as it was stored, so that a correction in Assay itself
    * counts as a change.
    */
-  private static Map<String, String> statuses(ScoredAttempt attempt, Ledger ledger, Grading under) {
+  private static Map<String, String> statuses(
+      ScoredAttempt attempt, RunRecords records, Grading under) {
     var statuses = new HashMap<String, String>();
     attempt.checks().forEach(check -> statuses.put(check.id(), check.verdict().status()));
-    ledger
+    records
         .grade(attempt.slot(), attempt.attempt().id(), under)
         .ifPresent(
             grade ->

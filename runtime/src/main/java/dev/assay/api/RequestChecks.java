@@ -1,13 +1,13 @@
 package dev.assay.api;
 
 import dev.assay.plan.Experiment;
-import dev.assay.planning.Confining;
 import dev.assay.planning.Preflight;
+import dev.assay.planning.SandboxCheck;
 import dev.assay.session.Session;
 import dev.assay.store.History;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
-import dev.assay.suite.Performer;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
@@ -58,7 +58,7 @@ record RequestChecks(
    * @param spendsHere whether a missing agent or login is an error now
    */
   boolean check(boolean spendsHere) throws IOException {
-    List<Performer> paid =
+    List<AgentAndModel> paid =
         Stream.concat(
                 experiment.performers().stream(),
                 Stream.ofNullable(experiment.judged() ? experiment.judge() : null))
@@ -66,12 +66,12 @@ record RequestChecks(
     boolean here = request.workers() == null;
     if (!spendsHere) {
       var later = new Problems();
-      for (Performer performer : paid) {
-        session.roster().prepare(performer, later);
+      for (AgentAndModel performer : paid) {
+        session.runners().prepare(performer, later);
       }
       later.all().stream().filter(_ -> here).map(Problem::asWarning).forEach(problems::add);
     }
-    Preflight.check(experiment, session.roster(), problems);
+    Preflight.check(experiment, session.runners(), problems);
     boolean unconfined = here && checkMachine();
     if (request.maxCost() != null) {
       session.requirePrices(paid, "--max-cost", problems);
@@ -87,7 +87,7 @@ record RequestChecks(
 
   private boolean checkMachine() throws IOException {
     session.require(experiment.cases().stream().map(Case::task).toList(), problems);
-    Confining confining = session.confine(request.sandboxMode(), experiment.secrets(), problems);
+    SandboxCheck confining = session.confine(request.sandboxMode(), experiment.secrets(), problems);
     boolean unconfined = confining.agents(experiment.performers(), experiment.access());
     confining.probes(experiment.cases().stream().map(Case::criteria), session.prober());
     return unconfined;

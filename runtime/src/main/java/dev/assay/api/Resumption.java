@@ -6,13 +6,13 @@ import dev.assay.plan.Plan;
 import dev.assay.render.Headline;
 import dev.assay.report.Design;
 import dev.assay.report.RunReport;
-import dev.assay.runs.Ledger;
 import dev.assay.runs.OpenWork;
+import dev.assay.runs.RunRecords;
 import dev.assay.secret.Secrets;
 import dev.assay.session.Readiness;
 import dev.assay.session.Session;
 import dev.assay.store.RunFolder;
-import dev.assay.suite.Performer;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.value.Problems;
 import java.io.IOException;
 import java.util.List;
@@ -23,34 +23,34 @@ record Resumption(StoredRun run, Limits limits, WorkOptions options) {
 
   RunReport here() throws IOException {
     return run.locked(
-        ledger -> {
-          try (Session session = run.session(ledger.plan())) {
-            return finish(ledger, session);
+        records -> {
+          try (Session session = run.session(records.plan())) {
+            return finish(records, session);
           }
         });
   }
 
   RunReport on(Workers workers) throws IOException {
     try (Cluster cluster = workers.connect(run.context())) {
-      Ledger ledger = run.read();
-      Plan plan = ledger.plan();
+      RunRecords records = run.read();
+      Plan plan = records.plan();
       Budget budget = budget(plan);
       remember(budget, plan);
       announce(plan);
       return new Submission(run, workers, cluster)
           .follow(
-              ledger,
+              records,
               options.parallelFor(plan),
               budget,
               options.parallel() != null || !limits.equals(Limits.UNCHANGED));
     }
   }
 
-  private RunReport finish(Ledger ledger, Session session) throws IOException {
-    Plan plan = ledger.plan();
+  private RunReport finish(RunRecords records, Session session) throws IOException {
+    Plan plan = records.plan();
     var problems = new Problems();
-    List<Performer> needed = new OpenWork(ledger).agentsNeeded();
-    var readiness = new Readiness(session, ledger, problems);
+    List<AgentAndModel> needed = new OpenWork(records).agentsNeeded();
+    var readiness = new Readiness(session, records, problems);
     boolean unconfined = readiness.check(needed, options.sandboxFor(plan));
     Budget budget = budget(plan);
     if (budget.maxCost() != null) {
@@ -64,8 +64,8 @@ record Resumption(StoredRun run, Limits limits, WorkOptions options) {
     }
     remember(budget, plan);
     return run.publish(
-        ledger,
-        new LocalWork(run.assay(), session, ledger).finish(options.parallelFor(plan), budget));
+        records,
+        new LocalWork(run.assay(), session, records).finish(options.parallelFor(plan), budget));
   }
 
   private void announce(Plan plan) {

@@ -1,6 +1,6 @@
 package dev.assay.api;
 
-import dev.assay.runs.Reviews;
+import dev.assay.runs.ReviewRecorder;
 import dev.assay.session.ProcessContext;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param blind whether the condition and the verdicts were hidden from them
  */
 public record Reviewer(@Nullable String name, boolean blind) {
-  Reviews.Signature at(ProcessContext context) {
-    return new Reviews.Signature(
+  ReviewRecorder.Signature at(ProcessContext context) {
+    return new ReviewRecorder.Signature(
         name != null
             ? name
             : context.variable("USER").or(() -> context.variable("USERNAME")).orElse("reviewer"),

@@ -7,8 +7,8 @@ import dev.assay.render.Document;
 import dev.assay.render.Page;
 import dev.assay.render.Printout;
 import dev.assay.report.RunReport;
-import dev.assay.runs.Ledger;
-import dev.assay.runs.Reviews;
+import dev.assay.runs.ReviewRecorder;
+import dev.assay.runs.RunRecords;
 import dev.assay.store.RunFolder;
 import dev.assay.value.RunId;
 import dev.assay.value.Stored;
@@ -41,7 +41,7 @@ public final class Run {
   /** Opens the run to look at it, under an earlier grade or, for null, the latest. */
   public Inspection inspect(@Nullable Integer grade) throws IOException {
     return new Inspection(
-        run.assay(), Ledger.read(run.store(), run.folder(), Agents.parsers(), grade));
+        run.assay(), RunRecords.read(run.store(), run.folder(), Agents.parsers(), grade));
   }
 
   /** Does what the plan still lacks, from its stored inputs, and repeats nothing. */
@@ -61,12 +61,12 @@ public final class Run {
 
   /** Runs the suite's current probes on the stored attempts. Calls no model. */
   public RunReport probe(WorkOptions options) throws IOException {
-    return run.locked(ledger -> new Regrader(run).probe(ledger, options));
+    return run.locked(records -> new Regrader(run).probe(records, options));
   }
 
   /** Has the suite's current rubric judged. Items that have a ruling are not paid for again. */
   public RunReport judge(JudgeOverrides judge, WorkOptions options) throws IOException {
-    return run.locked(ledger -> new Regrader(run).judge(ledger, judge, options));
+    return run.locked(records -> new Regrader(run).judge(records, judge, options));
   }
 
   /**
@@ -79,7 +79,7 @@ public final class Run {
 
   /** Takes in such a form, whole or not at all. */
   public RunReport importRulings(Path form, String by) throws IOException {
-    return run.locked(ledger -> new OutsideJudging(run).takeIn(ledger, form, by));
+    return run.locked(records -> new OutsideJudging(run).takeIn(records, form, by));
   }
 
   /**
@@ -91,20 +91,20 @@ public final class Run {
       String attempt, @Nullable String item, boolean met, String reason, Reviewer by)
       throws IOException {
     return run.locked(
-        ledger -> {
-          var reviews = new Reviews(ledger);
+        records -> {
+          var reviews = new ReviewRecorder(records);
           reviews.adjudicate(reviews.find(attempt), item, met, reason, by.at(run.context()));
-          return run.publish(ledger, List.of());
+          return run.publish(records, List.of());
         });
   }
 
   /** Records a person's comment, which affects no score. */
   public RunReport comment(String attempt, String text, Reviewer by) throws IOException {
     return run.locked(
-        ledger -> {
-          var reviews = new Reviews(ledger);
+        records -> {
+          var reviews = new ReviewRecorder(records);
           reviews.feedback(reviews.find(attempt), text, by.at(run.context()));
-          return run.publish(ledger, List.of());
+          return run.publish(records, List.of());
         });
   }
 
@@ -115,7 +115,7 @@ public final class Run {
 
   /** The HTML page, as the run now stands. */
   public Document page(Page.Mode mode) throws IOException {
-    return new Page(List.of(run.exhibit(run.read())), mode);
+    return new Page(List.of(run.input(run.read())), mode);
   }
 
   /**

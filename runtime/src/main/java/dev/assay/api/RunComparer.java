@@ -1,10 +1,10 @@
 package dev.assay.api;
 
-import dev.assay.compare.Across;
 import dev.assay.compare.Comparison;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.Spend;
-import dev.assay.execution.Explanations;
+import dev.assay.compare.TwoRuns;
+import dev.assay.execution.DifferenceExplainer;
 import dev.assay.judgment.Explanation;
 import dev.assay.plan.Factor;
 import dev.assay.plan.JudgeOverrides;
@@ -12,10 +12,10 @@ import dev.assay.plan.Plan;
 import dev.assay.render.Figures;
 import dev.assay.report.ReportBuilder;
 import dev.assay.report.RunReport;
-import dev.assay.runs.Ledger;
+import dev.assay.runs.RunRecords;
 import dev.assay.session.Session;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentChoice;
-import dev.assay.suite.Performer;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.Words;
@@ -27,18 +27,18 @@ import java.util.List;
 /** Compares the conditions of one run, or two runs. */
 record RunComparer(StoredRun first, CompareRequest request) {
   RunReport compare() throws IOException {
-    Ledger ledger = first.read();
-    first.assay().report(ledger.damage());
+    RunRecords records = first.read();
+    first.assay().report(records.damage());
     return request.laterRun() == null
-        ? within(ledger)
+        ? within(records)
         : across(
-            ledger,
+            records,
             new StoredRun(first.assay(), first.store(), first.store().find(request.laterRun()))
                 .read());
   }
 
-  private RunReport within(Ledger ledger) throws IOException {
-    if (!request.vary().isEmpty() || ledger.plan().conditions().size() < 2) {
+  private RunReport within(RunRecords records) throws IOException {
+    if (!request.vary().isEmpty() || records.plan().conditions().size() < 2) {
       throw new ProblemException(
           request.vary().isEmpty()
               ? "this run has one condition, so there is nothing to compare"
@@ -48,24 +48,24 @@ record RunComparer(StoredRun first, CompareRequest request) {
     List<String> names = request.conditions();
     RunResult result =
         names.isEmpty()
-            ? ledger.result()
-            : ledger.resultOf(ledger.plan().between(names.getFirst(), names.getLast()));
-    return new ReportBuilder(result, ledger.gradings())
-        .explanations(explain(ledger, ledger, result))
+            ? records.result()
+            : records.resultOf(records.plan().between(names.getFirst(), names.getLast()));
+    return new ReportBuilder(result, records.gradings())
+        .explanations(explain(records, records, result))
         .build();
   }
 
-  private RunReport across(Ledger before, Ledger after) throws IOException {
+  private RunReport across(RunRecords before, RunRecords after) throws IOException {
     var declared = new HashSet<>(request.vary().isEmpty() ? Factor.GUIDANCE : request.vary());
     if (declared.contains(Factor.AGENT)) {
       declared.addAll(List.of(Factor.AGENT_VERSION, Factor.MODEL));
     }
     List<String> names = request.conditions();
-    Across across =
-        Across.of(
+    TwoRuns across =
+        TwoRuns.of(
             before.result(),
             after.result(),
-            names.isEmpty() ? null : new Across.Pair(names.getFirst(), names.getLast()),
+            names.isEmpty() ? null : new TwoRuns.Pair(names.getFirst(), names.getLast()),
             declared);
     return ReportBuilder.of(across, after.gradings())
         .explanations(explain(before, after, across.result()))
@@ -73,7 +73,7 @@ record RunComparer(StoredRun first, CompareRequest request) {
   }
 
   /** The explanations are kept with the later run. */
-  private List<Explanation> explain(Ledger before, Ledger after, RunResult result)
+  private List<Explanation> explain(RunRecords before, RunRecords after, RunResult result)
       throws IOException {
     if (request.explainer() == null) {
       return List.of();
@@ -83,7 +83,7 @@ record RunComparer(StoredRun first, CompareRequest request) {
     var problems = new Problems();
     try (var _ = keeper.folder().lock();
         Session session = keeper.session(after.plan())) {
-      Performer judge = prepare(request.explainer(), after, session, problems);
+      AgentAndModel judge = prepare(request.explainer(), after, session, problems);
       assay
           .listener()
           .message(
@@ -95,7 +95,8 @@ record RunComparer(StoredRun first, CompareRequest request) {
                   + "; what is explained once is kept.");
       var all = new ArrayList<Explanation>();
       for (Comparison comparison : result.comparisons()) {
-        all.addAll(new Explanations(before, after, session.bench(), judge).of(comparison));
+        all.addAll(
+            new DifferenceExplainer(before, after, session.execution(), judge).of(comparison));
       }
       all.stream()
           .filter(one -> one.text() == null)
@@ -121,11 +122,12 @@ record RunComparer(StoredRun first, CompareRequest request) {
     }
   }
 
-  private static Performer prepare(
-      JudgeOverrides named, Ledger ledger, Session session, Problems problems) throws IOException {
-    Plan plan = ledger.plan();
-    Performer usual = ledger.grading().callableJudge();
-    Performer judge =
+  private static AgentAndModel prepare(
+      JudgeOverrides named, RunRecords records, Session session, Problems problems)
+      throws IOException {
+    Plan plan = records.plan();
+    AgentAndModel usual = records.grading().callableJudge();
+    AgentAndModel judge =
         named.settle(
             usual == null ? AgentChoice.OPEN : new AgentChoice(usual.agent(), usual.model()),
             plan.conditions().getFirst().performer(),
@@ -135,7 +137,7 @@ record RunComparer(StoredRun first, CompareRequest request) {
       throw new ProblemException(
           "--explain needs a judge, and this run has none", "Name one, as in --judge claude.");
     }
-    session.roster().prepare(judge, problems);
+    session.runners().prepare(judge, problems);
     session.recall(plan, false, problems);
     session.confine(plan.execution().sandbox(), plan.origin().secrets(), problems);
     problems.stopOnError();

@@ -5,15 +5,15 @@ import static java.util.stream.Collectors.toSet;
 import dev.assay.agents.Agents;
 import dev.assay.dispatch.Cluster;
 import dev.assay.load.SuiteReader;
-import dev.assay.plan.Designer;
 import dev.assay.plan.Experiment;
+import dev.assay.plan.ExperimentBuilder;
 import dev.assay.plan.Forecast;
 import dev.assay.plan.JudgeOverrides;
 import dev.assay.plan.Overrides;
 import dev.assay.plan.Plan;
 import dev.assay.plan.RunKind;
 import dev.assay.plan.Shard;
-import dev.assay.planning.Precedents;
+import dev.assay.planning.ReuseFinder;
 import dev.assay.secret.SuiteSecrets;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.Session;
@@ -76,13 +76,13 @@ final class RunPlanner {
       // Each worker checks its own logins and consent before it spends anything.
       boolean spendsHere = use == Use.RUN_NOW && cluster == null;
       Experiment designed =
-          new Designer(suite, overrides, session.models(), problems)
+          new ExperimentBuilder(suite, overrides, session.models(), problems)
               .design(
                   new Selection(request.ids(), request.tags()),
                   () -> session.installedAgent(problems),
-                  new Checkouts(suite, session, problems));
+                  new GuidanceFromGit(suite, session, problems));
       Experiment experiment =
-          new ShellChoice(consent, request.sandboxMode() == Plan.SandboxMode.OFF, session.roster())
+          new ShellChoice(consent, request.sandboxMode() == Plan.SandboxMode.OFF, session.runners())
               .settle(designed, use != Use.SHOW, problems);
       if (spendsHere) {
         consent.check(experiment.access(), problems);
@@ -177,14 +177,14 @@ final class RunPlanner {
                   .map(Case::id)
                   .collect(toSet()));
     }
-    return new Precedents(
+    return new ReuseFinder(
             store,
             Agents.parsers(),
             plan,
-            new Precedents.Terms(
+            new ReuseFinder.Terms(
                 experiment.suite().settings().reuseFor(),
                 seed != null,
-                session.roster(),
+                session.runners(),
                 session.prober().sandbox()))
         .forecast();
   }

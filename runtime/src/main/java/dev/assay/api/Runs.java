@@ -2,14 +2,14 @@ package dev.assay.api;
 
 import dev.assay.agents.Agents;
 import dev.assay.render.Document;
-import dev.assay.render.Exhibit;
 import dev.assay.render.Printout;
 import dev.assay.render.ReportFormat;
+import dev.assay.render.ReportInput;
 import dev.assay.render.RunList;
 import dev.assay.report.ReportBuilder;
 import dev.assay.report.RunReport;
-import dev.assay.runs.Ledger;
 import dev.assay.runs.Merger;
+import dev.assay.runs.RunRecords;
 import dev.assay.session.ProcessContext;
 import dev.assay.store.Pruning;
 import dev.assay.store.Store;
@@ -45,8 +45,8 @@ public final class Runs {
     var reports = new ArrayList<RunReport>();
     for (RunId id : listed) {
       try {
-        Ledger ledger = new StoredRun(assay, store, store.run(id)).read();
-        reports.add(new ReportBuilder(ledger.result(), ledger.gradings()).brief().build());
+        RunRecords records = new StoredRun(assay, store, store.run(id)).read();
+        reports.add(new ReportBuilder(records.result(), records.gradings()).brief().build());
       } catch (ProblemException e) {
         assay.report(e.problems());
       }
@@ -72,14 +72,14 @@ public final class Runs {
   public Document document(List<RunId> ids, ReportFormat format, boolean redact)
       throws IOException {
     Store store = assay.context().store();
-    var exhibits = new ArrayList<Exhibit>();
+    var inputs = new ArrayList<ReportInput>();
     for (RunId id : new LinkedHashSet<>(ids)) {
       var run = new StoredRun(assay, store, store.find(id.text()));
-      Ledger ledger = run.read();
-      assay.report(ledger.damage());
-      exhibits.add(run.exhibit(ledger));
+      RunRecords records = run.read();
+      assay.report(records.damage());
+      inputs.add(run.input(records));
     }
-    return format.of(exhibits, redact);
+    return format.of(inputs, redact);
   }
 
   /** Joins the shards in other stores into one run of this store. */
@@ -97,7 +97,7 @@ public final class Runs {
             store,
             new Merger(store, Agents.parsers())
                 .merge(sources, RunId.of(context.now(), new Random())));
-    return run.locked(ledger -> run.publish(ledger, List.of()));
+    return run.locked(records -> run.publish(records, List.of()));
   }
 
   /**

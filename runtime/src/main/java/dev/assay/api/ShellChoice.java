@@ -2,7 +2,7 @@ package dev.assay.api;
 
 import dev.assay.plan.Experiment;
 import dev.assay.plan.SkillNeeds;
-import dev.assay.runner.Roster;
+import dev.assay.runner.Runners;
 import dev.assay.suite.Access;
 import dev.assay.suite.Delivery;
 import dev.assay.suite.Skill;
@@ -15,7 +15,7 @@ import java.util.List;
  *
  * @param unconfined whether the user has turned the sandbox off
  */
-record ShellChoice(Consent consent, boolean unconfined, Roster roster) {
+record ShellChoice(Consent consent, boolean unconfined, Runners runners) {
   /**
    * Gives the experiment with that settled.
    *
@@ -60,7 +60,7 @@ record ShellChoice(Consent consent, boolean unconfined, Roster roster) {
   private boolean lacksShell(Experiment experiment) {
     return experiment.performers().stream()
         .anyMatch(
-            one -> one.agent().general() && roster.of(one).inForce(Access.WRITE) != Access.SHELL);
+            one -> one.agent().general() && runners.of(one).inForce(Access.WRITE) != Access.SHELL);
   }
 
   /** An inlined skill comes without its scripts, so a shell would not help it. */

@@ -5,12 +5,12 @@ import dev.assay.compare.HistoryLine;
 import dev.assay.compare.RunResult;
 import dev.assay.files.Disk;
 import dev.assay.plan.Plan;
-import dev.assay.render.Exhibit;
 import dev.assay.render.Page;
+import dev.assay.render.ReportInput;
 import dev.assay.report.ReportBuilder;
 import dev.assay.report.RunReport;
-import dev.assay.runs.Ledger;
-import dev.assay.runs.StoredArchive;
+import dev.assay.runs.RunRecords;
+import dev.assay.runs.StoredRunFiles;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.SavedSuite;
 import dev.assay.session.Session;
@@ -36,7 +36,7 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
 
   /** Work that adds records to the run. */
   interface Change<T> {
-    T on(Ledger ledger) throws IOException;
+    T on(RunRecords records) throws IOException;
   }
 
   ProcessContext context() {
@@ -44,13 +44,13 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
   }
 
   /** Opens the records under the latest grade. It needs no lock, and writes nothing. */
-  Ledger read() throws IOException {
-    return Ledger.read(store, folder, Agents.parsers(), null);
+  RunRecords read() throws IOException {
+    return RunRecords.read(store, folder, Agents.parsers(), null);
   }
 
   /** The caller holds the run's lock. */
-  Ledger openForWriting() throws IOException {
-    return Ledger.resume(store, folder, Agents.parsers());
+  RunRecords openForWriting() throws IOException {
+    return RunRecords.resume(store, folder, Agents.parsers());
   }
 
   <T> T locked(Change<T> change) throws IOException {
@@ -64,20 +64,20 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
   }
 
   /** Concludes the work on the run. Takes what ended that work early, if anything did. */
-  RunReport publish(Ledger ledger, List<Problem> stop) {
-    return publish(ledger, ledger.result(), stop, _ -> {});
+  RunReport publish(RunRecords records, List<Problem> stop) {
+    return publish(records, records.result(), stop, _ -> {});
   }
 
   /** The same, for a result that is at hand, and with an addition to the report. */
   RunReport publish(
-      Ledger ledger, RunResult result, List<Problem> stop, Consumer<ReportBuilder> addition) {
-    assay.report(ledger.damage());
+      RunRecords records, RunResult result, List<Problem> stop, Consumer<ReportBuilder> addition) {
+    assay.report(records.damage());
     var builder =
-        new ReportBuilder(result, ledger.gradings())
+        new ReportBuilder(result, records.gradings())
             .stoppedBy(Stream.concat(stop.stream(), addToHistory(result).stream()).toList());
     addition.accept(builder);
     RunReport report = builder.page(folder.report().toString()).build();
-    return writePage(ledger, result, report) ? report : builder.page(null).build();
+    return writePage(records, result, report) ? report : builder.page(null).build();
   }
 
   /**
@@ -107,11 +107,11 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
   }
 
   /** Says whether it worked. The page can be made again, so a failure is only a warning. */
-  boolean writePage(Ledger ledger, RunResult result, RunReport report) {
+  boolean writePage(RunRecords records, RunResult result, RunReport report) {
     try {
       folder.writeReport(
-          new Page(List.of(exhibit(ledger, result, report)), Page.Mode.PLAIN)::publish);
-      folder.summarise(Exhibit.Iteration.of(result.plan(), report));
+          new Page(List.of(input(records, result, report)), Page.Mode.PLAIN)::publish);
+      folder.summarise(ReportInput.Iteration.of(result.plan(), report));
       return true;
     } catch (IOException | UncheckedIOException e) {
       assay
@@ -126,26 +126,27 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
   }
 
   /** All that a document can show of the run. */
-  Exhibit exhibit(Ledger ledger) throws IOException {
-    RunResult result = ledger.result();
-    return exhibit(ledger, result, new ReportBuilder(result, ledger.gradings()).build());
+  ReportInput input(RunRecords records) throws IOException {
+    RunResult result = records.result();
+    return input(records, result, new ReportBuilder(result, records.gradings()).build());
   }
 
-  private Exhibit exhibit(Ledger ledger, RunResult result, RunReport report) throws IOException {
-    Plan plan = ledger.plan();
+  private ReportInput input(RunRecords records, RunResult result, RunReport report)
+      throws IOException {
+    Plan plan = records.plan();
     // Each run's summary is read, since opening the runs themselves would verify all their
     // attempts.
-    List<Exhibit.Iteration> earlier =
+    List<ReportInput.Iteration> earlier =
         store.before(plan.run()).stream()
             .limit(10L * MOST_EARLIER_RUNS)
-            .flatMap(id -> store.run(id).summary(Exhibit.Iteration.class).stream())
+            .flatMap(id -> store.run(id).summary(ReportInput.Iteration.class).stream())
             .filter(one -> one.suiteFile().equals(plan.origin().fileFromStore()))
             .limit(MOST_EARLIER_RUNS)
             .toList();
-    return new Exhibit(
+    return new ReportInput(
         report,
         result,
-        new StoredArchive(ledger),
+        new StoredRunFiles(records),
         earlier,
         SavedSuite.history(
             SavedSuite.file(plan, store), plan.origin().suite(), context(), new Problems()));

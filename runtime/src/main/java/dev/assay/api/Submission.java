@@ -2,13 +2,13 @@ package dev.assay.api;
 
 import dev.assay.compare.Progress;
 import dev.assay.dispatch.Cluster;
-import dev.assay.dispatch.Order;
-import dev.assay.dispatch.Reply;
-import dev.assay.dispatch.Ticket;
+import dev.assay.dispatch.SubmissionId;
+import dev.assay.dispatch.SubmittedRun;
+import dev.assay.dispatch.TaskResult;
 import dev.assay.plan.Budget;
 import dev.assay.render.Printable;
 import dev.assay.report.RunReport;
-import dev.assay.runs.Ledger;
+import dev.assay.runs.RunRecords;
 import dev.assay.value.NextStep;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
@@ -31,11 +31,14 @@ record Submission(StoredRun run, Workers workers, Cluster cluster) {
   private static final Duration HANDOVER = Duration.ofSeconds(3);
 
   /** {@code changed} is whether the user asked for other limits than before. */
-  RunReport follow(Ledger ledger, int parallel, Budget budget, boolean changed) throws IOException {
-    RunId id = ledger.plan().run();
+  RunReport follow(RunRecords records, int parallel, Budget budget, boolean changed)
+      throws IOException {
+    RunId id = records.plan().run();
     NextStep resume = workers.resume(id);
     Cluster.Handle handle =
-        cluster.submit(new Order(Ticket.of(ledger), ledger.plan().serial() ? 1 : parallel, budget));
+        cluster.submit(
+            new SubmittedRun(
+                SubmissionId.of(records), records.plan().serial() ? 1 : parallel, budget));
     if (handle.attached() && changed) {
       throw new ProblemException(
           List.of(
@@ -53,7 +56,7 @@ record Submission(StoredRun run, Workers workers, Cluster cluster) {
                 : "Submitted run "
                     + id
                     + ". Ctrl-C stops it; if this command is killed, it goes on.");
-    Reply reply;
+    TaskResult reply;
     try {
       reply = await(handle);
     } catch (IOException e) {
@@ -66,7 +69,7 @@ record Submission(StoredRun run, Workers workers, Cluster cluster) {
     }
     List<Problem> stop =
         new ArrayList<>(
-            reply instanceof Reply.Undone
+            reply instanceof TaskResult.Undone
                 ? List.of(Problem.error(null, "the run was stopped", null))
                 : reply.problems(run.store()));
     if (!stop.isEmpty()) {
@@ -81,7 +84,7 @@ record Submission(StoredRun run, Workers workers, Cluster cluster) {
     return run.publish(run.read(), stop);
   }
 
-  private Reply await(Cluster.Handle handle) throws IOException {
+  private TaskResult await(Cluster.Handle handle) throws IOException {
     Listener listener = run.assay().listener();
     long ledAt = System.nanoTime();
     long heardAt = ledAt;
@@ -94,7 +97,7 @@ record Submission(StoredRun run, Workers workers, Cluster cluster) {
           handle.cancel();
           cancelled = true;
         }
-        Optional<Reply> outcome = handle.outcome();
+        Optional<TaskResult> outcome = handle.outcome();
         if (outcome.isPresent()) {
           return outcome.get();
         }
@@ -120,7 +123,7 @@ record Submission(StoredRun run, Workers workers, Cluster cluster) {
           told = false;
         } else if (cancelled && System.nanoTime() - ledAt > HANDOVER.toNanos()) {
           // Only a worker could confirm it. The server keeps the request for the next one.
-          return new Reply.Undone();
+          return new TaskResult.Undone();
         } else if (System.nanoTime() - ledAt > PATIENCE.toNanos() && !told) {
           listener.message(
               "Waiting for a worker. Start one with: assay worker "

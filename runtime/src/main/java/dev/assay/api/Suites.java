@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.assay.compare.HistoryLine;
 import dev.assay.load.Discovery;
-import dev.assay.plan.Hazards;
+import dev.assay.plan.HarnessWarnings;
 import dev.assay.plan.JudgeOverrides;
 import dev.assay.plan.Plan;
 import dev.assay.planning.Preflight;
-import dev.assay.render.Calibrations;
+import dev.assay.render.CalibrationText;
+import dev.assay.render.CaseList;
 import dev.assay.render.LintFindings;
-import dev.assay.render.Listings;
 import dev.assay.render.Trend;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.SavedSuite;
@@ -45,7 +45,7 @@ public final class Suites {
   }
 
   /** The selected cases of every suite under the target. */
-  public Listings list(Path target, Selection selection) {
+  public CaseList list(Path target, Selection selection) {
     var problems = new Problems();
     List<Suite> suites = readAll(target, problems);
     if (suites.isEmpty()) {
@@ -56,11 +56,11 @@ public final class Suites {
         selection.pick(
             suites.stream().flatMap(suite -> suite.cases().stream()).toList(), problems));
     var documents = context.documents(problems);
-    List<Listings.Listed> listed =
+    List<CaseList.Listed> listed =
         suites.stream()
             .map(
                 suite ->
-                    new Listings.Listed(
+                    new CaseList.Listed(
                         suite,
                         documents.name(Path.of(suite.file())),
                         suite.cases().stream().filter(picked::contains).toList()))
@@ -71,14 +71,14 @@ public final class Suites {
     listed.forEach(
         suite ->
             suite.cases().forEach(evalCase -> Preflight.checkFiles(evalCase.fixture(), missing)));
-    listed.forEach(suite -> Hazards.inCases(suite.cases(), missing));
+    listed.forEach(suite -> HarnessWarnings.inCases(suite.cases(), missing));
     missing.all().forEach(problem -> problems.add(problem.asWarning()));
     if (suites.size() == 1) {
       problems.stopOnError();
     }
 
     assay.report(problems.all());
-    return new Listings(listed, problems.all());
+    return new CaseList(listed, problems.all());
   }
 
   /** Every problem in the suites and their skills. Runs nothing. */
@@ -101,7 +101,7 @@ public final class Suites {
    *
    * @param judge the judge to test against the examples' labels; null to call no model
    */
-  public Calibrations calibrate(
+  public CalibrationText calibrate(
       Path target, Selection selection, @Nullable JudgeOverrides judge, Plan.SandboxMode sandbox)
       throws IOException {
     return new Calibrator(assay, judge, sandbox).calibrate(target, selection);

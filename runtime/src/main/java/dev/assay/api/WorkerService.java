@@ -2,18 +2,18 @@ package dev.assay.api;
 
 import dev.assay.agents.Agents;
 import dev.assay.dispatch.Cluster;
-import dev.assay.dispatch.Sites;
+import dev.assay.dispatch.PreparedRuns;
 import dev.assay.dispatch.Worker;
-import dev.assay.execution.Bench;
+import dev.assay.execution.ExecutionContext;
 import dev.assay.plan.Budget;
 import dev.assay.plan.Plan;
-import dev.assay.runs.Ledger;
 import dev.assay.runs.OpenWork;
+import dev.assay.runs.RunRecords;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.Readiness;
 import dev.assay.session.Session;
 import dev.assay.store.Store;
-import dev.assay.suite.Performer;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
@@ -30,7 +30,8 @@ record WorkerService(Assay assay, Plan.SandboxMode sandbox) {
     Store store = context.store();
     try (Cluster cluster = workers.connect(context);
         var sites =
-            new Sites(store, Agents.parsers(), ledger -> open(ledger, cluster.identity()))) {
+            new PreparedRuns(
+                store, Agents.parsers(), records -> open(records, cluster.identity()))) {
       store.create();
       assay
           .listener()
@@ -51,16 +52,16 @@ record WorkerService(Assay assay, Plan.SandboxMode sandbox) {
     }
   }
 
-  private Sites.Site open(Ledger ledger, String name) throws IOException {
-    Session session = Session.of(assay.context(), ledger.store(), ledger.plan());
+  private PreparedRuns.Site open(RunRecords records, String name) throws IOException {
+    Session session = Session.of(assay.context(), records.store(), records.plan());
     try {
-      List<Performer> paid = new OpenWork(ledger).allAgents();
+      List<AgentAndModel> paid = new OpenWork(records).allAgents();
       var problems = new Problems();
-      check(new Readiness(session, ledger, problems), paid);
+      check(new Readiness(session, records, problems), paid);
       problems.stopOnError();
       assay.report(
           Stream.concat(
-                  Stream.of(Problem.note("working on run " + ledger.plan().run())),
+                  Stream.of(Problem.note("working on run " + records.plan().run())),
                   problems.all().stream())
               .toList());
       return new Ready(session, paid);
@@ -79,8 +80,8 @@ record WorkerService(Assay assay, Plan.SandboxMode sandbox) {
   /**
    * What the submitter agreed to counts for nothing here, though a plan may ask for more safety.
    */
-  private void check(Readiness readiness, List<Performer> paid) throws IOException {
-    Plan plan = readiness.ledger().plan();
+  private void check(Readiness readiness, List<AgentAndModel> paid) throws IOException {
+    Plan plan = readiness.records().plan();
     readiness.check(
         paid,
         plan.execution().sandbox() == Plan.SandboxMode.REQUIRE
@@ -105,15 +106,15 @@ record WorkerService(Assay assay, Plan.SandboxMode sandbox) {
             condition ->
                 readiness
                     .session()
-                    .roster()
+                    .runners()
                     .of(condition.performer())
                     .warn(readiness.tasks(), skills, readiness.problems()));
   }
 
-  private record Ready(Session session, List<Performer> paid) implements Sites.Site {
+  private record Ready(Session session, List<AgentAndModel> paid) implements PreparedRuns.Site {
     @Override
-    public Bench bench(BooleanSupplier cancelled) throws IOException {
-      return session.bench(cancelled);
+    public ExecutionContext execution(BooleanSupplier cancelled) throws IOException {
+      return session.execution(cancelled);
     }
 
     @Override

@@ -23,14 +23,15 @@ import java.util.Optional;
  *
  * @param writable whether a shorter version could be written to the user's files
  */
-record Ablator(Workshop workshop, Manuscript whole, List<Case> cases, boolean writable) {
+record Ablator(
+    AuthoringSession authoringSession, GuidanceText whole, List<Case> cases, boolean writable) {
   private static final int MOST_SECTIONS = 30;
 
   static AuthoringResult run(Assay assay, RunRequest request) throws IOException {
     var problems = new Problems();
     Suite suite = assay.settings().context().reader(problems).read(request.target());
     problems.stopOnError();
-    Manuscript whole = Manuscript.of(suite);
+    GuidanceText whole = GuidanceText.of(suite);
     Optional<Problem> obstacle = whole.obstacle();
     obstacle.ifPresent(
         found ->
@@ -49,24 +50,28 @@ record Ablator(Workshop workshop, Manuscript whole, List<Case> cases, boolean wr
               + MOST_SECTIONS,
           "Sections start at Markdown headings or, if there are none, at paragraphs.");
     }
-    try (var workshop = new Workshop(assay, suite, request)) {
-      return new Ablator(workshop, whole, suite.ownCases(), obstacle.isEmpty()).ablate(sections);
+    try (var authoringSession = new AuthoringSession(assay, suite, request)) {
+      return new Ablator(authoringSession, whole, suite.ownCases(), obstacle.isEmpty())
+          .ablate(sections);
     }
   }
 
   private AuthoringResult ablate(List<Section> sections) throws IOException {
-    var conditions = new ArrayList<>(List.of(workshop.condition("whole", whole, true)));
+    var conditions = new ArrayList<>(List.of(authoringSession.condition("whole", whole, true)));
     for (int i = 0; i < sections.size(); i++) {
       conditions.add(
-          workshop.condition("without-" + (i + 1), without(List.of(sections.get(i))), false));
+          authoringSession.condition(
+              "without-" + (i + 1), without(List.of(sections.get(i))), false));
     }
-    TrialRunner.Finished each = workshop.trials.run(conditions, cases, TrialRunner.Purpose.EXPLORE);
+    TrialRunner.Finished each =
+        authoringSession.trials.run(conditions, cases, TrialRunner.Purpose.EXPLORE);
     if (each == null) {
-      return workshop.result(new AuthoringResult.Cuts(List.of()), AuthoringResult.Edit.NONE);
+      return authoringSession.result(
+          new AuthoringResult.Cuts(List.of()), AuthoringResult.Edit.NONE);
     }
     var ablation = new Ablation(sections, each.report());
-    workshop.show("\n" + ablation.text());
-    return workshop.result(
+    authoringSession.show("\n" + ablation.text());
+    return authoringSession.result(
         new AuthoringResult.Cuts(ablation.rows()),
         ablation.idle().isEmpty()
             ? AuthoringResult.Edit.NONE
@@ -75,7 +80,7 @@ record Ablator(Workshop workshop, Manuscript whole, List<Case> cases, boolean wr
 
   /** Sections that can each go may still not go together, as when two say the same thing. */
   private AuthoringResult.Edit confirm(Condition baseline, List<Section> idle) throws IOException {
-    workshop.show(
+    authoringSession.show(
         Printable.line(
                 "The final test, without "
                     + Words.some(idle.stream().map(Section::title).toList())
@@ -83,33 +88,37 @@ record Ablator(Workshop workshop, Manuscript whole, List<Case> cases, boolean wr
                     + idle.stream().mapToInt(Section::tokens).sum()
                     + " tokens:")
             + "\n");
-    Manuscript shorter = without(idle);
+    GuidanceText shorter = without(idle);
     TrialRunner.Finished test =
-        workshop.trials.run(
-            List.of(baseline, workshop.condition("shorter", shorter, false)),
+        authoringSession.trials.run(
+            List.of(baseline, authoringSession.condition("shorter", shorter, false)),
             cases,
             TrialRunner.Purpose.CONFIRM);
-    String path = workshop.copy(shorter).toString();
+    String path = authoringSession.copy(shorter).toString();
     if (test == null) {
       return new AuthoringResult.Edit(false, path, null);
     }
-    workshop.show(test.report());
+    authoringSession.show(test.report());
     boolean safe = test.comparison().theseCases().gate() == Safety.PASS;
     boolean applied =
         safe
             && writable
-            && workshop.mayEdit("Write the shorter version to " + whole.folder() + "?", false);
+            && authoringSession.mayEdit(
+                "Write the shorter version to " + whole.folder() + "?", false);
     String outcome =
         applied
-            ? "Wrote " + whole.main() + ". The old version is in " + workshop.apply(shorter, whole)
+            ? "Wrote "
+                + whole.main()
+                + ". The old version is in "
+                + authoringSession.apply(shorter, whole)
             : (safe ? "" : "Harm from these cuts together is not ruled out. ")
                 + "Your files are as they were. The shorter version is in "
-                + workshop.where(shorter);
-    workshop.show(Printable.line(outcome) + "\n");
+                + authoringSession.where(shorter);
+    authoringSession.show(Printable.line(outcome) + "\n");
     return new AuthoringResult.Edit(applied, path, test.report());
   }
 
-  private Manuscript without(List<Section> cut) {
+  private GuidanceText without(List<Section> cut) {
     return whole.with(Map.of(whole.main(), Section.without(whole.text(), cut)));
   }
 }

@@ -56,7 +56,7 @@ public record Authoring(Assay assay) {
   public List<Path> suggest(
       RunRequest request, String run, @Nullable String attempt, boolean noModel)
       throws IOException {
-    return new Hindsight(assay, request).suggest(run, attempt, noModel);
+    return new SuggestFromRun(assay, request).suggest(run, attempt, noModel);
   }
 
   /**

@@ -11,8 +11,8 @@ import dev.assay.load.QueryReader;
 import dev.assay.plan.JudgeOverrides;
 import dev.assay.render.Printable;
 import dev.assay.session.ProcessContext;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Guidance;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Suite;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
@@ -74,7 +74,8 @@ public final class CaseDrafter {
   public List<Path> template() throws IOException {
     return saver()
         .offer(
-            Map.of(file, Drafts.template(head())), "Write its first task, then: " + runCommand());
+            Map.of(file, DraftedCases.template(head())),
+            "Write its first task, then: " + runCommand());
   }
 
   /** Has a model draft so many cases, and offers them. Gives the files that were saved. */
@@ -93,32 +94,34 @@ public final class CaseDrafter {
             Suite.Settings.DEFAULT,
             List.of(),
             List.of());
-    try (var workshop = new Workshop(assay, suite, request)) {
-      Performer author = workshop.drafter.author(JudgeOverrides.NONE, problems);
-      Manuscript manuscript = Manuscript.of(suite);
-      if (!manuscript.keyFiles().isEmpty()) {
+    try (var authoringSession = new AuthoringSession(assay, suite, request)) {
+      AgentAndModel author = authoringSession.drafter.author(JudgeOverrides.NONE, problems);
+      GuidanceText guidanceText = GuidanceText.of(suite);
+      if (!guidanceText.keyFiles().isEmpty()) {
         assay
             .listener()
             .problem(
                 Problem.note(
                     "not sent to the model, since they may hold real keys: "
-                        + Words.some(manuscript.keyFiles())));
+                        + Words.some(guidanceText.keyFiles())));
       }
-      if (!workshop.maySpend(
+      if (!authoringSession.maySpend(
           "Have " + author + " draft " + Words.count(count, "case") + ", in one call?", true)) {
         return List.of();
       }
-      Drafts drafts =
-          workshop.drafter.ask(
-              author, Drafts.request(manuscript, count), reply -> Drafts.read(reply, !isPrompt));
-      workshop.show("\n" + Printable.text(drafts.preview()) + "\n");
+      DraftedCases drafts =
+          authoringSession.drafter.ask(
+              author,
+              DraftedCases.request(guidanceText, count),
+              reply -> DraftedCases.read(reply, !isPrompt));
+      authoringSession.show("\n" + Printable.text(drafts.preview()) + "\n");
       return saver.offer(
           files(drafts),
           "A model wrote these, so read them. Then: " + runCommand() + " --allow-write");
     }
   }
 
-  private Map<Path, String> files(Drafts drafts) throws IOException {
+  private Map<Path, String> files(DraftedCases drafts) throws IOException {
     var files = new LinkedHashMap<Path, String>();
     boolean json = file.endsWith("evals.json");
     files.put(

@@ -9,16 +9,16 @@ import dev.assay.attempt.Outcome;
 import dev.assay.compare.Spend;
 import dev.assay.plan.JudgeOverrides;
 import dev.assay.render.Figures;
+import dev.assay.runner.AgentCaller;
 import dev.assay.runner.CallFiles;
-import dev.assay.runner.Caller;
 import dev.assay.session.Session;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Sealed;
 import dev.assay.store.Staging;
 import dev.assay.store.Store;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentChoice;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Suite;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.ProblemException;
@@ -34,7 +34,7 @@ record Drafter(
     RunRequest settings,
     Session session,
     Store store,
-    Allowance allowance) {
+    CommandBudget commandBudget) {
   private static final int ASKS = 3;
   private static final String DRAFT = "draft.json";
 
@@ -45,10 +45,10 @@ record Drafter(
 
   /** The record of one request for a draft. */
   @Stored("Asked")
-  record Asked(Performer author, Call call) {}
+  record Asked(AgentAndModel author, Call call) {}
 
   /** The agent under test if it is a general one, and otherwise the suite's judge. */
-  Performer author(JudgeOverrides named, Problems problems) throws IOException {
+  AgentAndModel author(JudgeOverrides named, Problems problems) throws IOException {
     AgentChoice own = suite.settings().agent();
     Agent agent =
         settings.agents().isEmpty()
@@ -59,9 +59,9 @@ record Drafter(
       agent = session.installedAgent(problems);
     }
     var subject =
-        new Performer(
+        new AgentAndModel(
             agent, settings.models().isEmpty() ? own.model() : settings.models().getFirst());
-    Performer author =
+    AgentAndModel author =
         named.settle(
             subject.agent().general()
                 ? new AgentChoice(subject.agent(), subject.model())
@@ -74,7 +74,7 @@ record Drafter(
           "the " + subject.agent().kind() + " agent cannot write drafts",
           "Name one that can, as in --author claude.");
     }
-    session.roster().prepare(author, problems);
+    session.runners().prepare(author, problems);
     session.confine(settings.sandboxMode(), suite.sources(), problems);
     if (settings.maxCost() != null) {
       session.requirePrices(List.of(author), "--max-cost", problems);
@@ -88,7 +88,7 @@ record Drafter(
    * Asks for a draft, and again if it is malformed. A good one from an earlier command is used for
    * free.
    */
-  <T> T ask(Performer author, String asked, Reading<T> reading) throws IOException {
+  <T> T ask(AgentAndModel author, String asked, Reading<T> reading) throws IOException {
     // The user's own files are in it, and may hold any of their credentials.
     String request = store.secrets().inOutput(true).mask(asked);
     store.create();
@@ -118,12 +118,12 @@ record Drafter(
                 + " tokens of input, and two more if the reply is malformed.");
     String fault = "";
     for (int ask = 0; ask < ASKS; ask++) {
-      allowance.left();
+      commandBudget.left();
       // A token that the model makes up for a test case is no secret, so shapes are left alone.
-      Staging staging = series.restage(series.next(), session.bench().valuesKnownTo(author));
-      Caller.Called called =
+      Staging staging = series.restage(series.next(), session.execution().valuesKnownTo(author));
+      AgentCaller.Called called =
           session
-              .bench()
+              .execution()
               .ask(
                   author,
                   request
@@ -134,7 +134,7 @@ record Drafter(
                               + ". Reply again, in full.\n"),
                   staging.files());
       staging.commit(DRAFT, new Asked(author, called.call()));
-      allowance.charge(Spend.of(called.call()), 0);
+      commandBudget.charge(Spend.of(called.call()), 0);
       if (!called.call().outcome().equals(Outcome.Completed.NORMALLY)) {
         throw new ProblemException(
             author + " gave no draft: " + called.call().outcome().describe(),

@@ -9,15 +9,15 @@ import dev.assay.plan.JudgeOverrides;
 import dev.assay.plan.Plan;
 import dev.assay.render.Diffs;
 import dev.assay.render.Printable;
-import dev.assay.runs.Ledger;
-import dev.assay.runs.StoredArchive;
+import dev.assay.runs.RunRecords;
+import dev.assay.runs.StoredRunFiles;
 import dev.assay.secret.KnownSecrets;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.TriggerSuites;
 import dev.assay.stats.Effect;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Suite;
 import dev.assay.value.Problems;
 import dev.assay.value.RunId;
@@ -37,10 +37,10 @@ final class Improver {
   /** Reviewers' comments are taken from so many of the suite's latest runs. */
   private static final int REVIEWED_RUNS = 5;
 
-  private final Workshop workshop;
-  private final Manuscript original;
-  private final Split split;
-  private final Performer proposer;
+  private final AuthoringSession authoringSession;
+  private final GuidanceText original;
+  private final CaseSplit split;
+  private final AgentAndModel proposer;
   private final boolean descriptionOnly;
   private final List<AuthoringResult.Proposed> proposals = new ArrayList<>();
 
@@ -48,12 +48,12 @@ final class Improver {
   private final List<String> rejected = new ArrayList<>();
 
   private Improver(
-      Workshop workshop,
-      Manuscript original,
-      Split split,
-      Performer proposer,
+      AuthoringSession authoringSession,
+      GuidanceText original,
+      CaseSplit split,
+      AgentAndModel proposer,
       boolean descriptionOnly) {
-    this.workshop = workshop;
+    this.authoringSession = authoringSession;
     this.original = original;
     this.split = split;
     this.proposer = proposer;
@@ -73,14 +73,14 @@ final class Improver {
             : context.reader(problems).read(request.target());
     List<Case> cases =
         queries != null ? TriggerSuites.cases(suite, queries.maxTurns()) : suite.ownCases();
-    try (var workshop = new Workshop(assay, suite, request)) {
-      Split split = Split.of(cases, c -> queries != null ? c.label().tags() : "");
+    try (var authoringSession = new AuthoringSession(assay, suite, request)) {
+      CaseSplit split = CaseSplit.of(cases, c -> queries != null ? c.label().tags() : "");
       var improver =
           new Improver(
-              workshop,
-              workshop.editable(),
+              authoringSession,
+              authoringSession.editable(),
               split,
-              workshop.drafter.author(author, problems),
+              authoringSession.drafter.author(author, problems),
               queries != null);
       assay
           .listener()
@@ -92,7 +92,7 @@ final class Improver {
                       + " to learn from, and "
                       + split.heldOut().size()
                       + " held out for the final test.");
-      Manuscript best = improver.iterate(iterations);
+      GuidanceText best = improver.iterate(iterations);
       return best.equals(improver.original)
           ? improver.result(null, null, AuthoringResult.Edit.NONE)
           : improver.confirm(best);
@@ -100,12 +100,12 @@ final class Improver {
   }
 
   /** Gives the latest version that did no worse on the training cases than the one before it. */
-  private Manuscript iterate(@Nullable Integer most) throws IOException {
-    Manuscript best = original;
+  private GuidanceText iterate(@Nullable Integer most) throws IOException {
+    GuidanceText best = original;
     String name = "old";
-    TrialRunner.Finished latest = train(List.of(workshop.condition(name, best, true)));
+    TrialRunner.Finished latest = train(List.of(authoringSession.condition(name, best, true)));
     for (int number = 1; latest != null; number++) {
-      Proposal proposal = propose(best, name, latest.ledger(), number);
+      Proposal proposal = propose(best, name, latest.records(), number);
       if (proposal == null) {
         break;
       }
@@ -113,15 +113,15 @@ final class Improver {
       latest =
           train(
               List.of(
-                  workshop.condition(name, best, best.equals(original)),
-                  workshop.condition(next, proposal.edited(), false)));
+                  authoringSession.condition(name, best, best.equals(original)),
+                  authoringSession.condition(next, proposal.edited(), false)));
       if (latest != null && keeps(proposal, number, latest)) {
         best = proposal.edited();
         name = next;
       }
       if (latest == null
           || (most != null && number >= most)
-          || !workshop.maySpend("Try another iteration?", most != null)) {
+          || !authoringSession.maySpend("Try another iteration?", most != null)) {
         break;
       }
     }
@@ -129,28 +129,30 @@ final class Improver {
   }
 
   private TrialRunner.@Nullable Finished train(List<Condition> conditions) throws IOException {
-    return workshop.trials.run(conditions, split.training(), TrialRunner.Purpose.TUNE);
+    return authoringSession.trials.run(conditions, split.training(), TrialRunner.Purpose.TUNE);
   }
 
   /** Null if there is nothing to learn from, or the user declines. */
   private @Nullable Proposal propose(
-      Manuscript current, String condition, Ledger evidence, int number) throws IOException {
-    Lessons lessons =
-        Lessons.of(
+      GuidanceText current, String condition, RunRecords evidence, int number) throws IOException {
+    TrainingFeedback lessons =
+        TrainingFeedback.of(
             evidence.plan(),
             evidence.result().all().under(condition),
-            new StoredArchive(evidence),
+            new StoredRunFiles(evidence),
             comments(),
             rejected);
     if (lessons.isEmpty()) {
-      workshop.show(
+      authoringSession.show(
           "No training attempt fails and no reviewer objects, so there is nothing "
               + (number > 1 ? "more " : "")
               + "to learn from.\n");
       return null;
     }
-    lessons.habits().forEach(habit -> workshop.show(Printable.line("Seen: " + habit + ".") + "\n"));
-    if (!workshop.maySpend(
+    lessons
+        .habits()
+        .forEach(habit -> authoringSession.show(Printable.line("Seen: " + habit + ".") + "\n"));
+    if (!authoringSession.maySpend(
         "Ask "
             + proposer
             + " for an edit, from "
@@ -161,13 +163,13 @@ final class Improver {
         true)) {
       return null;
     }
-    KnownSecrets secrets = workshop.store.secrets();
+    KnownSecrets secrets = authoringSession.store.secrets();
     Proposal proposal =
-        workshop.drafter.ask(
+        authoringSession.drafter.ask(
             proposer,
             Proposal.request(current, lessons, descriptionOnly, secrets),
             reply -> Proposal.read(reply, current, descriptionOnly, secrets));
-    workshop.show(
+    authoringSession.show(
         style ->
             "\nIteration "
                 + number
@@ -181,42 +183,43 @@ final class Improver {
 
   private boolean keeps(Proposal proposal, int number, TrialRunner.Finished trial)
       throws IOException {
-    workshop.show(trial.report());
+    authoringSession.show(trial.report());
     Double gain = trial.comparison().estimate();
     boolean kept = gain != null && gain >= 0;
     proposals.add(
         new AuthoringResult.Proposed(
             number,
-            trial.ledger().plan().run(),
+            trial.records().plan().run(),
             proposal.reasoning(),
             kept,
-            workshop.copy(proposal.edited()).toString()));
+            authoringSession.copy(proposal.edited()).toString()));
     if (!kept) {
       rejected.add(proposal.reasoning());
-      workshop.show("It scored lower, so it is set aside.\n");
+      authoringSession.show("It scored lower, so it is set aside.\n");
     }
     return kept;
   }
 
-  private AuthoringResult confirm(Manuscript best) throws IOException {
+  private AuthoringResult confirm(GuidanceText best) throws IOException {
     boolean tuned = split.heldOut().isEmpty();
-    String path = workshop.copy(best).toString();
-    workshop.show(
+    String path = authoringSession.copy(best).toString();
+    authoringSession.show(
         "The final test, on fresh attempts" + (tuned ? "" : " at the held-out cases") + ":\n");
     TrialRunner.Finished test =
-        workshop.trials.run(
+        authoringSession.trials.run(
             List.of(
-                workshop.condition("old", original, true), workshop.condition("new", best, false)),
+                authoringSession.condition("old", original, true),
+                authoringSession.condition("new", best, false)),
             tuned ? split.training() : split.heldOut(),
             tuned ? TrialRunner.Purpose.CONFIRM_ON_TUNED : TrialRunner.Purpose.CONFIRM);
     Long earlierTests = null;
     boolean applied = false;
     if (test != null) {
-      workshop.show(test.report());
-      earlierTests = warnOfEarlierTests(test.ledger().plan());
+      authoringSession.show(test.report());
+      earlierTests = warnOfEarlierTests(test.records().plan());
       boolean helps = test.comparison().theseCases().verdict() == Effect.HELPS;
       applied =
-          workshop.mayEdit(
+          authoringSession.mayEdit(
               (helps ? "" : "It is not shown to help. ") + "Write it to " + original.folder() + "?",
               helps);
     }
@@ -225,9 +228,9 @@ final class Improver {
             ? "Wrote "
                 + Words.some(best.changedSince(original))
                 + ". The old version is in "
-                + workshop.apply(best, original)
-            : "Your files are as they were. The new version is in " + workshop.where(best);
-    workshop.show(Printable.line(outcome) + "\n");
+                + authoringSession.apply(best, original)
+            : "Your files are as they were. The new version is in " + authoringSession.where(best);
+    authoringSession.show(Printable.line(outcome) + "\n");
     return result(
         tuned,
         earlierTests,
@@ -236,9 +239,9 @@ final class Improver {
 
   /** Gives how many final tests these cases have had before this one. */
   private long warnOfEarlierTests(Plan test) throws IOException {
-    Set<RunId> before = Set.copyOf(workshop.store.before(test.run()));
+    Set<RunId> before = Set.copyOf(authoringSession.store.before(test.run()));
     long count =
-        workshop.trials.earlierPlans().stream()
+        authoringSession.trials.earlierPlans().stream()
             .filter(
                 plan ->
                     before.contains(plan.run())
@@ -246,7 +249,7 @@ final class Improver {
                         && plan.cases().keySet().equals(test.cases().keySet()))
             .count();
     if (count > 0) {
-      workshop.show(
+      authoringSession.show(
           "But these cases have had "
               + Words.count(count, "final test")
               + " before, and each makes a lucky pass likelier. Add new ones, tagged held-out.\n");
@@ -256,7 +259,7 @@ final class Improver {
 
   private AuthoringResult result(
       @Nullable Boolean tuned, @Nullable Long earlierTests, AuthoringResult.Edit edit) {
-    return workshop.result(
+    return authoringSession.result(
         new AuthoringResult.Proposals(
             split.heldOut().stream().map(Case::id).toList(),
             List.copyOf(proposals),
@@ -270,12 +273,12 @@ final class Improver {
     Set<String> ids = split.training().stream().map(Case::id).collect(toSet());
     var said = new TreeSet<String>();
     for (Plan plan :
-        workshop.trials.earlierPlans().stream()
+        authoringSession.trials.earlierPlans().stream()
             .filter(plan -> !plan.analysis().tuned() && plan.kind().triggers() == descriptionOnly)
             .limit(REVIEWED_RUNS)
             .toList()) {
       for (ScoredAttempt attempt :
-          workshop
+          authoringSession
               .trials
               .read(plan.run())
               .result()

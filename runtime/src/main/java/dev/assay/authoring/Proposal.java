@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** An edit that a model proposes, and why. */
-public record Proposal(Manuscript edited, String reasoning) {
+public record Proposal(GuidanceText edited, String reasoning) {
   private static final Pattern DESCRIPTION =
       Pattern.compile("(?m)^description:.*(?:\\R(?:[ \\t].*|(?=\\R)))*+");
 
@@ -25,7 +25,7 @@ The agents saw and wrote the real value. Where you keep one that a file has, cop
 
   /** Takes whether only the description may change. */
   public static String request(
-      Manuscript guidance, Lessons lessons, boolean description, KnownSecrets secrets) {
+      GuidanceText guidance, TrainingFeedback lessons, boolean description, KnownSecrets secrets) {
     String shown = secrets.inText().mask(guidance.shown());
     return (description
             ? """
@@ -56,7 +56,7 @@ The agents saw and wrote the real value. Where you keep one that a file has, cop
   }
 
   public static Proposal read(
-      String reply, Manuscript guidance, boolean description, KnownSecrets secrets)
+      String reply, GuidanceText guidance, boolean description, KnownSecrets secrets)
       throws MalformedException {
     JsonNode json = MalformedException.objectIn(reply);
     var edits = new TreeMap<String, String>();
@@ -79,7 +79,7 @@ The agents saw and wrote the real value. Where you keep one that a file has, cop
     for (Map.Entry<String, String> edit : edits.entrySet()) {
       edit.setValue(filled(edit.getValue(), guidance, secrets));
     }
-    Manuscript edited = guidance.with(edits);
+    GuidanceText edited = guidance.with(edits);
     if (edited.changedSince(guidance).isEmpty()) {
       throw new MalformedException("the reply changes nothing");
     }
@@ -92,7 +92,7 @@ The agents saw and wrote the real value. Where you keep one that a file has, cop
   }
 
   /** Puts back the secrets that the guidance had, so that no mark is written in their place. */
-  private static String filled(String text, Manuscript guidance, KnownSecrets secrets)
+  private static String filled(String text, GuidanceText guidance, KnownSecrets secrets)
       throws MalformedException {
     String real = guidance.shown();
     String filled = secrets.fill(text, Marks.inInput(secrets.inText().mask(real))::contains);

@@ -17,7 +17,7 @@ import dev.assay.plan.Forecast;
 import dev.assay.plan.Plan;
 import dev.assay.report.ComparisonReport;
 import dev.assay.report.RunReport;
-import dev.assay.runs.Ledger;
+import dev.assay.runs.RunRecords;
 import dev.assay.store.Store;
 import dev.assay.suite.Access;
 import dev.assay.suite.Case;
@@ -50,7 +50,7 @@ final class TrialRunner {
   private final Suite suite;
   private final RunRequest request;
   private final Store store;
-  private final Allowance allowance;
+  private final CommandBudget commandBudget;
   private final List<RunId> runs = new ArrayList<>();
   private final Map<Question.Kind, Boolean> answers = new EnumMap<>(Question.Kind.class);
 
@@ -66,18 +66,19 @@ final class TrialRunner {
   }
 
   /** A whole result, with the records behind it. */
-  record Finished(RunReport report, Ledger ledger) {
+  record Finished(RunReport report, RunRecords records) {
     ComparisonReport comparison() {
       return report.comparisons().getFirst();
     }
   }
 
-  TrialRunner(Assay assay, Suite suite, RunRequest request, Store store, Allowance allowance) {
+  TrialRunner(
+      Assay assay, Suite suite, RunRequest request, Store store, CommandBudget commandBudget) {
     this.assay = assay;
     this.suite = suite;
     this.request = request;
     this.store = store;
-    this.allowance = allowance;
+    this.commandBudget = commandBudget;
   }
 
   List<RunId> runs() {
@@ -119,7 +120,7 @@ final class TrialRunner {
   private Finished execute(PlannedRun plan, @Nullable RunId begun) throws IOException {
     Tally before = begun == null ? new Tally(List.of()) : read(begun).result().all();
     // A run's budget counts what it has spent already.
-    Budget left = allowance.left();
+    Budget left = commandBudget.left();
     RunReport report =
         plan.execute(
             begun,
@@ -128,7 +129,7 @@ final class TrialRunner {
                     ? null
                     : left.maxCost().plus(requireNonNullElse(before.spent().cost(), new Usd(0))),
                 left.maxAttempts() == null ? null : left.maxAttempts() + before.made()));
-    allowance.charge(
+    commandBudget.charge(
         report.spend().total().since(before.spent()),
         report.spend().generation().calls() - before.made());
     runs.add(requireNonNull(report.run()));
@@ -146,8 +147,8 @@ final class TrialRunner {
     return new Finished(report, read(runs.getLast()));
   }
 
-  Ledger read(RunId id) throws IOException {
-    return Ledger.read(store, store.run(id), Agents.parsers(), null);
+  RunRecords read(RunId id) throws IOException {
+    return RunRecords.read(store, store.run(id), Agents.parsers(), null);
   }
 
   /** The suite's own gate is about a release, so only its margin applies here. */

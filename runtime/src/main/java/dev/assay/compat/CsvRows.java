@@ -50,7 +50,7 @@ record CsvRows(String text, String file, char separator) {
   void check(Tables.Row header, List<Tables.Row> rows, Problems problems) {
     List<String> lines = text.lines().toList();
     String mark = separator == '\t' ? "a tab" : "\"" + separator + "\"";
-    String cure =
+    String remedy =
         "A cell that holds "
             + mark
             + " or a double quote must be in double quotes, with its own doubled.";
@@ -65,12 +65,12 @@ record CsvRows(String text, String file, char separator) {
       String written = QUOTED.matcher(lines.get(row.line() - 1)).replaceAll("\"\"");
       boolean whole = row.cells().stream().noneMatch(cell -> cell.contains("\n"));
       if (filled(row) > header.cells().size()) {
-        problems.error(position, "this row has more cells than the header", cure);
+        problems.error(position, "this row has more cells than the header", remedy);
       } else if (whole && afterQuote.matcher(written).find()) {
         problems.warn(
             position,
             "a cell of this row goes on after its closing quote, and the quotes are dropped",
-            cure);
+            remedy);
       } else if (whole
           && spaced.matcher(written).find()
           && tight.matcher(written).find()
@@ -80,7 +80,7 @@ record CsvRows(String text, String file, char separator) {
             "the columns of this row may be shifted: it has "
                 + mark
                 + " and a space, as a sentence does",
-            cure);
+            remedy);
       } else if (row.cells().size() < width) {
         problems.warn(
             position,

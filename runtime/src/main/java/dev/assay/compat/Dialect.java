@@ -56,7 +56,7 @@ final class Dialect {
   private final Value keys;
   private final Translation out;
   private final Assertions assertions;
-  private final Harnesses harnesses;
+  private final HarnessKeys harnesses;
   private final List<String> unknown = new ArrayList<>();
   private final List<Value> references = new ArrayList<>();
 
@@ -70,7 +70,7 @@ final class Dialect {
     this.entry = entry;
     this.keys = keys;
     out = new Translation(entry);
-    harnesses = new Harnesses(entry, out);
+    harnesses = new HarnessKeys(entry, out);
     assertions = new Assertions(out, harnesses.threshold());
     task = task();
   }
@@ -86,11 +86,12 @@ final class Dialect {
       Value value = entry.get(key);
       if (task.contains("{{" + key + "}}")
           && Tables.isTable(root.file())
-          && Role.of(key, keys).filter(role -> role == Role.TASK).isEmpty()) {
+          && KeyRole.of(key, keys).filter(role -> role == KeyRole.TASK).isEmpty()) {
         vars.addAll(List.of(key, value.text().orElse("")));
       } else if (Translation.get(keys, Translation.plain(key)).present()
           || !(harnesses.read(key, value) || foreignSetup(key, value) || own(key, value))) {
-        Role.of(key, keys).ifPresentOrElse(role -> read(role, key, value), () -> unknown.add(key));
+        KeyRole.of(key, keys)
+            .ifPresentOrElse(role -> read(role, key, value), () -> unknown.add(key));
       }
     }
     if (!vars.isEmpty()) {
@@ -167,7 +168,8 @@ final class Dialect {
         entry.keys().keySet().stream()
             .filter(
                 key ->
-                    Role.of(key, keys).equals(Optional.of(Role.TASK)) && entry.get(key).present())
+                    KeyRole.of(key, keys).equals(Optional.of(KeyRole.TASK))
+                        && entry.get(key).present())
             .toList();
     List<String> mapped =
         named.stream()
@@ -252,7 +254,7 @@ final class Dialect {
     return among.apply(OWN_KEYS).or(() -> among.apply(OWN_CHECKS)).isPresent();
   }
 
-  private void read(Role role, String key, Value value) {
+  private void read(KeyRole role, String key, Value value) {
     switch (role) {
       case ID, DESCRIPTION -> out.set(Words.of(role), value, value);
       case NAME -> out.set("name", value, out.has("name") ? null : value);

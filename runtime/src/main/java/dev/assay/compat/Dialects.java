@@ -142,7 +142,7 @@ public final class Dialects implements CaseFormat {
         dialect.unknown().forEach(key -> nameUnknown(entry, key, unknown));
       } else {
         entry.keys().keySet().stream()
-            .filter(key -> Role.of(key, keys).isEmpty())
+            .filter(key -> KeyRole.of(key, keys).isEmpty())
             .forEach(key -> nameUnknown(entry, key, unknown));
         entry.error(
             entry.isMapping()
@@ -159,7 +159,7 @@ public final class Dialects implements CaseFormat {
     return entry.keys().keySet().stream()
         .filter(
             key ->
-                Role.of(key, keys).isEmpty()
+                KeyRole.of(key, keys).isEmpty()
                     && !key.matches("cmd|command")
                     && entry.get(key).node() instanceof Node.Scalar)
         .max(Comparator.comparingInt(key -> entry.get(key).text().orElse("").length()));
@@ -168,7 +168,9 @@ public final class Dialects implements CaseFormat {
   private static boolean hasTask(Value entry, Value keys) {
     return entry.keys().keySet().stream()
         .anyMatch(
-            key -> Role.of(key, keys).equals(Optional.of(Role.TASK)) && entry.get(key).present());
+            key ->
+                KeyRole.of(key, keys).equals(Optional.of(KeyRole.TASK))
+                    && entry.get(key).present());
   }
 
   /** A near miss of a known key is an error: going on would drop a task or its criteria. */

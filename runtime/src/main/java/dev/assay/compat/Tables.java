@@ -162,7 +162,7 @@ public final class Tables implements CaseFormat {
         .filter(
             i ->
                 rows.get(i).cells.stream()
-                    .anyMatch(cell -> Role.of(cell, keys).equals(Optional.of(Role.TASK))))
+                    .anyMatch(cell -> KeyRole.of(cell, keys).equals(Optional.of(KeyRole.TASK))))
         .mapToObj(i -> rows.subList(i, rows.size()))
         .findFirst()
         .orElse(List.of());

@@ -1,8 +1,8 @@
 package dev.assay.dispatch;
 
 import dev.assay.compare.Progress;
-import dev.assay.execution.Errand;
-import dev.assay.execution.Gauge;
+import dev.assay.execution.ProgressCounter;
+import dev.assay.execution.StepId;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +22,7 @@ public interface Cluster extends AutoCloseable {
     boolean attached();
 
     /** Waits a moment for the end. */
-    Optional<Reply> outcome() throws IOException;
+    Optional<TaskResult> outcome() throws IOException;
 
     /** Empty while no worker leads the run. */
     Optional<Progress> progress() throws IOException;
@@ -31,11 +31,13 @@ public interface Cluster extends AutoCloseable {
   }
 
   /** What a worker does with the tasks that reach it. */
-  interface Desk {
-    /** Schedules a whole run. If the reply is {@link Reply.Undone}, another worker takes over. */
-    Reply lead(Order order, Gauge gauge, Signals signals);
+  interface TaskHandler {
+    /**
+     * Schedules a whole run. If the reply is {@link TaskResult.Undone}, another worker takes over.
+     */
+    TaskResult lead(SubmittedRun order, ProgressCounter counter, Signals signals);
 
-    Reply perform(Ticket ticket, Errand errand, Signals signals);
+    TaskResult perform(SubmissionId submission, StepId stepId, Signals signals);
   }
 
   /**
@@ -54,13 +56,13 @@ public interface Cluster extends AutoCloseable {
   String identity();
 
   /** Has a run carried out, or attaches to it if it is under way. */
-  Handle submit(Order order) throws IOException;
+  Handle submit(SubmittedRun order) throws IOException;
 
   /** Has some worker take a step, and waits for it. A dismissed caller leaves the step running. */
-  Reply send(Ticket ticket, Errand errand, Signals signals);
+  TaskResult send(SubmissionId submission, StepId stepId, Signals signals);
 
   /** Takes tasks until told to stop, with at most this many steps at once. */
-  void serve(Desk desk, int parallel, BooleanSupplier stopping);
+  void serve(TaskHandler handler, int parallel, BooleanSupplier stopping);
 
   @Override
   void close();

@@ -2,13 +2,13 @@ package dev.assay.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.assay.compare.Recorded;
-import dev.assay.execution.Errand;
+import dev.assay.compare.RecordedAttempt;
+import dev.assay.execution.StepId;
 import dev.assay.execution.Steps;
 import dev.assay.judgment.Judgment;
 import dev.assay.plan.Slot;
 import dev.assay.process.Waiting;
-import dev.assay.runs.Ledger;
+import dev.assay.runs.RunRecords;
 import dev.assay.store.Store;
 import dev.assay.value.ProblemException;
 import java.io.IOException;
@@ -25,46 +25,51 @@ final class RemoteSteps implements Steps {
   private static final Duration PAUSE = Duration.ofMillis(250);
 
   private final Cluster cluster;
-  private final Ticket ticket;
+  private final SubmissionId submission;
   private final Store store;
-  private final Ledger ledger;
+  private final RunRecords records;
   private final Cluster.Signals signals;
   private final Map<Slot, Integer> indexes = new HashMap<>();
 
-  RemoteSteps(Cluster cluster, Ticket ticket, Store store, Ledger ledger, Cluster.Signals signals) {
+  RemoteSteps(
+      Cluster cluster,
+      SubmissionId submission,
+      Store store,
+      RunRecords records,
+      Cluster.Signals signals) {
     this.cluster = cluster;
-    this.ticket = ticket;
+    this.submission = submission;
     this.store = store;
-    this.ledger = ledger;
+    this.records = records;
     this.signals = signals;
-    ledger.plan().slots().forEach(slot -> indexes.put(slot, indexes.size()));
+    records.plan().slots().forEach(slot -> indexes.put(slot, indexes.size()));
   }
 
   @Override
-  public Optional<Recorded> attempt(Slot slot) throws IOException {
-    return take(Errand.Kind.ATTEMPT, slot);
+  public Optional<RecordedAttempt> attempt(Slot slot) throws IOException {
+    return take(StepId.Kind.ATTEMPT, slot);
   }
 
   @Override
   public void probe(Slot slot) throws IOException {
-    take(Errand.Kind.PROBES, slot);
+    take(StepId.Kind.PROBES, slot);
   }
 
   @Override
   public Optional<Judgment> judge(Slot slot) throws IOException {
-    return take(Errand.Kind.JUDGMENT, slot)
+    return take(StepId.Kind.JUDGMENT, slot)
         .flatMap(recorded -> recorded.judgments().reversed().stream().findFirst());
   }
 
-  private Optional<Recorded> take(Errand.Kind kind, Slot slot) throws IOException {
-    Errand errand = Errand.next(kind, requireNonNull(indexes.get(slot)), ledger);
+  private Optional<RecordedAttempt> take(StepId.Kind kind, Slot slot) throws IOException {
+    StepId stepId = StepId.next(kind, requireNonNull(indexes.get(slot)), records);
     while (!signals.any()) {
-      Reply reply = cluster.send(ticket, errand, signals);
-      if (reply instanceof Reply.Done) {
-        awaitRecord(errand);
-        return ledger.last(slot);
+      TaskResult reply = cluster.send(submission, stepId, signals);
+      if (reply instanceof TaskResult.Done) {
+        awaitRecord(stepId);
+        return records.last(slot);
       }
-      if (!(reply instanceof Reply.Undone)) {
+      if (!(reply instanceof TaskResult.Undone)) {
         throw new ProblemException(reply.problems(store));
       }
       Waiting.pause(PAUSE, signals::any);
@@ -72,13 +77,13 @@ final class RemoteSteps implements Steps {
     return Optional.empty();
   }
 
-  private void awaitRecord(Errand errand) throws IOException {
+  private void awaitRecord(StepId stepId) throws IOException {
     long deadline = System.nanoTime() + LONGEST_LAG.toNanos();
-    while (!errand.isDone(ledger)) {
+    while (!stepId.isDone(records)) {
       if (System.nanoTime() - deadline > 0 || !Waiting.pause(PAUSE, signals.dismissed())) {
         throw new ProblemException(
             "a worker has finished a step of run "
-                + ticket.run()
+                + submission.run()
                 + ", and its record is not in "
                 + store.root(),
             "Every worker's --store must be the same shared folder, and no copy of it.");

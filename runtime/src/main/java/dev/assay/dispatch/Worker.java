@@ -1,14 +1,14 @@
 package dev.assay.dispatch;
 
 import dev.assay.execution.Engine;
-import dev.assay.execution.Errand;
-import dev.assay.execution.Gauge;
 import dev.assay.execution.LocalSteps;
-import dev.assay.execution.Purse;
+import dev.assay.execution.ProgressCounter;
+import dev.assay.execution.RunBudget;
+import dev.assay.execution.StepId;
 import dev.assay.files.FileLocks;
 import dev.assay.process.Waiting;
 import dev.assay.runner.Parsers;
-import dev.assay.runs.Ledger;
+import dev.assay.runs.RunRecords;
 import dev.assay.store.Store;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
@@ -19,17 +19,21 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Leads runs and takes their steps, with this machine's agents, credentials and consent. */
-public final class Worker implements Cluster.Desk {
+public final class Worker implements Cluster.TaskHandler {
   private static final Duration PAUSE = Duration.ofMillis(250);
 
   private final Cluster cluster;
   private final Store store;
   private final Parsers parsers;
-  private final Sites sites;
+  private final PreparedRuns sites;
   private final Consumer<List<Problem>> log;
 
   public Worker(
-      Cluster cluster, Store store, Parsers parsers, Sites sites, Consumer<List<Problem>> log) {
+      Cluster cluster,
+      Store store,
+      Parsers parsers,
+      PreparedRuns sites,
+      Consumer<List<Problem>> log) {
     this.cluster = cluster;
     this.store = store;
     this.parsers = parsers;
@@ -38,7 +42,7 @@ public final class Worker implements Cluster.Desk {
   }
 
   private interface Task {
-    Reply in(Sites.Visit visit) throws IOException;
+    TaskResult in(PreparedRuns.Visit visit) throws IOException;
   }
 
   private interface Claim {
@@ -46,61 +50,64 @@ public final class Worker implements Cluster.Desk {
   }
 
   private interface Claimed {
-    Reply work() throws IOException;
+    TaskResult work() throws IOException;
   }
 
   @Override
-  public Reply lead(Order order, Gauge gauge, Cluster.Signals signals) {
-    Reply reply =
+  public TaskResult lead(SubmittedRun order, ProgressCounter counter, Cluster.Signals signals) {
+    TaskResult reply =
         visit(
-            order.ticket(),
+            order.submission(),
             visit ->
                 holding(
                     visit.claims()::lead,
                     signals,
-                    () -> schedule(order, visit.site(), gauge, signals)));
-    return signals.dismissed().getAsBoolean() ? new Reply.Undone() : reply;
+                    () -> schedule(order, visit.site(), counter, signals)));
+    return signals.dismissed().getAsBoolean() ? new TaskResult.Undone() : reply;
   }
 
   @Override
-  public Reply perform(Ticket ticket, Errand errand, Cluster.Signals signals) {
+  public TaskResult perform(SubmissionId submission, StepId stepId, Cluster.Signals signals) {
     return visit(
-        ticket,
+        submission,
         visit ->
             holding(
-                () -> visit.claims().slot(errand.index()),
+                () -> visit.claims().slot(stepId.index()),
                 signals,
                 () -> {
                   // With no leader nobody keeps the budget, or passes on a Ctrl-C, so nothing new
                   // begins.
                   boolean done =
                       visit.claims().isLed()
-                          && new LocalSteps(visit.ledger(), visit.site().bench(signals::any))
-                              .takeOnce(errand);
-                  return done ? new Reply.Done() : new Reply.Undone();
+                          && new LocalSteps(visit.records(), visit.site().execution(signals::any))
+                              .takeOnce(stepId);
+                  return done ? new TaskResult.Done() : new TaskResult.Undone();
                 }));
   }
 
   /** The engine is that of a local run, so retries, rounds and the budget are the same. */
-  private Reply schedule(Order order, Sites.Site site, Gauge gauge, Cluster.Signals signals)
+  private TaskResult schedule(
+      SubmittedRun order, PreparedRuns.Site site, ProgressCounter counter, Cluster.Signals signals)
       throws IOException {
-    Ticket ticket = order.ticket();
-    Ledger ledger = Ledger.resume(store, store.run(ticket.run()), parsers);
+    SubmissionId submission = order.submission();
+    RunRecords records = RunRecords.resume(store, store.run(submission.run()), parsers);
     site.check(order.budget());
-    log.accept(List.of(Problem.note("leading run " + ticket.run())));
+    log.accept(List.of(Problem.note("leading run " + submission.run())));
     Optional<Problem> stop =
         new Engine(
-                ledger,
-                site.bench(signals::any),
-                new RemoteSteps(cluster, ticket, store, ledger, signals),
-                new Purse(order.budget(), ledger),
-                gauge)
+                records,
+                site.execution(signals::any),
+                new RemoteSteps(cluster, submission, store, records, signals),
+                new RunBudget(order.budget(), records),
+                counter)
             .run(order.parallel(), _ -> true);
-    return stop.isPresent() ? Reply.stopped(List.of(stop.get()), store) : new Reply.Done();
+    return stop.isPresent()
+        ? TaskResult.stopped(List.of(stop.get()), store)
+        : new TaskResult.Done();
   }
 
   /** A lock ends with its process, so a holder that is only out of touch is waited for. */
-  private static Reply holding(Claim claim, Cluster.Signals signals, Claimed claimed)
+  private static TaskResult holding(Claim claim, Cluster.Signals signals, Claimed claimed)
       throws IOException {
     while (!signals.any()) {
       Optional<FileLocks.Held> lock = claim.take();
@@ -111,17 +118,17 @@ public final class Worker implements Cluster.Desk {
       }
       Waiting.pause(PAUSE, signals::any);
     }
-    return new Reply.Undone();
+    return new TaskResult.Undone();
   }
 
-  private Reply visit(Ticket ticket, Task task) {
-    try (Sites.Visit visit = sites.enter(ticket)) {
+  private TaskResult visit(SubmissionId submission, Task task) {
+    try (PreparedRuns.Visit visit = sites.enter(submission)) {
       return task.in(visit);
     } catch (ProblemException e) {
-      return refuse(ticket, e.problems());
+      return refuse(submission, e.problems());
     } catch (IOException | RuntimeException | Error e) {
       return refuse(
-          ticket,
+          submission,
           List.of(
               Problem.error(
                   null,
@@ -130,15 +137,15 @@ public final class Worker implements Cluster.Desk {
     }
   }
 
-  private Reply refuse(Ticket ticket, List<Problem> problems) {
+  private TaskResult refuse(SubmissionId submission, List<Problem> problems) {
     log.accept(problems);
     try {
-      if (store.runs().contains(ticket.run())) {
-        return Reply.stopped(problems, store);
+      if (store.runs().contains(submission.run())) {
+        return TaskResult.stopped(problems, store);
       }
     } catch (IOException e) {
       log.accept(List.of(Problem.error(null, "the store cannot be used: " + e.getMessage(), null)));
     }
-    return new Reply.Stranger(cluster.identity());
+    return new TaskResult.ForeignStore(cluster.identity());
   }
 }

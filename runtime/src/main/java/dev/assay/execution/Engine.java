@@ -8,7 +8,7 @@ import dev.assay.attempt.Outcome;
 import dev.assay.compare.Comparison;
 import dev.assay.compare.MissingTools;
 import dev.assay.compare.Projection;
-import dev.assay.compare.Recorded;
+import dev.assay.compare.RecordedAttempt;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.compare.SlotHistory;
@@ -18,11 +18,11 @@ import dev.assay.judgment.Judgment;
 import dev.assay.judgment.Ruling;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Slot;
-import dev.assay.runs.Ledger;
 import dev.assay.runs.OpenWork;
-import dev.assay.runs.Pool;
+import dev.assay.runs.RunRecords;
+import dev.assay.runs.SlotPool;
 import dev.assay.stats.Method;
-import dev.assay.suite.Performer;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.value.NextStep;
 import dev.assay.value.Problem;
 import java.io.IOException;
@@ -43,25 +43,30 @@ public final class Engine {
   /** After this many slots in a row are lost, going on would only spend more on the same fault. */
   private static final int HOPELESS = 12;
 
-  private final Ledger ledger;
+  private final RunRecords records;
   private final Plan plan;
   private final OpenWork lacking;
-  private final Bench bench;
-  private final Purse purse;
-  private final Consumer<Event> listener;
+  private final ExecutionContext execution;
+  private final RunBudget runBudget;
+  private final Consumer<EngineEvent> listener;
   private final Steps steps;
   private final AtomicReference<@Nullable Problem> stop = new AtomicReference<>();
   private final AtomicInteger lostSlots = new AtomicInteger();
   private final AtomicInteger lostJudgments = new AtomicInteger();
 
-  public Engine(Ledger ledger, Bench bench, Steps steps, Purse purse, Consumer<Event> listener) {
-    this.purse = purse;
-    this.ledger = ledger;
-    this.bench = bench;
+  public Engine(
+      RunRecords records,
+      ExecutionContext execution,
+      Steps steps,
+      RunBudget runBudget,
+      Consumer<EngineEvent> listener) {
+    this.runBudget = runBudget;
+    this.records = records;
+    this.execution = execution;
     this.listener = listener;
     this.steps = steps;
-    plan = ledger.plan();
-    lacking = new OpenWork(ledger);
+    plan = records.plan();
+    lacking = new OpenWork(records);
   }
 
   /**
@@ -73,8 +78,10 @@ public final class Engine {
   public Optional<Problem> run(int parallel, Predicate<Projection> goOn) throws IOException {
     List<Slot> open = lacking.unfinished();
     listener.accept(
-        new Event.Began(
-            plan.slots().size(), plan.slots().size() - open.size(), ledger.result().all().spent()));
+        new EngineEvent.Began(
+            plan.slots().size(),
+            plan.slots().size() - open.size(),
+            records.result().all().spent()));
     boolean byRound = plan.analysis().method() == Method.UNTIL_DECIDED;
     Map<Integer, List<Slot>> batches =
         open.stream()
@@ -85,7 +92,7 @@ public final class Engine {
                     toList()));
     for (Map.Entry<Integer, List<Slot>> batch : batches.entrySet()) {
       if (batch.getKey() > 1) {
-        RunResult result = ledger.result();
+        RunResult result = records.result();
         Tally pilot = result.all().where(attempt -> attempt.slot().repeat() == 1);
         int toMake =
             (int)
@@ -103,9 +110,9 @@ public final class Engine {
           break;
         }
       }
-      Pool.run(batch.getValue(), parallel, this::halted, slot -> work(slot, true));
+      SlotPool.run(batch.getValue(), parallel, this::halted, slot -> work(slot, true));
     }
-    return Optional.ofNullable(stop.get()).or(purse::refusal);
+    return Optional.ofNullable(stop.get()).or(runBudget::refusal);
   }
 
   /** Whether a run that goes on until it is decided has no use for this round. */
@@ -127,8 +134,8 @@ public final class Engine {
   /** Judges the saved attempts that have open rubric items, and makes no new ones. */
   public Optional<Problem> judge(int parallel) throws IOException {
     List<Slot> open = lacking.unjudged();
-    listener.accept(new Event.Began(open.size(), 0, Spend.NOTHING));
-    Pool.run(
+    listener.accept(new EngineEvent.Began(open.size(), 0, Spend.NOTHING));
+    SlotPool.run(
         open,
         parallel,
         () -> stopped() || lostJudgments.get() >= HOPELESS,
@@ -139,46 +146,46 @@ public final class Engine {
   /** Runs the probes again on every saved attempt that they apply to. */
   public void probe(int parallel) throws IOException {
     List<Slot> slots = plan.slots().stream().filter(lacking::canBeProbed).toList();
-    listener.accept(new Event.Began(slots.size(), 0, Spend.NOTHING));
-    Pool.run(
+    listener.accept(new EngineEvent.Began(slots.size(), 0, Spend.NOTHING));
+    SlotPool.run(
         slots,
         parallel,
         this::stopped,
         slot -> {
-          listener.accept(new Event.Started(slot));
+          listener.accept(new EngineEvent.Started(slot));
           steps.probe(slot);
-          listener.accept(new Event.Finished(slot, ending(slot)));
+          listener.accept(new EngineEvent.Finished(slot, ending(slot)));
         });
   }
 
   private boolean stopped() {
-    return stop.get() != null || bench.cancelled().getAsBoolean();
+    return stop.get() != null || execution.cancelled().getAsBoolean();
   }
 
   /** Whether no further slot is taken up. */
   private boolean halted() {
-    return stopped() || purse.refusal().isPresent();
+    return stopped() || runBudget.refusal().isPresent();
   }
 
   private void work(Slot slot, boolean mayAttempt) throws IOException {
-    listener.accept(new Event.Started(slot));
+    listener.accept(new EngineEvent.Started(slot));
     if (mayAttempt && lacking.needsAttempt(slot)) {
       attempt(slot);
     }
-    if (mayAttempt && lacking.needsProbes(slot) && !bench.cancelled().getAsBoolean()) {
+    if (mayAttempt && lacking.needsProbes(slot) && !execution.cancelled().getAsBoolean()) {
       steps.probe(slot);
     }
     judge(slot);
-    listener.accept(new Event.Finished(slot, ending(slot)));
+    listener.accept(new EngineEvent.Finished(slot, ending(slot)));
   }
 
   private void attempt(Slot slot) throws IOException {
     // A slot that was lost before says nothing new, and must not keep a resume from the others.
     boolean lostBefore =
-        ledger.last(slot).filter(last -> last.attempt().outcome().settles()).isPresent();
-    for (int retry = 0; purse.admit(true); retry++) {
-      Recorded recorded =
-          purse
+        records.last(slot).filter(last -> last.attempt().outcome().settles()).isPresent();
+    for (int retry = 0; runBudget.admit(true); retry++) {
+      RecordedAttempt recorded =
+          runBudget
               .paying(() -> steps.attempt(slot), made -> List.of(made.attempt().call()))
               .orElse(null);
       if (recorded == null) {
@@ -188,7 +195,7 @@ public final class Engine {
       stopIfFatal(outcome, plan.condition(slot.condition()).performer(), "");
       // A try is cancelled in a run that goes on if the worker that had it was stopped.
       boolean again = !outcome.usable() && retry < RETRIES && !stopped();
-      listener.accept(new Event.Tried(slot, recorded, again));
+      listener.accept(new EngineEvent.Tried(slot, recorded, again));
       if (outcome.usable()) {
         lostSlots.set(0);
       } else if (!again
@@ -216,9 +223,9 @@ public final class Engine {
             && lacking.needsJudgment(slot)
             && !stopped()
             && lostJudgments.get() < HOPELESS
-            && purse.admit(false);
+            && runBudget.admit(false);
         retry++) {
-      Judgment judgment = purse.paying(() -> steps.judge(slot), Judgment::calls).orElse(null);
+      Judgment judgment = runBudget.paying(() -> steps.judge(slot), Judgment::calls).orElse(null);
       if (judgment == null) {
         return;
       }
@@ -226,7 +233,7 @@ public final class Engine {
           .calls()
           .forEach(
               call -> stopIfFatal(call.outcome(), judgment.judge(), "the judge cannot work: "));
-      listener.accept(new Event.Judged(slot, judgment));
+      listener.accept(new EngineEvent.Judged(slot, judgment));
       // The judge makes its own retries, unless the worker that had it was stopped or killed.
       if (!judgment.calls().isEmpty() && judgment.calls().getLast().outcome().settles()) {
         boolean ruled = judgment.rulings().stream().anyMatch(Ruling::settled);
@@ -236,7 +243,7 @@ public final class Engine {
     }
   }
 
-  private void stopIfFatal(Outcome outcome, Performer performer, String prefix) {
+  private void stopIfFatal(Outcome outcome, AgentAndModel performer, String prefix) {
     if (outcome instanceof Outcome.Errored(Fault fault, String detail) && fault.endsRun()) {
 
       stop.compareAndSet(
@@ -258,7 +265,8 @@ public final class Engine {
                 Problem.stop(
                     prefix + detail,
                     resume(
-                        bench.roster().of(performer).cure(fault).orElse("Fix that.") + " Then "));
+                        execution.runners().of(performer).remedy(fault).orElse("Fix that.")
+                            + " Then "));
           });
     }
   }
@@ -267,17 +275,19 @@ public final class Engine {
     return NextStep.of(NextStep.Command.RESUME, plan.run()).between(when, " goes on from here.");
   }
 
-  private Event.Ending ending(Slot slot) {
-    if (ledger.last(slot).filter(last -> last.attempt().outcome().settles()).isEmpty()) {
-      return Event.Ending.POSTPONED;
+  private EngineEvent.Ending ending(Slot slot) {
+    if (records.last(slot).filter(last -> last.attempt().outcome().settles()).isEmpty()) {
+      return EngineEvent.Ending.POSTPONED;
     }
     ScoredAttempt scored =
-        RunResult.scoreAlone(plan, ledger.grading(), new SlotHistory(slot, ledger.tries(slot)));
+        RunResult.scoreAlone(plan, records.grading(), new SlotHistory(slot, records.tries(slot)));
     if (!scored.outcome().usable() || scored.score().lost()) {
-      return halted() && scored.outcome().usable() ? Event.Ending.POSTPONED : Event.Ending.ERRORED;
+      return halted() && scored.outcome().usable()
+          ? EngineEvent.Ending.POSTPONED
+          : EngineEvent.Ending.ERRORED;
     }
     return Boolean.FALSE.equals(scored.score().passed())
-        ? Event.Ending.FAILED
-        : Event.Ending.PASSED;
+        ? EngineEvent.Ending.FAILED
+        : EngineEvent.Ending.PASSED;
   }
 }

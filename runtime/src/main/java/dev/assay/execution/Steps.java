@@ -1,6 +1,6 @@
 package dev.assay.execution;
 
-import dev.assay.compare.Recorded;
+import dev.assay.compare.RecordedAttempt;
 import dev.assay.judgment.Judgment;
 import dev.assay.plan.Slot;
 import java.io.IOException;
@@ -8,10 +8,10 @@ import java.util.Optional;
 
 /**
  * The work on a slot that calls an agent or runs code, wherever that is done. What it gives is in
- * the ledger, and is empty only if the run was stopped before the work began.
+ * the run's records, and is empty only if the run was stopped before the work began.
  */
 public interface Steps {
-  Optional<Recorded> attempt(Slot slot) throws IOException;
+  Optional<RecordedAttempt> attempt(Slot slot) throws IOException;
 
   void probe(Slot slot) throws IOException;
 

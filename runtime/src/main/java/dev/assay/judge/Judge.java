@@ -2,12 +2,12 @@ package dev.assay.judge;
 
 import dev.assay.attempt.Call;
 import dev.assay.attempt.Outcome;
-import dev.assay.judgment.Brief;
+import dev.assay.judgment.JudgeReply;
+import dev.assay.judgment.JudgeRequest;
 import dev.assay.judgment.Judgment;
-import dev.assay.judgment.Reply;
 import dev.assay.judgment.Ruling;
-import dev.assay.runner.Caller;
-import dev.assay.suite.Performer;
+import dev.assay.runner.AgentCaller;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Digest;
 import java.io.IOException;
@@ -25,7 +25,7 @@ public final class Judge {
 
   private static final int RETRIES = 2;
 
-  private final Performer performer;
+  private final AgentAndModel performer;
   private final Asker asker;
 
   /** Makes one call to the judge. */
@@ -36,16 +36,16 @@ public final class Judge {
      * @param number counts this judgment's calls from 1
      * @return empty if no more calls are to be made
      */
-    Optional<Caller.Called> ask(String request, int number) throws IOException;
+    Optional<AgentCaller.Called> ask(String request, int number) throws IOException;
   }
 
-  public Judge(Performer performer, Asker asker) {
+  public Judge(AgentAndModel performer, Asker asker) {
     this.performer = performer;
     this.asker = asker;
   }
 
   /** Judges the items. If the run is stopped meanwhile, those still open get no ruling. */
-  public Judgment judge(int number, Digest seal, Brief brief, List<RubricItem> items)
+  public Judgment judge(int number, Digest seal, JudgeRequest brief, List<RubricItem> items)
       throws IOException {
     Function<RubricItem, Digest> question =
         item -> Ruling.question(item, brief.reference(), performer);
@@ -56,7 +56,7 @@ public final class Judge {
     String feedback = null;
     List<RubricItem> open = items;
     for (int ask = 0; ask < ASKS && !open.isEmpty(); ask++) {
-      Caller.Called called = call(brief.render(open, faults), calls);
+      AgentCaller.Called called = call(brief.render(open, faults), calls);
       if (called == null) {
         break;
       }
@@ -74,7 +74,8 @@ public final class Judge {
         }
         break;
       }
-      Reply reply = Reply.read(called.answer(), open, question, brief.dossier().quotes());
+      JudgeReply reply =
+          JudgeReply.read(called.answer(), open, question, brief.judgeEvidence().quotes());
       blocked = blocked != null ? blocked : reply.blocked();
       feedback = feedback != null ? feedback : reply.feedback();
       faults.clear();
@@ -91,18 +92,18 @@ public final class Judge {
         seal,
         performer,
         null,
-        Brief.VERSION,
+        JudgeRequest.VERSION,
         List.copyOf(rulings.values()),
         blocked,
         feedback,
-        brief.dossier().shortened(),
-        brief.dossier().unread(),
+        brief.judgeEvidence().shortened(),
+        brief.judgeEvidence().unread(),
         calls);
   }
 
-  private Caller.@Nullable Called call(String request, List<Call> calls) throws IOException {
+  private AgentCaller.@Nullable Called call(String request, List<Call> calls) throws IOException {
     for (int retry = 0; ; retry++) {
-      Caller.Called called = asker.ask(request, calls.size() + 1).orElse(null);
+      AgentCaller.Called called = asker.ask(request, calls.size() + 1).orElse(null);
       if (called == null) {
         return null;
       }

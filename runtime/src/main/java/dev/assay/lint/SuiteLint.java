@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.check.TextRule;
 import dev.assay.load.Documents;
-import dev.assay.plan.Hazards;
+import dev.assay.plan.HarnessWarnings;
 import dev.assay.stats.Intervals;
 import dev.assay.stats.Power;
 import dev.assay.suite.Case;
@@ -56,7 +56,7 @@ public record SuiteLint(Suite suite, Documents documents) {
             null);
       }
     }
-    Hazards.inCases(suite.cases(), problems);
+    HarnessWarnings.inCases(suite.cases(), problems);
     int repeats = requireNonNullElse(suite.settings().repeats(), 3);
     double effect = Power.detectable(suite.cases().size(), repeats, Power.MOST_NOISE, 0.05);
     if (!suite.cases().isEmpty()

@@ -1,7 +1,7 @@
 package dev.assay.load;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.assay.check.Schemas;
+import dev.assay.check.SchemaValidation;
 import dev.assay.suite.Vars;
 import dev.assay.value.Regex;
 import dev.assay.value.Words;
@@ -65,14 +65,14 @@ final class CommonValues {
     return source.map(
         found -> {
           JsonNode schema = found.node().toJson();
-          Schemas.fault(schema)
+          SchemaValidation.fault(schema)
               .ifPresent(
                   fault ->
                       found.error(
                           "this is not a usable JSON Schema: " + fault,
                           "A schema must stand alone; references to other files or addresses are"
                               + " not followed."));
-          Schemas.misspellings(schema)
+          SchemaValidation.misspellings(schema)
               .forEach(
                   (key, meant) ->
                       found.error(

@@ -2,7 +2,7 @@ package dev.assay.load;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.assay.judgment.Quotes;
+import dev.assay.judgment.QuoteCheck;
 import dev.assay.suite.Example;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Problems;
@@ -62,11 +62,11 @@ record ExampleReader(List<String> checkIds, List<RubricItem> rubric) {
     Value written = item.get("labels");
     if (written.mapping("the labels, whose keys are the ids of rubric items", rubricIds())) {
       var quotes =
-          new Quotes(
+          new QuoteCheck(
               Stream.concat(
                       Stream.of(answer),
                       files.stream()
-                          .flatMap(folder -> Folders.files(item, folder).values().stream())
+                          .flatMap(folder -> AnswerFolders.files(item, folder).values().stream())
                           .flatMap(
                               file ->
                                   new Documents(item.folder(), new Problems()).text(file).stream()))
@@ -104,7 +104,7 @@ record ExampleReader(List<String> checkIds, List<RubricItem> rubric) {
   }
 
   /** A yes or no, a score, or a mapping with one of these and the evidence for it. */
-  private static Optional<Boolean> label(Value label, RubricItem item, Quotes quotes) {
+  private static Optional<Boolean> label(Value label, RubricItem item, QuoteCheck quotes) {
     Value verdict = label;
     if (label.isMapping() && label.mapping("a label", List.of("met", "score", "evidence"))) {
       label

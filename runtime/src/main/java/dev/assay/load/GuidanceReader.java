@@ -105,7 +105,7 @@ public final class GuidanceReader {
     var called = new LinkedHashMap<String, Skill>();
     var callers = new ArrayDeque<>(List.of(skill));
     while (!callers.isEmpty()) {
-      for (Path folder : Siblings.calledBy(instructions(callers.remove()), home)) {
+      for (Path folder : SiblingSkills.calledBy(instructions(callers.remove()), home)) {
         Skill sibling = seen.add(folder) ? quiet.parse(folder, folder, folder).orElse(null) : null;
         if (sibling != null
             && !sibling.name().equals(skill.name())

@@ -68,7 +68,8 @@ final class ProbeReader {
             folder
                 .map(
                     found ->
-                        Folders.tree(probe.get("files"), Folders.files(probe.get("files"), found)))
+                        AnswerFolders.tree(
+                            probe.get("files"), AnswerFolders.files(probe.get("files"), found)))
                 .orElse(FileTree.EMPTY),
             probe.get("timeout").duration().orElse(TIMEOUT),
             probe.get("network").flag().orElse(false),

@@ -57,7 +57,7 @@ final class SimulationReader {
         command,
         AgentReader.env(value.get("env"), value.get("env").textMap()),
         value.get("look-ups").texts(),
-        Fingerprint.of("files", Folders.tree(value.get("server"), files)));
+        Fingerprint.of("files", AnswerFolders.tree(value.get("server"), files)));
   }
 
   private static Optional<Simulation.Tool> tool(Value tool, List<String> names) {

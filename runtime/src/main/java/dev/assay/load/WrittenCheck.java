@@ -173,7 +173,7 @@ record WrittenCheck(Value value, CheckType type, Value check, Value expected, Va
         .secretFolder()
         .ifPresent(
             folder -> {
-              Folders.files(expected, folder)
+              AnswerFolders.files(expected, folder)
                   .forEach(
                       (path, file) -> {
                         if (only.isEmpty() || only.get().equals(path)) {

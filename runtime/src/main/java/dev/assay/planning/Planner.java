@@ -10,16 +10,16 @@ import dev.assay.plan.PlannedCondition;
 import dev.assay.plan.RunKind;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
-import dev.assay.runner.Roster;
 import dev.assay.runner.Runner;
+import dev.assay.runner.Runners;
 import dev.assay.secret.Secrets;
 import dev.assay.store.Store;
 import dev.assay.store.StoredCriteria;
 import dev.assay.suite.Access;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Case;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Fixture;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
 import dev.assay.suite.Task;
@@ -31,8 +31,8 @@ import dev.assay.value.Problems;
 import dev.assay.value.RunId;
 import dev.assay.value.Utf8;
 import dev.assay.value.Words;
-import dev.assay.workspace.Preparations;
-import dev.assay.workspace.Snapshots;
+import dev.assay.workspace.FixtureSetup;
+import dev.assay.workspace.SnapshotWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -54,31 +54,31 @@ public final class Planner {
   private final Experiment experiment;
   private final Store store;
   private final Secrets secrets;
-  private final Roster roster;
+  private final Runners runners;
   private final Problems problems;
-  private final Snapshots snapshots;
-  private final Preparations preparations;
-  private final Treatments treatments;
+  private final SnapshotWriter snapshots;
+  private final FixtureSetup preparations;
+  private final TreatmentBuilder treatments;
   private final TaskDefaults defaults;
   private final Function<String, List<String>> addresses;
 
   /** Takes a function that gives the values which a text reads from the environment. */
   public Planner(
       Experiment experiment,
-      Preparations preparations,
-      Roster roster,
+      FixtureSetup preparations,
+      Runners runners,
       Function<String, List<String>> addresses,
       Problems problems) {
     this.addresses = addresses;
     this.experiment = experiment;
     this.preparations = preparations;
-    this.roster = roster;
+    this.runners = runners;
     this.problems = problems;
     store = preparations.store();
     secrets = store.secrets().inInput();
     snapshots = preparations.snapshots();
-    treatments = new Treatments(store.blobs(), snapshots, experiment.suite().system());
-    defaults = new TaskDefaults(experiment, roster, problems);
+    treatments = new TreatmentBuilder(store.blobs(), snapshots, experiment.suite().system());
+    defaults = new TaskDefaults(experiment, runners, problems);
   }
 
   /** Makes the plan without saving it. What is wrong with the inputs is added to the problems. */
@@ -94,7 +94,7 @@ public final class Planner {
     }
     Map<String, Criteria> criteria = new StoredCriteria(store).of(written);
     store.blobs().putFilesOf(criteria.values());
-    Performer judge =
+    AgentAndModel judge =
         experiment.judged() && experiment.judge() != null ? secrets.mask(experiment.judge()) : null;
     Suite suite = experiment.suite();
     var conditions = new ArrayList<PlannedCondition>();
@@ -142,7 +142,7 @@ public final class Planner {
    * The same suite can reach another server or model through the environment, and a value that
    * looks like a credential may be a setting. None of these is stored.
    */
-  private @Nullable Digest site(Performer performer) throws IOException {
+  private @Nullable Digest site(AgentAndModel performer) throws IOException {
     // All of the suite's cases count, so that selecting some changes nothing.
     List<String> ofCases =
         experiment.suite().cases().stream()
@@ -153,7 +153,7 @@ public final class Planner {
             .toList();
     List<String> values =
         Stream.of(
-                roster.of(performer).surroundings(),
+                runners.of(performer).providerSettings(),
                 addresses.apply(performer.agent().toString()),
                 store.secrets().literals(),
                 ofCases)
@@ -170,13 +170,13 @@ public final class Planner {
           "Give the case an `id` of its own.");
     }
     Digest fixture = preparations.prepare(evalCase.fixture());
-    new Misnomers(evalCase, store.blobs().tree(fixture), problems)
+    new UnknownNameCheck(evalCase, store.blobs().tree(fixture), problems)
         .check(Disk.parent(Path.of(experiment.suite().file())));
     Task task = defaults.task(evalCase, withContext(evalCase, fixture));
     List<Skill> companions = defaults.companions(evalCase);
     var given = new TreeMap<String, Treatment>();
     for (Experiment.Arm arm : experiment.arms()) {
-      Runner runner = roster.of(arm.planned().performer());
+      Runner runner = runners.of(arm.planned().performer());
       Treatment treatment = treatments.of(arm, evalCase, companions, runner);
       given.put(arm.condition().name(), secrets.mask(treatment));
       if (runner.longestInput() < Integer.MAX_VALUE
@@ -231,7 +231,10 @@ public final class Planner {
             Words.quote(quoted.path()) + " is not a UTF-8 text file of the fixture",
             "Only text can be quoted in a task.");
       }
-      text = Words.endingLine(text) + "\n" + Treatments.quoted(quoted.path(), content.orElse(""));
+      text =
+          Words.endingLine(text)
+              + "\n"
+              + TreatmentBuilder.quoted(quoted.path(), content.orElse(""));
     }
     return text;
   }

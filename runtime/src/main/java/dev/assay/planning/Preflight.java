@@ -3,8 +3,8 @@ package dev.assay.planning;
 import static java.util.Objects.requireNonNull;
 
 import dev.assay.plan.Experiment;
-import dev.assay.plan.Hazards;
-import dev.assay.runner.Roster;
+import dev.assay.plan.HarnessWarnings;
+import dev.assay.runner.Runners;
 import dev.assay.suite.Fixture;
 import dev.assay.value.Problems;
 import dev.assay.value.Words;
@@ -16,17 +16,17 @@ import java.nio.file.Path;
 public final class Preflight {
   private Preflight() {}
 
-  public static void check(Experiment experiment, Roster roster, Problems problems)
+  public static void check(Experiment experiment, Runners runners, Problems problems)
       throws IOException {
     experiment.cases().forEach(evalCase -> checkFiles(evalCase.fixture(), problems));
     for (Experiment.Arm arm : experiment.arms()) {
-      roster.prepare(arm.planned().performer(), problems);
+      runners.prepare(arm.planned().performer(), problems);
     }
     if (experiment.judged()) {
-      roster.prepare(requireNonNull(experiment.judge()), problems);
+      runners.prepare(requireNonNull(experiment.judge()), problems);
     }
-    new Fit(experiment, roster, problems).check();
-    Hazards.find(experiment, problems);
+    new CapabilityCheck(experiment, runners, problems).check();
+    HarnessWarnings.find(experiment, problems);
     if (experiment.arms().size() > 1 && experiment.cases().size() * experiment.repeats() < 4) {
       problems.warn(
           null,

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.assay.plan.Experiment;
 import dev.assay.plan.SkillNeeds;
-import dev.assay.runner.Roster;
 import dev.assay.runner.Runner;
+import dev.assay.runner.Runners;
 import dev.assay.runner.Traits;
 import dev.assay.suite.Access;
 import dev.assay.suite.Case;
@@ -30,10 +30,10 @@ final class TaskDefaults {
   private final Problems problems;
   private final IdentityHashMap<Skill, Boolean> delegating = new IdentityHashMap<>();
 
-  TaskDefaults(Experiment experiment, Roster roster, Problems problems) {
+  TaskDefaults(Experiment experiment, Runners all, Problems problems) {
     this.experiment = experiment;
     this.problems = problems;
-    runners = experiment.performers().stream().map(roster::of).toList();
+    runners = experiment.performers().stream().map(all::of).toList();
   }
 
   /** Takes the task's text, with any context files already quoted in it. */

@@ -15,7 +15,7 @@ public final class Child implements AutoCloseable {
   private static final Duration GRACE = Duration.ofSeconds(1);
 
   private final Launch launch;
-  private final Groups groups;
+  private final ProcessGroups groups;
   private volatile @Nullable Running running;
 
   private record Running(Process process, Capture out, Capture errors) {
@@ -24,7 +24,7 @@ public final class Child implements AutoCloseable {
     }
   }
 
-  Child(Launch launch, Groups groups) {
+  Child(Launch launch, ProcessGroups groups) {
     this.launch = launch;
     this.groups = groups;
   }

@@ -9,7 +9,7 @@ import java.time.Duration;
 
 /** Starts programs. None outlives this, or the process that holds it. */
 public final class Processes implements AutoCloseable {
-  private final Groups groups = new Groups();
+  private final ProcessGroups groups = new ProcessGroups();
 
   /** The result of a short question to a program, such as its version. */
   public record Answer(ProcessStatus status, String output, String errors) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Chat {
 
-  private final Correspondent model;
+  private final ModelClient model;
   private final List<Tool> tools;
   private final List<ChatMessage> messages = new ArrayList<>();
 
@@ -40,10 +40,10 @@ public final class Chat {
 
   /** Sends a request, and gives the body of a reply that should be read on, or null. */
   public interface Sender {
-    @Nullable String send(Web.Request request) throws IOException;
+    @Nullable String send(HttpSender.Request request) throws IOException;
   }
 
-  public Chat(Correspondent model, String system, List<Tool> tools) {
+  public Chat(ModelClient model, String system, List<Tool> tools) {
     this.model = model;
     this.tools = tools;
     if (!system.isBlank()) {

@@ -182,7 +182,7 @@ public enum Provider {
    * What an error means for the run. Google answers a bad key with 400, and all three use 429 for a
    * spent quota too.
    */
-  public static Fault fault(Web.Response error) {
+  public static Fault fault(HttpSender.Response error) {
     int status = error.status();
     if (status == 402 || (status / 100 == 4 && SPENT.matcher(error.body()).find())) {
       return Fault.QUOTA;

@@ -28,13 +28,15 @@ public final class Throttle {
   }
 
   /** The wait that a reply asks for, or else one that doubles with each failure in a row. */
-  public static Duration waitAfter(Web.Result result, int failures) {
-    return (result instanceof Web.Response response ? asked(response) : Optional.<Duration>empty())
+  public static Duration waitAfter(HttpSender.Result result, int failures) {
+    return (result instanceof HttpSender.Response response
+            ? asked(response)
+            : Optional.<Duration>empty())
         .orElse(FIRST_WAIT.multipliedBy(1L << Math.min(failures, 6)));
   }
 
   /** Google gives the wait in the body, and the others in a header, as seconds or as a date. */
-  private static Optional<Duration> asked(Web.Response response) {
+  private static Optional<Duration> asked(HttpSender.Response response) {
     Map<String, String> headers = response.headers();
     Optional<Duration> number =
         seconds(headers.get("retry-after-ms"))

@@ -18,7 +18,7 @@ import dev.assay.compare.Resource;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.compare.Tally;
 import dev.assay.format.Records;
-import dev.assay.judgment.Dossier;
+import dev.assay.judgment.JudgeEvidence;
 import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCase;
 import dev.assay.plan.PlannedCondition;
@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A run as the files of one iteration of a skill-creator workspace. */
 public final class Iteration {
-  private final Exhibit exhibit;
+  private final ReportInput input;
   private final Plan plan;
   private final Map<String, String> folders = new LinkedHashMap<>();
 
@@ -56,9 +56,9 @@ public final class Iteration {
     void copy(String path, ScoredAttempt attempt, Change change) throws IOException;
   }
 
-  public Iteration(Exhibit exhibit) {
-    this.exhibit = exhibit;
-    plan = exhibit.result().plan();
+  public Iteration(ReportInput input) {
+    this.input = input;
+    plan = input.result().plan();
     PlannedCase first = plan.cases().values().iterator().next();
     for (PlannedCondition condition : plan.conditions()) {
       Treatment given = first.treatment(condition.name());
@@ -83,7 +83,7 @@ public final class Iteration {
     ObjectNode benchmark = Json.object().set("metadata", metadata());
     ArrayNode runs = benchmark.putArray("runs");
     int index = 0;
-    for (Map.Entry<String, Tally> ofCase : exhibit.result().all().byCase().entrySet()) {
+    for (Map.Entry<String, Tally> ofCase : input.result().all().byCase().entrySet()) {
       PlannedCase planned = requireNonNull(plan.cases().get(ofCase.getKey()));
       int number =
           plan.cases().keySet().stream().allMatch(id -> id.matches("0|[1-9]\\d{0,8}"))
@@ -136,9 +136,9 @@ public final class Iteration {
     }
     benchmark.set("run_summary", summary());
     JsonLists.texts(
-        benchmark, "notes", new Headline(exhibit.report()).text(Style.PLAIN).lines().toList());
+        benchmark, "notes", new Headline(input.report()).text(Style.PLAIN).lines().toList());
     sink.text("benchmark.json", json(benchmark));
-    sink.text("benchmark.md", new Markdown(List.of(exhibit), false).text());
+    sink.text("benchmark.md", new Markdown(List.of(input), false).text());
   }
 
   /**
@@ -147,7 +147,7 @@ public final class Iteration {
    */
   private @Nullable ObjectNode attempt(Sink sink, String folder, ScoredAttempt attempt)
       throws IOException {
-    Optional<Transcript> transcript = exhibit.archive().evidence(attempt).map(Evidence::transcript);
+    Optional<Transcript> transcript = input.archive().evidence(attempt).map(Evidence::transcript);
     sink.text(folder + "outputs/response.md", transcript.map(Transcript::answer).orElse(""));
     for (Change change : attempt.attempt().changes().stream().filter(Change::kept).toList()) {
       sink.copy(
@@ -176,7 +176,7 @@ public final class Iteration {
                                   + ")\n\n"
                                   + (call.name()
                                           + "\n"
-                                          + Dossier.arguments(call.arguments())
+                                          + JudgeEvidence.arguments(call.arguments())
                                           + "\n"
                                           + call.result())
                                       .indent(4);
@@ -217,7 +217,7 @@ public final class Iteration {
                     item.weight() > 0
                         && !item.unrun(Verdict.Why.UNOBSERVABLE)
                         && (item.origin() != Item.Origin.RUBRIC
-                            || exhibit.result().grading().judge() != null)
+                            || input.result().grading().judge() != null)
                         && (zero || !item.lost()))
             .toList();
     ObjectNode json = Json.object();
@@ -300,13 +300,13 @@ public final class Iteration {
         plan.conditions().stream()
             .sorted(Comparator.comparing(one -> one.baseline() == null))
             .toList()) {
-      Tally tally = exhibit.result().all().under(condition.name());
+      Tally tally = input.result().all().under(condition.name());
       ObjectNode figures = json.putObject(folders.get(condition.name()));
       figures.set("pass_rate", spread(tally, attempt -> attempt.score().value()));
       figures.set("time_seconds", spread(tally, Iteration::seconds));
       figures.set("tokens", spread(tally, Resource.TOKENS::of));
     }
-    exhibit.result().comparisons().stream()
+    input.result().comparisons().stream()
         .limit(1)
         .forEach(
             comparison -> {

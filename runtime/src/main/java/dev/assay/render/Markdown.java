@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A summary that fits a pull request's comment. */
-record Markdown(List<Exhibit> runs, boolean redact) implements Document {
+record Markdown(List<ReportInput> runs, boolean redact) implements Document {
   /** GitHub takes 65,536 characters in a comment. */
   private static final int ROOM = 60_000;
 
@@ -34,8 +34,8 @@ record Markdown(List<Exhibit> runs, boolean redact) implements Document {
     return runs.stream().map(this::run).collect(joining("\n"));
   }
 
-  private String run(Exhibit exhibit) {
-    RunReport report = exhibit.report();
+  private String run(ReportInput input) {
+    RunReport report = input.report();
     var summary = new Summary(report);
     var text = new StringBuilder("## Assay: " + escape(report.suite()) + "\n\n");
     for (Headline.Line line : new Headline(report).lines()) {
@@ -59,7 +59,7 @@ record Markdown(List<Exhibit> runs, boolean redact) implements Document {
     List<AttemptReport> failures = redact ? List.of() : failures(report, worse);
     int shown = 0;
     for (; shown < Math.min(10, failures.size()); shown++) {
-      String detail = failure(exhibit, failures.get(shown));
+      String detail = failure(input, failures.get(shown));
       if (text.length() + detail.length() > ROOM / runs.size()) {
         break;
       }
@@ -118,7 +118,7 @@ record Markdown(List<Exhibit> runs, boolean redact) implements Document {
     return Stream.of(Stream.of(first), middle, Stream.of(last)).flatMap(cells -> cells).toList();
   }
 
-  private static String failure(Exhibit exhibit, AttemptReport attempt) {
+  private static String failure(ReportInput input, AttemptReport attempt) {
     return "\n<details><summary><code>"
         + new Slot(attempt.caseId(), attempt.condition(), attempt.repeat(), null).id()
         + "</code></summary>\n\n"
@@ -126,7 +126,7 @@ record Markdown(List<Exhibit> runs, boolean redact) implements Document {
             .limit(10)
             .map(reason -> "- " + escape(Words.excerpt(reason, 400)) + "\n")
             .collect(joining())
-        + exhibit.answerOf(attempt).map(answer -> "\n" + fenced(answer)).orElse("")
+        + input.answerOf(attempt).map(answer -> "\n" + fenced(answer)).orElse("")
         + "\n</details>\n";
   }
 

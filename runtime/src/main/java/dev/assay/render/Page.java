@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * One HTML file that needs nothing else. The data is JSON, which the page's script puts into text
  * nodes only, and its policy lets no other script run and nothing load.
  */
-public record Page(List<Exhibit> runs, Mode mode) implements Document {
+public record Page(List<ReportInput> runs, Mode mode) implements Document {
   /** Attempts are rendered on every core, but few are held at once. */
   private static final int BATCH = 64;
 
@@ -54,8 +54,8 @@ public record Page(List<Exhibit> runs, Mode mode) implements Document {
                 Base64.getEncoder().encodeToString(Digest.hasher().digest(script.getBytes(UTF_8))),
                 mode == Mode.REVIEW ? "'self'" : "'none'",
                 resource("report.css")));
-    for (Exhibit exhibit : runs) {
-      var data = new PageData(exhibit, mode == Mode.REDACTED);
+    for (ReportInput input : runs) {
+      var data = new PageData(input, mode == Mode.REDACTED);
       out.write(
           "<script type=\"application/json\" class=\"run\">{\"review\":"
               + (mode == Mode.REVIEW)
@@ -63,7 +63,7 @@ public record Page(List<Exhibit> runs, Mode mode) implements Document {
               + inert(data.about())
               + ",\"attempts\":[");
       String separator = "\n";
-      int attempts = exhibit.report().attempts().size();
+      int attempts = input.report().attempts().size();
       for (int from = 0; from < attempts; from += BATCH) {
         for (String attempt :
             IntStream.range(from, Math.min(from + BATCH, attempts))

@@ -8,7 +8,7 @@ import dev.assay.attempt.Transcript;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.format.Records;
-import dev.assay.judgment.Dossier;
+import dev.assay.judgment.JudgeEvidence;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Treatment;
 import dev.assay.report.RunReport;
@@ -31,21 +31,21 @@ final class PageData {
   private static final int MOST_FILES = 100;
   private static final long LARGEST_IMAGE = 2 << 20;
 
-  private final Exhibit exhibit;
+  private final ReportInput input;
   private final RunResult result;
   private final boolean redact;
 
   /** What is left for answers, steps, files and images. A browser cannot hold every run whole. */
   private final AtomicLong room = new AtomicLong(100L << 20);
 
-  PageData(Exhibit exhibit, boolean redact) {
-    this.exhibit = exhibit;
+  PageData(ReportInput input, boolean redact) {
+    this.input = input;
     this.redact = redact;
-    result = exhibit.result();
+    result = input.result();
   }
 
   ObjectNode about() {
-    RunReport report = exhibit.report();
+    RunReport report = input.report();
     var summary = (ObjectNode) Records.tree(report.withoutAttempts());
     // The grid works the cases out from the attempts, and the page may be sent to other people.
     summary.remove(List.of("page", "problems"));
@@ -79,12 +79,12 @@ final class PageData {
                         .put("task", redact ? null : cut(planned.task().text(), LONGEST_TEXT))
                         .set("tags", Records.tree(planned.label().tags()))));
     json.set("worse", Records.tree(report.worse()));
-    json.set("history", new Trend("", exhibit.history(), true).json().get("runs"));
+    json.set("history", new Trend("", input.history(), true).json().get("runs"));
     json.findParents("all").forEach(condition -> ((ObjectNode) condition).remove("cases"));
     JsonLists.add(
         json,
         "iterations",
-        exhibit.iterations().stream()
+        input.iterations().stream()
             .map(one -> Json.object().put("run", one.run().text()).put("result", one.result())));
     JsonLists.add(json, "guidance", redact ? Stream.empty() : guidance());
     JsonLists.add(
@@ -92,7 +92,7 @@ final class PageData {
         "explanations",
         redact
             ? Stream.empty()
-            : exhibit.archive().explanations().stream()
+            : input.archive().explanations().stream()
                 .map(one -> (ObjectNode) Records.tree(RunReport.Difference.of(one))));
     return json;
   }
@@ -100,7 +100,7 @@ final class PageData {
   /** Takes the attempt's place in the report. */
   ObjectNode attempt(int index) {
     ScoredAttempt attempt = result.all().attempts().get(index);
-    var json = (ObjectNode) Records.tree(exhibit.report().attempts().get(index));
+    var json = (ObjectNode) Records.tree(input.report().attempts().get(index));
     json.remove(
         List.of("path", "turns", "refusedCalls", "reused", "sandbox", "standing", "empty", "run"));
     Stream.of("checks", "rubric")
@@ -119,9 +119,9 @@ final class PageData {
       JsonLists.texts(
           json,
           "grades",
-          exhibit.archive().earlierGrades(attempt).stream().map(Details::grade).toList());
+          input.archive().earlierGrades(attempt).stream().map(Details::grade).toList());
       if (room.get() > 0) {
-        exhibit.archive().evidence(attempt).ifPresent(evidence -> work(json, attempt, evidence));
+        input.archive().evidence(attempt).ifPresent(evidence -> work(json, attempt, evidence));
       }
     }
     return sparse(json);
@@ -156,7 +156,9 @@ final class PageData {
                               .put("status", Words.of(call.status()))
                               .put(
                                   "text",
-                                  cut(Dossier.arguments(call.arguments()), 5 * LONGEST_RESULT))
+                                  cut(
+                                      JudgeEvidence.arguments(call.arguments()),
+                                      5 * LONGEST_RESULT))
                               .put("result", cut(call.result(), LONGEST_RESULT));
                     }));
     List<Change> changes = attempt.attempt().changes();
@@ -177,7 +179,7 @@ final class PageData {
     JsonLists.add(
         json,
         "images",
-        exhibit.archive().images(attempt, LARGEST_IMAGE).entrySet().stream()
+        input.archive().images(attempt, LARGEST_IMAGE).entrySet().stream()
             .limit(10)
             .map(
                 image -> {
@@ -220,7 +222,7 @@ final class PageData {
     Plan plan = result.plan();
     var changes = new LinkedHashMap<List<Treatment>, String>();
     Map<String, Treatment> first = plan.cases().values().iterator().next().treatments();
-    exhibit.iterations().stream()
+    input.iterations().stream()
         .limit(1)
         .forEach(
             last ->
@@ -247,8 +249,8 @@ final class PageData {
         .limit(20)
         .flatMap(
             change -> {
-              Map<String, String> before = exhibit.archive().guidance(change.getKey().getFirst());
-              Map<String, String> after = exhibit.archive().guidance(change.getKey().getLast());
+              Map<String, String> before = input.archive().guidance(change.getKey().getFirst());
+              Map<String, String> after = input.archive().guidance(change.getKey().getLast());
               return Stream.concat(before.keySet().stream(), after.keySet().stream())
                   .distinct()
                   .filter(path -> !Objects.equals(before.get(path), after.get(path)))

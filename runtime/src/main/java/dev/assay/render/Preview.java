@@ -14,14 +14,14 @@ public record Preview(Forecast forecast, boolean saved, @Nullable RunReport unch
     implements Printout {
   @Override
   public Object json() {
-    return unchanged != null ? unchanged : new Forecasts(forecast).json(saved);
+    return unchanged != null ? unchanged : new ForecastText(forecast).json(saved);
   }
 
   @Override
   public String text(Style style) {
     return unchanged != null
         ? new Summary(unchanged).text(style)
-        : new Forecasts(forecast).text()
+        : new ForecastText(forecast).text()
             + "No model was called, and this is no result."
             + (saved
                 ? " To run it: "

@@ -23,8 +23,8 @@ public enum ReportFormat {
   }
 
   /** With {@code redact}, tasks, answers, files, quotes and reasons are left out. */
-  public Document of(List<Exhibit> runs, boolean redact) {
-    List<RunReport> reports = runs.stream().map(Exhibit::report).toList();
+  public Document of(List<ReportInput> runs, boolean redact) {
+    List<RunReport> reports = runs.stream().map(ReportInput::report).toList();
     return switch (this) {
       case HTML -> new Page(runs, redact ? Page.Mode.REDACTED : Page.Mode.PLAIN);
       case MARKDOWN -> new Markdown(runs, redact);

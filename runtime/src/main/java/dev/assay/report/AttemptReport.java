@@ -8,7 +8,7 @@ import dev.assay.attempt.Fault;
 import dev.assay.attempt.Outcome;
 import dev.assay.attempt.Usage;
 import dev.assay.check.Effort;
-import dev.assay.compare.Recorded;
+import dev.assay.compare.RecordedAttempt;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.judgment.Judgment;
 import dev.assay.plan.Slot;
@@ -78,7 +78,7 @@ public record AttemptReport(
       @Nullable Usd costUsd,
       boolean costEstimated,
       @Nullable Long durationMs) {
-    private static Try of(Recorded recorded) {
+    private static Try of(RecordedAttempt recorded) {
       Call call = recorded.attempt().call();
       Ending ending =
           switch (call.outcome()) {
@@ -104,7 +104,7 @@ public record AttemptReport(
 
   public static AttemptReport of(ScoredAttempt scored, RunId run) {
     Slot slot = scored.slot();
-    Recorded recorded = scored.recorded();
+    RecordedAttempt recorded = scored.recorded();
     return new AttemptReport(
         Try.of(recorded),
         slot.caseId(),

@@ -72,8 +72,8 @@ public record ComparisonReport(
   /** What lies behind the verdict. Only the flags of the cases are corrected for being many. */
   public record Detail(
       List<CaseChange> cases,
-      Breakdown.Steadiness baseline,
-      Breakdown.Steadiness candidate,
+      Breakdown.Consistency baseline,
+      Breakdown.Consistency candidate,
       List<Breakdown.Part> byTag,
       @JsonPropertyDescription("By prompt file.") List<Breakdown.Part> byTarget,
       List<Breakdown.Part> byCheck,
@@ -94,8 +94,8 @@ public record ComparisonReport(
                           one.flag().adjustedP(),
                           one.flag().flag()))
               .toList(),
-          parts.steadiness(sides.before()),
-          parts.steadiness(sides.after()),
+          parts.consistency(sides.before()),
+          parts.consistency(sides.after()),
           parts.byTag(),
           parts.byTarget(),
           parts.byCheck(),

@@ -3,7 +3,7 @@ package dev.assay.report;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.assay.compare.Item;
-import dev.assay.compare.Recorded;
+import dev.assay.compare.RecordedAttempt;
 import dev.assay.judgment.Review;
 import dev.assay.judgment.Ruling;
 import dev.assay.value.Verdict;
@@ -107,7 +107,7 @@ public sealed interface ItemReport {
       @Nullable Judged judge,
       @Nullable Comment adjudication)
       implements ItemReport {
-    static Rubric of(Item item, Recorded recorded) {
+    static Rubric of(Item item, RecordedAttempt recorded) {
       Ruling ruling = item.ruling();
       return new Rubric(
           item.id(),

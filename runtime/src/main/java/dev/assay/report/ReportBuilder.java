@@ -2,15 +2,15 @@ package dev.assay.report;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.assay.compare.Across;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.compare.Tally;
+import dev.assay.compare.TwoRuns;
 import dev.assay.judgment.Explanation;
 import dev.assay.plan.Grading;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Slot;
-import dev.assay.suite.Performer;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.value.Problem;
 import dev.assay.value.RunId;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class ReportBuilder {
   }
 
   /** Starts on a comparison of two runs. */
-  public static ReportBuilder of(Across across, List<Grading> gradings) {
+  public static ReportBuilder of(TwoRuns across, List<Grading> gradings) {
     var builder = new ReportBuilder(across.result(), gradings);
     builder.runs = across.runs();
     builder.runOfCondition = across.runOf();
@@ -104,7 +104,7 @@ public final class ReportBuilder {
   public RunReport build() {
     boolean unchanged = unchangedSince != null;
     Tally all = result.all();
-    Performer judge = result.grading().judge();
+    AgentAndModel judge = result.grading().judge();
     List<Slot> due = result.due();
     return new RunReport(
         FORMAT,

@@ -2,7 +2,7 @@ package dev.assay.report;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.assay.compare.RunResult;
-import dev.assay.compare.Triggers;
+import dev.assay.compare.TriggerRates;
 import dev.assay.stats.Estimate;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ public record TriggerReport(
       @Nullable Boolean passed) {}
 
   static TriggerReport of(RunResult result) {
-    Triggers triggers = Triggers.of(result.plan(), result.all());
+    TriggerRates triggers = TriggerRates.of(result.plan(), result.all());
     return new TriggerReport(
         triggers.rates().recall(),
         triggers.rates().falseTriggerRate(),

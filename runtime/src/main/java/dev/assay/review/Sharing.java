@@ -7,7 +7,7 @@ import dev.assay.process.Launch;
 import dev.assay.process.Processes;
 import dev.assay.process.Programs;
 import dev.assay.process.Waiting;
-import dev.assay.provider.Web;
+import dev.assay.provider.HttpSender;
 import dev.assay.suite.Vars;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Words;
@@ -35,7 +35,7 @@ final class Sharing implements AutoCloseable {
   private static final Pattern ADDRESS = Pattern.compile("https?://[\\w.:@%/?=&~+-]*[\\w/]");
 
   private final Processes processes;
-  private final Web web;
+  private final HttpSender web;
   private final Map<String, String> variables;
   private final Path folder;
   private @Nullable Loopback server;
@@ -45,7 +45,7 @@ final class Sharing implements AutoCloseable {
   /** The public address, and the local port behind it. */
   public record Shared(String url, int port) {}
 
-  public Sharing(Processes processes, Web web, Map<String, String> variables, Path folder) {
+  public Sharing(Processes processes, HttpSender web, Map<String, String> variables, Path folder) {
     this.processes = processes;
     this.web = web;
     this.variables = variables;
@@ -142,13 +142,13 @@ final class Sharing implements AutoCloseable {
       String address, byte[] page, long deadline, BooleanSupplier cancelled) {
     String url = address;
     for (int hops = 0; hops < 10; hops++) {
-      var request = new Web.Request("GET", url, Map.of(), null);
-      if (Web.fault(request).isPresent()
+      var request = new HttpSender.Request("GET", url, Map.of(), null);
+      if (HttpSender.fault(request).isPresent()
           || !(web.send(
                   request,
                   Math.min(deadline, System.nanoTime() + PATIENCE.toNanos() / 4),
                   cancelled)
-              instanceof Web.Response response)) {
+              instanceof HttpSender.Response response)) {
         return Optional.of("does not answer");
       }
       String next = response.headers().get("location");

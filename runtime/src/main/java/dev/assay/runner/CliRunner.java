@@ -209,8 +209,8 @@ public abstract class CliRunner implements Runner {
     Map<String, String> variables = variables(_ -> false);
     variables.put("HOME", home.toString());
     Processes.Answer answer = ask(program, variables, "--version");
-    try (Stream<Path> litter = Files.walk(home)) {
-      for (Path path : litter.sorted(Comparator.reverseOrder()).toList()) {
+    try (Stream<Path> ignoreRules = Files.walk(home)) {
+      for (Path path : ignoreRules.sorted(Comparator.reverseOrder()).toList()) {
         Files.deleteIfExists(path);
       }
     }
@@ -267,7 +267,7 @@ public abstract class CliRunner implements Runner {
   }
 
   @Override
-  public final Optional<String> cure(Fault fault) {
+  public final Optional<String> remedy(Fault fault) {
     return fault == Fault.LOGIN
         ? Optional.of(product.logIn + " If it works outside Assay, try --sandbox off.")
         : Optional.empty();
@@ -350,7 +350,7 @@ public abstract class CliRunner implements Runner {
 
     var all = new TreeMap<>(variables);
     // Apart from the CLI's own settings, which its commands must not be able to write to.
-    all.put("TMPDIR", job.litter().toString());
+    all.put("TMPDIR", job.ignoreRules().toString());
     all.putAll(host.environment().expand(job.task().env()));
     job.connect(all);
     var launch =

@@ -6,7 +6,7 @@ import dev.assay.attempt.Transcript;
 /** A parser for output that has one JSON event on each line, and so can be read as it arrives. */
 public interface EventParser extends StreamParser {
   /** Starts on the output that answers one message, and puts its steps into the trace. */
-  Reading start(Trace trace);
+  Reading start(TranscriptBuilder trace);
 
   /** The state of one pass over an output. */
   interface Reading {
@@ -18,8 +18,8 @@ public interface EventParser extends StreamParser {
 
   @Override
   default Transcript parse(String output) {
-    Reading reading = start(new Trace(_ -> {}));
-    Trace.events(output).forEach(reading::accept);
+    Reading reading = start(new TranscriptBuilder(_ -> {}));
+    TranscriptBuilder.events(output).forEach(reading::accept);
     return reading.transcript();
   }
 }

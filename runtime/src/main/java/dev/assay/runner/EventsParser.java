@@ -21,18 +21,18 @@ public final class EventsParser implements EventParser {
   private static final int PROTOCOL = 1;
 
   @Override
-  public Reading start(Trace trace) {
+  public Reading start(TranscriptBuilder trace) {
     return new State(trace);
   }
 
   private static final class State implements Reading {
-    private final Trace trace;
+    private final TranscriptBuilder trace;
     private JsonNode start = MissingNode.getInstance();
     private @Nullable Usage usage;
     private @Nullable Usd reported;
     private @Nullable Outcome ending;
 
-    State(Trace trace) {
+    State(TranscriptBuilder trace) {
       this.trace = trace;
     }
 
@@ -61,9 +61,9 @@ public final class EventsParser implements EventParser {
         }
         case "tool" -> tool(event);
         case "usage" -> usage(event);
-        case "retry" -> trace.retry(Trace.smallCount(event.path("status")));
+        case "retry" -> trace.retry(TranscriptBuilder.smallCount(event.path("status")));
         case "error" -> {
-          trace.failed(Trace.smallCount(event.path("status")));
+          trace.failed(TranscriptBuilder.smallCount(event.path("status")));
           Fault fault =
               Words.parse(Fault.class, event.path("fault").asText())
                   .filter(named -> named.endsRun() || named == Fault.PROVIDER)
@@ -102,12 +102,12 @@ public final class EventsParser implements EventParser {
       trace.served(event.path("model"));
       var next =
           new Usage(
-              Trace.count(event.path("inputTokens")),
-              Trace.count(event.path("outputTokens")),
-              Trace.count(event.path("cacheReadTokens")),
-              Trace.count(event.path("cacheWriteTokens")),
+              TranscriptBuilder.count(event.path("inputTokens")),
+              TranscriptBuilder.count(event.path("outputTokens")),
+              TranscriptBuilder.count(event.path("cacheReadTokens")),
+              TranscriptBuilder.count(event.path("cacheWriteTokens")),
               1,
-              Trace.dollars(event.path("costUsd")),
+              TranscriptBuilder.dollars(event.path("costUsd")),
               false);
       usage = usage == null ? next : usage.plus(next);
       reported =

@@ -4,7 +4,7 @@ import dev.assay.process.Environment;
 import dev.assay.process.Launch;
 import dev.assay.process.Processes;
 import dev.assay.process.Programs;
-import dev.assay.provider.Web;
+import dev.assay.provider.HttpSender;
 import dev.assay.secret.KnownSecrets;
 import dev.assay.simulator.Simulator;
 import dev.assay.suite.Simulation;
@@ -22,11 +22,11 @@ import java.util.Optional;
  *
  * @param suiteFolder where the suite's relative paths start
  */
-public record Host(Processes processes, Web web, Environment environment, Path suiteFolder)
+public record Host(Processes processes, HttpSender web, Environment environment, Path suiteFolder)
     implements AutoCloseable {
   public static Host of(Map<String, String> variables, KnownSecrets secrets, Path suiteFolder) {
     var environment = new Environment(variables, secrets);
-    return new Host(new Processes(), new Web(environment::get), environment, suiteFolder);
+    return new Host(new Processes(), new HttpSender(environment::get), environment, suiteFolder);
   }
 
   /** Finds a program that a suite names, or that is on the PATH. */

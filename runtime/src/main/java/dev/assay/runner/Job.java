@@ -2,7 +2,7 @@ package dev.assay.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.assay.attempt.Questions;
+import dev.assay.attempt.QuestionDetector;
 import dev.assay.sandbox.Sandbox;
 import dev.assay.simulator.Simulator;
 import dev.assay.suite.Task;
@@ -51,7 +51,7 @@ public record Job(Role role, Task task, Given given, Place place, long seed) {
   }
 
   /** The folder in which the agent and its commands may leave temporary files. */
-  public Path litter() throws IOException {
+  public Path ignoreRules() throws IOException {
     return Files.createDirectories(place.temp.resolve("tmp"));
   }
 
@@ -66,7 +66,7 @@ public record Job(Role role, Task task, Given given, Place place, long seed) {
   public Optional<Path> standIns() throws IOException {
     return place.simulator == null
         ? Optional.empty()
-        : place.simulator.install(place.temp.resolve("bin"), litter().resolve("calls"));
+        : place.simulator.install(place.temp.resolve("bin"), ignoreRules().resolve("calls"));
   }
 
   /** Puts the stand-ins first on a PATH, and keeps the way to the simulator clear of any proxy. */
@@ -127,7 +127,8 @@ public record Job(Role role, Task task, Given given, Place place, long seed) {
   /** Whether the user could have more to say after this answer. */
   public boolean mayGoOnAfter(String answer) {
     Task.Dialogue dialogue = task.dialogue();
-    return !dialogue.turns().isEmpty() || (dialogue.onQuestion() != null && Questions.asks(answer));
+    return !dialogue.turns().isEmpty()
+        || (dialogue.onQuestion() != null && QuestionDetector.asks(answer));
   }
 
   /** The system prompt as a file, for an agent that takes one; empty if there is none. */

@@ -28,8 +28,8 @@ public interface Runner {
     return null;
   }
 
-  /** What it takes from the machine that decides which model answers, such as an address. */
-  default List<String> surroundings() {
+  /** This machine's settings that decide which model answers, such as a provider's address. */
+  default List<String> providerSettings() {
     return List.of();
   }
 
@@ -89,7 +89,7 @@ public interface Runner {
   }
 
   /** What the user can do about a fault that ends the run. */
-  default Optional<String> cure(Fault fault) {
+  default Optional<String> remedy(Fault fault) {
     return Optional.empty();
   }
 

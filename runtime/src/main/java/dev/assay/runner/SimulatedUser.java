@@ -1,6 +1,6 @@
 package dev.assay.runner;
 
-import dev.assay.attempt.Questions;
+import dev.assay.attempt.QuestionDetector;
 import dev.assay.suite.Task;
 import java.util.Iterator;
 import java.util.function.BooleanSupplier;
@@ -31,7 +31,7 @@ final class SimulatedUser {
 
   /** The automatic reply is for a question before the work, and changed files are work. */
   private boolean expectsReply(String answer) {
-    return Questions.asks(answer)
-        && (!dialogue.automatic() || Questions.waits(answer) || !changed.getAsBoolean());
+    return QuestionDetector.asks(answer)
+        && (!dialogue.automatic() || QuestionDetector.waits(answer) || !changed.getAsBoolean());
   }
 }

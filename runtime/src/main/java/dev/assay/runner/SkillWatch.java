@@ -27,7 +27,7 @@ final class SkillWatch extends FilterOutputStream {
     reading =
         !skills.isEmpty() && parser instanceof EventParser events
             ? events.start(
-                new Trace(
+                new TranscriptBuilder(
                     call -> {
                       if (use.loadedBy(call).anyMatch(skills::contains)) {
                         loaded = true;
@@ -55,7 +55,7 @@ final class SkillWatch extends FilterOutputStream {
     for (int at = offset; at < offset + length && !loaded; at++) {
       if (bytes[at] == '\n') {
         line.write(bytes, start, at - start);
-        Trace.events(line.toString(UTF_8)).forEach(reading::accept);
+        TranscriptBuilder.events(line.toString(UTF_8)).forEach(reading::accept);
         line.reset();
         start = at + 1;
       }

@@ -10,8 +10,8 @@ import dev.assay.attempt.SimulatorLog;
 import dev.assay.attempt.Transcript;
 import dev.assay.format.Records;
 import dev.assay.plan.Treatment;
-import dev.assay.runner.Bulk;
 import dev.assay.runner.CallFiles;
+import dev.assay.runner.LargeOutputLock;
 import dev.assay.runner.Parsers;
 import dev.assay.store.Blobs;
 import dev.assay.value.Digest;
@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 public class AttemptEvidence implements Evidence {
   public static final String RECORD = "attempt.json";
   public static final String FILES = "files";
-  public static final String LEAVINGS = "leavings.json";
-  public static final String ARCHIVE = "leavings.zip";
+  public static final String EXTRA_FILES = "leavings.json";
+  public static final String EXTRA_ARCHIVE = "leavings.zip";
   public static final String SIMULATOR = "simulator.json";
   static final String CHECKS = "checks.json";
 
@@ -84,7 +84,7 @@ public class AttemptEvidence implements Evidence {
   @Override
   public synchronized Transcript transcript() {
     if (transcript == null) {
-      try (var _ = Bulk.await(files.size)) {
+      try (var _ = LargeOutputLock.await(files.size)) {
         transcript =
             unchecked(
                 () ->
@@ -126,8 +126,8 @@ public class AttemptEvidence implements Evidence {
   }
 
   @Override
-  public FileTree leavings() {
-    return files.read(LEAVINGS, FileTree.class).orElse(FileTree.EMPTY);
+  public FileTree extraFiles() {
+    return files.read(EXTRA_FILES, FileTree.class).orElse(FileTree.EMPTY);
   }
 
   @Override

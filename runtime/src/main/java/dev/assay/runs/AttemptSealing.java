@@ -17,15 +17,15 @@ import java.util.Set;
  * really wrote, and their results are sealed too.
  */
 public final class AttemptSealing {
-  private final Ledger ledger;
+  private final RunRecords records;
   private final Slot slot;
   private final Staging staging;
   private final Attempt real;
   private final Attempt stored;
 
   /** Takes an attempt whose files have all been written. */
-  public AttemptSealing(Ledger ledger, Slot slot, Staging staging, Attempt finished) {
-    this.ledger = ledger;
+  public AttemptSealing(RunRecords records, Slot slot, Staging staging, Attempt finished) {
+    this.records = records;
     this.slot = slot;
     this.staging = staging;
     Call call = finished.call();
@@ -40,7 +40,7 @@ public final class AttemptSealing {
 
   /** Whether what is stored of the attempt or its inputs differs from what really was. */
   public boolean hidesAnything() {
-    return !stored.call().masked().isEmpty() || ledger.plan().withheld().anyValue();
+    return !stored.call().masked().isEmpty() || records.plan().withheld().anyValue();
   }
 
   public AttemptEvidence realEvidence() {
@@ -49,8 +49,8 @@ public final class AttemptSealing {
         real,
         new AttemptEvidence.AttemptFiles(files.names(), files::real, 0),
         null,
-        ledger.realInputs().blobs(),
-        ledger.parsers());
+        records.realInputs().blobs(),
+        records.parsers());
   }
 
   public Sealed commit() throws IOException {
@@ -60,16 +60,16 @@ public final class AttemptSealing {
       staging.write(
           AttemptEvidence.CHECKS,
           SealedChecks.of(
-              ledger.grading().of(slot.caseId()),
+              records.grading().of(slot.caseId()),
               realEvidence(),
               new AttemptEvidence(
                   stored,
                   new AttemptEvidence.AttemptFiles(names, files::stored, 0),
                   null,
-                  ledger.blobs(),
-                  ledger.parsers()),
-              ledger.plan().caseOf(slot).testedSkills(),
-              ledger.secrets()::fill));
+                  records.blobs(),
+                  records.parsers()),
+              records.plan().caseOf(slot).testedSkills(),
+              records.secrets()::fill));
     }
     return staging.commit(AttemptEvidence.RECORD, stored);
   }

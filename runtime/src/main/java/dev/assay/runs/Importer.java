@@ -31,7 +31,7 @@ import dev.assay.plan.RunKind;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
 import dev.assay.runner.CallFiles;
-import dev.assay.runner.Events;
+import dev.assay.runner.EventWriter;
 import dev.assay.runner.EventsParser;
 import dev.assay.runner.Parsers;
 import dev.assay.secret.KeyFiles;
@@ -43,10 +43,10 @@ import dev.assay.store.Store;
 import dev.assay.store.StoredCriteria;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Case;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Delivery;
-import dev.assay.suite.Performer;
 import dev.assay.suite.RubricItem;
 import dev.assay.suite.Scoring;
 import dev.assay.suite.Task;
@@ -73,7 +73,7 @@ import java.util.stream.Stream;
  * Saves another tool's results as a run. Their verdicts become an outside judge's, with no quotes.
  */
 public final class Importer {
-  private static final Performer JUDGE = new Performer(new Agent.Outside(), null);
+  private static final AgentAndModel JUDGE = new AgentAndModel(new Agent.Outside(), null);
   private static final Treatment UNKNOWN =
       new Treatment(null, List.of(), List.of(), Delivery.AVAILABLE, null, false, null);
   private static final long LARGEST_FILE = 64L << 20;
@@ -114,7 +114,7 @@ public final class Importer {
     Plan plan = plan(store, origin, now);
     store.blobs().putFilesOf(plan.grading().criteria().values());
     RunFolder run = store.run(plan.run());
-    Ledger ledger = Ledger.preview(store, plan, parsers);
+    RunRecords records = RunRecords.preview(store, plan, parsers);
     // Nothing says what the other tool's agent could reach.
     Secrets secrets = store.secrets().inOutput(true);
     try (var _ = store.begin(plan.run())) {
@@ -123,7 +123,7 @@ public final class Importer {
         Staging staging = run.stageAttempt(id, secrets);
         Attempt attempt = attempt(plan, entry.getKey(), id, entry.getValue(), staging.files());
         Digest seal =
-            new AttemptSealing(ledger, entry.getKey(), staging, attempt).commit().seal().digest();
+            new AttemptSealing(records, entry.getKey(), staging, attempt).commit().seal().digest();
         List<Ruling> rulings =
             rulings(
                 plan.grading().of(entry.getKey().caseId()),
@@ -131,11 +131,12 @@ public final class Importer {
                 store.secrets().inInput());
         if (!rulings.isEmpty()) {
           var judge =
-              new Performer(new Agent.Outside(), requireNonNullElse(source.judge(), "imported"));
+              new AgentAndModel(
+                  new Agent.Outside(), requireNonNullElse(source.judge(), "imported"));
           run.judgments(id)
               .stage(1, secrets)
               .commit(
-                  Ledger.JUDGMENT,
+                  RunRecords.JUDGMENT,
                   new Judgment(
                       1, seal, judge, now, 0, rulings, null, null, List.of(), List.of(),
                       List.of()));
@@ -192,7 +193,7 @@ public final class Importer {
                         arm.name(),
                         arm.baseline(),
                         arm.role(),
-                        new Performer(new Agent.Outside(), source.model()),
+                        new AgentAndModel(new Agent.Outside(), source.model()),
                         null,
                         null))
             .toList(),
@@ -267,8 +268,8 @@ public final class Importer {
     folder.write("source.json", result.source().getBytes(UTF_8));
     folder.write(CallFiles.INPUT, result.task().getBytes(UTF_8));
     try (OutputStream out = folder.open(CallFiles.OUTPUT, true)) {
-      var events = new Events(out);
-      events.emit(Events.of("start").put("traced", false));
+      var events = new EventWriter(out);
+      events.emit(EventWriter.of("start").put("traced", false));
       events.message(requireNonNullElse(work.answer(), ""));
       events.end("completed");
     }
@@ -289,7 +290,7 @@ public final class Importer {
             usage,
             Transcript.Identity.UNKNOWN,
             List.of());
-    return Provenances.blank(
+    return ProvenanceBuilder.blank(
             plan,
             slot,
             id,

@@ -69,12 +69,13 @@ public record Merger(Store target, Parsers parsers) {
   }
 
   private void verify(Part part) throws IOException {
-    Ledger ledger = Ledger.read(part.store, part.store.run(part.plan.run()), parsers, null);
+    RunRecords records =
+        RunRecords.read(part.store, part.store.run(part.plan.run()), parsers, null);
     List<Problem> damage =
         Stream.concat(
-                ledger.damage().stream().map(Problem::message),
+                records.damage().stream().map(Problem::message),
                 part.plan.slots().stream()
-                    .flatMap(slot -> ledger.tries(slot).stream())
+                    .flatMap(slot -> records.tries(slot).stream())
                     .flatMap(
                         one ->
                             one.attempt().outcome()

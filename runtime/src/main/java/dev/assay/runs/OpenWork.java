@@ -1,32 +1,32 @@
 package dev.assay.runs;
 
-import dev.assay.check.Probing;
-import dev.assay.compare.Recorded;
+import dev.assay.check.ProbeVerdicts;
+import dev.assay.compare.RecordedAttempt;
 import dev.assay.judgment.Judgment;
 import dev.assay.judgment.Review;
 import dev.assay.plan.Grading;
 import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCondition;
 import dev.assay.plan.Slot;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Criteria;
-import dev.assay.suite.Performer;
 import dev.assay.suite.RubricItem;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** What a run's slots still lack: an attempt, a round of probes or a judge's rulings. */
-public record OpenWork(Ledger ledger) {
+public record OpenWork(RunRecords records) {
   /** Whether the slot has no usable attempt yet, of its own or reused. */
   public boolean needsAttempt(Slot slot) {
     return slot.reuse() == null
-        && ledger.last(slot).filter(last -> last.attempt().outcome().usable()).isEmpty();
+        && records.last(slot).filter(last -> last.attempt().outcome().usable()).isEmpty();
   }
 
   /** Whether the case has probes, and the slot's attempt is one that they are run on. */
   public boolean canBeProbed(Slot slot) {
-    Criteria criteria = ledger.grading().of(slot.caseId());
+    Criteria criteria = records.grading().of(slot.caseId());
     return !criteria.probes().isEmpty()
-        && ledger
+        && records
             .last(slot)
             .filter(
                 last ->
@@ -38,8 +38,9 @@ public record OpenWork(Ledger ledger) {
   /** Whether some probe has no result under its current definition. */
   public boolean needsProbes(Slot slot) {
     return canBeProbed(slot)
-        && new Probing(
-                ledger.grading().of(slot.caseId()), ledger.last(slot).orElseThrow().observations())
+        && new ProbeVerdicts(
+                records.grading().of(slot.caseId()),
+                records.last(slot).orElseThrow().observations())
             .open();
   }
 
@@ -49,15 +50,15 @@ public record OpenWork(Ledger ledger) {
 
   /** The rubric items on which the run's judge is still to be called. */
   public List<RubricItem> itemsToJudge(Slot slot) {
-    return ledger
+    return records
         .last(slot)
-        .filter(_ -> ledger.grading().callableJudge() != null)
-        .map(last -> itemsWithoutRuling(last, ledger.grading(), slot))
+        .filter(_ -> records.grading().callableJudge() != null)
+        .map(last -> itemsWithoutRuling(last, records.grading(), slot))
         .orElse(List.of());
   }
 
   /** The items on which neither this grading's judge nor a person has ruled. */
-  static List<RubricItem> itemsWithoutRuling(Recorded last, Grading grading, Slot slot) {
+  static List<RubricItem> itemsWithoutRuling(RecordedAttempt last, Grading grading, Slot slot) {
     if (grading.judge() == null
         || last.grade() == null
         || !last.grade().worthJudging(last.attempt())) {
@@ -71,37 +72,37 @@ public record OpenWork(Ledger ledger) {
 
   /** The slots that lack anything. */
   public List<Slot> unfinished() {
-    return ledger.plan().slots().stream()
+    return records.plan().slots().stream()
         .filter(slot -> needsAttempt(slot) || needsProbes(slot) || needsJudgment(slot))
         .toList();
   }
 
   public List<Slot> unjudged() {
-    return ledger.plan().slots().stream().filter(this::needsJudgment).toList();
+    return records.plan().slots().stream().filter(this::needsJudgment).toList();
   }
 
   /** The agents and the judge that finishing the run would call. */
-  public List<Performer> agentsNeeded() {
-    Plan plan = ledger.plan();
-    Stream<Performer> agents =
+  public List<AgentAndModel> agentsNeeded() {
+    Plan plan = records.plan();
+    Stream<AgentAndModel> agents =
         plan.slots().stream()
             .filter(this::needsAttempt)
             .map(slot -> plan.condition(slot.condition()).performer());
     return Stream.concat(
             agents,
-            Stream.ofNullable(ledger.grading().callableJudge())
+            Stream.ofNullable(records.grading().callableJudge())
                 .filter(_ -> !unfinished().isEmpty()))
         .distinct()
         .toList();
   }
 
   /** The agents and the judge of the whole run, however much of it is done. */
-  public List<Performer> allAgents() {
-    Grading grading = ledger.grading();
+  public List<AgentAndModel> allAgents() {
+    Grading grading = records.grading();
     boolean hasRubric =
         grading.criteria().values().stream().anyMatch(criteria -> !criteria.rubric().isEmpty());
     return Stream.concat(
-            ledger.plan().conditions().stream().map(PlannedCondition::performer),
+            records.plan().conditions().stream().map(PlannedCondition::performer),
             Stream.ofNullable(grading.callableJudge()).filter(_ -> hasRubric))
         .distinct()
         .toList();

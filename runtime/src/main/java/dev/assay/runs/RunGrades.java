@@ -39,7 +39,7 @@ final class RunGrades {
 
   /** The grade as it was stored, whichever release made it. */
   Optional<Grade> stored(Slot slot, AttemptId id, Grading under) {
-    return file(under).of(Ledger.filedAs(slot, id));
+    return file(under).of(RunRecords.filedAs(slot, id));
   }
 
   /**
@@ -79,7 +79,7 @@ final class RunGrades {
       return grade.orElse(old);
     }
     if (saving) {
-      file(under).add(Ledger.filedAs(slot, attempt.id()), grade);
+      file(under).add(RunRecords.filedAs(slot, attempt.id()), grade);
     }
     return grade;
   }

@@ -10,7 +10,7 @@ import dev.assay.secret.KeyFiles;
 import dev.assay.store.Blobs;
 import dev.assay.store.Sealed;
 import dev.assay.value.Digest;
-import dev.assay.workspace.Layout;
+import dev.assay.workspace.TreeWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -79,22 +79,23 @@ public final class StoredEvidence extends AttemptEvidence {
   }
 
   /** Rebuilds the starting or the final workspace as it is stored, without the guidance. */
-  public Restoration.Gaps restore(Layout layout, boolean atEnd) throws IOException {
+  public WorkspaceRestorer.Gaps restore(TreeWriter layout, boolean atEnd) throws IOException {
     return restore(layout, atEnd, blobs);
   }
 
   /** Takes the blobs from which the fixture is laid. */
-  public Restoration.Gaps restore(Layout layout, boolean atEnd, Blobs fixture) throws IOException {
-    var restoration = new Restoration(this, fixture, layout);
+  public WorkspaceRestorer.Gaps restore(TreeWriter layout, boolean atEnd, Blobs fixture)
+      throws IOException {
+    var restoration = new WorkspaceRestorer(this, fixture, layout);
     if (!atEnd) {
       return restoration.start();
     }
     try (var zip =
-        files.names().contains(ARCHIVE)
-            ? new java.util.zip.ZipFile(sealed.folder().resolve(ARCHIVE).toFile())
+        files.names().contains(EXTRA_ARCHIVE)
+            ? new java.util.zip.ZipFile(sealed.folder().resolve(EXTRA_ARCHIVE).toFile())
             : null) {
       return restoration.end(
-          leavings(),
+          extraFiles(),
           (path, file) -> {
             if (zip == null || zip.getEntry(path) == null) {
               return fixture.read(file.digest());

@@ -3,10 +3,10 @@ package dev.assay.session;
 import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCase;
 import dev.assay.plan.PlannedCondition;
-import dev.assay.planning.Confining;
-import dev.assay.runs.Ledger;
+import dev.assay.planning.SandboxCheck;
+import dev.assay.runs.RunRecords;
 import dev.assay.suite.Access;
-import dev.assay.suite.Performer;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Task;
 import dev.assay.value.Problems;
 import java.io.IOException;
@@ -14,11 +14,11 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Finds, at no cost, what keeps this machine from working on a saved plan. */
-public record Readiness(Session session, Ledger ledger, Problems problems) {
+public record Readiness(Session session, RunRecords records, Problems problems) {
   public List<Task> tasks() {
-    return ledger.plan().cases().values().stream()
+    return records.plan().cases().values().stream()
         .map(PlannedCase::task)
-        .map(ledger.store().secrets()::fill)
+        .map(records.store().secrets()::fill)
         .toList();
   }
 
@@ -28,17 +28,17 @@ public record Readiness(Session session, Ledger ledger, Problems problems) {
   }
 
   /** Prepares the agents and the sandbox, and says whether any agent goes unconfined. */
-  public boolean check(List<Performer> needed, Plan.SandboxMode mode) throws IOException {
-    Plan plan = ledger.plan();
+  public boolean check(List<AgentAndModel> needed, Plan.SandboxMode mode) throws IOException {
+    Plan plan = records.plan();
     session.recall(plan, !needed.isEmpty(), problems);
     problems.stopOnError();
-    for (Performer performer : needed) {
-      session.roster().prepare(performer, problems);
+    for (AgentAndModel performer : needed) {
+      session.runners().prepare(performer, problems);
     }
     if (!needed.isEmpty()) {
       session.require(tasks(), problems);
     }
-    Confining confining = session.confine(mode, plan.origin().secrets(), problems);
+    SandboxCheck confining = session.confine(mode, plan.origin().secrets(), problems);
     boolean unconfined =
         confining.agents(
             plan.conditions().stream()
@@ -48,7 +48,7 @@ public record Readiness(Session session, Ledger ledger, Problems problems) {
                 .toList(),
             access());
     confining.probes(
-        ledger.grading().criteria().values().stream().map(ledger.store().secrets()::fill),
+        records.grading().criteria().values().stream().map(records.store().secrets()::fill),
         session.prober());
     return unconfined;
   }

@@ -3,7 +3,7 @@ package dev.assay.session;
 import dev.assay.check.Regrading;
 import dev.assay.compare.HistoryLine;
 import dev.assay.plan.Plan;
-import dev.assay.runs.Ledger;
+import dev.assay.runs.RunRecords;
 import dev.assay.secret.SuiteSecrets;
 import dev.assay.store.History;
 import dev.assay.store.Store;
@@ -30,16 +30,17 @@ public final class SavedSuite {
 
   /** Today's criteria for the run's cases, as they would be stored. */
   public static Map<String, Criteria> criteria(
-      Ledger ledger, Store store, ProcessContext context, Problems problems) throws IOException {
-    return criteria(ledger, today(ledger.plan(), store, context, problems), problems);
+      RunRecords records, Store store, ProcessContext context, Problems problems)
+      throws IOException {
+    return criteria(records, today(records.plan(), store, context, problems), problems);
   }
 
   public static Map<String, Criteria> criteria(
-      Ledger ledger, Optional<Suite> today, Problems problems) throws IOException {
+      RunRecords records, Optional<Suite> today, Problems problems) throws IOException {
     return today.isEmpty()
-        ? ledger.grading().criteria()
-        : new StoredCriteria(ledger.store())
-            .of(Regrading.criteria(ledger.plan(), ledger.grading(), today.get(), problems));
+        ? records.grading().criteria()
+        : new StoredCriteria(records.store())
+            .of(Regrading.criteria(records.plan(), records.grading(), today.get(), problems));
   }
 
   /** The suite as it is today; empty, with a warning, if it is gone. */

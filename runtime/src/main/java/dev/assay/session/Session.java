@@ -3,11 +3,11 @@ package dev.assay.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.assay.agents.Agents;
-import dev.assay.execution.Bench;
 import dev.assay.execution.Engine;
-import dev.assay.execution.Event;
+import dev.assay.execution.EngineEvent;
+import dev.assay.execution.ExecutionContext;
 import dev.assay.execution.LocalSteps;
-import dev.assay.execution.Purse;
+import dev.assay.execution.RunBudget;
 import dev.assay.files.Disk;
 import dev.assay.git.Git;
 import dev.assay.plan.Budget;
@@ -15,14 +15,14 @@ import dev.assay.plan.Experiment;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Revision;
 import dev.assay.plan.RunKind;
-import dev.assay.planning.Confining;
 import dev.assay.planning.Planner;
+import dev.assay.planning.SandboxCheck;
 import dev.assay.probe.Prober;
-import dev.assay.runner.Caller;
+import dev.assay.runner.AgentCaller;
 import dev.assay.runner.Host;
-import dev.assay.runner.Roster;
 import dev.assay.runner.Runner;
-import dev.assay.runs.Ledger;
+import dev.assay.runner.Runners;
+import dev.assay.runs.RunRecords;
 import dev.assay.sandbox.Bubblewrap;
 import dev.assay.sandbox.Sandbox;
 import dev.assay.secret.KnownSecrets;
@@ -30,9 +30,9 @@ import dev.assay.secret.Marks;
 import dev.assay.secret.SuiteSecrets;
 import dev.assay.store.Store;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentType;
 import dev.assay.suite.Models;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Simulation;
 import dev.assay.suite.Suite;
 import dev.assay.suite.Task;
@@ -40,11 +40,11 @@ import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.RunId;
+import dev.assay.workspace.FixtureSetup;
 import dev.assay.workspace.GitIndex;
-import dev.assay.workspace.Preparations;
+import dev.assay.workspace.HiddenFiles;
 import dev.assay.workspace.Scratch;
-import dev.assay.workspace.Secrecy;
-import dev.assay.workspace.Snapshots;
+import dev.assay.workspace.SnapshotWriter;
 import dev.assay.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,7 +68,7 @@ public final class Session implements AutoCloseable {
   private final Store store;
   private final Models models;
   private final Host host;
-  private final Roster roster;
+  private final Runners runners;
 
   private Sandbox sandbox = new Sandbox.Absent("--sandbox is off");
   private @Nullable Scratch scratch;
@@ -87,12 +87,12 @@ public final class Session implements AutoCloseable {
       ProcessContext context,
       Store store,
       Path suiteFile,
-      BiFunction<Performer, Host, Runner> runners) {
+      BiFunction<AgentAndModel, Host, Runner> newRunner) {
     this.context = context;
     this.store = store;
     models = context.models();
     host = Host.of(context.variables(), store.secrets(), Disk.parent(suiteFile));
-    roster = new Roster(performer -> runners.apply(performer, host), store.secrets());
+    runners = new Runners(performer -> newRunner.apply(performer, host), store.secrets());
   }
 
   public Models models() {
@@ -124,17 +124,18 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  public Roster roster() {
-    return roster;
+  public Runners runners() {
+    return runners;
   }
 
   public Git git() {
     return new Git(host.processes(), host.environment());
   }
 
-  public void requirePrices(List<Performer> performers, String need, Problems problems) {
+  public void requirePrices(List<AgentAndModel> performers, String need, Problems problems) {
     performers.forEach(
-        performer -> Purse.requirePrice(performer, roster.of(performer), models, need, problems));
+        performer ->
+            RunBudget.requirePrice(performer, runners.of(performer), models, need, problems));
   }
 
   public Prober prober() {
@@ -166,7 +167,7 @@ public final class Session implements AutoCloseable {
   }
 
   /** Chooses the sandbox for all that follows. It hides these paths, the store and the checkout. */
-  public Confining confine(Plan.SandboxMode mode, List<String> secrets, Problems problems)
+  public SandboxCheck confine(Plan.SandboxMode mode, List<String> secrets, Problems problems)
       throws IOException {
     if (mode != Plan.SandboxMode.OFF) {
       List<Path> hidden =
@@ -178,7 +179,7 @@ public final class Session implements AutoCloseable {
               .toList();
       sandbox = Bubblewrap.find(host.processes(), host.environment(), hidden);
     }
-    return new Confining(mode, sandbox, roster, problems);
+    return new SandboxCheck(mode, sandbox, runners, problems);
   }
 
   /** The first agent CLI that is installed. With none, preparing the first says how to get it. */
@@ -215,15 +216,15 @@ public final class Session implements AutoCloseable {
 
     store.create();
     var snapshots =
-        new Snapshots(
+        new SnapshotWriter(
             store,
-            new Secrecy(experiment, store.root()),
+            new HiddenFiles(experiment, store.root()),
             suite.settings().keyFiles(),
             git(),
             scratch(),
             problems);
     var preparations =
-        new Preparations(
+        new FixtureSetup(
             store,
             snapshots,
             scratch(),
@@ -233,7 +234,7 @@ public final class Session implements AutoCloseable {
             setupLog,
             context.cancelled());
     Instant now = context.now();
-    return new Planner(experiment, preparations, roster, host.environment()::addresses, problems)
+    return new Planner(experiment, preparations, runners, host.environment()::addresses, problems)
         .plan(RunId.of(now, new Random()), now, kind, origin, execution);
   }
 
@@ -261,22 +262,24 @@ public final class Session implements AutoCloseable {
         .flatMap(folder -> Git.root(folder).stream());
   }
 
-  public Engine engine(Ledger ledger, Budget budget, Consumer<Event> listener) throws IOException {
-    return new Engine(ledger, bench(), steps(ledger), new Purse(budget, ledger), listener);
+  public Engine engine(RunRecords records, Budget budget, Consumer<EngineEvent> listener)
+      throws IOException {
+    return new Engine(
+        records, execution(), steps(records), new RunBudget(budget, records), listener);
   }
 
-  public LocalSteps steps(Ledger ledger) throws IOException {
-    return new LocalSteps(ledger, bench());
+  public LocalSteps steps(RunRecords records) throws IOException {
+    return new LocalSteps(records, execution());
   }
 
-  public Bench bench() throws IOException {
-    return bench(context.cancelled());
+  public ExecutionContext execution() throws IOException {
+    return execution(context.cancelled());
   }
 
-  public Bench bench(BooleanSupplier cancelled) throws IOException {
-    return new Bench(
-        roster,
-        new Caller(Agents.parsers(), host, models, context.clock(), cancelled),
+  public ExecutionContext execution(BooleanSupplier cancelled) throws IOException {
+    return new ExecutionContext(
+        runners,
+        new AgentCaller(Agents.parsers(), host, models, context.clock(), cancelled),
         prober(cancelled),
         scratch(),
         new GitIndex(git()),

@@ -2,7 +2,7 @@ package dev.assay.simulator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.attempt.SimulatorLog;
-import dev.assay.check.Schemas;
+import dev.assay.check.SchemaValidation;
 import dev.assay.process.Child;
 import dev.assay.suite.Simulation;
 import dev.assay.value.Json;
@@ -84,7 +84,7 @@ public final class Simulator implements AutoCloseable {
       return Optional.empty();
     }
     if (!Files.exists(bin)) {
-      services.add(new StandIns(this, simulation.programs(), bin, mailbox));
+      services.add(new StandInPrograms(this, simulation.programs(), bin, mailbox));
     }
     return Optional.of(bin);
   }
@@ -98,7 +98,7 @@ public final class Simulator implements AutoCloseable {
             record(
                 new SimulatorLog.Entry(
                     name, false, arguments.toString(), result, output, lookUps().contains(name)));
-    Optional<String> violation = Schemas.violation(offer.schema.toString(), arguments);
+    Optional<String> violation = SchemaValidation.violation(offer.schema.toString(), arguments);
     if (violation.isPresent()) {
       return log.apply(SimulatorLog.Result.REJECTED, "Invalid arguments: " + violation.get());
     }

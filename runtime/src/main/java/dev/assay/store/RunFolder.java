@@ -66,8 +66,8 @@ public final class RunFolder {
   }
 
   /** For workers, who share the run. */
-  public Claims claims() throws IOException {
-    return new Claims(path.resolve("lock"));
+  public WorkerLocks claims() throws IOException {
+    return new WorkerLocks(path.resolve("lock"));
   }
 
   public Digest planDigest() throws IOException {

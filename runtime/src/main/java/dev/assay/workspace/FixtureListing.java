@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists one source of a fixture, without what would give away the guidance or the answers. */
 final class FixtureListing {
-  private final Snapshots.Tools tools;
+  private final SnapshotWriter.Tools tools;
   private final Fixture.Source source;
   private final Listing listing;
   private final List<String> hidden = new ArrayList<>();
@@ -31,7 +31,7 @@ final class FixtureListing {
   private final Path origin;
 
   private FixtureListing(
-      Snapshots.Tools tools, Fixture.Source source, Listing listing, Path root, Path origin) {
+      SnapshotWriter.Tools tools, Fixture.Source source, Listing listing, Path root, Path origin) {
     this.tools = tools;
     this.source = source;
     this.listing = listing;
@@ -40,7 +40,7 @@ final class FixtureListing {
   }
 
   /** Lists a file or folder as it is. */
-  static void add(Snapshots.Tools tools, Fixture.Source source, Listing listing)
+  static void add(SnapshotWriter.Tools tools, Fixture.Source source, Listing listing)
       throws IOException {
     Path root = Path.of(source.path()).toRealPath();
     var walk = new FixtureListing(tools, source, listing, root, root);
@@ -54,7 +54,11 @@ final class FixtureListing {
 
   /** Lists a commit of a repository, with its history. Its files are written into {@code copy}. */
   static void addCommit(
-      Snapshots.Tools tools, Fixture.Source source, String ref, Workspace copy, Listing listing)
+      SnapshotWriter.Tools tools,
+      Fixture.Source source,
+      String ref,
+      Workspace copy,
+      Listing listing)
       throws IOException {
     Path origin =
         Git.root(Path.of(source.path()).toRealPath())
@@ -82,11 +86,11 @@ final class FixtureListing {
 
   private void add(Path entry, String path) throws IOException {
     boolean top = entry.equals(root);
-    if (!Entries.usable(entry) || Entries.leadsOut(root, entry)) {
+    if (!FolderEntries.usable(entry) || FolderEntries.leadsOut(root, entry)) {
       leaveOut(path);
     } else if (!(top && Files.isDirectory(entry))
         && tools
-            .secrecy()
+            .hiddenFiles()
             .hidesFromFixture(entry, originOf(entry), path, !source.target().isEmpty() || top)) {
       hidden.add(path);
     } else {
@@ -94,7 +98,7 @@ final class FixtureListing {
       if (top) {
         listing.listedByName(path);
       }
-      for (Path child : Entries.children(entry)) {
+      for (Path child : FolderEntries.children(entry)) {
         if (!child.endsWith(".git")) {
           add(child, Listing.join(path, String.valueOf(child.getFileName())));
         }
@@ -150,7 +154,7 @@ final class FixtureListing {
               commit,
               ref,
               scratch.root(),
-              new SecretHistory(tools.secrecy(), repository, folder, hiddenIn(path)));
+              new SecretHistory(tools.hiddenFiles(), repository, folder, hiddenIn(path)));
       if (!needed && !history.droppedAny()) {
         return false;
       }
@@ -184,12 +188,12 @@ final class FixtureListing {
   }
 
   private void addAsItIs(Path entry, String path, Listing into) throws IOException {
-    if (!Entries.usable(entry) || Entries.leadsOut(root, entry)) {
+    if (!FolderEntries.usable(entry) || FolderEntries.leadsOut(root, entry)) {
       leaveOut(path);
       return;
     }
     into.add(path, entry);
-    for (Path child : Entries.children(entry)) {
+    for (Path child : FolderEntries.children(entry)) {
       addAsItIs(child, Listing.join(path, String.valueOf(child.getFileName())), into);
     }
   }

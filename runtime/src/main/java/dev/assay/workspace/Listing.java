@@ -114,7 +114,7 @@ final class Listing {
             case KeyFileFilter.LeaveOut _ -> null;
           };
       if (digest != null) {
-        entries.put(path, regular(digest, !own && Modes.isExecutable(source), blobs));
+        entries.put(path, regular(digest, !own && FileModes.isExecutable(source), blobs));
       }
     }
     return blobs.put(new FileTree(entries, relocated));

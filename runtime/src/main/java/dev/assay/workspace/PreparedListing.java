@@ -28,7 +28,7 @@ record PreparedListing(Path workspace, List<Path> inputs, Position position, Pro
   }
 
   private void add(Path root, Path entry, String path, Listing listing) throws IOException {
-    if (Entries.leadsOut(root, entry)) {
+    if (FolderEntries.leadsOut(root, entry)) {
       Path target = Files.exists(entry) ? entry.toRealPath() : entry;
       if (!target.equals(entry)
           && !entry.startsWith(target)
@@ -43,7 +43,7 @@ record PreparedListing(Path workspace, List<Path> inputs, Position position, Pro
       return;
     }
     // Compiled Python is tied to the times of its sources, which a copy does not keep.
-    if (!Entries.usable(entry) || entry.endsWith("__pycache__")) {
+    if (!FolderEntries.usable(entry) || entry.endsWith("__pycache__")) {
       return;
     }
     listing.add(path, entry);
@@ -53,7 +53,7 @@ record PreparedListing(Path workspace, List<Path> inputs, Position position, Pro
           .ifPresent(
               text -> listing.relocate(path, text.replace(workspace.toString(), FileTree.ROOT)));
     }
-    for (Path child : Entries.children(entry)) {
+    for (Path child : FolderEntries.children(entry)) {
       add(root, child, Listing.join(path, String.valueOf(child.getFileName())), listing);
     }
   }

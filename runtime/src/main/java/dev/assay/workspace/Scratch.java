@@ -97,7 +97,8 @@ public final class Scratch implements AutoCloseable {
       }
       Disk.remove(root);
     } catch (IOException e) {
-      // The result matters more than the litter. With its lock free, the next command clears it.
+      // The result matters more than a folder left behind. With its lock free, the next command
+      // clears it.
     }
   }
 

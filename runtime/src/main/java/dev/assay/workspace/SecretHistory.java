@@ -21,7 +21,7 @@ final class SecretHistory implements HistoryFilter {
       Pattern.compile(
           "(?is)(?!.*lock\\.\\w+$)(?:.*\\.(?:md\\w?|markdown|txt|ya?ml|jsonl?|[ct]sv|html?|xml|bak|orig|old|zip|skill|t?gz)|(?:.*/)?[^./]*)");
 
-  private final Secrecy secrecy;
+  private final HiddenFiles hiddenFiles;
   private final Path origin;
   private final Path files;
   private final Set<String> dropped;
@@ -33,8 +33,8 @@ final class SecretHistory implements HistoryFilter {
    * @param files the folder that the agent gets a copy of
    * @param hidden what was left out of that
    */
-  SecretHistory(Secrecy secrecy, Path origin, Path files, List<String> hidden) {
-    this.secrecy = secrecy;
+  SecretHistory(HiddenFiles hiddenFiles, Path origin, Path files, List<String> hidden) {
+    this.hiddenFiles = hiddenFiles;
     this.origin = origin;
     this.files = files;
     dropped = new HashSet<>(hidden);
@@ -51,15 +51,15 @@ final class SecretHistory implements HistoryFilter {
     String name = path.substring(folder.length());
     String text = FileTexts.of(name, new ByteArrayInputStream(content));
     if (name.equalsIgnoreCase("SKILL.md")
-        && (secrecy.declaresTestedSkill(text)
-            || secrecy.isTestedName(folder.replaceFirst("(?s)^(?:.*/)?([^/]+)/$", "$1")))) {
+        && (hiddenFiles.declaresTestedSkill(text)
+            || hiddenFiles.isTestedName(folder.replaceFirst("(?s)^(?:.*/)?([^/]+)/$", "$1")))) {
       (folder.isEmpty()
               ? Stream.of(name, "references", "evals")
               : Stream.of(folder.substring(0, folder.length() - 1)))
           .forEach(this::dropIfGone);
       return true;
     }
-    boolean secret = secrecy.spoilsFixture(path, text, false);
+    boolean secret = hiddenFiles.spoilsFixture(path, text, false);
     if (secret) {
       dropIfGone(path);
     }
@@ -77,7 +77,7 @@ final class SecretHistory implements HistoryFilter {
   @Override
   public boolean dropsPath(String path) {
     for (String above = path; ; above = above.substring(0, above.lastIndexOf('/'))) {
-      if (dropped.contains(above) || secrecy.isSecret(origin.resolve(above))) {
+      if (dropped.contains(above) || hiddenFiles.isSecret(origin.resolve(above))) {
         return true;
       }
       if (!above.contains("/")) {
@@ -88,6 +88,7 @@ final class SecretHistory implements HistoryFilter {
 
   @Override
   public boolean dropsMessage(String message, boolean suspect) {
-    return secrecy.texts().quotedBy(message) || (suspect && secrecy.texts().echoedBy(message));
+    return hiddenFiles.texts().quotedBy(message)
+        || (suspect && hiddenFiles.texts().echoedBy(message));
   }
 }

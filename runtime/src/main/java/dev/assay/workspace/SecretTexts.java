@@ -39,7 +39,7 @@ final class SecretTexts {
   private final Map<String, List<String>> criteriaByTask = new HashMap<>();
   private final List<Set<String>> documents = new ArrayList<>();
   private final List<String> sources = new ArrayList<>();
-  private final Phrases phrases;
+  private final PhraseFinder phrases;
   private @Nullable Set<String> wordings;
 
   /** What a text holds. */
@@ -52,12 +52,12 @@ final class SecretTexts {
   /** Takes the texts of the prompts, and of the skills and their references. */
   SecretTexts(List<Case> cases, List<String> guidance) {
     for (Case evalCase : cases) {
-      String task = Phrases.plain(evalCase.task().text());
+      String task = PhraseFinder.plain(evalCase.task().text());
       List<String> criteria = texts(evalCase.criteria()).toList();
       sources.addAll(criteria);
-      if (task.length() >= Phrases.SHORTEST) {
+      if (task.length() >= PhraseFinder.SHORTEST) {
         criteria.stream()
-            .map(Phrases::plain)
+            .map(PhraseFinder::plain)
             .filter(text -> text.length() > 1 && !task.contains(text))
             .forEach(criteriaByTask.computeIfAbsent(task, _ -> new ArrayList<>())::add);
       }
@@ -65,7 +65,7 @@ final class SecretTexts {
       evalCase.criteria().rubric().stream()
           .map(RubricItem::text)
           .filter(text -> !text.equals(evalCase.criteria().reference()))
-          .map(Phrases::plain)
+          .map(PhraseFinder::plain)
           .filter(item -> size(item) >= PHRASE && !task.contains(item))
           .forEach(items::add);
     }
@@ -75,7 +75,7 @@ final class SecretTexts {
         .forEach(documents::add);
     sources.addAll(guidance);
     phrases =
-        new Phrases(
+        new PhraseFinder(
             Stream.of(
                     items,
                     criteriaByTask.keySet(),
@@ -85,7 +85,7 @@ final class SecretTexts {
   }
 
   Found in(String text) {
-    String plain = Phrases.plain(text);
+    String plain = PhraseFinder.plain(text);
     Set<String> found = phrases.in(plain);
     List<String> rubric = found.stream().filter(items::contains).toList();
     return new Found(
@@ -101,7 +101,7 @@ final class SecretTexts {
    * Whether a short text, such as a commit's message, has even one rubric item or line of guidance.
    */
   boolean quotedBy(String text) {
-    return phrases.in(Phrases.plain(text)).stream()
+    return phrases.in(PhraseFinder.plain(text)).stream()
         .anyMatch(phrase -> !criteriaByTask.containsKey(phrase));
   }
 
@@ -140,8 +140,8 @@ final class SecretTexts {
     return document
         .replaceAll("(?ms)^\\h*```.*?^\\h*```", "")
         .lines()
-        .map(Phrases::plain)
-        .filter(line -> size(line) >= PHRASE && line.length() >= Phrases.SHORTEST)
+        .map(PhraseFinder::plain)
+        .filter(line -> size(line) >= PHRASE && line.length() >= PhraseFinder.SHORTEST)
         .collect(toSet());
   }
 

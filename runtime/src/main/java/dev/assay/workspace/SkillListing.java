@@ -21,16 +21,16 @@ final class SkillListing {
       Set.of(".git", ".assay", "assay.yaml", "assay.yml", ".DS_Store");
 
   private final Skill skill;
-  private final Secrecy secrecy;
+  private final HiddenFiles hiddenFiles;
   private final Problems problems;
   private final Path root;
   private final Listing listing = new Listing();
   private final List<String> hidden = new ArrayList<>();
   private @Nullable String ownText;
 
-  SkillListing(Skill skill, Secrecy secrecy, Problems problems) throws IOException {
+  SkillListing(Skill skill, HiddenFiles hiddenFiles, Problems problems) throws IOException {
     this.skill = skill;
-    this.secrecy = secrecy;
+    this.hiddenFiles = hiddenFiles;
     this.problems = problems;
     root = Path.of(skill.folder()).toRealPath();
   }
@@ -57,7 +57,7 @@ final class SkillListing {
   }
 
   private void add(Path folder, String at, List<Path> above) throws IOException {
-    for (Path child : Entries.children(folder)) {
+    for (Path child : FolderEntries.children(folder)) {
       String name = String.valueOf(child.getFileName());
       // Agents look for the capitals only.
       String path =
@@ -69,8 +69,8 @@ final class SkillListing {
       }
       Path real = Files.exists(child) ? child.toRealPath() : child;
       if (Files.isSymbolicLink(real)
-          || !Entries.hasTextName(child)
-          || !Entries.usable(real)
+          || !FolderEntries.hasTextName(child)
+          || !FolderEntries.usable(real)
           || above.stream().anyMatch(parent -> parent.startsWith(real))) {
         problems.warn(
             skill.file(),
@@ -84,10 +84,10 @@ final class SkillListing {
   }
 
   private boolean keeps(Path real, String path) throws IOException {
-    if (path.equals("SKILL.md") || !secrecy.hidesFromSkill(real, skill, () -> mentions(path))) {
+    if (path.equals("SKILL.md") || !hiddenFiles.hidesFromSkill(real, skill, () -> mentions(path))) {
       return true;
     }
-    if (!secrecy.isAnswer(real, root)) {
+    if (!hiddenFiles.isAnswer(real, root)) {
       hidden.add(path);
     }
     return false;
@@ -104,7 +104,7 @@ final class SkillListing {
           if (file.toString().endsWith(".md")
               && Files.isRegularFile(file)
               && skill.body().contains(String.valueOf(file.getFileName()))) {
-            text.append('\n').append(Secrecy.read(file));
+            text.append('\n').append(HiddenFiles.read(file));
           }
         }
         ownText = text.toString();

@@ -21,10 +21,10 @@ public final class Workspace implements AutoCloseable {
   private final Path root;
   private final Path temp;
 
-  private final @Nullable Consumer<Workspace> lender;
+  private final @Nullable Consumer<Workspace> onRelease;
 
-  Workspace(Path holder, @Nullable Consumer<Workspace> lender) throws IOException {
-    this.lender = lender;
+  Workspace(Path holder, @Nullable Consumer<Workspace> onRelease) throws IOException {
+    this.onRelease = onRelease;
     this.holder = holder;
     root = Files.createDirectory(holder.resolve("workspace"));
     temp = Files.createDirectory(holder.resolve("tmp"));
@@ -34,7 +34,7 @@ public final class Workspace implements AutoCloseable {
     return root;
   }
 
-  /** A private folder beside the workspace, for the agent's own litter. */
+  /** A private folder beside the workspace, for the agent's own settings, caches and logs. */
   public Path temp() {
     return temp;
   }
@@ -56,8 +56,8 @@ public final class Workspace implements AutoCloseable {
     }
   }
 
-  public Layout layout() {
-    return new Layout(root);
+  public TreeWriter layout() {
+    return new TreeWriter(root);
   }
 
   /**
@@ -88,13 +88,14 @@ public final class Workspace implements AutoCloseable {
   @Override
   public void close() {
     try {
-      if (lender != null && Disk.names(root).isEmpty() && Disk.names(temp).isEmpty()) {
-        lender.accept(this);
+      if (onRelease != null && Disk.names(root).isEmpty() && Disk.names(temp).isEmpty()) {
+        onRelease.accept(this);
       } else {
         Disk.remove(holder);
       }
     } catch (IOException e) {
-      // A sealed attempt must not fail over its litter; the scratch folder is cleared again later.
+      // A sealed attempt must not fail over files that cannot be deleted; the scratch folder is
+      // cleared again later.
     }
   }
 }

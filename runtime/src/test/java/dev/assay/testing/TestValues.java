@@ -14,12 +14,12 @@ import dev.assay.stats.Method;
 import dev.assay.store.Store;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Delivery;
 import dev.assay.suite.Gate;
-import dev.assay.suite.Performer;
 import dev.assay.suite.Scoring;
 import dev.assay.suite.Task;
 import dev.assay.value.Digest;
@@ -48,7 +48,7 @@ public final class TestValues {
             Map.of("task-only", treatment),
             false);
     var criteria = new Criteria(List.of(), List.of(), List.of(), null, null, false);
-    var performer = new Performer(Agent.named("claude").orElseThrow(), null);
+    var performer = new AgentAndModel(Agent.named("claude").orElseThrow(), null);
     return new Plan(
         new RunId("20260101-000000-000000"),
         Instant.EPOCH,

@@ -2,9 +2,9 @@ package dev.assay.temporal;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.assay.dispatch.Cluster;
-import dev.assay.dispatch.Order;
-import dev.assay.dispatch.Reply;
-import dev.assay.execution.Gauge;
+import dev.assay.dispatch.SubmittedRun;
+import dev.assay.dispatch.TaskResult;
+import dev.assay.execution.ProgressCounter;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCanceledException;
@@ -17,23 +17,23 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gives tasks to the worker's desk, and keeps in touch with the server while they last. */
-record Activities(Cluster.Desk desk, BooleanSupplier stopping) implements Workflows.Work {
+/** Passes tasks to the worker, and sends heartbeats to the server while they run. */
+record Activities(Cluster.TaskHandler handler, BooleanSupplier stopping) implements Workflows.Work {
   static final Duration BEAT = Duration.ofSeconds(1);
 
   @Override
   public String lead(String text) {
-    Order order = Wire.read(text, Order.class);
-    var gauge = new Gauge(order.parallel(), true);
-    var pulse = new Pulse(() -> Wire.write(gauge.progress()));
+    SubmittedRun order = Wire.read(text, SubmittedRun.class);
+    var counter = new ProgressCounter(order.parallel(), true);
+    var heartbeat = new Heartbeat(() -> Wire.write(counter.progress()));
     var signals =
         new Cluster.Signals(
-            () -> pulse.cancelled != null, () -> pulse.replaced || stopping.getAsBoolean());
-    Reply reply = pulse.during(() -> desk.lead(order, gauge, signals));
-    if (pulse.cancelled != null) {
-      throw pulse.cancelled;
+            () -> heartbeat.cancelled != null, () -> heartbeat.replaced || stopping.getAsBoolean());
+    TaskResult reply = heartbeat.during(() -> handler.lead(order, counter, signals));
+    if (heartbeat.cancelled != null) {
+      throw heartbeat.cancelled;
     }
-    if (reply instanceof Reply.Undone) {
+    if (reply instanceof TaskResult.Undone) {
       throw ApplicationFailure.newFailure("this worker is leaving the run to another", "Handover");
     }
     return Wire.answer(reply);
@@ -43,26 +43,27 @@ record Activities(Cluster.Desk desk, BooleanSupplier stopping) implements Workfl
   @Override
   public String perform(String text) {
     Wire.Assignment assignment = Wire.read(text, Wire.Assignment.class);
-    var pulse = new Pulse(() -> "");
-    var signals = new Cluster.Signals(() -> pulse.cancelled != null, stopping);
+    var heartbeat = new Heartbeat(() -> "");
+    var signals = new Cluster.Signals(() -> heartbeat.cancelled != null, stopping);
     return Wire.answer(
-        pulse.during(() -> desk.perform(assignment.ticket(), assignment.errand(), signals)));
+        heartbeat.during(
+            () -> handler.perform(assignment.submission(), assignment.stepId(), signals)));
   }
 
   /** The heartbeats of one activity, whose answers are how the server reaches it. */
-  private static final class Pulse {
+  private static final class Heartbeat {
     private final Supplier<String> details;
     private volatile @Nullable ActivityCanceledException cancelled;
     private volatile boolean replaced;
 
-    Pulse(Supplier<String> details) {
+    Heartbeat(Supplier<String> details) {
       this.details = details;
     }
 
     /**
      * A thread of the system's own, since busy virtual threads could keep a virtual one waiting.
      */
-    Reply during(Supplier<Reply> work) {
+    TaskResult during(Supplier<TaskResult> work) {
       ActivityExecutionContext context = Activity.getExecutionContext();
       var over = new CountDownLatch(1);
       Thread.ofPlatform()

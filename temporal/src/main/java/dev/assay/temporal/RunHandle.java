@@ -2,8 +2,8 @@ package dev.assay.temporal;
 
 import dev.assay.compare.Progress;
 import dev.assay.dispatch.Cluster;
-import dev.assay.dispatch.Order;
-import dev.assay.dispatch.Reply;
+import dev.assay.dispatch.SubmittedRun;
+import dev.assay.dispatch.TaskResult;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.PendingActivityState;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
@@ -32,7 +32,7 @@ record RunHandle(
     implements Cluster.Handle {
   private static final Duration MOMENT = Duration.ofMillis(500);
 
-  static RunHandle start(WorkflowClient client, Supplier<WorkflowStub> stubs, Order order)
+  static RunHandle start(WorkflowClient client, Supplier<WorkflowStub> stubs, SubmittedRun order)
       throws IOException {
     return asking(
         () -> {
@@ -49,7 +49,7 @@ record RunHandle(
         });
   }
 
-  private static boolean begin(WorkflowStub workflow, Order order) {
+  private static boolean begin(WorkflowStub workflow, SubmittedRun order) {
     try {
       workflow.start(Wire.write(order));
       return true;
@@ -59,7 +59,7 @@ record RunHandle(
   }
 
   @Override
-  public Optional<Reply> outcome() throws IOException {
+  public Optional<TaskResult> outcome() throws IOException {
     long until = System.nanoTime() + MOMENT.toNanos();
     if (!Futures.await(result, () -> System.nanoTime() - until > 0)) {
       return Optional.empty();
@@ -68,7 +68,7 @@ record RunHandle(
       return Optional.of(Wire.reply(result.resultNow()));
     }
     if (result.exceptionNow() instanceof WorkflowFailedException) {
-      return Optional.of(new Reply.Undone());
+      return Optional.of(new TaskResult.Undone());
     }
     throw lost(result.exceptionNow());
   }

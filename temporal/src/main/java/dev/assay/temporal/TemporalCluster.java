@@ -1,10 +1,10 @@
 package dev.assay.temporal;
 
 import dev.assay.dispatch.Cluster;
-import dev.assay.dispatch.Order;
-import dev.assay.dispatch.Reply;
-import dev.assay.dispatch.Ticket;
-import dev.assay.execution.Errand;
+import dev.assay.dispatch.SubmissionId;
+import dev.assay.dispatch.SubmittedRun;
+import dev.assay.dispatch.TaskResult;
+import dev.assay.execution.StepId;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
 import io.temporal.client.WorkflowClient;
@@ -30,27 +30,27 @@ record TemporalCluster(WorkflowClient client, String queue) implements Cluster {
   }
 
   @Override
-  public Handle submit(Order order) throws IOException {
+  public Handle submit(SubmittedRun order) throws IOException {
     return RunHandle.start(
         client,
         () ->
             stub(
                 "AssayRun",
-                order.ticket().run().text(),
+                order.submission().run().text(),
                 WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_FAIL),
         order);
   }
 
   /** A step that an earlier leader sent has the same id, and so is joined and not repeated. */
   @Override
-  public Reply send(Ticket ticket, Errand errand, Signals signals) {
+  public TaskResult send(SubmissionId submission, StepId stepId, Signals signals) {
     WorkflowStub step =
         stub(
             "AssayStep",
-            ticket.run() + "/" + errand,
+            submission.run() + "/" + stepId,
             WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING);
     try {
-      step.start(Wire.write(new Wire.Assignment(ticket, errand)));
+      step.start(Wire.write(new Wire.Assignment(submission, stepId)));
       CompletableFuture<String> result = step.getResultAsync(String.class);
       if (!Futures.await(result, signals::any) && signals.cancelled().getAsBoolean()) {
         step.cancel();
@@ -58,16 +58,16 @@ record TemporalCluster(WorkflowClient client, String queue) implements Cluster {
       }
       return result.state() == Future.State.SUCCESS
           ? Wire.reply(result.resultNow())
-          : new Reply.Undone();
+          : new TaskResult.Undone();
     } catch (TemporalException | StatusRuntimeException e) {
-      return new Reply.Undone();
+      return new TaskResult.Undone();
     }
   }
 
   @Override
-  public void serve(Desk desk, int parallel, BooleanSupplier stopping) {
+  public void serve(TaskHandler handler, int parallel, BooleanSupplier stopping) {
     WorkerFactory factory = WorkerFactory.newInstance(client);
-    var activities = new Activities(desk, stopping);
+    var activities = new Activities(handler, stopping);
     Worker steps = factory.newWorker(queue, options(parallel));
     steps.registerWorkflowImplementationTypes(Workflows.Run.class, Workflows.Step.class);
     steps.registerActivitiesImplementations(activities);

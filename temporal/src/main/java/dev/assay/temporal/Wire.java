@@ -2,9 +2,9 @@ package dev.assay.temporal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.assay.dispatch.Reply;
-import dev.assay.dispatch.Ticket;
-import dev.assay.execution.Errand;
+import dev.assay.dispatch.SubmissionId;
+import dev.assay.dispatch.TaskResult;
+import dev.assay.execution.StepId;
 import dev.assay.format.Records;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,20 +15,20 @@ final class Wire {
   private Wire() {}
 
   /** A step, and the run that it belongs to. */
-  record Assignment(Ticket ticket, Errand errand) {}
+  record Assignment(SubmissionId submission, StepId stepId) {}
 
   /** A reply needs a record around it for its type to be written. */
-  record Answer(Reply reply) {}
+  record Answer(TaskResult reply) {}
 
   static String write(Record record) {
     return Records.line(record);
   }
 
-  static String answer(Reply reply) {
+  static String answer(TaskResult reply) {
     return write(new Answer(reply));
   }
 
-  static Reply reply(String text) {
+  static TaskResult reply(String text) {
     return read(text, Answer.class).reply;
   }
 

@@ -15,9 +15,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.assay.attempt.Fault;
 import dev.assay.process.Environment;
 import dev.assay.provider.Chat;
-import dev.assay.provider.Correspondent;
+import dev.assay.provider.HttpSender;
+import dev.assay.provider.ModelClient;
 import dev.assay.provider.Provider;
-import dev.assay.provider.Web;
 import dev.assay.runner.Conversation;
 import dev.assay.runner.EventsParser;
 import dev.assay.runner.Host;
@@ -43,7 +43,7 @@ public final class ApiRunner implements Runner {
   private final Host host;
   private final Provider provider;
   private Chat.@Nullable Endpoint endpoint;
-  private @Nullable Correspondent correspondent;
+  private @Nullable ModelClient modelClient;
 
   public ApiRunner(Agent.Api agent, @Nullable String model, Host host) {
     this.agent = agent;
@@ -79,7 +79,7 @@ public final class ApiRunner implements Runner {
   }
 
   @Override
-  public Optional<String> cure(Fault fault) {
+  public Optional<String> remedy(Fault fault) {
     return switch (fault) {
       case LOGIN -> Optional.of("Set " + keyVariables().getFirst() + " to a valid key.");
       case LAUNCH -> Optional.of("Check the network, or start the server.");
@@ -88,7 +88,7 @@ public final class ApiRunner implements Runner {
   }
 
   @Override
-  public List<String> surroundings() {
+  public List<String> providerSettings() {
     return agent.baseUrl() != null
         ? List.of()
         : host.environment().get(provider.addressVariable()).stream().toList();
@@ -133,8 +133,8 @@ public final class ApiRunner implements Runner {
               provider,
               provider.baseUrl(template == null ? null : environment.expand(template)),
               key);
-      Web.fault(
-              new Web.Request(
+      HttpSender.fault(
+              new HttpSender.Request(
                   "POST", endpoint.baseUrl(), Map.of("key", requireNonNullElse(key, "")), null))
           .ifPresent(
               fault ->
@@ -159,17 +159,17 @@ public final class ApiRunner implements Runner {
 
   @Override
   public Conversation open(Job job) throws IOException {
-    return new ToolLoop(correspondent(), job, new WorkspaceTools(job, traits(), host), host.web());
+    return new ToolLoop(modelClient(), job, new WorkspaceTools(job, traits(), host), host.web());
   }
 
-  private synchronized Correspondent correspondent() {
-    if (correspondent == null) {
-      correspondent =
-          new Correspondent(
+  private synchronized ModelClient modelClient() {
+    if (modelClient == null) {
+      modelClient =
+          new ModelClient(
               requireNonNull(endpoint, "prepare comes first"),
               requireNonNull(model),
               agent.sampling());
     }
-    return correspondent;
+    return modelClient;
   }
 }

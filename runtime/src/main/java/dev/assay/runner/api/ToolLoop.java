@@ -9,15 +9,15 @@ import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Usage;
 import dev.assay.provider.Chat;
-import dev.assay.provider.Correspondent;
+import dev.assay.provider.HttpSender;
+import dev.assay.provider.ModelClient;
 import dev.assay.provider.Provider;
-import dev.assay.provider.Web;
-import dev.assay.runner.Bulk;
 import dev.assay.runner.Conversation;
-import dev.assay.runner.Events;
+import dev.assay.runner.EventWriter;
 import dev.assay.runner.Job;
-import dev.assay.runner.Requests;
+import dev.assay.runner.LargeOutputLock;
 import dev.assay.runner.Turn;
+import dev.assay.runner.TurnRequests;
 import dev.assay.value.Json;
 import dev.assay.value.Words;
 import java.io.IOException;
@@ -32,7 +32,7 @@ final class ToolLoop implements Conversation {
 
   private final Chat.Endpoint endpoint;
   private final WorkspaceTools tools;
-  private final Web web;
+  private final HttpSender web;
   private final Chat chat;
   private final int maxTurns;
   private final Job job;
@@ -41,7 +41,7 @@ final class ToolLoop implements Conversation {
   /** Set once the provider's reply, or the lack of one, has ended the turn. */
   private @Nullable ProcessStatus ended;
 
-  ToolLoop(Correspondent model, Job job, WorkspaceTools tools, Web web) throws IOException {
+  ToolLoop(ModelClient model, Job job, WorkspaceTools tools, HttpSender web) throws IOException {
     endpoint = model.endpoint();
     this.job = job;
     this.tools = tools;
@@ -52,9 +52,9 @@ final class ToolLoop implements Conversation {
 
   @Override
   public ProcessStatus send(Turn turn) throws IOException {
-    var events = new Events(turn.out());
-    var requests = new Requests(web, turn, events);
-    ObjectNode start = Events.of("start").put("protocol", 1);
+    var events = new EventWriter(turn.out());
+    var requests = new TurnRequests(web, turn, events);
+    ObjectNode start = EventWriter.of("start").put("protocol", 1);
     tools.offered().stream().map(Chat.Tool::name).forEach(start.putArray("tools")::add);
     events.emit(start);
     chat.user(turn.message());
@@ -85,30 +85,31 @@ final class ToolLoop implements Conversation {
     }
   }
 
-  private @Nullable String exchange(Web.Request request, Requests requests, Events events)
-      throws IOException {
+  private @Nullable String exchange(
+      HttpSender.Request request, TurnRequests requests, EventWriter events) throws IOException {
     // Once something has been paid for, even an outage is worth waiting out within this try.
-    Web.Result result =
+    HttpSender.Result result =
         requests.send(
             request,
             request.url().replace(endpoint.baseUrl(), ""),
-            failure -> paid || Requests.isBusy(failure));
-    if (!(result instanceof Web.Response response) || !response.ok()) {
+            failure -> paid || TurnRequests.isBusy(failure));
+    if (!(result instanceof HttpSender.Response response) || !response.ok()) {
       ended = requests.fail(result, name(), Provider::fault);
       return null;
     }
     paid = true;
-    try (var _ = Bulk.await(response.body().length())) {
+    try (var _ = LargeOutputLock.await(response.body().length())) {
       return read(response, events);
     }
   }
 
-  private @Nullable String read(Web.Response response, Events events) throws IOException {
+  private @Nullable String read(HttpSender.Response response, EventWriter events)
+      throws IOException {
     Provider provider = endpoint.provider();
     JsonNode reply = Json.parseOrMissing(response.body());
     Usage usage = provider.usage(reply);
     events.emit(
-        Events.of("usage")
+        EventWriter.of("usage")
             .put("model", provider.model(reply))
             .put("inputTokens", usage.inputTokens())
             .put("outputTokens", usage.outputTokens())
@@ -128,7 +129,7 @@ final class ToolLoop implements Conversation {
                   Fault.PROVIDER,
                   null,
                   provider.reason(reply).isEmpty()
-                      ? Requests.describe(name(), response) + " (which is no finished reply)"
+                      ? TurnRequests.describe(name(), response) + " (which is no finished reply)"
                       : name() + " ended its reply with " + provider.reason(reply));
         };
     return ended == null ? response.body() : null;

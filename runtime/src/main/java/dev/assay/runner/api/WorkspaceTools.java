@@ -13,8 +13,8 @@ import dev.assay.attempt.Step;
 import dev.assay.provider.Chat;
 import dev.assay.runner.Host;
 import dev.assay.runner.Job;
-import dev.assay.runner.Trace;
 import dev.assay.runner.Traits;
+import dev.assay.runner.TranscriptBuilder;
 import dev.assay.simulator.Simulator;
 import dev.assay.suite.Access;
 import dev.assay.value.Json;
@@ -149,7 +149,7 @@ final class WorkspaceTools {
                 RUN.name(),
                 Step.Action.SHELL)
             .getOrDefault(use.name(), Step.Action.OTHER);
-    String target = Trace.target(arguments, "path", "name", "command");
+    String target = TranscriptBuilder.target(arguments, "path", "name", "command");
     BiFunction<Step.Status, String, Step.ToolCall> outcome =
         (status, result) ->
             new Step.ToolCall(use.name(), action, target, arguments, result, status);

@@ -10,8 +10,8 @@ import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Usage;
 import dev.assay.runner.EventParser;
-import dev.assay.runner.Faults;
-import dev.assay.runner.Trace;
+import dev.assay.runner.FaultClassifier;
+import dev.assay.runner.TranscriptBuilder;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ public final class ClaudeParser implements EventParser {
   public static final String NAME = "claude";
 
   @Override
-  public Reading start(Trace trace) {
+  public Reading start(TranscriptBuilder trace) {
     return new State(trace);
   }
 
@@ -40,14 +40,14 @@ public final class ClaudeParser implements EventParser {
   }
 
   private static final class State implements Reading {
-    private final Trace trace;
+    private final TranscriptBuilder trace;
     private JsonNode init = MissingNode.getInstance();
     private JsonNode result = MissingNode.getInstance();
     private String errorKind = "";
     private boolean loginRefused;
     private boolean quotaRejected;
 
-    State(Trace trace) {
+    State(TranscriptBuilder trace) {
       this.trace = trace;
     }
 
@@ -65,7 +65,7 @@ public final class ClaudeParser implements EventParser {
                 event.path("rate_limit_info").path("status").asText().equals("rejected");
         case "result" -> {
           result = event;
-          trace.failed(Trace.smallCount(event.path("api_error_status")));
+          trace.failed(TranscriptBuilder.smallCount(event.path("api_error_status")));
           event
               .path("permission_denials")
               .forEach(
@@ -82,7 +82,7 @@ public final class ClaudeParser implements EventParser {
         case "permission_denied" ->
             trace.result(event.path("tool_use_id").asText(), null, Step.Status.REFUSED);
         case "api_retry" -> {
-          trace.retry(Trace.smallCount(event.path("error_status")));
+          trace.retry(TranscriptBuilder.smallCount(event.path("error_status")));
           loginRefused = refusesLogin(event);
         }
         default -> {}
@@ -124,7 +124,8 @@ public final class ClaudeParser implements EventParser {
           id,
           name,
           action,
-          Trace.target(input, "file_path", "notebook_path", "command", "skill", "pattern"),
+          TranscriptBuilder.target(
+              input, "file_path", "notebook_path", "command", "skill", "pattern"),
           input);
     }
 
@@ -184,9 +185,9 @@ public final class ClaudeParser implements EventParser {
         return new Outcome.LimitReached(Outcome.Limit.OUTPUT);
       }
       Outcome.Errored errored =
-          Faults.of(
+          FaultClassifier.of(
               "Claude Code",
-              Trace.smallCount(result.path("api_error_status")),
+              TranscriptBuilder.smallCount(result.path("api_error_status")),
               result.path("result").asText(result.path("errors").path(0).asText(reason)));
       return quotaRejected || errorKind.equals("billing_error")
           ? new Outcome.Errored(Fault.QUOTA, errored.detail())
@@ -203,7 +204,7 @@ public final class ClaudeParser implements EventParser {
               byModel.isEmpty()
                       || !byModel
                           .valueStream()
-                          .allMatch(model -> Trace.count(model.path(key)) != null)
+                          .allMatch(model -> TranscriptBuilder.count(model.path(key)) != null)
                   ? null
                   : byModel.valueStream().mapToLong(model -> model.path(key).asLong()).sum();
       return new Usage(
@@ -211,8 +212,8 @@ public final class ClaudeParser implements EventParser {
           total.apply("outputTokens"),
           total.apply("cacheReadInputTokens"),
           total.apply("cacheCreationInputTokens"),
-          Trace.smallCount(result.path("num_turns")),
-          Trace.dollars(result.path("total_cost_usd")),
+          TranscriptBuilder.smallCount(result.path("num_turns")),
+          TranscriptBuilder.dollars(result.path("total_cost_usd")),
           false);
     }
   }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.assay.runner.Trace;
+import dev.assay.runner.TranscriptBuilder;
 import dev.assay.value.Json;
 
 /**
@@ -43,7 +43,7 @@ final class ClaudeQuestions {
   /**
    * Adds an answered call to a trace as a question and a reply, which is what other agents show.
    */
-  static void addTo(Trace trace, JsonNode result) {
+  static void addTo(TranscriptBuilder trace, JsonNode result) {
     JsonNode answers = result.path("answers");
     if (!result.path("questions").isArray() || !answers.isObject() || answers.isEmpty()) {
       return;

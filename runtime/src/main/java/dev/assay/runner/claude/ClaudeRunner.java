@@ -100,7 +100,7 @@ public final class ClaudeRunner extends CliRunner {
   }
 
   @Override
-  public List<String> surroundings() {
+  public List<String> providerSettings() {
     return routing(login.variables(), Json.object());
   }
 

@@ -6,8 +6,8 @@ import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Usage;
 import dev.assay.runner.EventParser;
-import dev.assay.runner.Faults;
-import dev.assay.runner.Trace;
+import dev.assay.runner.FaultClassifier;
+import dev.assay.runner.TranscriptBuilder;
 import dev.assay.value.Json;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -28,16 +28,16 @@ public final class CodexParser implements EventParser {
   }
 
   @Override
-  public Reading start(Trace trace) {
+  public Reading start(TranscriptBuilder trace) {
     return new State(trace);
   }
 
   private static final class State implements Reading {
-    private final Trace trace;
+    private final TranscriptBuilder trace;
     private @Nullable Outcome ending;
     private Usage usage = Usage.UNKNOWN;
 
-    State(Trace trace) {
+    State(TranscriptBuilder trace) {
       this.trace = trace;
     }
 
@@ -72,7 +72,7 @@ public final class CodexParser implements EventParser {
         .contains(item.path("type").asText());
   }
 
-  private static void item(Trace trace, JsonNode item, boolean completed) {
+  private static void item(TranscriptBuilder trace, JsonNode item, boolean completed) {
     if (completed && item.path("type").asText().equals("agent_message")) {
       trace.message(item.path("text").asText());
     }
@@ -100,7 +100,7 @@ public final class CodexParser implements EventParser {
     }
   }
 
-  private static void call(Trace trace, String id, JsonNode item) {
+  private static void call(TranscriptBuilder trace, String id, JsonNode item) {
     switch (item.path("type").asText()) {
       case "command_execution" -> {
         String command = unwrapped(item.path("command").asText());
@@ -143,14 +143,14 @@ public final class CodexParser implements EventParser {
             : shell.group(3);
   }
 
-  private static Outcome failure(Trace trace, String message) {
+  private static Outcome failure(TranscriptBuilder trace, String message) {
     trace.failed(status(message));
     if (message.contains("reason: max_output_tokens")) {
       return new Outcome.LimitReached(Outcome.Limit.OUTPUT);
     }
     return message.contains("reason: content_filter")
         ? new Outcome.Completed(true)
-        : Faults.of("Codex", status(message), message);
+        : FaultClassifier.of("Codex", status(message), message);
   }
 
   private static @Nullable Integer status(String message) {
@@ -160,7 +160,7 @@ public final class CodexParser implements EventParser {
 
   /** Its input tokens include the cached ones. */
   private static Usage usage(JsonNode usage) {
-    Long input = Trace.count(usage.path("input_tokens"));
+    Long input = TranscriptBuilder.count(usage.path("input_tokens"));
     if (input == null || input == 0) {
       return Usage.UNKNOWN;
     }
@@ -170,9 +170,9 @@ public final class CodexParser implements EventParser {
             input
                 - usage.path("cached_input_tokens").asInt()
                 - usage.path("cache_write_input_tokens").asInt()),
-        Trace.count(usage.path("output_tokens")),
-        Trace.count(usage.path("cached_input_tokens")),
-        Trace.count(usage.path("cache_write_input_tokens")),
+        TranscriptBuilder.count(usage.path("output_tokens")),
+        TranscriptBuilder.count(usage.path("cached_input_tokens")),
+        TranscriptBuilder.count(usage.path("cache_write_input_tokens")),
         null,
         null,
         false);

@@ -232,7 +232,7 @@ public final class CodexRunner extends CliRunner {
 
   /** The keyring is reached through the session's bus. */
   @Override
-  public List<String> surroundings() {
+  public List<String> providerSettings() {
     return routing(login, provider);
   }
 

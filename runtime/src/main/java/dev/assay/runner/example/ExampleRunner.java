@@ -7,12 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.Step;
 import dev.assay.runner.Conversation;
-import dev.assay.runner.Events;
+import dev.assay.runner.EventWriter;
 import dev.assay.runner.EventsParser;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
-import dev.assay.runner.Trace;
 import dev.assay.runner.Traits;
+import dev.assay.runner.TranscriptBuilder;
 import dev.assay.simulator.Simulator;
 import dev.assay.suite.Example;
 import dev.assay.value.Json;
@@ -49,8 +49,8 @@ public final class ExampleRunner implements Runner {
   public Conversation open(Job job) {
     Example example = examples.get(Integer.parseInt(requireNonNull(job.task().env().get(INDEX))));
     return turn -> {
-      var events = new Events(turn.out());
-      events.emit(Events.of("start").put("traced", example.calls() != null));
+      var events = new EventWriter(turn.out());
+      events.emit(EventWriter.of("start").put("traced", example.calls() != null));
       for (Example.Use use : requireNonNullElse(example.calls(), List.<Example.Use>of())) {
         events.tool(call(use, job.simulator()));
       }
@@ -76,7 +76,7 @@ public final class ExampleRunner implements Runner {
     return new Step.ToolCall(
         use.name(),
         Words.parse(Step.Action.class, use.name()).orElse(Step.Action.OTHER),
-        Trace.target(arguments, "target"),
+        TranscriptBuilder.target(arguments, "target"),
         arguments,
         "",
         Step.Status.OK);

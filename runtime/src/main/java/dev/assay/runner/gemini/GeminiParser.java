@@ -9,8 +9,8 @@ import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Usage;
 import dev.assay.runner.EventParser;
-import dev.assay.runner.Faults;
-import dev.assay.runner.Trace;
+import dev.assay.runner.FaultClassifier;
+import dev.assay.runner.TranscriptBuilder;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,18 +23,18 @@ public final class GeminiParser implements EventParser {
           "tool_not_registered|policy_violation|path_not_in_workspace|Path not in workspace");
 
   @Override
-  public Reading start(Trace trace) {
+  public Reading start(TranscriptBuilder trace) {
     return new State(trace);
   }
 
   private static final class State implements Reading {
-    private final Trace trace;
+    private final TranscriptBuilder trace;
     private final StringBuilder said = new StringBuilder();
     private JsonNode result = MissingNode.getInstance();
     private String error = "the run failed";
     private boolean skillToolMissing;
 
-    State(Trace trace) {
+    State(TranscriptBuilder trace) {
       this.trace = trace;
     }
 
@@ -86,7 +86,7 @@ public final class GeminiParser implements EventParser {
     }
   }
 
-  private static void call(Trace trace, JsonNode event) {
+  private static void call(TranscriptBuilder trace, JsonNode event) {
     String name = event.path("tool_name").asText();
     Step.Action action =
         switch (name) {
@@ -101,7 +101,7 @@ public final class GeminiParser implements EventParser {
         event.path("tool_id").asText(),
         name,
         action,
-        Trace.target(
+        TranscriptBuilder.target(
             event.path("parameters"), "file_path", "command", "name", "pattern", "dir_path"),
         event.path("parameters"));
   }
@@ -118,21 +118,22 @@ public final class GeminiParser implements EventParser {
     return switch (result.at("/error/type").asText()) {
       case "FatalTurnLimitedError" -> new Outcome.LimitReached(Outcome.Limit.TURNS);
       case "FatalAuthenticationError" ->
-          Faults.of("Gemini CLI", 401, result.at("/error/message").asText());
-      default -> Faults.of("Gemini CLI", null, result.at("/error/message").asText(lastError));
+          FaultClassifier.of("Gemini CLI", 401, result.at("/error/message").asText());
+      default ->
+          FaultClassifier.of("Gemini CLI", null, result.at("/error/message").asText(lastError));
     };
   }
 
   /** Its output tokens leave out thoughts, which are billed as output. */
   private static Usage usage(JsonNode stats) {
-    Long total = Trace.count(stats.path("total_tokens"));
+    Long total = TranscriptBuilder.count(stats.path("total_tokens"));
     if (total == null || total == 0) {
       return Usage.UNKNOWN;
     }
     return new Usage(
-        Trace.count(stats.path("input")),
+        TranscriptBuilder.count(stats.path("input")),
         Math.max(stats.path("output_tokens").asInt(), total - stats.path("input_tokens").asInt()),
-        Trace.count(stats.path("cached")),
+        TranscriptBuilder.count(stats.path("cached")),
         null,
         null,
         null,

@@ -129,7 +129,7 @@ public final class GeminiRunner extends CliRunner {
   }
 
   @Override
-  public List<String> surroundings() {
+  public List<String> providerSettings() {
     return routing(login, Json.object());
   }
 

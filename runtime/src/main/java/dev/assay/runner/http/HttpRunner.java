@@ -7,15 +7,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.ProcessStatus;
-import dev.assay.provider.Web;
+import dev.assay.provider.HttpSender;
 import dev.assay.runner.Conversation;
-import dev.assay.runner.Events;
+import dev.assay.runner.EventWriter;
 import dev.assay.runner.EventsParser;
 import dev.assay.runner.Host;
 import dev.assay.runner.Job;
-import dev.assay.runner.Requests;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Traits;
+import dev.assay.runner.TurnRequests;
 import dev.assay.sandbox.Sandbox;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
@@ -85,7 +85,7 @@ public final class HttpRunner implements Runner {
   }
 
   @Override
-  public Optional<String> cure(Fault fault) {
+  public Optional<String> remedy(Fault fault) {
     return Optional.of(
         fault == Fault.LOGIN ? "Correct the agent's `headers`." : "Start the application.");
   }
@@ -108,7 +108,7 @@ public final class HttpRunner implements Runner {
           "Add `model:` to the suite, or pass --model.");
     }
     for (Agent.Request template : own.hasErrors() ? List.<Agent.Request>of() : templates) {
-      Web.fault(fill(template, "health", "", ""))
+      HttpSender.fault(fill(template, "health", "", ""))
           .ifPresent(
               fault ->
                   own.error(
@@ -138,10 +138,12 @@ public final class HttpRunner implements Runner {
                 fill(health, "health", "", ""),
                 System.nanoTime() + HEALTH_TIMEOUT.toNanos(),
                 () -> false)) {
-          case Web.Response response ->
-              response.ok() ? signalled(response) : Optional.of(Requests.describe("it", response));
-          case Web.Broken broken -> Optional.of(broken.cause());
-          case Web.Stopped _ ->
+          case HttpSender.Response response ->
+              response.ok()
+                  ? signalled(response)
+                  : Optional.of(TurnRequests.describe("it", response));
+          case HttpSender.Broken broken -> Optional.of(broken.cause());
+          case HttpSender.Stopped _ ->
               Optional.of("it did not answer in " + Durations.describe(HEALTH_TIMEOUT));
         };
     return fault.map(
@@ -159,21 +161,22 @@ public final class HttpRunner implements Runner {
   public Conversation open(Job job) {
     String attempt = "assay-" + UUID.randomUUID();
     return turn -> {
-      var events = new Events(turn.out());
-      var requests = new Requests(host.web(), turn, events);
-      events.emit(Events.of("start").put("protocol", 1).put("traced", false));
+      var events = new EventWriter(turn.out());
+      var requests = new TurnRequests(host.web(), turn, events);
+      events.emit(EventWriter.of("start").put("protocol", 1).put("traced", false));
       String body = "";
       for (Agent.Request template :
           turn.first() && agent.reset() != null
               ? List.of(agent.reset(), agent.request())
               : List.of(agent.request())) {
         // After any other failure the message may have been taken, and a repeat would say it twice.
-        Web.Result result =
+        HttpSender.Result result =
             requests.send(
                 fill(template, attempt, job.given().system(), turn.message()),
                 template.url(),
-                failure -> failure instanceof Web.Response response && response.status() == 429);
-        if (!(result instanceof Web.Response response) || !response.ok()) {
+                failure ->
+                    failure instanceof HttpSender.Response response && response.status() == 429);
+        if (!(result instanceof HttpSender.Response response) || !response.ok()) {
           return requests.fail(result, template.url(), HttpRunner::fault);
         }
         Optional<String> failure = signalled(response);
@@ -187,7 +190,7 @@ public final class HttpRunner implements Runner {
     };
   }
 
-  private ProcessStatus answer(String body, Events events) throws IOException {
+  private ProcessStatus answer(String body, EventWriter events) throws IOException {
     JsonNode answer =
         agent.answer() == null
             ? TextNode.valueOf(body)
@@ -202,7 +205,7 @@ public final class HttpRunner implements Runner {
     return events.end("completed");
   }
 
-  private static Fault fault(Web.Response response) {
+  private static Fault fault(HttpSender.Response response) {
     return switch (response.status()) {
       case 401, 403 -> Fault.LOGIN;
       case 301, 302, 307, 308, 404, 405 -> Fault.SETUP;
@@ -211,7 +214,7 @@ public final class HttpRunner implements Runner {
   }
 
   /** The failure that a successful reply carries in its body, if it does. */
-  private Optional<String> signalled(Web.Response response) {
+  private Optional<String> signalled(HttpSender.Response response) {
     JsonNode reply = Json.parseOrMissing(response.body());
     return agent.errorWhen().entrySet().stream()
         .filter(
@@ -230,7 +233,8 @@ public final class HttpRunner implements Runner {
                     + Words.excerpt(response.body(), 200));
   }
 
-  private Web.Request fill(Agent.Request template, String attempt, String system, String input) {
+  private HttpSender.Request fill(
+      Agent.Request template, String attempt, String system, String input) {
     Map<String, String> names = Map.of("attempt", attempt, "model", requireNonNullElse(model, ""));
     var outside = new Vars(names);
     var headers = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
@@ -244,7 +248,7 @@ public final class HttpRunner implements Runner {
     var inBody = new HashMap<String, String>(names);
     inBody.put("input", input);
     inBody.put("system", system);
-    return new Web.Request(
+    return new HttpSender.Request(
         template.method(),
         url(host.environment().expand(outside.fill(template.url())), outside),
         headers,

@@ -9,8 +9,8 @@ import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Usage;
 import dev.assay.runner.EventParser;
-import dev.assay.runner.Faults;
-import dev.assay.runner.Trace;
+import dev.assay.runner.FaultClassifier;
+import dev.assay.runner.TranscriptBuilder;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,19 +22,19 @@ public final class OpenCodeParser implements EventParser {
       Pattern.compile("rejected permission|rule which prevents you|unavailable tool");
 
   @Override
-  public Reading start(Trace trace) {
+  public Reading start(TranscriptBuilder trace) {
     return new State(trace);
   }
 
   private static final class State implements Reading {
-    private final Trace trace;
+    private final TranscriptBuilder trace;
     private @Nullable Outcome ending;
     private @Nullable Usage usage;
     private boolean requestOpen;
     private boolean rejected;
     private boolean skillToolBroken;
 
-    State(Trace trace) {
+    State(TranscriptBuilder trace) {
       this.trace = trace;
     }
 
@@ -102,20 +102,21 @@ public final class OpenCodeParser implements EventParser {
     };
   }
 
-  private static Outcome error(Trace trace, JsonNode error) {
-    Integer status = Trace.smallCount(error.at("/data/statusCode"));
+  private static Outcome error(TranscriptBuilder trace, JsonNode error) {
+    Integer status = TranscriptBuilder.smallCount(error.at("/data/statusCode"));
     trace.failed(status);
     String name = error.path("name").asText();
     if (name.equals("ContentFilterError")) {
       return new Outcome.Completed(true);
     }
-    Outcome.Errored errored = Faults.of("OpenCode", status, error.at("/data/message").asText(name));
+    Outcome.Errored errored =
+        FaultClassifier.of("OpenCode", status, error.at("/data/message").asText(name));
     return name.equals("ProviderAuthError")
         ? new Outcome.Errored(Fault.LOGIN, errored.detail())
         : errored;
   }
 
-  private static void tool(Trace trace, JsonNode part) {
+  private static void tool(TranscriptBuilder trace, JsonNode part) {
     String name = part.path("tool").asText();
     JsonNode state = part.path("state");
     Step.Action action =
@@ -137,7 +138,7 @@ public final class OpenCodeParser implements EventParser {
         "",
         name,
         action,
-        Trace.target(state.path("input"), "filePath", "command", "name", "pattern"),
+        TranscriptBuilder.target(state.path("input"), "filePath", "command", "name", "pattern"),
         state.path("input"));
     trace.result(
         "",
@@ -151,18 +152,18 @@ public final class OpenCodeParser implements EventParser {
 
   private static Usage usage(JsonNode part) {
     JsonNode tokens = part.path("tokens");
-    Long output = Trace.count(tokens.path("output"));
+    Long output = TranscriptBuilder.count(tokens.path("output"));
     // Zeros are what it prints where the provider or its price list says nothing.
     if (output == null || tokens.path("input").asLong() + output == 0) {
       return new Usage(null, null, null, null, 1, null, false);
     }
     return new Usage(
-        Trace.count(tokens.path("input")),
+        TranscriptBuilder.count(tokens.path("input")),
         output + tokens.path("reasoning").asInt(),
-        Trace.count(tokens.at("/cache/read")),
-        Trace.count(tokens.at("/cache/write")),
+        TranscriptBuilder.count(tokens.at("/cache/read")),
+        TranscriptBuilder.count(tokens.at("/cache/write")),
         1,
-        part.path("cost").asDouble() > 0 ? Trace.dollars(part.path("cost")) : null,
+        part.path("cost").asDouble() > 0 ? TranscriptBuilder.dollars(part.path("cost")) : null,
         false);
   }
 }

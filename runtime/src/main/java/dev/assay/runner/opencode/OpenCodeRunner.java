@@ -197,7 +197,7 @@ public final class OpenCodeRunner extends CliRunner {
   }
 
   @Override
-  public List<String> surroundings() {
+  public List<String> providerSettings() {
     return routing(login, providers);
   }
 

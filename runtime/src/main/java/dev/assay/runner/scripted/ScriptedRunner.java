@@ -13,7 +13,7 @@ import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.Step;
 import dev.assay.process.Waiting;
 import dev.assay.runner.Conversation;
-import dev.assay.runner.Events;
+import dev.assay.runner.EventWriter;
 import dev.assay.runner.EventsParser;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
@@ -58,15 +58,15 @@ public final class ScriptedRunner implements Runner {
 
   @Override
   public Conversation open(Job job) {
-    return new Acting(job);
+    return new ScriptedConversation(job);
   }
 
-  private final class Acting implements Conversation {
+  private final class ScriptedConversation implements Conversation {
     private final Job job;
     private final SplittableRandom random;
     private final StringBuilder guidance = new StringBuilder();
 
-    Acting(Job job) {
+    ScriptedConversation(Job job) {
       this.job = job;
       random = new SplittableRandom(job.seed());
     }
@@ -74,7 +74,7 @@ public final class ScriptedRunner implements Runner {
     @Override
     public ProcessStatus send(Turn turn) throws IOException {
       long deadline = System.nanoTime() + turn.timeout().toNanos();
-      var events = new Events(turn.out());
+      var events = new EventWriter(turn.out());
       String task = turn.message().substring(turn.first() ? job.given().length() : 0);
       if (turn.first()) {
         readGuidance(task, random.split(), events);
@@ -114,7 +114,8 @@ public final class ScriptedRunner implements Runner {
       return events.end("completed");
     }
 
-    private void readGuidance(String task, RandomGenerator luck, Events events) throws IOException {
+    private void readGuidance(String task, RandomGenerator luck, EventWriter events)
+        throws IOException {
       String given = job.task().text().substring(0, job.given().length());
       guidance
           .append(job.given().system())
@@ -154,7 +155,7 @@ public final class ScriptedRunner implements Runner {
       return Files.isRegularFile(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
     }
 
-    private void write(String path, String content, Events events) throws IOException {
+    private void write(String path, String content, EventWriter events) throws IOException {
       boolean allowed = job.task().access().includes(Access.WRITE);
       if (allowed) {
         Path file = job.workspace().resolve(path);

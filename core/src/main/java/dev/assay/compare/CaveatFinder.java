@@ -1,0 +1,182 @@
+package dev.assay.compare;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.assay.attempt.Outcome;
+import dev.assay.judgment.Judgment;
+import dev.assay.plan.Factor;
+import dev.assay.suite.Delivery;
+import dev.assay.value.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+
+/** Says when a result may be about the harness and not about the guidance. */
+final class CaveatFinder {
+  private CaveatFinder() {}
+
+  static List<String> of(Sides sides, List<Difference> differences) {
+    var caveats = new ArrayList<String>();
+    // With nothing to work on or with, whatever else the agents did says nothing.
+    if (sides.both().mostLackedInputs()
+        || MissingTools.of(sides.plan(), sides.both()).isPresent()) {
+      return caveats;
+    }
+    Tally after =
+        sides.after().where(attempt -> attempt.attempt().provenance().treatment().offersSkill());
+    Integer used = after.skillUsed();
+    if (sides.plan().analysis().tuned()) {
+      caveats.add(
+          "the guidance was tuned on these very cases, so this says little about any others");
+    }
+    if (used != null && used * 2 <= after.skillSeen() && !sides.plan().kind().triggers()) {
+      caveats.add(
+          "the skill was "
+              + (used == 0 ? "never" : "seldom")
+              + " used ("
+              + used
+              + " of "
+              + after.skillSeen()
+              + " attempts), so this says little about its content"
+              + (sides.plan().cases().values().stream()
+                      .anyMatch(
+                          planned ->
+                              planned.treatments().values().stream()
+                                  .anyMatch(given -> given.delivery() == Delivery.FORCED))
+                  ? ""
+                  : "; --diagnose tests that"));
+    }
+    if (sides.before().reused() > 0) {
+      caveats.add(
+          sides.before().reused()
+              + " of the baseline's "
+              + Words.count(sides.before().size(), "attempt")
+              + " are reused, and any luck in them is in every verdict that reuses them; --fresh"
+              + " REASON samples again");
+    }
+    if (!sides.samePerformer()
+        && differences.stream()
+            .anyMatch(difference -> Factor.GUIDANCE.contains(difference.factor()))) {
+      caveats.add(
+          "the agent or model differs as well as the guidance, and either may be the cause");
+    }
+    Tally both = sides.both();
+    caveats.addAll(sides.plan().kind().triggers() ? List.of() : of(both));
+    if (sides.samePerformer()) {
+      varied("models", Comparability.counts(both, Comparability::models)).ifPresent(caveats::add);
+      varied("agent versions", Comparability.counts(both, Comparability::version))
+          .ifPresent(caveats::add);
+    }
+    return caveats;
+  }
+
+  /** The caveats that need no baseline. */
+  static List<String> of(Tally tally) {
+    var caveats = new ArrayList<String>();
+    BiConsumer<Predicate<ScoredAttempt>, String> note =
+        (test, what) -> {
+          Tally hit = tally.where(test);
+          if (hit.size() > 0) {
+            caveats.add(
+                hit.size()
+                    + " of "
+                    + Words.count(tally.size(), "attempt")
+                    + " "
+                    + what.formatted(split(hit, tally)));
+          }
+        };
+    note.accept(
+        attempt -> reached(attempt, Outcome.Limit.TIME),
+        "timed out%s, which scores 0; --timeout allows longer");
+    note.accept(
+        attempt -> reached(attempt, Outcome.Limit.TURNS),
+        "reached the turn limit%s, which scores 0");
+    note.accept(
+        attempt -> reached(attempt, Outcome.Limit.OUTPUT),
+        "reached the output limit%s, which scores 0");
+    List<String> tools =
+        tally.attempts().stream()
+            .flatMap(attempt -> refused(attempt).stream())
+            .distinct()
+            .sorted()
+            .toList();
+    note.accept(
+        attempt -> !refused(attempt).isEmpty(),
+        "had tool calls refused%s: "
+            + Words.some(tools).replace("%", "%%")
+            + "; the task may need more --access");
+    note.accept(
+        attempt -> attempt.blocked() == Judgment.Blocked.LACKED_TOOLS && refused(attempt).isEmpty(),
+        "lacked a tool that the task needed%s");
+    note.accept(
+        attempt ->
+            attempt.automaticReplies() > 0 && attempt.blocked() != Judgment.Blocked.ASKED_USER,
+        "asked a question, and went on after the automatic reply%s; --on-question gives a real"
+            + " answer");
+    note.accept(
+        attempt -> attempt.blocked() == Judgment.Blocked.ASKED_USER,
+        "stopped to ask a question%s; --on-question gives an answer");
+    List<String> secrets =
+        tally.attempts().stream()
+            .flatMap(attempt -> attempt.attempt().call().masked().stream())
+            .distinct()
+            .sorted()
+            .toList();
+    note.accept(
+        attempt -> !attempt.attempt().call().masked().isEmpty(),
+        "had a secret masked in the store and for the judge%s: "
+            + Words.some(secrets).replace("%", "%%"));
+    note.accept(
+        attempt -> attempt.outcome().equals(new Outcome.Completed(true)),
+        "had the answer filtered or refused by the provider%s");
+    note.accept(
+        attempt -> attempt.rubric().stream().anyMatch(Item::overruled),
+        "had the judge overruled by a person%s");
+    note.accept(
+        attempt ->
+            attempt.recorded().judgments().stream()
+                .anyMatch(judgment -> !judgment.unread().isEmpty()),
+        "made files that the judge could not read%s; a probe can keep them as text");
+    if (!tally.mostLackedInputs()) {
+      note.accept(
+          attempt -> attempt.blocked() == Judgment.Blocked.LACKED_INPUTS,
+          "lacked the inputs to do the task%s; --fixture supplies them");
+    }
+    return caveats;
+  }
+
+  private static String split(Tally hit, Tally all) {
+    List<String> conditions =
+        all.attempts().stream().map(attempt -> attempt.slot().condition()).distinct().toList();
+    return conditions.size() < 2
+        ? ""
+        : conditions.stream()
+            .map(name -> name + " " + hit.under(name).size())
+            .collect(joining(", ", " (", ")"));
+  }
+
+  private static boolean reached(ScoredAttempt attempt, Outcome.Limit limit) {
+    return attempt.outcome().equals(new Outcome.LimitReached(limit));
+  }
+
+  private static List<String> refused(ScoredAttempt attempt) {
+    return requireNonNullElse(attempt.refusedTools(), List.of());
+  }
+
+  private static Optional<String> varied(String what, Map<String, Long> counts) {
+    return counts.size() < 2
+        ? Optional.empty()
+        : Optional.of(
+            "attempts ran on different "
+                + what
+                + ": "
+                + Words.some(
+                    counts.entrySet().stream()
+                        .map(count -> count.getKey() + " (" + count.getValue() + ")")
+                        .toList()));
+  }
+}

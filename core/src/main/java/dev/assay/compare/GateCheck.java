@@ -1,0 +1,115 @@
+package dev.assay.compare;
+
+import dev.assay.plan.Plan;
+import dev.assay.stats.Effect;
+import dev.assay.stats.Safety;
+import dev.assay.suite.Gate;
+import dev.assay.value.Usd;
+import dev.assay.value.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Applies the suite's gate. What could not be measured never passes it. */
+final class GateCheck {
+  private GateCheck() {}
+
+  /** The reasons for which the gate blocks. */
+  static List<String> reasons(Plan plan, Tally all, List<Comparison> every) {
+    if (plan.execution().shard() != null) {
+      return List.of("a shard decides nothing until it is merged");
+    }
+    if (all.scored() == 0) {
+      return List.of("nothing was scored");
+    }
+    if (plan.onlyTriggers()) {
+      return TriggerRates.of(plan, all).queries().stream()
+          .filter(TriggerRates.OfQuery::wrong)
+          .map(
+              query ->
+                  Words.quote(query.text())
+                      + (query.shouldTrigger() ? " is missed" : " triggers wrongly"))
+          .toList();
+    }
+    Gate gate = plan.analysis().gate();
+    var reasons = new ArrayList<String>();
+    List<Comparison> comparisons =
+        every.stream().filter(comparison -> comparison.sides().gated()).toList();
+    comparisons.forEach(comparison -> costlier(gate, comparison).ifPresent(reasons::add));
+    if (comparisons.isEmpty() && gate.policy() != Gate.Policy.BLOCK_HARM) {
+      reasons.add("there is no candidate");
+    }
+    comparisons.forEach(comparison -> objection(gate, comparison).ifPresent(reasons::add));
+    if (every.isEmpty() && !gate.declared()) {
+      int failed = all.count(attempt -> Boolean.FALSE.equals(attempt.score().passed()));
+      if (failed > 0) {
+        reasons.add(Words.count(failed, "attempt") + " failed");
+      }
+    }
+    Double least = gate.minScore();
+    if (least != null) {
+      for (String name :
+          comparisons.isEmpty()
+              ? List.of(plan.conditions().getFirst().name())
+              : comparisons.stream().map(Comparison::candidate).toList()) {
+        Double score = all.under(name).score();
+        if (score != null && score < least - 1e-9) {
+          reasons.add(
+              String.format(
+                  Locale.ROOT, "%s scores %.3f, below the min-score of %s", name, score, least));
+        }
+      }
+    }
+    return reasons;
+  }
+
+  private static Optional<String> costlier(Gate gate, Comparison comparison) {
+    if (gate.maxCostIncrease() == null) {
+      return Optional.empty();
+    }
+    Sides sides = comparison.sides();
+    Double before = sides.before().mean(Resource.COST_USD::of);
+    Double after = sides.after().mean(Resource.COST_USD::of);
+    if (before == null
+        || after == null
+        || sides
+                .both()
+                .count(
+                    attempt -> attempt.outcome().usable() && Resource.COST_USD.of(attempt) == null)
+            > 0) {
+      return Optional.of("the cost of " + comparison.candidate() + " or its baseline is not known");
+    }
+    return after <= before * (1 + gate.maxCostIncrease()) + 1e-12
+        ? Optional.empty()
+        : Optional.of(
+            "an attempt under "
+                + comparison.candidate()
+                + " costs "
+                + new Usd(after)
+                + ", and max-cost-increase allows "
+                + new Usd(before * (1 + gate.maxCostIncrease())));
+  }
+
+  private static Optional<String> objection(Gate gate, Comparison comparison) {
+    String name = comparison.candidate();
+    if (!(comparison.conclusion() instanceof Comparison.Measured measured)) {
+      return Optional.of("there is no verdict on " + name);
+    }
+    Safety safety = measured.forGate().safety(gate.margin());
+    if (safety == Safety.FAIL) {
+      return Optional.of(name + " is shown to hurt");
+    }
+    return switch (gate.policy()) {
+      case BLOCK_HARM -> Optional.empty();
+      case REQUIRE_PROOF ->
+          safety == Safety.PASS
+              ? Optional.empty()
+              : Optional.of("harm from " + name + " beyond the margin is not ruled out");
+      case REQUIRE_GAIN ->
+          measured.forGate().effect(gate.margin()) == Effect.HELPS
+              ? Optional.empty()
+              : Optional.of(name + " is not shown to help");
+    };
+  }
+}

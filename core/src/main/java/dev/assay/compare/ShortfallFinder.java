@@ -1,0 +1,245 @@
+package dev.assay.compare;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import dev.assay.attempt.Outcome;
+import dev.assay.check.MaskEffect;
+import dev.assay.plan.Grading;
+import dev.assay.plan.Plan;
+import dev.assay.plan.Slot;
+import dev.assay.suite.Agent;
+import dev.assay.value.NextStep;
+import dev.assay.value.Verdict;
+import dev.assay.value.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Names what keeps a run from being a whole result, and what was left out of it by design. */
+final class ShortfallFinder {
+  private static final String RUN_AGAIN =
+      "Only an attempt's first checks and probes see its secrets. `assay run` makes such attempts"
+          + " anew.";
+
+  private ShortfallFinder() {}
+
+  /** Any of these makes the run's exit code 2. */
+  static List<Shortfall> errors(
+      Plan plan, Grading grading, Tally all, List<Comparison> comparisons) {
+    var errors = new ArrayList<Shortfall>();
+    NextStep resume = NextStep.of(NextStep.Command.RESUME, plan.run());
+    NextStep replay = NextStep.of(NextStep.Command.REPLAY, plan.run());
+    unfinished(plan, all, comparisons, resume).ifPresent(errors::add);
+    causes(
+            all.attempts().stream()
+                .filter(attempt -> attempt.outcome() instanceof Outcome.Errored)
+                .map(attempt -> attempt.outcome().describe()))
+        .forEach(
+            (cause, count) ->
+                errors.add(
+                    Shortfall.of(
+                        Words.count(count, "attempt") + " errored",
+                        cause,
+                        "An error is not a score.",
+                        resume.between("Once the cause is fixed, ", " tries again."))));
+    errors.addAll(unscored(plan, grading, all));
+    boolean onlySaving =
+        all.scored() == 0 && grading.judgeDeclined() && !plan.analysis().gate().declared();
+    if (errors.isEmpty() && all.scored() == 0 && !onlySaving) {
+      errors.add(
+          Shortfall.of(
+              "nothing was graded",
+              null,
+              null,
+              replay.between("Add checks and run ", ","),
+              NextStep.of(NextStep.Command.JUDGE, plan.run())
+                  .between("or have a rubric judged with ", ".")));
+    }
+    if (errors.isEmpty() && !onlySaving && plan.execution().shard() == null) {
+      comparisons.forEach(comparison -> withheld(comparison, null).forEach(errors::add));
+    }
+    return errors.stream().distinct().toList();
+  }
+
+  private static Optional<Shortfall> unfinished(
+      Plan plan, Tally all, List<Comparison> comparisons, NextStep resume) {
+    Set<Slot> settled =
+        all.attempts().stream()
+            .filter(attempt -> attempt.outcome().settles())
+            .map(ScoredAttempt::slot)
+            .collect(toSet());
+    long waiting =
+        RunResult.due(plan, all, comparisons).stream()
+            .filter(slot -> !settled.contains(slot))
+            .count();
+    Optional<MissingTools> missing = MissingTools.of(plan, all);
+    String notRun = waiting > 0 ? ", so the other " + waiting + " were not run" : "";
+    if (missing.isPresent()) {
+      return Optional.of(
+          Shortfall.of(missing.get().finding() + notRun, null, missing.get().remedy()));
+    }
+    if (all.mostLackedInputs()) {
+      return Optional.of(
+          Shortfall.of(
+              all.lackedInputs()
+                  + " of "
+                  + all.usable()
+                  + " attempts lacked the inputs to do the task"
+                  + notRun,
+              null,
+              "Run again with --fixture DIR, a folder that holds the repository or files which the"
+                  + " tasks speak of. If they need none, give an empty one."));
+    }
+    return waiting == 0
+        ? Optional.empty()
+        : Optional.of(
+            Shortfall.of(
+                "the run is unfinished",
+                waiting + " of " + Words.count(plan.slots().size(), "attempt") + " still to make",
+                null,
+                resume.between("", " finishes it, and repeats nothing.")));
+  }
+
+  /** The usable attempts that a probe, a check or the judge left without a score. */
+  private static List<Shortfall> unscored(Plan plan, Grading grading, Tally all) {
+    Tally lost = all.where(attempt -> attempt.outcome().usable() && attempt.score().lost());
+    NextStep probe =
+        NextStep.of(NextStep.Command.PROBE, plan.run())
+            .between("", " runs the probes again, and calls no model.");
+    NextStep replay =
+        NextStep.of(NextStep.Command.REPLAY, plan.run()).between("Fix the check, then run ", ".");
+    NextStep judge =
+        (grading.callableJudge() == null
+                ? NextStep.of(NextStep.Command.JUDGE, plan.run(), "--export")
+                : NextStep.of(NextStep.Command.JUDGE, plan.run()))
+            .between("", " asks for just the missing items; the attempts are kept.");
+    var errors = new ArrayList<Shortfall>();
+    lostItems(lost, item -> item.origin() == Item.Origin.PROBE)
+        .forEach(
+            (cause, count) ->
+                errors.add(
+                    regradable(
+                        "a probe left " + Words.count(count, "attempt") + " without a score",
+                        cause,
+                        probe)));
+    lostItems(lost, item -> item.origin() == Item.Origin.CHECK || item.automatic())
+        .forEach(
+            (cause, count) ->
+                errors.add(
+                    regradable(
+                        Words.count(count, "attempt") + " could not be checked", cause, replay)));
+    lostItems(lost, item -> item.origin() == Item.Origin.RUBRIC)
+        .forEach(
+            (cause, count) ->
+                errors.add(
+                    Shortfall.of(
+                        "the judge left " + Words.count(count, "attempt") + " without a score",
+                        cause,
+                        null,
+                        judge)));
+    return errors;
+  }
+
+  /** Grading again cannot help where the text that is needed has been masked. */
+  private static Shortfall regradable(String summary, String cause, NextStep again) {
+    return cause.equals(MaskEffect.COULD_SWAY)
+        ? Shortfall.of(summary, cause, RUN_AGAIN)
+        : Shortfall.of(summary, cause, null, again);
+  }
+
+  static Stream<Shortfall> withheld(Comparison comparison, @Nullable String hint) {
+    return comparison.conclusion() instanceof Comparison.Withheld(String reason)
+        ? Stream.of(
+            Shortfall.of("the verdict on " + comparison.candidate() + " is withheld", reason, hint))
+        : Stream.empty();
+  }
+
+  /** What does not count, though nothing went wrong. */
+  static List<String> leftOut(Plan plan, Grading grading, Tally all) {
+    var notes = new ArrayList<String>();
+    int items =
+        grading.criteria().values().stream().mapToInt(criteria -> criteria.rubric().size()).sum();
+    if (grading.judge() == null && items > 0) {
+      boolean needsName = !(plan.conditions().getFirst().performer().agent() instanceof Agent.Cli);
+      notes.add(
+          Words.count(items, "rubric item")
+              + " unrun and left out of the scores; to have the rubric judged: assay judge "
+              + plan.run()
+              + (needsName ? " --judge claude" : "")
+              + ", or --export");
+    }
+    all.attempts().stream()
+        .flatMap(ScoredAttempt::items)
+        .filter(item -> item.unrun(Verdict.Why.UNOBSERVABLE))
+        .map(
+            item ->
+                "the check "
+                    + item.id()
+                    + " is unrun and left out in every condition: "
+                    + item.verdict().detail())
+        .distinct()
+        .forEach(notes::add);
+    List<String> unpaired =
+        !plan.imported()
+            ? List.of()
+            : all.byCase().entrySet().stream()
+                .filter(
+                    ofCase ->
+                        plan.conditions().stream()
+                            .anyMatch(
+                                condition -> ofCase.getValue().under(condition.name()).size() == 0))
+                .map(Map.Entry::getKey)
+                .toList();
+    if (!unpaired.isEmpty()) {
+      notes.add(
+          "not run under every condition, and compared only where they were: "
+              + Words.some(unpaired));
+    }
+    Set<String> ungraded = all.where(attempt -> attempt.score().sample() == null).byCase().keySet();
+    if (!ungraded.isEmpty()) {
+      notes.add(
+          Words.count(ungraded.size(), "case")
+              + " ungraded, with nothing to count: "
+              + Words.some(ungraded));
+    }
+    return notes;
+  }
+
+  private static Map<String, Long> lostItems(Tally tally, Predicate<Item> kind) {
+    return causes(
+        tally.attempts().stream()
+            .flatMap(
+                attempt ->
+                    attempt
+                        .items()
+                        .filter(kind)
+                        .filter(item -> item.lost() && item.matters())
+                        .limit(1))
+            .map(item -> item.verdict().detail()));
+  }
+
+  /** The commonest causes by name, and the rest together. */
+  private static Map<String, Long> causes(Stream<String> causes) {
+    var named = new LinkedHashMap<String, Long>();
+    causes.collect(groupingBy(cause -> cause, TreeMap::new, counting())).entrySet().stream()
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .forEachOrdered(
+            cause ->
+                named.merge(
+                    named.size() < 3
+                        ? cause.getKey()
+                        : "other causes, which `assay show` lists by case",
+                    cause.getValue(),
+                    Long::sum));
+    return named;
+  }
+}

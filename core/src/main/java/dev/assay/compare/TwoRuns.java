@@ -1,0 +1,209 @@
+package dev.assay.compare;
+
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
+
+import dev.assay.plan.Factor;
+import dev.assay.plan.Plan;
+import dev.assay.plan.PlannedCondition;
+import dev.assay.plan.Revision;
+import dev.assay.suite.Condition;
+import dev.assay.value.ProblemException;
+import dev.assay.value.RunId;
+import dev.assay.value.Words;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Two runs as one result, in which the first run's conditions are the baselines of the second's.
+ *
+ * @param runOf the run that each condition comes from
+ */
+public record TwoRuns(RunResult result, List<RunId> runs, Map<String, RunId> runOf) {
+  /** The names of a condition of the first run and one of the second. */
+  public record Pair(String before, String after) {}
+
+  /**
+   * Compares one pair or, with none named, the conditions that both runs have and in which
+   * something differs.
+   */
+  public static TwoRuns of(
+      RunResult first, RunResult second, @Nullable Pair named, Set<Factor> declared) {
+    List<Pair> pairs = named != null ? List.of(named) : pairs(first, second, declared);
+    Set<String> shared =
+        pairs.stream()
+            .flatMap(pair -> sharedCases(first, second, pair))
+            .collect(toCollection(TreeSet::new));
+    List<String> common =
+        second.plan().cases().keySet().stream().filter(first.plan().cases()::containsKey).toList();
+    List<String> cases = common.stream().filter(id -> !shared.contains(id)).toList();
+    if (cases.isEmpty()) {
+      throw common.isEmpty()
+          ? new ProblemException("the two runs have no case in common", null)
+          : new ProblemException(
+              "both runs rest on the same attempts, and none is counted twice",
+              "Sample one of them again, with --fresh REASON.");
+    }
+    var joined = new JoinedConditions(cases);
+    var differences = new HashMap<String, List<Difference>>();
+    for (Pair pair : pairs) {
+      String baseline = joined.add(first, pair.before, null);
+      differences.put(
+          joined.add(second, pair.after, baseline),
+          differences(first, second, pair).declaring(declared));
+    }
+    Plan plan = joined.plan(first.plan(), second.plan());
+    Tally all = joined.tally();
+    List<Comparison> comparisons = ComparisonBuilder.across(plan, all, differences);
+    List<Shortfall> errors =
+        Stream.of(
+                unfinished(first),
+                unfinished(second),
+                comparisons.stream()
+                    .flatMap(
+                        comparison ->
+                            ShortfallFinder.withheld(
+                                comparison,
+                                "Make the runs alike, or name all that is meant to differ with"
+                                    + " --vary. `assay replay` and `assay judge` bring a run's"
+                                    + " criteria up to date.")))
+            .flatMap(problems -> problems)
+            .toList();
+    List<String> leftOut =
+        shared.isEmpty()
+            ? List.of()
+            : List.of("both runs rest on the same attempts for " + Words.some(shared));
+    return new TwoRuns(
+        RunResult.gated(plan, second.grading(), all, comparisons, errors, leftOut),
+        List.of(first.plan().run(), second.plan().run()),
+        joined.runOf());
+  }
+
+  private static Stream<Shortfall> unfinished(RunResult run) {
+    String where = "in " + run.plan().run() + ", ";
+    return run.shortfalls().stream()
+        .map(
+            one ->
+                new Shortfall(where + one.summary(), one.problem().saying(where + one.message())));
+  }
+
+  private static List<Pair> pairs(RunResult first, RunResult second, Set<Factor> declared) {
+    List<String> before = names(first);
+    List<String> after = names(second);
+    if (before.size() == 1 && after.size() == 1) {
+      return List.of(new Pair(before.getFirst(), after.getFirst()));
+    }
+    List<Pair> common =
+        after.stream().filter(before::contains).map(name -> new Pair(name, name)).toList();
+    if (common.isEmpty()) {
+      throw new ProblemException(
+          "the two runs have no condition in common",
+          "Name one of each: --conditions " + before.getLast() + "," + after.getLast());
+    }
+    List<Pair> varied =
+        common.stream()
+            .filter(
+                pair ->
+                    differences(first, second, pair).declaring(declared).stream()
+                        .anyMatch(Difference::declared))
+            .toList();
+    return varied.isEmpty() ? List.of(common.getLast()) : varied;
+  }
+
+  private static List<String> names(RunResult run) {
+    return run.plan().conditions().stream()
+        .filter(condition -> condition.role() == Condition.Role.TESTED)
+        .map(PlannedCondition::name)
+        .toList();
+  }
+
+  private static Stream<String> sharedCases(RunResult first, RunResult second, Pair pair) {
+    Set<String> paths =
+        first.all().under(pair.before).attempts().stream()
+            .map(attempt -> attempt.recorded().path())
+            .collect(toSet());
+    return second.all().under(pair.after).attempts().stream()
+        .filter(attempt -> paths.contains(attempt.recorded().path()))
+        .map(attempt -> attempt.slot().caseId());
+  }
+
+  private static DifferenceFinder differences(RunResult first, RunResult second, Pair pair) {
+    DifferenceFinder.Side before = side(first, pair.before);
+    var found = new DifferenceFinder(before, side(second, pair.after));
+    List<String> regraded =
+        first.grading().criteria().keySet().stream()
+            .filter(
+                id ->
+                    second.grading().criteria().containsKey(id)
+                        && !first
+                            .grading()
+                            .of(id)
+                            .digest()
+                            .equals(second.grading().of(id).digest()))
+            .toList();
+    List<String> weakened = WeakenedCriteria.between(first.grading(), second.grading());
+    if (!regraded.isEmpty()) {
+      found.add(
+          Factor.CHECKS,
+          weakened.isEmpty() ? "changed in " + Words.some(regraded) : String.join("; ", weakened));
+    } else if (first.plan().analysis().scoring() != second.plan().analysis().scoring()) {
+      found.add(Factor.CHECKS, "the `score` changed");
+    }
+    if (!Objects.equals(first.grading().judge(), second.grading().judge())) {
+      found.add(
+          Factor.JUDGE,
+          Objects.toString(first.grading().judge(), "none")
+              + " → "
+              + Objects.toString(second.grading().judge(), "none"));
+    }
+    List<String> unpaired =
+        Stream.of(first, second)
+            .flatMap(run -> run.plan().cases().keySet().stream())
+            .filter(
+                id ->
+                    !(first.plan().cases().containsKey(id)
+                        && second.plan().cases().containsKey(id)))
+            .toList();
+    if (!unpaired.isEmpty()) {
+      found.add(Factor.CASES, "in one run only, and left out: " + Words.some(unpaired));
+    }
+    revisions(
+        first.plan().origin().revision(),
+        second.plan().origin().revision(),
+        before.condition(),
+        found);
+    return found;
+  }
+
+  private static void revisions(
+      @Nullable Revision before,
+      @Nullable Revision after,
+      PlannedCondition condition,
+      DifferenceFinder found) {
+    if (!Revision.brief(before).equals(Revision.brief(after))) {
+      found.add(Factor.REVISION, Revision.brief(before) + " → " + Revision.brief(after));
+      if (condition.performer().agent().own() && condition.application() == null) {
+        found.add(Factor.INPUTS, "undeclared, and the revision differs");
+      }
+    }
+    boolean was = before != null && before.dirty();
+    boolean is = after != null && after.dirty();
+    if (was || is) {
+      found.add(
+          Factor.DIRTY,
+          "uncommitted changes in "
+              + ((was && is) ? "both runs" : was ? "the first run" : "the second run"));
+    }
+  }
+
+  private static DifferenceFinder.Side side(RunResult run, String condition) {
+    return new DifferenceFinder.Side(
+        run.plan(), run.plan().condition(condition), run.all().under(condition));
+  }
+}

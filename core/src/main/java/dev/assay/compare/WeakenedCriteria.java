@@ -1,0 +1,102 @@
+package dev.assay.compare;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.assay.plan.Grading;
+import dev.assay.suite.Criteria;
+import dev.assay.value.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Names the criteria that were removed, or that ask less than they did. */
+public final class WeakenedCriteria {
+  private WeakenedCriteria() {}
+
+  /** An item's demands. A changed rule cannot be ranked, so it is named as changed. */
+  private record Requirement(
+      String label, Object rule, double weight, boolean required, int threshold) {}
+
+  public static List<String> between(Grading before, Grading after) {
+    var casesByFinding = new LinkedHashMap<String, List<String>>();
+    before
+        .criteria()
+        .forEach(
+            (caseId, old) -> {
+              Criteria now = after.criteria().get(caseId);
+              if (now != null && !now.equals(old)) {
+                Map<String, Requirement> requirements = requirements(now);
+                requirements(old)
+                    .forEach(
+                        (id, was) ->
+                            change(was, requirements.get(id))
+                                .ifPresent(
+                                    what ->
+                                        casesByFinding
+                                            .computeIfAbsent(
+                                                was.label + " " + what, _ -> new ArrayList<>())
+                                            .add(caseId)));
+              }
+            });
+    return casesByFinding.entrySet().stream()
+        .map(finding -> finding.getKey() + " in " + Words.some(finding.getValue()))
+        .toList();
+  }
+
+  private static Optional<String> change(Requirement was, @Nullable Requirement is) {
+    return Optional.ofNullable(
+        is == null
+            ? "was removed"
+            : !is.rule.equals(was.rule)
+                ? "was changed"
+                : (was.required && !is.required)
+                    ? "is no longer required"
+                    : is.weight < was.weight
+                        ? "weighs less"
+                        : is.threshold < was.threshold ? "has a lower threshold" : null);
+  }
+
+  private static Map<String, Requirement> requirements(Criteria criteria) {
+    var requirements = new LinkedHashMap<String, Requirement>();
+    criteria
+        .checks()
+        .forEach(
+            check ->
+                requirements.put(
+                    check.id(),
+                    new Requirement(
+                        "the check " + check.id(),
+                        List.of(check.rule(), check.negated(), check.subject()),
+                        check.weightWhen(true),
+                        check.required(),
+                        0)));
+    criteria
+        .probes()
+        .forEach(
+            probe ->
+                requirements.put(
+                    probe.id(),
+                    new Requirement(
+                        "the probe " + probe.id(),
+                        List.of(criteria.definition(probe), probe.results()),
+                        probe.weight(),
+                        probe.required(),
+                        0)));
+    criteria
+        .rubric()
+        .forEach(
+            item ->
+                requirements.put(
+                    "rubric " + item.id(),
+                    new Requirement(
+                        "the rubric item " + Words.quote(item.text()),
+                        item.text(),
+                        item.weight(),
+                        false,
+                        requireNonNullElse(item.threshold(), 0))));
+    return requirements;
+  }
+}

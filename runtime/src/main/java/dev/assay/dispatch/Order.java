@@ -1,6 +1,0 @@
-package dev.assay.dispatch;
-
-import dev.assay.plan.Budget;
-
-/** A run to carry out. Both limits are for all workers together. */
-public record Order(Ticket ticket, int parallel, Budget budget) {}

@@ -1,0 +1,202 @@
+package dev.assay.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.attempt.Attempt;
+import dev.assay.attempt.Call;
+import dev.assay.attempt.Change;
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Outcome;
+import dev.assay.attempt.Provenance;
+import dev.assay.compare.RecordedAttempt;
+import dev.assay.plan.Input;
+import dev.assay.plan.Plan;
+import dev.assay.plan.Slot;
+import dev.assay.plan.Treatment;
+import dev.assay.runner.AgentCaller;
+import dev.assay.runner.Job;
+import dev.assay.runner.Runner;
+import dev.assay.runner.Traits;
+import dev.assay.runs.AttemptSealing;
+import dev.assay.runs.OpenWork;
+import dev.assay.runs.ProvenanceBuilder;
+import dev.assay.runs.RunRecords;
+import dev.assay.runs.StoredEvidence;
+import dev.assay.runs.WorkspaceRestorer;
+import dev.assay.simulator.Simulator;
+import dev.assay.store.Blobs;
+import dev.assay.store.RunFolder;
+import dev.assay.store.Staging;
+import dev.assay.suite.Access;
+import dev.assay.suite.Agent;
+import dev.assay.suite.Task;
+import dev.assay.value.AttemptId;
+import dev.assay.value.FileTree;
+import dev.assay.value.Fingerprint;
+import dev.assay.workspace.ChangeFinder;
+import dev.assay.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Makes one attempt: a fresh workspace, one call, and a sealed record. */
+final class AttemptStep {
+  private final RunRecords records;
+  private final Plan plan;
+  private final ExecutionContext execution;
+
+  AttemptStep(RunRecords records, ExecutionContext execution) {
+    this.records = records;
+    this.execution = execution;
+    plan = records.plan();
+  }
+
+  RecordedAttempt make(Slot slot) throws IOException {
+    var id =
+        new AttemptId(
+            slot.id(), records.last(slot).map(last -> last.attempt().id().number() + 1).orElse(1));
+    Input input = records.realInputs().of(slot);
+    Runner runner = execution.runners().of(input.performer());
+    Blobs blobs = records.realInputs().blobs();
+    FileTree fixture = blobs.tree(input.fixture());
+    try (Workspace workspace =
+            isSelfContained(input) ? execution.scratch().borrow() : execution.scratch().open();
+        Simulator simulator =
+            execution.caller().simulate(input.task(), workspace.root().resolveSibling("server"))) {
+      List<String> installed =
+          WorkspaceSetup.setUp(
+              workspace, fixture, input.treatment(), runner.traits(), blobs, execution.index());
+      var found =
+          new ChangeFinder(workspace, fixture, installed, records.plan().withheld().anyValue());
+      var place =
+          new Job.Place(
+              workspace.root(),
+              workspace.temp(),
+              execution.sandbox(),
+              simulator,
+              () -> StoredEvidence.unchecked(found::any));
+      Job job = job(input, id, runner.traits(), place, blobs);
+
+      runner.guardLogin();
+      boolean wholeEnvironment = runner.seesEnvironment(execution.sandbox(), input.task());
+      Staging staging =
+          records.run().stageAttempt(id, records.secrets().inOutput(wholeEnvironment));
+      AgentCaller.Called called =
+          execution.caller().call(runner, input.performer().model(), job, staging.files());
+      Call call = called.call();
+      if (call.outcome().usable() && !isSelfContained(input) && workspace.diskIsFull()) {
+        call =
+            call.withOutcome(
+                new Outcome.Errored(
+                    Fault.DISK_FULL, "the disk that holds the temporary folder is full"));
+      }
+      if (simulator != null) {
+        staging.write(StoredEvidence.SIMULATOR, simulator.log());
+      }
+      List<Change> changes = found.collect(staging.files().in(StoredEvidence.FILES));
+      FileTree extraFiles =
+          found
+              .extraFiles()
+              .pack(
+                  staging.files(),
+                  StoredEvidence.EXTRA_ARCHIVE,
+                  records.secrets().values(wholeEnvironment));
+      if (!extraFiles.entries().isEmpty()) {
+        staging.write(StoredEvidence.EXTRA_FILES, extraFiles);
+      }
+
+      Attempt real = blank(slot, id, runner, workspace.root().toString()).finished(call, changes);
+      var sealing = new AttemptSealing(records, slot, staging, real);
+      RecordedAttempt recorded =
+          records.add(slot, sealing.commit(), sealing.stored(), called.transcript());
+      if (sealing.hidesAnything() && new OpenWork(records).canBeProbed(slot)) {
+        // Only now is the real work at hand.
+        new ProbeStep(records, execution)
+            .make(
+                slot,
+                layout ->
+                    new WorkspaceRestorer(sealing.realEvidence(), blobs, layout)
+                        .end(
+                            found.extraFiles().tree(),
+                            (path, _) -> Files.readAllBytes(workspace.root().resolve(path))));
+      }
+      return recorded;
+    }
+  }
+
+  /** Seals what a killed process left, so that money spent is never invisible. */
+  void sealUnfinished(Slot slot, RunFolder.Leftover leftover) throws IOException {
+    Runner runner = execution.runners().of(plan.input(slot).performer());
+    Call call =
+        execution
+            .caller()
+            .sealUnfinished(
+                runner, plan.input(slot).performer().model(), leftover.staging().files())
+            .call();
+    leftover
+        .staging()
+        .commit(
+            StoredEvidence.RECORD,
+            blank(slot, leftover.attempt(), runner, "").finished(call, List.of()));
+  }
+
+  /** Whether no program is started, which might keep hold of the workspace. */
+  private static boolean isSelfContained(Input input) {
+    return input.performer().agent() instanceof Agent.Api
+        && input.task().access() != Access.SHELL
+        && input.task().simulation() == null
+        && input.fixture() == null;
+  }
+
+  private Attempt blank(Slot slot, AttemptId id, Runner runner, String workspace) {
+    Input input = plan.input(slot);
+    Access access = input.task().access();
+    return ProvenanceBuilder.blank(
+        plan,
+        slot,
+        id,
+        runner.traits().stream(),
+        new Provenance.Confinement(
+            access,
+            runner.inForce(access),
+            runner.confinement(execution.sandbox(), access),
+            runner.tools(input.task(), input.skillTool())),
+        workspace);
+  }
+
+  private Job job(Input input, AttemptId id, Traits traits, Job.Place place, Blobs blobs)
+      throws IOException {
+    Treatment treatment = input.treatment();
+    String preamble = treatment.preamble() == null ? "" : blobs.text(treatment.preamble());
+    // The try's number plays no part, so a resumed simulation ends as an unbroken one does.
+    long seed =
+        HexFormat.fromHexDigitsToLong(
+            Fingerprint.of("seed", plan.execution().seed(), id.slot()).hex().substring(0, 16));
+    var listed = new TreeMap<String, String>();
+    treatment.installed().stream()
+        .filter(skill -> skill.description() != null)
+        .forEach(skill -> listed.put(skill.name(), requireNonNull(skill.description())));
+    Task task = input.task().withText(preamble + input.task().text());
+    if (treatment.installed().stream().anyMatch(skill -> skill.shared() != null)) {
+      task =
+          task.withVariable(
+              "CLAUDE_PLUGIN_ROOT", place.workspace().resolve(traits.clientFolder()).toString());
+    }
+    return new Job(
+        treatment.invoked() ? Job.Role.INVOCATION : Job.Role.ATTEMPT,
+        task,
+        new Job.Given(
+            preamble.length(),
+            treatment.system() == null ? "" : blobs.text(treatment.system()),
+            task.limits().until().isEmpty()
+                ? Map.of()
+                : StoredEvidence.skillFiles(treatment, blobs),
+            listed,
+            input.skillTool()),
+        place,
+        seed);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.assay.execution;
+
+import dev.assay.masking.MaskedFolder;
+import dev.assay.probe.Prober;
+import dev.assay.runner.AgentCaller;
+import dev.assay.runner.Job;
+import dev.assay.runner.Runner;
+import dev.assay.runner.Runners;
+import dev.assay.runner.Traits;
+import dev.assay.sandbox.Sandbox;
+import dev.assay.secret.Secrets;
+import dev.assay.suite.Access;
+import dev.assay.suite.AgentAndModel;
+import dev.assay.suite.Task;
+import dev.assay.workspace.GitIndex;
+import dev.assay.workspace.Scratch;
+import dev.assay.workspace.Workspace;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * What it takes to call agents and run probes.
+ *
+ * @param cancelled becomes true when the user interrupts
+ */
+public record ExecutionContext(
+    Runners runners,
+    AgentCaller caller,
+    Prober prober,
+    Scratch scratch,
+    GitIndex index,
+    BooleanSupplier cancelled) {
+  Sandbox sandbox() {
+    return prober.sandbox();
+  }
+
+  /** The values that an agent could repeat in its answer to a question. */
+  public Secrets valuesKnownTo(AgentAndModel performer) {
+    return caller.secrets().values(seesEnvironment(performer));
+  }
+
+  /** Those values, and tokens of well-known shapes. */
+  Secrets secretsKnownTo(AgentAndModel performer) {
+    return caller.secrets().inOutput(seesEnvironment(performer));
+  }
+
+  private boolean seesEnvironment(AgentAndModel performer) {
+    return runners.of(performer).seesEnvironment(sandbox(), Task.of("", Access.NONE));
+  }
+
+  /** A question as it is sent. */
+  String masked(String request) {
+    return caller.secrets().inOutput(false).mask(request);
+  }
+
+  /** Puts a question to an agent with no tools, in an empty workspace. No secret is sent. */
+  public AgentCaller.Called ask(AgentAndModel performer, String request, MaskedFolder folder)
+      throws IOException {
+    Runner runner = runners.of(performer);
+    try (Workspace empty = scratch.open()) {
+      if (runner.traits().can(Traits.Ability.SEARCHES_PARENTS)) {
+        empty.makeRepository(List.of());
+      }
+      return caller.call(
+          runner,
+          performer.model(),
+          new Job(
+              Job.Role.JUDGE,
+              Task.of(masked(request), Access.NONE),
+              Job.Given.NOTHING,
+              new Job.Place(empty.root(), empty.temp(), sandbox(), null, () -> false),
+              request.hashCode()),
+          folder);
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.assay.execution;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.attempt.Outcome;
+import dev.assay.compare.RecordedAttempt;
+import dev.assay.judge.Judge;
+import dev.assay.judgment.Judgment;
+import dev.assay.masking.MaskedFolder;
+import dev.assay.plan.Slot;
+import dev.assay.runner.AgentCaller;
+import dev.assay.runner.CallFiles;
+import dev.assay.runs.JudgeRequestBuilder;
+import dev.assay.runs.OpenWork;
+import dev.assay.runs.RunRecords;
+import dev.assay.store.RunFolder;
+import dev.assay.store.Staging;
+import dev.assay.suite.AgentAndModel;
+import dev.assay.value.AttemptId;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** Has one saved attempt judged, on the rubric items that are still open. */
+final class JudgeStep {
+  private static final String CALL = "call-";
+
+  private final RunRecords records;
+  private final ExecutionContext execution;
+
+  JudgeStep(RunRecords records, ExecutionContext execution) {
+    this.records = records;
+    this.execution = execution;
+  }
+
+  Judgment make(Slot slot) throws IOException {
+    AgentAndModel judge = requireNonNull(records.grading().judge());
+    AttemptId filed = RunRecords.filedAs(slot, records.last(slot).orElseThrow().attempt().id());
+    RunFolder.Series series = records.run().judgments(filed);
+    int number = series.next();
+    Staging staging = series.stage(number, execution.secretsKnownTo(judge));
+    return judge(
+        slot,
+        number,
+        staging,
+        (request, call) ->
+            Optional.of(execution.ask(judge, request, staging.files().in(CALL + call))));
+  }
+
+  /** Goes through the replies that a killed process left, so that none is paid for again. */
+  void sealUnfinished(Slot slot, Staging staging, int number) throws IOException {
+    AgentAndModel judge = records.grading().judge();
+    if (judge == null || !new OpenWork(records).needsJudgment(slot)) {
+      return;
+    }
+    judge(
+        slot,
+        number,
+        staging,
+        (request, call) -> {
+          MaskedFolder folder = staging.files().in(CALL + call);
+          if (!Files.isDirectory(folder.path(""))) {
+            return Optional.empty();
+          }
+          AgentCaller.Called saved =
+              execution
+                  .caller()
+                  .sealUnfinished(execution.runners().of(judge), judge.model(), folder);
+          // A replay may have changed the rubric since, and then the reply answers another
+          // question.
+          boolean current =
+              Arrays.equals(
+                  folder.stored(CallFiles.INPUT),
+                  folder.secrets().mask(execution.masked(request)).getBytes(UTF_8));
+          return Optional.of(
+              current && saved.whole()
+                  ? new AgentCaller.Called(
+                      saved.call().withOutcome(Outcome.Completed.NORMALLY),
+                      saved.transcript(),
+                      true)
+                  : saved);
+        });
+  }
+
+  private Judgment judge(Slot slot, int number, Staging staging, Judge.Asker asker)
+      throws IOException {
+    RecordedAttempt last = records.last(slot).orElseThrow();
+    Judgment judgment =
+        new Judge(requireNonNull(records.grading().judge()), asker)
+            .judge(
+                number,
+                requireNonNull(last.grade()).seal(),
+                JudgeRequestBuilder.of(records, slot, last),
+                new OpenWork(records).itemsToJudge(slot));
+    staging.commit(RunRecords.JUDGMENT, judgment);
+    records.amend(slot, recorded -> recorded.with(judgment));
+    return judgment;
+  }
+}

@@ -1,0 +1,155 @@
+package dev.assay.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.attempt.Observation;
+import dev.assay.attempt.ProcessStatus;
+import dev.assay.check.MaskEffect;
+import dev.assay.check.ProbeVerdicts;
+import dev.assay.compare.RecordedAttempt;
+import dev.assay.masking.MaskedFolder;
+import dev.assay.plan.Slot;
+import dev.assay.runs.RunRecords;
+import dev.assay.runs.StoredEvidence;
+import dev.assay.runs.WorkspaceRestorer;
+import dev.assay.secret.Marks;
+import dev.assay.secret.RecordTexts;
+import dev.assay.store.RunFolder;
+import dev.assay.store.Staging;
+import dev.assay.suite.Probe;
+import dev.assay.value.Digest;
+import dev.assay.value.Verdict;
+import dev.assay.value.Words;
+import dev.assay.workspace.TreeWriter;
+import dev.assay.workspace.Workspace;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Runs a case's probes on one saved attempt. Probes that need one another share a copy of its
+ * workspace.
+ */
+record ProbeStep(RunRecords records, ExecutionContext execution) {
+  /** Writes an attempt's final workspace into a folder. */
+  interface Work {
+    WorkspaceRestorer.Gaps restore(TreeWriter layout) throws IOException;
+  }
+
+  void make(Slot slot) throws IOException {
+    StoredEvidence evidence =
+        records.evidence(slot, records.last(slot).orElseThrow().attempt().id());
+    make(slot, layout -> evidence.restore(layout, true, records.realInputs().blobs()));
+  }
+
+  void make(Slot slot, Work work) throws IOException {
+    RecordedAttempt last = records.last(slot).orElseThrow();
+    var earlier = new ProbeVerdicts(records.grading().of(slot.caseId()), last.observations());
+    RunFolder.Series series =
+        records.run().observations(RunRecords.filedAs(slot, last.attempt().id()));
+    int number = series.next();
+    // A probe has no variables but its own, and sees any other secret only in the agent's work.
+    Staging staging =
+        series.restage(
+            number, records.secrets().inOutput(!last.attempt().call().masked().isEmpty()));
+    var probed = new ArrayList<Observation.Probed>();
+    for (List<Probe> group : groups(earlier.criteria().probes())) {
+      probed.addAll(run(group, earlier, work, staging.files()));
+    }
+    if (execution.cancelled().getAsBoolean()) {
+      staging.discard();
+      return;
+    }
+    var observation =
+        staging
+            .files()
+            .secrets()
+            .mask(
+                new Observation(
+                    number,
+                    requireNonNull(last.grade()).seal(),
+                    execution.sandbox().name(),
+                    probed));
+    staging.commit(RunRecords.OBSERVATION, observation);
+    records.amend(slot, recorded -> recorded.with(observation));
+  }
+
+  private List<Observation.Probed> run(
+      List<Probe> group, ProbeVerdicts earlier, Work work, MaskedFolder folder) throws IOException {
+    var probed = new ArrayList<Observation.Probed>();
+    var passed = new HashSet<String>();
+    try (Workspace copy = execution.scratch().open()) {
+      WorkspaceRestorer.Gaps gaps = work.restore(copy.layout());
+      for (Probe probe : group) {
+        if (!passed.containsAll(probe.needs())) {
+          continue;
+        }
+        Digest definition = earlier.criteria().definition(probe);
+        Verdict verdict = earlier.verdict(probe);
+        // What a probe found on the real work stands, since that work is gone.
+        if (gaps.masked().isEmpty()
+            || !(verdict instanceof Verdict.Passed || verdict instanceof Verdict.Failed)) {
+          probed.add(
+              !gaps.masked().isEmpty()
+                  ? notRun(probe, definition, MaskEffect.COULD_SWAY)
+                  : !gaps.tooLarge().isEmpty()
+                      ? notRun(
+                          probe,
+                          definition,
+                          "the workspace cannot be restored, since these were too large to keep: "
+                              + Words.some(gaps.tooLarge()))
+                      : run(probe, definition, copy, folder));
+          verdict = ProbeVerdicts.verdict(probe, probed.getLast());
+        }
+        if (verdict instanceof Verdict.Passed) {
+          passed.add(probe.id());
+        }
+      }
+    }
+    return probed;
+  }
+
+  private Observation.Probed run(
+      Probe stored, Digest definition, Workspace copy, MaskedFolder folder) throws IOException {
+    Probe probe = records.secrets().fill(stored);
+    if (RecordTexts.any(probe, text -> !Marks.inInput(text).isEmpty())) {
+      return notRun(probe, definition, MaskEffect.COULD_SWAY);
+    }
+    copy.layout().lay(probe.launch().files(), "", records.blobs().filling(_ -> true));
+    return execution.prober().run(probe, definition, copy, folder.in(probe.id()));
+  }
+
+  private static Observation.Probed notRun(Probe probe, Digest definition, String why) {
+    return new Observation.Probed(
+        probe.id(),
+        definition,
+        ProcessStatus.of(ProcessStatus.End.NOT_STARTED),
+        Duration.ZERO,
+        why,
+        Map.of(),
+        List.of());
+  }
+
+  /** The probes that are joined by needs, each group in the suite's order. */
+  private static List<List<Probe>> groups(List<Probe> probes) {
+    var groups = new ArrayList<List<Probe>>();
+    for (Probe probe : probes) {
+      List<List<Probe>> joined =
+          groups.stream()
+              .filter(group -> group.stream().anyMatch(other -> probe.needs().contains(other.id())))
+              .toList();
+      groups.removeAll(joined);
+      groups.add(
+          probes.stream()
+              .filter(
+                  other ->
+                      other.equals(probe)
+                          || joined.stream().anyMatch(group -> group.contains(other)))
+              .toList());
+    }
+    return groups;
+  }
+}

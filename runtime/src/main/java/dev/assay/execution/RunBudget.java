@@ -1,0 +1,150 @@
+package dev.assay.execution;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.assay.attempt.Call;
+import dev.assay.compare.Spend;
+import dev.assay.compare.Tally;
+import dev.assay.plan.Budget;
+import dev.assay.runner.Runner;
+import dev.assay.runner.Traits;
+import dev.assay.runs.RunRecords;
+import dev.assay.suite.AgentAndModel;
+import dev.assay.suite.Models;
+import dev.assay.value.NextStep;
+import dev.assay.value.Problem;
+import dev.assay.value.Problems;
+import dev.assay.value.RunId;
+import dev.assay.value.Usd;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a run to its budget. What is under way is always finished, since it is paid for. */
+public final class RunBudget {
+  private final Budget budget;
+  private final RunId run;
+  private double spent;
+  private double highestCost = Double.NaN;
+  private int launched;
+  private int underWay;
+  private boolean unpriced;
+  private @Nullable Problem refusal;
+
+  public RunBudget(Budget budget, RunRecords records) {
+    this.budget = budget;
+    run = records.plan().run();
+    if (!budget.equals(Budget.NONE)) {
+      Tally all = records.result().all();
+      spent = requireNonNullElse(all.spent().cost(), new Usd(0)).amount();
+      launched = all.made();
+    }
+  }
+
+  /** Reports an agent or a judge whose cost could not be counted. */
+  public static void requirePrice(
+      AgentAndModel performer, Runner runner, Models models, String need, Problems problems) {
+    boolean priced = performer.model() != null && models.price(performer.model()).isPresent();
+    if (!runner.traits().can(Traits.Ability.SHOWS_COST)
+        && !(runner.traits().can(Traits.Ability.SHOWS_TOKENS) && priced)) {
+      problems.error(
+          null,
+          need + " needs the cost of the agent " + performer + ", which cannot be known",
+          (runner.traits().can(Traits.Ability.SHOWS_TOKENS)
+                  ? "Name a model that has a price in `assay models`, or add its price there. "
+                  : "")
+              + (need.startsWith("--")
+                  ? "--max-attempts limits any agent."
+                  : "Without a cost, the limit must go."));
+    }
+  }
+
+  /** Says whether a call may start. If it may, {@link #paying} must follow. */
+  synchronized boolean admit(boolean attempt) throws InterruptedIOException {
+    // Near the cap, and until one call has shown what they cost, calls go one at a time.
+    while (budget.maxCost() != null
+        && underWay > 0
+        && !(spent + underWay * highestCost < budget.maxCost().amount())) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException("interrupted while waiting for the budget");
+      }
+    }
+    String reason =
+        unpriced
+            ? "a call did not report its cost, so --max-cost cannot be kept"
+            : outOfMoney()
+                ? new Usd(spent) + " is spent, and --max-cost is " + budget.maxCost()
+                : (attempt && outOfAttempts()) ? "--max-attempts is " + budget.maxAttempts() : null;
+    if (reason != null) {
+      refusal = Problem.stop("stopped by the budget: " + reason, wayOn());
+      return false;
+    }
+    launched += attempt ? 1 : 0;
+    underWay++;
+    return true;
+  }
+
+  private NextStep wayOn() {
+    NextStep.Command resume = NextStep.Command.RESUME;
+    if (unpriced) {
+      return NextStep.of(resume, run, "--no-limit", "--max-attempts", "N")
+          .between("", " goes on under another limit.");
+    }
+    NextStep higher =
+        outOfMoney()
+            ? NextStep.of(resume, run, "--max-cost", "USD")
+            : NextStep.of(resume, run, "--max-attempts", "N");
+    return higher.between(
+        "Nothing is lost. ",
+        " goes on under a higher limit for the whole run, and --no-limit under none.");
+  }
+
+  /** Work that calls an agent. */
+  interface Paid<T> {
+    Optional<T> make() throws IOException;
+  }
+
+  <T> Optional<T> paying(Paid<T> work, Function<T, List<Call>> callsOf) throws IOException {
+    List<Call> calls = List.of();
+    try {
+      Optional<T> made = work.make();
+      calls = made.map(callsOf).orElse(calls);
+      return made;
+    } finally {
+      settle(calls);
+    }
+  }
+
+  private synchronized void settle(List<Call> calls) {
+    Usd cost = Spend.of(calls.stream()).cost();
+    if (cost != null) {
+      spent += cost.amount();
+      highestCost =
+          Double.isNaN(highestCost) ? cost.amount() : Math.max(highestCost, cost.amount());
+    }
+    unpriced |=
+        budget.maxCost() != null
+            && calls.stream()
+                .anyMatch(call -> call.outcome().usable() && call.usage().costUsd() == null);
+    underWay--;
+    notifyAll();
+  }
+
+  synchronized Optional<Problem> refusal() {
+    return Optional.ofNullable(refusal);
+  }
+
+  private boolean outOfMoney() {
+    return budget.maxCost() != null && spent >= budget.maxCost().amount() - 1e-12;
+  }
+
+  private boolean outOfAttempts() {
+    return budget.maxAttempts() != null && launched >= budget.maxAttempts();
+  }
+}

@@ -1,0 +1,95 @@
+package dev.assay.execution;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.assay.plan.Treatment;
+import dev.assay.runner.Traits;
+import dev.assay.store.Blobs;
+import dev.assay.suite.Skill;
+import dev.assay.value.FileTree;
+import dev.assay.value.Words;
+import dev.assay.workspace.GitIndex;
+import dev.assay.workspace.TreeWriter;
+import dev.assay.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Puts the fixture and a condition's guidance in a workspace. */
+final class WorkspaceSetup {
+  private WorkspaceSetup() {}
+
+  /** Says which paths hold guidance, and so are no part of the agent's work. */
+  static List<String> setUp(
+      Workspace workspace,
+      FileTree fixture,
+      Treatment treatment,
+      Traits traits,
+      Blobs blobs,
+      GitIndex index)
+      throws IOException {
+    TreeWriter layout = workspace.layout();
+    layout.lay(fixture, "", blobs);
+    var installed = new ArrayList<String>();
+    // Those under test go last, so that their version of a shared file is the one that stays.
+    for (Treatment.SkillSnapshot skill : treatment.installed().reversed()) {
+      installed.add(traits.skillFolder() + "/" + skill.name());
+      layout.clear(installed.getLast());
+      layout.lay(blobs.tree(skill.digest()), installed.getLast(), blobs);
+      installed.addAll(layShared(blobs.tree(skill.shared()), layout, traits.clientFolder(), blobs));
+    }
+    if (treatment.instructionFile()) {
+      // An agent reads only the first of its files that is there, so ours repeats the fixture's
+      // own.
+      String name = traits.instructionFiles().getFirst();
+      Path file =
+          workspace
+              .root()
+              .resolve(
+                  traits.instructionFiles().stream()
+                      .filter(fixture.entries()::containsKey)
+                      .findFirst()
+                      .orElse(name));
+      String own =
+          Files.isRegularFile(file)
+              ? Words.endingLine(new String(Files.readAllBytes(file), UTF_8)) + "\n"
+              : "";
+      layout.clear(name);
+      Files.write(
+          workspace.root().resolve(name),
+          (own + blobs.text(requireNonNull(treatment.prompt()).digest())).getBytes(UTF_8));
+      installed.add(name);
+      if (fixture.entries().containsKey(name) && fixture.entries().containsKey(".git")) {
+        index.overlook(workspace, name);
+      }
+    }
+    if (traits.can(Traits.Ability.SEARCHES_PARENTS) || fixture.entries().containsKey(".git")) {
+      workspace.makeRepository(installed);
+    }
+    return installed;
+  }
+
+  /** Fills in the plugin's folder as Claude Code would, and gives the paths of the files. */
+  private static List<String> layShared(
+      FileTree shared, TreeWriter layout, String folder, Blobs blobs) throws IOException {
+    if (shared.entries().isEmpty()) {
+      return List.of();
+    }
+    String pluginRoot = layout.root().resolve(folder).toString();
+    layout.lay(
+        shared.entries(),
+        folder,
+        (path, file, out) -> {
+          if (path.endsWith(".md")) {
+            out.write(
+                blobs.text(file.digest()).replace(Skill.PLUGIN_ROOT, pluginRoot).getBytes(UTF_8));
+          } else {
+            blobs.copy(file.digest(), out);
+          }
+        });
+    return shared.files().keySet().stream().map(path -> folder + "/" + path).toList();
+  }
+}

@@ -1,0 +1,136 @@
+package dev.assay.planning;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.assay.compare.Resource;
+import dev.assay.compare.RunResult;
+import dev.assay.compare.Spend;
+import dev.assay.compare.Tally;
+import dev.assay.compare.WeakenedCriteria;
+import dev.assay.plan.Forecast;
+import dev.assay.plan.Grading;
+import dev.assay.plan.Plan;
+import dev.assay.plan.PlannedCondition;
+import dev.assay.plan.Slot;
+import dev.assay.runs.OpenWork;
+import dev.assay.runs.RunRecords;
+import dev.assay.stats.Power;
+import dev.assay.suite.AgentAndModel;
+import dev.assay.suite.Criteria;
+import dev.assay.value.Usd;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts the work that a plan still lacks, and prices it by the suite's last run.
+ *
+ * @param planned the plan's records, which so far are only those that it reuses
+ */
+record Forecaster(RunRecords planned, @Nullable RunRecords latest) {
+  Forecast forecast(Function<Slot, String> reason) {
+    Plan plan = planned.plan();
+    List<Forecast.Work> work =
+        plan.conditions().stream().map(condition -> work(condition, reason)).toList();
+    if (latest == null) {
+      return new Forecast(plan, work, null, null, List.of());
+    }
+    RunResult last = latest.result();
+    Double baseline = last.all().under(plan.conditions().getFirst().name()).score();
+    List<List<Double>> cells =
+        last.plan().conditions().stream()
+            .flatMap(condition -> last.all().under(condition.name()).byCase().values().stream())
+            .map(Tally::scores)
+            .toList();
+    return new Forecast(
+        plan,
+        work,
+        cost(work, last),
+        cells.stream().allMatch(scores -> scores.size() < 2)
+            ? null
+            : new Forecast.Pilot(Power.noise(cells), baseline == null ? null : 1 - baseline),
+        Stream.concat(
+                WeakenedCriteria.between(last.grading(), plan.grading()).stream()
+                    .map(change -> "since run " + last.plan().run() + ", " + change),
+                Stream.of(
+                        "the judge is no longer "
+                            + last.grading().judge()
+                            + ", whose rulings stay in run "
+                            + last.plan().run()
+                            + " and do not count here")
+                    .filter(
+                        _ ->
+                            last.grading().judge() != null
+                                && plan.grading().judge() != null
+                                && !last.grading().judge().equals(plan.grading().judge())))
+            .toList());
+  }
+
+  private Forecast.Work work(PlannedCondition condition, Function<Slot, String> reason) {
+    Grading grading = planned.grading();
+    var why = new LinkedHashMap<String, Integer>();
+    int reuse = 0;
+    int probe = 0;
+    int judge = 0;
+    for (Slot slot : planned.plan().slots()) {
+      if (!slot.condition().equals(condition.name())) {
+        continue;
+      }
+      Criteria criteria = grading.of(slot.caseId());
+      boolean reused = slot.reuse() != null;
+      if (reused) {
+        reuse++;
+      } else {
+        why.merge(reason.apply(slot), 1, Integer::sum);
+      }
+      probe +=
+          (reused ? new OpenWork(planned).needsProbes(slot) : !criteria.probes().isEmpty()) ? 1 : 0;
+      judge +=
+          (reused
+                  ? new OpenWork(planned).needsJudgment(slot)
+                  : (grading.judge() != null && !criteria.rubric().isEmpty()))
+              ? 1
+              : 0;
+    }
+    return new Forecast.Work(
+        condition.name(),
+        why.values().stream().mapToInt(Integer::intValue).sum(),
+        reuse,
+        probe,
+        judge,
+        why);
+  }
+
+  private @Nullable Usd cost(List<Forecast.Work> work, RunResult last) {
+    OptionalDouble judgment =
+        last.all().attempts().stream()
+            .flatMap(attempt -> attempt.recorded().judgments().stream())
+            .filter(made -> made.judge().equals(planned.grading().judge()))
+            .flatMap(made -> Stream.ofNullable(Spend.of(made.calls().stream()).cost()))
+            .mapToDouble(Usd::amount)
+            .average();
+    double total = 0;
+    for (Forecast.Work some : work) {
+      AgentAndModel performer = planned.plan().condition(some.condition()).performer();
+      Tally alike =
+          last.all()
+              .where(
+                  attempt ->
+                      last.plan()
+                          .condition(attempt.slot().condition())
+                          .performer()
+                          .equals(performer));
+      Tally same = alike.under(some.condition());
+      Double attempt = (same.usable() > 0 ? same : alike).mean(Resource.COST_USD::of);
+      if ((some.generate() > 0 && attempt == null) || (some.judge() > 0 && judgment.isEmpty())) {
+        return null;
+      }
+      total +=
+          some.generate() * requireNonNullElse(attempt, 0.0) + some.judge() * judgment.orElse(0);
+    }
+    return new Usd(total);
+  }
+}

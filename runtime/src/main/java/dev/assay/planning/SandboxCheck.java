@@ -1,0 +1,78 @@
+package dev.assay.planning;
+
+import dev.assay.plan.Plan;
+import dev.assay.probe.Prober;
+import dev.assay.runner.Runner;
+import dev.assay.runner.Runners;
+import dev.assay.sandbox.Sandbox;
+import dev.assay.suite.Access;
+import dev.assay.suite.AgentAndModel;
+import dev.assay.suite.Criteria;
+import dev.assay.suite.Probe;
+import dev.assay.value.Problems;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Says whether agents and probes will be confined as the user asked. */
+public record SandboxCheck(
+    Plan.SandboxMode mode, Sandbox sandbox, Runners runners, Problems problems) {
+  private static final String REMEDY =
+      "Install bubblewrap, or pass --sandbox off to run in a plain temporary folder, ideally inside"
+          + " a container.";
+
+  /** Checks the agents that will get this much access, and says whether any goes unconfined. */
+  public boolean agents(List<AgentAndModel> performers, Access access) throws IOException {
+    boolean unconfined = false;
+    for (AgentAndModel performer : performers) {
+      Runner runner = runners.of(performer);
+      runner.tryIn(sandbox, problems);
+      if (!runner.confinement(sandbox, access).equals(Sandbox.NONE)) {
+        continue;
+      }
+      unconfined = true;
+      boolean own = !performer.agent().general();
+      String why =
+          own
+              ? "the "
+                  + performer.agent().kind()
+                  + " agent is your own program, which Assay does not confine"
+              : reason();
+      if (mode == Plan.SandboxMode.REQUIRE
+          || (mode == Plan.SandboxMode.AUTO && access == Access.SHELL)) {
+        problems.error(
+            null,
+            (mode == Plan.SandboxMode.REQUIRE
+                    ? "a sandbox is required"
+                    : "shell access needs a sandbox")
+                + ", but "
+                + why,
+            own ? "Pass --sandbox off." : REMEDY);
+      }
+    }
+    return unconfined;
+  }
+
+  public void probes(Stream<Criteria> criteria, Prober prober) {
+    List<Probe> probes = criteria.flatMap(ofCase -> ofCase.probes().stream()).distinct().toList();
+    probes.forEach(probe -> prober.check(probe, problems));
+    if (probes.isEmpty() || !(sandbox instanceof Sandbox.Absent) || mode == Plan.SandboxMode.OFF) {
+      return;
+    }
+    if (mode == Plan.SandboxMode.REQUIRE) {
+      problems.error(null, "a sandbox is required for the probes, but " + reason(), REMEDY);
+    } else {
+      problems.warn(
+          null,
+          "probes will run the agent's code in a temporary folder, which is no sandbox: "
+              + reason(),
+          "Install bubblewrap to confine them.");
+    }
+  }
+
+  private String reason() {
+    return sandbox instanceof Sandbox.Absent(String reason)
+        ? reason
+        : "this agent cannot be confined";
+  }
+}

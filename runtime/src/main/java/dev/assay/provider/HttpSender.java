@@ -1,0 +1,242 @@
+package dev.assay.provider;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.assay.attempt.ProcessStatus;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ProxySelector;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends requests, with a limit on each wait and each reply. It follows no redirect, so no key
+ * strays.
+ */
+public final class HttpSender implements AutoCloseable {
+  private static final Duration CONNECT = Duration.ofSeconds(10);
+  private static final Pattern LOOPBACK = Pattern.compile("localhost|127\\.[\\d.]+|\\[::1]");
+
+  private final Function<String, Optional<String>> variables;
+  private final Map<String, Throttle> throttles = new ConcurrentHashMap<>();
+  private final Map<Boolean, HttpClient> clients = new ConcurrentHashMap<>();
+
+  /** Takes the user's environment, for its proxy settings. */
+  public HttpSender(Function<String, Optional<String>> variables) {
+    this.variables = variables;
+  }
+
+  /** A request, ready to send. */
+  public record Request(
+      String method, String url, Map<String, String> headers, @Nullable String body) {}
+
+  /** What came of a request. */
+  public sealed interface Result {}
+
+  /** The server's reply, with header names in lower case. */
+  public record Response(int status, Map<String, String> headers, String body) implements Result {
+    public boolean ok() {
+      return status / 100 == 2;
+    }
+  }
+
+  /** The connection failed, either before anything was sent or later. */
+  public record Broken(boolean unreachable, String cause) implements Result {}
+
+  /** The wait, or the reply, was cut short on our side. */
+  public record Stopped(ProcessStatus.End end) implements Result {}
+
+  /** Why a request could not even be made, if it could not. The words show none of its values. */
+  public static Optional<String> fault(Request request) {
+    try {
+      HttpRequest.newBuilder(new URI(request.url));
+    } catch (URISyntaxException | IllegalArgumentException e) {
+      return Optional.of("it is no http:// or https:// address");
+    }
+    for (Map.Entry<String, String> header : request.headers.entrySet()) {
+      try {
+        HttpRequest.newBuilder().header(header.getKey(), header.getValue());
+      } catch (IllegalArgumentException e) {
+        return Optional.of(
+            "the header "
+                + header.getKey()
+                + " cannot be set, or has a line break or other character that is not allowed");
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The pace that all requests to one server share. */
+  public Throttle throttle(String url) {
+    return throttles.computeIfAbsent(
+        String.valueOf(URI.create(url).getAuthority()), _ -> new Throttle());
+  }
+
+  /** Whether something accepts connections at this address. Behind a proxy that cannot be told. */
+  public boolean listens(String url) {
+    URI uri = URI.create(url);
+    if (!proxy(uri).equals(Proxy.NO_PROXY)) {
+      return true;
+    }
+    try (var socket = new Socket(Proxy.NO_PROXY)) {
+      socket.connect(new InetSocketAddress(uri.getHost(), port(uri)), (int) CONNECT.toMillis());
+      return true;
+    } catch (IOException | IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  /** Takes the deadline as a moment of {@link System#nanoTime}. */
+  public Result send(Request request, long deadline, BooleanSupplier cancelled) {
+    HttpRequest.Builder builder =
+        HttpRequest.newBuilder(URI.create(request.url))
+            .method(
+                request.method,
+                request.body == null
+                    ? HttpRequest.BodyPublishers.noBody()
+                    : HttpRequest.BodyPublishers.ofString(request.body));
+    request.headers.forEach(builder::setHeader);
+    CompletableFuture<HttpResponse<String>> reply =
+        clients
+            .computeIfAbsent(request.url.regionMatches(true, 0, "https:", 0, 6), this::client)
+            .sendAsync(
+                builder.build(),
+                HttpResponse.BodyHandlers.limiting(
+                    HttpResponse.BodyHandlers.ofString(), ProcessStatus.MOST_OUTPUT));
+    try {
+      while (!cancelled.getAsBoolean() && deadline - System.nanoTime() > 0) {
+        try {
+          return response(reply.get(50, TimeUnit.MILLISECONDS));
+        } catch (TimeoutException e) {
+          // Still waiting; look at the deadline again.
+        }
+      }
+    } catch (ExecutionException e) {
+      return failure(requireNonNullElse(e.getCause(), e));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    reply.cancel(true);
+    return new Stopped(
+        deadline - System.nanoTime() > 0
+            ? ProcessStatus.End.CANCELLED
+            : ProcessStatus.End.TIMED_OUT);
+  }
+
+  private static Response response(HttpResponse<String> response) {
+    var headers = new TreeMap<String, String>();
+    response
+        .headers()
+        .map()
+        .forEach(
+            (name, values) ->
+                headers.put(name.toLowerCase(Locale.ROOT), String.join(", ", values)));
+    headers.remove("set-cookie");
+    return new Response(response.statusCode(), headers, response.body());
+  }
+
+  private static Result failure(Throwable cause) {
+    String message = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+    if (message.contains("exceeds capacity")) {
+      return new Stopped(ProcessStatus.End.OUTPUT_LIMIT);
+    }
+    boolean unreachable =
+        cause instanceof ConnectException || cause instanceof HttpTimeoutException;
+    return new Broken(
+        unreachable,
+        unreachable
+            ? "nothing accepts connections there"
+            : "the connection broke off (" + message + ")");
+  }
+
+  private HttpClient client(boolean secure) {
+    HttpClient.Builder builder = HttpClient.newBuilder();
+    if (!secure) {
+      // The default context reads every root certificate, which takes longer than a small run does.
+      builder.sslContext(new NoTls()).sslParameters(new SSLParameters());
+    }
+    // Some local servers mistake the upgrade to HTTP/2 for a broken request.
+    return builder
+        .version(HttpClient.Version.HTTP_1_1)
+        .connectTimeout(CONNECT)
+        // Gathering a reply never blocks, and handing it between threads costs more than
+        // doing it.
+        .executor(Runnable::run)
+        .proxy(
+            new ProxySelector() {
+              @Override
+              public List<Proxy> select(URI uri) {
+                return List.of(proxy(uri));
+              }
+
+              @Override
+              public void connectFailed(URI uri, SocketAddress address, IOException failure) {}
+            })
+        .build();
+  }
+
+  /** For a client that only speaks plain HTTP, and so never uses it. */
+  private static final class NoTls extends SSLContext {
+    NoTls() {
+      super(null, null, "none");
+    }
+  }
+
+  private Proxy proxy(URI uri) {
+    String host = String.valueOf(uri.getHost());
+    boolean exempt =
+        LOOPBACK.matcher(host).matches()
+            || Arrays.stream(variable("no_proxy").orElse("").split("[, ]+", -1))
+                .map(entry -> entry.replaceFirst("^\\*?\\.", ""))
+                .anyMatch(
+                    entry -> entry.equals("*") || host.equals(entry) || host.endsWith("." + entry));
+    return variable(uri.getScheme() + "_proxy")
+        .filter(_ -> !exempt)
+        .map(address -> URI.create(address.contains("://") ? address : "http://" + address))
+        .map(
+            proxy ->
+                new Proxy(
+                    Proxy.Type.HTTP,
+                    InetSocketAddress.createUnresolved(proxy.getHost(), port(proxy))))
+        .orElse(Proxy.NO_PROXY);
+  }
+
+  private Optional<String> variable(String name) {
+    return variables.apply(name).or(() -> variables.apply(name.toUpperCase(Locale.ROOT)));
+  }
+
+  private static int port(URI uri) {
+    return uri.getPort() >= 0 ? uri.getPort() : "https".equals(uri.getScheme()) ? 443 : 80;
+  }
+
+  @Override
+  public void close() {
+    clients.values().forEach(HttpClient::shutdownNow);
+  }
+}

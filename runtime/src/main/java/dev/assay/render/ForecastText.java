@@ -1,0 +1,122 @@
+package dev.assay.render;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.format.Records;
+import dev.assay.plan.Forecast;
+import dev.assay.plan.Plan;
+import dev.assay.report.Design;
+import dev.assay.stats.Method;
+import dev.assay.value.Json;
+import dev.assay.value.Words;
+
+/** What a plan will do, and why. */
+public record ForecastText(Forecast forecast) {
+  public String text() {
+    Plan plan = forecast.plan();
+    var text =
+        new StringBuilder(Headline.design(plan.origin().suite(), Design.of(plan))).append('\n');
+    int generate = forecast.total(Forecast.Work::generate);
+    int judge = forecast.total(Forecast.Work::judge);
+    forecast
+        .notes()
+        .forEach(note -> text.append("Note: ").append(Printable.line(note)).append(".\n"));
+    if (generate + judge + forecast.total(Forecast.Work::probe) == 0) {
+      return text.append("Every attempt is there already, and graded, so nothing is spent.\n")
+          .toString();
+    }
+    var table = new Table("lrrrrl");
+    table.row("", "generate", "reuse", "probe", "judge", "why");
+    forecast
+        .work()
+        .forEach(
+            work ->
+                table.row(
+                    work.condition(),
+                    Integer.toString(work.generate()),
+                    Figures.ifAny(work.reuse()),
+                    Figures.ifAny(work.probe()),
+                    Figures.ifAny(work.judge()),
+                    work.why().entrySet().stream()
+                        .map(
+                            why ->
+                                why.getKey()
+                                    + (work.why().size() > 1 ? " (" + why.getValue() + ")" : ""))
+                        .collect(joining("; "))));
+    return text.append(table.withoutBlankColumns())
+        .append(plan.analysis().method() == Method.UNTIL_DECIDED ? "At most " : "")
+        .append(Words.count(generate, "agent call"))
+        .append(judge == 0 ? "" : " and " + Words.count(judge, "judge call"))
+        .append(
+            plan.simulated()
+                ? ""
+                : forecast.cost() == null
+                    ? "; no earlier run shows the cost"
+                    : ", about " + forecast.cost() + " going by the last run")
+        .append(".\n")
+        // A shard's own power would say nothing of the merged run's.
+        .append(
+            (plan.conditions().size() < 2 || plan.execution().shard() != null)
+                ? ""
+                : power() + "\n")
+        .toString();
+  }
+
+  private String power() {
+    Method method = forecast.plan().analysis().method();
+    if (method != Method.FIXED) {
+      Integer fixed = forecast.repeatsFor(0.3);
+      return method == Method.TOPPED_UP
+          ? "This adds to a result that has been seen, so it is topped up and gets a wider"
+              + " interval; --fresh REASON avoids that."
+          : "It stops once the verdict is clear."
+              + (fixed == null
+                  ? ""
+                  : " To detect 30 points, allow a cap of " + 2 * fixed + " repeats.");
+    }
+    Double effect = forecast.detectable();
+    Forecast.Pilot pilot = forecast.pilot();
+    double aim = effect == null || effect > 0.3 ? 0.3 : forecast.plan().analysis().gate().margin();
+    Integer repeats = effect != null && effect <= aim ? null : forecast.repeatsFor(aim);
+    return "Detectable effect: "
+        + (effect == null
+            ? "none at this size"
+            : Words.count(Math.round(effect * 100), "point") + ", four times in five")
+        + (pilot == null ? ", at the worst noise" : ", at the last run's noise")
+        + (repeats == null
+            ? ""
+            : "; " + Math.round(aim * 100) + " points would take " + Words.count(repeats, "repeat"))
+        + "."
+        + (effect != null && pilot != null && pilot.headroom() != null && effect > pilot.headroom()
+            ? " The baseline leaves only " + Math.round(pilot.headroom() * 100) + " points to gain."
+            : "");
+  }
+
+  public ObjectNode json(boolean saved) {
+    Plan plan = forecast.plan();
+    ObjectNode json =
+        Json.object()
+            .put("format", 1)
+            .put("run", saved ? plan.run().text() : null)
+            .put("suite", plan.origin().suite())
+            .put("status", "planned")
+            .put("method", Words.of(plan.analysis().method()))
+            .put("cases", plan.cases().size())
+            .put("repeats", plan.execution().repeats())
+            .put("planned", plan.slots().size())
+            .put("generate", forecast.total(Forecast.Work::generate))
+            .put("reuse", forecast.total(Forecast.Work::reuse))
+            .put("probe", forecast.total(Forecast.Work::probe))
+            .put("judge", forecast.total(Forecast.Work::judge))
+            .<ObjectNode>set("costUsd", Records.tree(forecast.cost()))
+            .put(
+                "detectable",
+                plan.analysis().method() == Method.FIXED ? forecast.detectable() : null)
+            .put("noise", forecast.noise());
+    json.set("conditions", Records.tree(forecast.work()));
+    JsonLists.texts(json, "notes", forecast.notes());
+    JsonLists.texts(json, "warnings", plan.warnings());
+    return json;
+  }
+}

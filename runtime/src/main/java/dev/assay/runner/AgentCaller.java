@@ -1,0 +1,318 @@
+package dev.assay.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.assay.attempt.Call;
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Outcome;
+import dev.assay.attempt.OutcomeRules;
+import dev.assay.attempt.ProcessStatus;
+import dev.assay.attempt.SimulatorLog;
+import dev.assay.attempt.SkillUse;
+import dev.assay.attempt.Transcript;
+import dev.assay.attempt.Usage;
+import dev.assay.masking.MaskedFolder;
+import dev.assay.secret.KnownSecrets;
+import dev.assay.simulator.Simulator;
+import dev.assay.suite.Models;
+import dev.assay.suite.Task;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Calls an agent, and leaves its input, its streams and its answer in a folder, secrets masked. */
+public final class AgentCaller {
+  /** The wall clock runs on through a sleep, and the monotonic one does not. */
+  private static final Duration SLEEP = Duration.ofSeconds(30);
+
+  private final Parsers parsers;
+  private final Host host;
+  private final Models models;
+  private final Map<String, Optional<Models.Price>> prices = new ConcurrentHashMap<>();
+  private final Clock clock;
+  private final BooleanSupplier cancelled;
+
+  public AgentCaller(
+      Parsers parsers, Host host, Models models, Clock clock, BooleanSupplier cancelled) {
+    this.parsers = parsers;
+    this.host = host;
+    this.models = models;
+    this.clock = clock;
+    this.cancelled = cancelled;
+  }
+
+  /**
+   * A finished call, and the agent's answer.
+   *
+   * @param transcript with its secrets masked
+   * @param whole whether the output itself says that the agent finished
+   */
+  public record Called(Call call, Transcript transcript, boolean whole) {
+    private Called failing(Fault fault, String detail) {
+      return new Called(call.withOutcome(new Outcome.Errored(fault, detail)), transcript, false);
+    }
+
+    public String answer() {
+      return transcript.answer();
+    }
+  }
+
+  private record Ended(
+      Instant started,
+      @Nullable Duration duration,
+      ProcessStatus process,
+      boolean slept,
+      @Nullable SimulatorLog log) {}
+
+  public Called call(Runner runner, @Nullable String model, Job job, MaskedFolder folder)
+      throws IOException {
+    Instant started = clock.instant();
+    long startedNanos = System.nanoTime();
+    var streams = new ArrayList<OutputStream>();
+    BooleanSupplier renewed = runner.watchLogin();
+    ProcessStatus process;
+    // An agent may write until its conversation is closed, so the streams are closed after it.
+    try (Conversation conversation = runner.open(job)) {
+      process = converse(runner, job, conversation, folder, streams);
+    } finally {
+      for (OutputStream stream : streams) {
+        stream.close();
+      }
+    }
+    Duration duration =
+        Duration.ofNanos(System.nanoTime() - startedNanos).truncatedTo(ChronoUnit.MILLIS);
+    boolean slept = Duration.between(started, clock.instant()).minus(duration).compareTo(SLEEP) > 0;
+    Called called =
+        conclude(
+            runner,
+            model,
+            folder,
+            new Ended(
+                started,
+                duration,
+                process,
+                slept,
+                job.simulator() == null ? null : job.simulator().log()));
+    Outcome outcome = called.call.outcome();
+    // Of several agents that refresh one login at once, all but the first are refused.
+    if (outcome instanceof Outcome.Errored(Fault fault, String detail)
+        && fault == Fault.LOGIN
+        && renewed.getAsBoolean()) {
+      return called.failing(Fault.PROVIDER, "the login was being renewed: " + detail);
+    }
+    // An agent that was cut off, or said nothing at all, might yet have loaded the skill, so that
+    // is no "did not trigger".
+    boolean undecided =
+        outcome instanceof Outcome.LimitReached(Outcome.Limit limit)
+            ? limit != Outcome.Limit.TURNS
+            : outcome.usable()
+                && process.end() != ProcessStatus.End.TRIGGERED
+                && called.answer().isBlank();
+    return job.limits().until().isEmpty() || !undecided
+        ? called
+        : called.failing(
+            Fault.CRASH,
+            "the agent "
+                + (outcome instanceof Outcome.Completed ? "gave no answer" : outcome.describe())
+                + ", and had not loaded the skill");
+  }
+
+  /** Makes what it can of a call that was under way when Assay was killed. */
+  public Called sealUnfinished(Runner runner, @Nullable String model, MaskedFolder folder)
+      throws IOException {
+    Path input = folder.path(CallFiles.INPUT);
+    Instant started =
+        Files.getLastModifiedTime(Files.exists(input) ? input : folder.path("")).toInstant();
+    // The kill may have come before any file was made, and the first release masked only at the
+    // end.
+    for (int turn = 1; turn <= turns(folder); turn++) {
+      for (String name : List.of(CallFiles.INPUT, CallFiles.OUTPUT, CallFiles.ERRORS)) {
+        byte[] left = folder.stored(CallFiles.of(turn, name));
+        if (left == null
+            ? !name.equals(CallFiles.ERRORS)
+            : !Arrays.equals(left, folder.secrets().mask(left))) {
+          folder.write(CallFiles.of(turn, name), requireNonNullElse(left, new byte[0]));
+        }
+      }
+    }
+    return conclude(
+        runner,
+        model,
+        folder,
+        new Ended(started, null, ProcessStatus.of(ProcessStatus.End.UNKNOWN), false, null));
+  }
+
+  public KnownSecrets secrets() {
+    return host.environment().secrets();
+  }
+
+  /** Starts the simulation that a task has, if it has one. */
+  public @Nullable Simulator simulate(Task task, Path folder) throws IOException {
+    return task.simulation() == null
+        ? null
+        : host.simulate(task.simulation(), Files.createDirectories(folder));
+  }
+
+  private ProcessStatus converse(
+      Runner runner,
+      Job job,
+      Conversation conversation,
+      MaskedFolder folder,
+      List<OutputStream> streams)
+      throws IOException {
+    var user = new SimulatedUser(job.task().dialogue(), job.place().changed());
+    var history = new ArrayList<String>();
+    long deadline = System.nanoTime() + job.limits().timeout().toNanos();
+    String message = job.task().text();
+    for (int turn = 1; ; turn++) {
+      folder.write(CallFiles.of(turn, CallFiles.INPUT), message.getBytes(UTF_8));
+      String output = CallFiles.of(turn, CallFiles.OUTPUT);
+      var out =
+          new SkillWatch(
+              folder.open(output, true),
+              parsers.named(runner.traits().stream()),
+              new SkillUse(job.workspace().toString(), job.given().installed()),
+              job.limits().until());
+      streams.add(out);
+      streams.add(folder.open(CallFiles.of(turn, CallFiles.ERRORS), false));
+      ProcessStatus process =
+          conversation.send(
+              new Turn(
+                  message,
+                  history,
+                  Duration.ofNanos(deadline - System.nanoTime()),
+                  out,
+                  streams.getLast(),
+                  () -> out.loaded() || cancelled.getAsBoolean()));
+      if (out.loaded()) {
+        return ProcessStatus.of(ProcessStatus.End.TRIGGERED);
+      }
+      if (!job.converses() || !runner.traits().can(Traits.Ability.CONVERSES)) {
+        return process;
+      }
+      String answer = finishedAnswer(runner, process, folder, output);
+      String next = answer == null ? null : user.after(answer);
+      if (answer == null || next == null) {
+        return process;
+      }
+      history.addAll(List.of(message, answer));
+      message = next;
+    }
+  }
+
+  /** The answer to one message; null if the turn did not end as usual. */
+  private @Nullable String finishedAnswer(
+      Runner runner, ProcessStatus process, MaskedFolder folder, String output) throws IOException {
+    try (var _ = LargeOutputLock.await(folder.path(output).toFile().length())) {
+      Transcript reply = parsers.named(runner.traits().stream()).parse(text(folder.real(output)));
+      return OutcomeRules.decide(process, reply, "", false).equals(Outcome.Completed.NORMALLY)
+          ? reply.answer()
+          : null;
+    }
+  }
+
+  private Called conclude(Runner runner, @Nullable String model, MaskedFolder folder, Ended ended)
+      throws IOException {
+    try (var _ = LargeOutputLock.await(folder.path(CallFiles.OUTPUT).toFile().length())) {
+      return read(runner, model, folder, ended);
+    }
+  }
+
+  private Called read(Runner runner, @Nullable String model, MaskedFolder folder, Ended ended)
+      throws IOException {
+    String errors = CallFiles.of(turns(folder), CallFiles.ERRORS);
+    Transcript real = parsers.read(runner.traits().stream(), folder::real);
+    Outcome outcome = outcome(runner, ended, real, folder.real(errors));
+    Transcript shown = real;
+    if (!folder.masked().isEmpty()) {
+      shown = parsers.read(runner.traits().stream(), folder::stored);
+      // An error quotes the output, and a quote may end in the middle of a secret.
+      Outcome masked = outcome(runner, ended, shown, folder.stored(errors));
+      outcome =
+          outcome instanceof Outcome.Errored && masked instanceof Outcome.Errored
+              ? masked
+              : outcome;
+    }
+    folder.write(CallFiles.ANSWER, shown.answer().getBytes(UTF_8));
+
+    Transcript.Identity seen = real.identity();
+    var call =
+        new Call(
+            ended.started.truncatedTo(ChronoUnit.MILLIS),
+            ended.duration,
+            outcome,
+            ended.process,
+            shown.transport(),
+            priced(real.usage(), seen.servedModels(), model),
+            new Transcript.Identity(
+                seen.agentVersion() != null ? seen.agentVersion() : runner.version(),
+                seen.servedModels(),
+                seen.offered()),
+            List.of());
+    return new Called(
+        folder.secrets().mask(call).alsoMasking(folder.masked()),
+        shown,
+        Outcome.Completed.NORMALLY.equals(real.ending()));
+  }
+
+  private static Outcome outcome(
+      Runner runner, Ended ended, Transcript transcript, byte @Nullable [] errors) {
+    Outcome outcome =
+        OutcomeRules.decide(ended.process, transcript, Words.tail(text(errors), 4000), ended.slept);
+    if (ended.log != null && ended.log.breakdown() != null && outcome.usable()) {
+      return new Outcome.Errored(
+          Fault.CRASH, "the case's MCP server failed: " + ended.log.breakdown());
+    }
+    return ended.log != null && outcome instanceof Outcome.Completed
+        ? verified(ended.log, transcript, runner).orElse(outcome)
+        : outcome;
+  }
+
+  /**
+   * An agent that never got its simulated tools, or whose account of them is false, is no evidence.
+   */
+  private static Optional<Outcome> verified(
+      SimulatorLog log, Transcript transcript, Runner runner) {
+    if (runner instanceof CliRunner && !log.tools().isEmpty() && !log.listed()) {
+      return Optional.of(
+          new Outcome.Errored(Fault.CRASH, "the agent never connected to the simulated tools"));
+    }
+    return log.disagreement(transcript).map(what -> new Outcome.Errored(Fault.CRASH, what));
+  }
+
+  /** Prices what was served where that is known. Tokens of several models have no one price. */
+  private Usage priced(Usage usage, List<String> served, @Nullable String requested) {
+    String model = served.isEmpty() ? requested : served.size() == 1 ? served.getFirst() : null;
+    return Optional.ofNullable(model)
+        .flatMap(id -> prices.computeIfAbsent(id, models::price))
+        .map(usage::priced)
+        .orElse(usage);
+  }
+
+  private static int turns(MaskedFolder folder) {
+    int turns = 1;
+    while (Files.exists(folder.path(CallFiles.of(turns + 1, CallFiles.INPUT)))) {
+      turns++;
+    }
+    return turns;
+  }
+
+  private static String text(byte @Nullable [] bytes) {
+    return bytes == null ? "" : new String(bytes, UTF_8);
+  }
+}

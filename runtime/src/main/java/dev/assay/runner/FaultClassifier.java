@@ -1,0 +1,40 @@
+package dev.assay.runner;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Outcome;
+import dev.assay.value.Words;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Tells from an agent's own report of a failure what the run should do next. */
+public final class FaultClassifier {
+  private static final Pattern QUOTA =
+      Pattern.compile(
+          "(?i)usage limit|hit your .{0,30}limit|credit balance|spend(ing)?[ _](limit|cap)|out of"
+              + " extra usage|quota");
+  private static final Pattern LOGIN =
+      Pattern.compile(
+          "(?i)\\b(status|error|code)\\W{1,3}40[13]\\b|unauthori[sz]ed|unauthenticated|(invalid|incorrect)["
+              + " _](x-)?api[ _-]key|api key (is missing|not valid)|not logged in|(log|sign) in"
+              + " again");
+  private static final Pattern MODEL =
+      Pattern.compile(
+          "(?i)\\bmodels?\\b.{0,80}\\b(not found|not exist|not"
+              + " supported)|model_not_found|ModelNotFound");
+
+  private FaultClassifier() {}
+
+  /** Takes the HTTP status if the agent gives one. */
+  public static Outcome.Errored of(String agent, @Nullable Integer status, String said) {
+    int code = requireNonNullElse(status, 0);
+    Fault fault =
+        QUOTA.matcher(said).find()
+            ? Fault.QUOTA
+            : (code == 401 || code == 403 || LOGIN.matcher(said).find())
+                ? Fault.LOGIN
+                : (code == 404 || MODEL.matcher(said).find()) ? Fault.SETUP : Fault.PROVIDER;
+    return new Outcome.Errored(fault, agent + " said: " + Words.excerpt(said, 300));
+  }
+}

@@ -1,0 +1,37 @@
+package dev.assay.runner;
+
+import dev.assay.secret.KnownSecrets;
+import dev.assay.suite.AgentAndModel;
+import dev.assay.value.Problems;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** The runner of each agent that a command uses. */
+public final class Runners {
+  private final Function<AgentAndModel, Runner> factory;
+  private final KnownSecrets secrets;
+  private final Map<AgentAndModel, AgentAndModel> filled = new ConcurrentHashMap<>();
+  private final Map<AgentAndModel, Runner> runners = new ConcurrentHashMap<>();
+  private final Set<Runner> prepared = new HashSet<>();
+
+  public Runners(Function<AgentAndModel, Runner> factory, KnownSecrets secrets) {
+    this.secrets = secrets;
+    this.factory = factory;
+  }
+
+  /** An agent is the same one whether its settings hold a credential or the mark for it. */
+  public Runner of(AgentAndModel performer) {
+    return runners.computeIfAbsent(filled.computeIfAbsent(performer, secrets::fill), factory);
+  }
+
+  /** Finds, at no cost, whatever would keep this agent from working. */
+  public void prepare(AgentAndModel performer, Problems problems) throws IOException {
+    if (prepared.add(of(performer))) {
+      of(performer).prepare(problems);
+    }
+  }
+}

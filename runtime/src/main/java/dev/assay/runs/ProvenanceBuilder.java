@@ -1,0 +1,49 @@
+package dev.assay.runs;
+
+import dev.assay.attempt.Attempt;
+import dev.assay.attempt.Call;
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Provenance;
+import dev.assay.plan.Input;
+import dev.assay.plan.Plan;
+import dev.assay.plan.Slot;
+import dev.assay.value.AttemptId;
+import dev.assay.value.Digest;
+import java.util.List;
+
+/** Fills in what the plan says of an attempt, before anything has happened. */
+public final class ProvenanceBuilder {
+  private ProvenanceBuilder() {}
+
+  public static Attempt blank(
+      Plan plan,
+      Slot slot,
+      AttemptId id,
+      String stream,
+      Provenance.Confinement confinement,
+      String workspace) {
+    Input input = plan.input(slot);
+    var provenance =
+        new Provenance(
+            input.digest(),
+            Digest.of(input.task().text()),
+            input.treatment(),
+            input.fixture(),
+            input.application(),
+            plan.origin().revision(),
+            plan.origin().assayVersion(),
+            input.performer().agent().kind(),
+            stream,
+            input.performer().model(),
+            confinement,
+            workspace);
+    return new Attempt(
+        id,
+        slot.caseId(),
+        slot.condition(),
+        slot.repeat(),
+        provenance,
+        Call.lost(plan.created(), Fault.INTERRUPTED, "not started"),
+        List.of());
+  }
+}

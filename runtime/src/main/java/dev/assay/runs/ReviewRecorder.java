@@ -1,0 +1,121 @@
+package dev.assay.runs;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.assay.compare.RecordedAttempt;
+import dev.assay.judgment.Review;
+import dev.assay.plan.Slot;
+import dev.assay.secret.Secrets;
+import dev.assay.store.RunFolder;
+import dev.assay.suite.Criteria;
+import dev.assay.suite.RubricItem;
+import dev.assay.value.AttemptId;
+import dev.assay.value.NextStep;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Suggestions;
+import dev.assay.value.Words;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Records what people say of a run's attempts. The caller holds the run's lock. */
+public record ReviewRecorder(RunRecords records) {
+  /** Who speaks, when, and whether they saw the condition. */
+  public record Signature(String name, Instant now, boolean blind) {}
+
+  /** Finds an attempt by its own id or its slot's. */
+  public Slot find(String id) {
+    List<Slot> made =
+        records.plan().slots().stream().filter(slot -> records.last(slot).isPresent()).toList();
+    Function<Slot, String> idOf =
+        slot -> records.last(slot).orElseThrow().attempt().id().toString();
+    // A reused attempt keeps its old id, which may look like another slot's.
+    return Stream.concat(
+            made.stream().filter(slot -> slot.id().equals(id)),
+            made.stream().filter(slot -> idOf.apply(slot).equals(id)))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new ProblemException(
+                    "this run has no attempt " + Words.quote(id),
+                    Suggestions.hint(id, made.stream().map(idOf).toList())));
+  }
+
+  /** Takes no item if the case has only one. */
+  public void adjudicate(
+      Slot slot, @Nullable String itemId, boolean met, String reason, Signature reviewer)
+      throws IOException {
+    Criteria criteria = records.grading().of(slot.caseId());
+    List<String> ids = criteria.rubric().stream().map(RubricItem::id).toList();
+    RubricItem item =
+        criteria.rubric().stream()
+            .filter(one -> one.id().equals(itemId) || (itemId == null && ids.size() == 1))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    ids.isEmpty()
+                        ? new ProblemException(
+                            "this case has no rubric",
+                            "A check that is wrong is corrected in the suite; `assay replay` then"
+                                + " applies it to every attempt.")
+                        : new ProblemException(
+                            itemId == null
+                                ? "name the rubric item with --item"
+                                : "this case has no rubric item " + Words.quote(itemId),
+                            "Its items are: "
+                                + criteria.rubric().stream()
+                                    .map(one -> one.id() + " " + Words.quote(one.text()))
+                                    .collect(joining(", "))));
+    if (records.grading().judge() == null) {
+      throw new ProblemException(
+          List.of(
+              Problem.stop(
+                  "this run's rubric is left out of its scores, so a ruling would not count",
+                  NextStep.of(
+                          NextStep.Command.JUDGE, records.plan().run(), "--export", "rulings.json")
+                      .between("To judge it yourself: ", ""))));
+    }
+    RecordedAttempt recorded = records.last(slot).orElseThrow();
+    if (recorded.grade() == null || !recorded.grade().worthJudging(recorded.attempt())) {
+      throw new ProblemException(
+          "no ruling could change this attempt's score, since it "
+              + (recorded.grade() == null ? "errored" : "reached a limit or gave no answer"),
+          null);
+    }
+    add(slot, Review.Adjudication.of(item, criteria.reference(), met), reason, reviewer);
+  }
+
+  public void feedback(Slot slot, String text, Signature reviewer) throws IOException {
+    add(slot, null, text, reviewer);
+  }
+
+  private void add(
+      Slot slot, Review.@Nullable Adjudication adjudication, String text, Signature reviewer)
+      throws IOException {
+    if (text.isBlank() || reviewer.name.isBlank()) {
+      throw new ProblemException(
+          reviewer.name.isBlank()
+              ? "the reviewer has no name"
+              : adjudication == null ? "the feedback is empty" : "a ruling needs a reason",
+          null);
+    }
+    AttemptId id = records.last(slot).orElseThrow().attempt().id();
+    RunFolder.Series series = records.run().reviews(RunRecords.filedAs(slot, id));
+    Secrets secrets = records.secrets().inOutput(true);
+    var review =
+        new Review(
+            series.next(),
+            records.evidence(slot, id).seal(),
+            reviewer.name,
+            reviewer.now,
+            reviewer.blind,
+            adjudication,
+            secrets.mask(text));
+    series.restage(review.number(), secrets).commit(RunRecords.REVIEW, review);
+    records.amend(slot, recorded -> recorded.with(review));
+  }
+}

@@ -1,0 +1,421 @@
+package dev.assay.runs;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.assay.attempt.Attempt;
+import dev.assay.attempt.Call;
+import dev.assay.attempt.Fault;
+import dev.assay.attempt.Observation;
+import dev.assay.attempt.Provenance;
+import dev.assay.attempt.Transcript;
+import dev.assay.check.Grade;
+import dev.assay.compare.RecordedAttempt;
+import dev.assay.compare.RunResult;
+import dev.assay.compare.SlotHistory;
+import dev.assay.judgment.Explanation;
+import dev.assay.judgment.Judgment;
+import dev.assay.judgment.Review;
+import dev.assay.plan.Grading;
+import dev.assay.plan.Plan;
+import dev.assay.plan.Slot;
+import dev.assay.runner.Parsers;
+import dev.assay.secret.KnownSecrets;
+import dev.assay.store.Blobs;
+import dev.assay.store.RunFolder;
+import dev.assay.store.Sealed;
+import dev.assay.store.Store;
+import dev.assay.suite.Access;
+import dev.assay.value.AttemptId;
+import dev.assay.value.Digest;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
+import dev.assay.value.Problems;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A run's records, read and verified. It calls no agent, and can reach none. */
+public final class RunRecords {
+  public static final String JUDGMENT = "judgment.json";
+  static final String REVIEW = "review.json";
+  public static final String OBSERVATION = "observation.json";
+  public static final String EXPLANATION = "explanation.json";
+
+  private final Store store;
+  private final RunFolder run;
+  private final Parsers parsers;
+
+  private final Plan plan;
+  private final RealInputs realInputs;
+  private final List<Grading> gradings = new ArrayList<>();
+  private final Map<String, List<RecordedAttempt>> tries = new ConcurrentHashMap<>();
+  private final RunGrades grades;
+  private final EvidenceCache remembered = new EvidenceCache();
+  private final Problems damage = new Problems();
+  private Grading grading;
+
+  private RunRecords(Store store, RunFolder run, Plan plan, Parsers parsers, boolean saving)
+      throws IOException {
+    this.store = store;
+    this.run = run;
+    this.parsers = parsers;
+    grades = new RunGrades(run, plan, store.secrets(), saving);
+    this.plan = plan;
+    realInputs = new RealInputs(plan, store);
+    gradings.add(plan.grading());
+    gradings.addAll(run.laterGradings());
+    grading = gradings.getLast();
+  }
+
+  /** Opens a run to look at it, under its latest grading or the one named. Writes nothing. */
+  public static RunRecords read(
+      Store store, RunFolder run, Parsers parsers, @Nullable Integer grade) throws IOException {
+    var records = new RunRecords(store, run, run.plan(), parsers, false);
+    if (grade != null) {
+      records.grading =
+          records.gradings.stream()
+              .filter(grading -> grading.number() == grade)
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new ProblemException(
+                          "this run has no grade " + grade,
+                          "It has grades 1 to " + records.gradings.getLast().number() + "."));
+    }
+    records.load();
+    return records;
+  }
+
+  /** Opens a run to add to it. The caller holds its lock. */
+  public static RunRecords resume(Store store, RunFolder run, Parsers parsers) throws IOException {
+    return resume(store, run.plan(), parsers);
+  }
+
+  /** The same, for a plan that is at hand. */
+  public static RunRecords resume(Store store, Plan saved, Parsers parsers) throws IOException {
+    var records = new RunRecords(store, store.run(saved.run()), saved, parsers, true);
+    records.load();
+    return records;
+  }
+
+  /** Opens a run of which only the slots that are reloaded are known. Stores no grade. */
+  public static RunRecords unloaded(Store store, RunFolder run, Parsers parsers)
+      throws IOException {
+    return new RunRecords(store, run, run.plan(), parsers, false);
+  }
+
+  /** Opens a plan that is not saved, with the attempts that it would reuse. */
+  public static RunRecords preview(Store store, Plan plan, Parsers parsers) throws IOException {
+    var records = new RunRecords(store, store.run(plan.run()), plan, parsers, false);
+    records.load();
+    return records;
+  }
+
+  public Plan plan() {
+    return plan;
+  }
+
+  public Digest planDigest() throws IOException {
+    return run.planDigest();
+  }
+
+  public Grading grading() {
+    return grading;
+  }
+
+  /** Every grading that the run has had, oldest first. */
+  public List<Grading> gradings() {
+    return List.copyOf(gradings);
+  }
+
+  /** Damaged records whose loss the result does not show by itself. */
+  public List<Problem> damage() {
+    return damage.all();
+  }
+
+  /** Holds the run to new criteria, and grades every attempt by them. The old grades stay. */
+  public void adopt(Grading next) throws IOException {
+    store.blobs().putFilesOf(next.criteria().values());
+    run.add(next);
+    gradings.add(next);
+    grading = next;
+    SlotPool.reading(
+        plan.slots(),
+        slot -> {
+          var regraded = new ArrayList<RecordedAttempt>();
+          for (RecordedAttempt old : tries(slot)) {
+            regraded.add(
+                old.grade() == null
+                    ? old
+                    : new RecordedAttempt(
+                        old.attempt(),
+                        old.path(),
+                        grade(slot, evidence(slot, old)),
+                        old.observations(),
+                        old.judgments(),
+                        old.inherited(),
+                        old.reviews()));
+          }
+          tries.put(slot.id(), List.copyOf(regraded));
+        });
+  }
+
+  public void adoptIfOther(Grading next) throws IOException {
+    if (!next.criteria().equals(grading.criteria())
+        || !Objects.equals(next.judge(), grading.judge())) {
+      adopt(next);
+    }
+  }
+
+  public RunResult result() {
+    return resultOf(plan);
+  }
+
+  /** The result of some of the plan's slots. */
+  public RunResult resultOf(Plan part) {
+    return RunResult.of(
+        part,
+        grading,
+        part.slots().stream().map(slot -> new SlotHistory(slot, tries(slot))).toList());
+  }
+
+  /** The evidence of a slot's try, verified afresh. */
+  public StoredEvidence evidence(Slot slot, AttemptId id) throws IOException {
+    Slot.Reuse reuse = slot.reuse();
+    var evidence = new StoredEvidence(home(slot).attempt(id), store.blobs(), parsers);
+    if (!evidence.attempt().id().equals(id)
+        || (reuse != null && !evidence.seal().equals(reuse.seal()))) {
+      throw new IOException(home(slot).attemptFolder(id) + " is damaged: it holds another attempt");
+    }
+    return evidence;
+  }
+
+  /** The evidence of a try that has been loaded. Only one with a grade is known to be sound. */
+  public StoredEvidence evidence(Slot slot, RecordedAttempt recorded) throws IOException {
+    Attempt attempt = recorded.attempt();
+    if (recorded.grade() == null) {
+      return evidence(slot, attempt.id());
+    }
+    Optional<StoredEvidence> known = remembered.of(attempt);
+    return known.isPresent()
+        ? known.get()
+        : new StoredEvidence(
+            home(slot).knownAttempt(attempt.id()), attempt, null, store.blobs(), parsers);
+  }
+
+  /** The grade that a try got under an earlier grading, if it had been made by then. */
+  public Optional<Grade> grade(Slot slot, AttemptId id, Grading under) {
+    return grades.stored(slot, id, under);
+  }
+
+  public RunFolder run() {
+    return run;
+  }
+
+  public Blobs blobs() {
+    return store.blobs();
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  public KnownSecrets secrets() {
+    return store.secrets();
+  }
+
+  Parsers parsers() {
+    return parsers;
+  }
+
+  public RealInputs realInputs() {
+    return realInputs;
+  }
+
+  public List<RecordedAttempt> tries(Slot slot) {
+    return tries.getOrDefault(slot.id(), List.of());
+  }
+
+  /** What a judge has said of how this run's outputs differ. */
+  public List<Explanation> explanations() throws IOException {
+    return read(List.of(run.explanations()), EXPLANATION, Explanation.class, _ -> true);
+  }
+
+  public Optional<RecordedAttempt> last(Slot slot) {
+    return tries(slot).isEmpty() ? Optional.empty() : Optional.of(tries(slot).getLast());
+  }
+
+  /** Takes in a try that has just been sealed. */
+  public RecordedAttempt add(Slot slot, Sealed sealed, Attempt attempt, Transcript transcript)
+      throws IOException {
+    var evidence = new StoredEvidence(sealed, attempt, transcript, store.blobs(), parsers);
+    remembered.offer(evidence);
+    RecordedAttempt recorded =
+        RecordedAttempt.of(evidence.attempt(), sealed.folder().toString(), grade(slot, evidence));
+    tries.put(slot.id(), Stream.concat(tries(slot).stream(), Stream.of(recorded)).toList());
+    return recorded;
+  }
+
+  /** Takes in something that has been said of the slot's last try. */
+  public void amend(Slot slot, UnaryOperator<RecordedAttempt> change) {
+    var all = new ArrayList<>(tries(slot));
+    all.add(change.apply(all.removeLast()));
+    tries.put(slot.id(), List.copyOf(all));
+  }
+
+  /** The files that the latest round of probes kept, by their paths in the workspace. */
+  Map<String, Path> keptFiles(Slot slot, RecordedAttempt recorded) throws IOException {
+    var kept = new TreeMap<String, Path>();
+    for (RunFolder.Series series :
+        recorded.observations().isEmpty()
+            ? List.<RunFolder.Series>of()
+            : series(slot, recorded.attempt().id(), RunFolder::observations).reversed()) {
+      for (int number : series.numbers().reversed()) {
+        Sealed round = series.open(number);
+        List<Observation.Probed> probes = round.read(OBSERVATION, Observation.class).probes();
+        probes.stream()
+            .flatMap(probed -> probed.kept().stream())
+            .forEach(
+                file ->
+                    kept.put(file.replaceFirst("^[^/]+/files/", ""), round.folder().resolve(file)));
+        // A round has none if their results stood.
+        if (!probes.isEmpty()) {
+          return kept;
+        }
+      }
+    }
+    return kept;
+  }
+
+  /** Where each run that has counted a try keeps one kind of record about it, this run last. */
+  private List<RunFolder.Series> series(
+      Slot slot, AttemptId id, BiFunction<RunFolder, AttemptId, RunFolder.Series> kind) {
+    Slot.Reuse reuse = slot.reuse();
+    Stream<Slot.Filed> earlier =
+        reuse == null
+            ? Stream.empty()
+            : Stream.concat(Stream.of(new Slot.Filed(reuse.run(), id)), reuse.via().stream());
+    return Stream.concat(
+            earlier.map(filed -> kind.apply(store.run(filed.run()), filed.as())),
+            Stream.of(kind.apply(run, filedAs(slot, id))))
+        .toList();
+  }
+
+  /** The name under which this run files what it says about a try, its own or a reused one. */
+  public static AttemptId filedAs(Slot slot, AttemptId id) {
+    return new AttemptId(slot.id(), id.number());
+  }
+
+  public void load() throws IOException {
+    Map<String, List<AttemptId>> bySlot =
+        run.attempts().stream().collect(groupingBy(AttemptId::slot));
+    SlotPool.reading(plan.slots(), slot -> load(slot, bySlot.getOrDefault(slot.id(), List.of())));
+  }
+
+  /** Reads again what other processes have left of one slot, up to this try. */
+  public void reload(Slot slot, int last) throws IOException {
+    load(
+        slot,
+        IntStream.rangeClosed(1, last)
+            .mapToObj(number -> new AttemptId(slot.id(), number))
+            .filter(run::has)
+            .toList());
+  }
+
+  private void load(Slot slot, List<AttemptId> own) throws IOException {
+    var loaded = new ArrayList<RecordedAttempt>();
+    for (AttemptId id : slot.reuse() != null ? List.of(slot.reuse().attempt()) : own) {
+      loaded.add(load(slot, id));
+    }
+    tries.put(slot.id(), List.copyOf(loaded));
+  }
+
+  private RecordedAttempt load(Slot slot, AttemptId id) throws IOException {
+    StoredEvidence evidence;
+    try {
+      evidence = evidence(slot, id);
+    } catch (IOException e) {
+      Attempt lost =
+          ProvenanceBuilder.blank(
+                  plan,
+                  slot,
+                  id,
+                  "unknown",
+                  new Provenance.Confinement(
+                      plan.caseOf(slot).task().access(), Access.SHELL, "unknown", List.of()),
+                  "")
+              .finished(
+                  Call.lost(plan.created(), Fault.DAMAGED, String.valueOf(e.getMessage())),
+                  List.of());
+      return RecordedAttempt.of(lost, home(slot).attemptFolder(id).toString(), null);
+    }
+    remembered.offer(evidence);
+    Digest seal = evidence.seal();
+    List<RunFolder.Series> judged = series(slot, id, RunFolder::judgments);
+    Predicate<Judgment> about = judgment -> judgment.seal().equals(seal);
+    List<Judgment> judgments =
+        read(judged.subList(0, judged.size() - 1), JUDGMENT, Judgment.class, about);
+    int inherited = judgments.size();
+    judgments.addAll(read(List.of(judged.getLast()), JUDGMENT, Judgment.class, about));
+    return new RecordedAttempt(
+        evidence.attempt(),
+        home(slot).attemptFolder(id).toString(),
+        grade(slot, evidence),
+        read(
+            series(slot, id, RunFolder::observations),
+            OBSERVATION,
+            Observation.class,
+            observation -> observation.seal().equals(seal)),
+        judgments,
+        inherited,
+        read(
+            series(slot, id, RunFolder::reviews),
+            REVIEW,
+            Review.class,
+            review -> review.seal().equals(seal)));
+  }
+
+  private <T extends Record> List<T> read(
+      List<RunFolder.Series> sources, String name, Class<T> type, Predicate<T> belongs)
+      throws IOException {
+    var records = new ArrayList<T>();
+    for (RunFolder.Series series : sources) {
+      for (int number : series.numbers()) {
+        try {
+          T record = series.open(number).read(name, type);
+          if (belongs.test(record)) {
+            records.add(record);
+          } else {
+            damage.warn(
+                null,
+                series.folder() + "/" + number + " is about another attempt, and is ignored",
+                null);
+          }
+        } catch (Sealed.DamagedException e) {
+          damage.warn(null, e.getMessage() + ", so it is ignored", null);
+        }
+      }
+    }
+    return records;
+  }
+
+  private @Nullable Grade grade(Slot slot, StoredEvidence evidence) throws IOException {
+    return grades.of(slot, evidence, grading, grading.number() < gradings.getLast().number());
+  }
+
+  private RunFolder home(Slot slot) {
+    return slot.reuse() == null ? run : store.run(slot.reuse().run());
+  }
+}
