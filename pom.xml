@@ -29,6 +29,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The launcher builds elsewhere, so that its unlinted classes never look up to date here. -->
     <assay.target>target</assay.target>
+    <assay.forks>2</assay.forks>
   </properties>
 
   <dependencyManagement>
@@ -120,7 +121,7 @@
         <version>3.6.1</version>
         <configuration>
           <!-- Many tests wait for other processes, and none runs long enough to repay the optimising compiler. -->
-          <forkCount>2</forkCount>
+          <forkCount>${assay.forks}</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <!-- ClaudeTest and ContractTest take longest. Started early, they leave neither fork idle at the end. -->
           <runOrder>alphabetical</runOrder>
@@ -136,6 +137,31 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- The fast tier. Its tests are short, so one JVM with several threads beats warming up two. -->
+      <id>fast</id>
+      <properties>
+        <assay.forks>1</assay.forks>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludedGroups>slow</excludedGroups>
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.execution.parallel.enabled=true
+                  junit.jupiter.execution.parallel.mode.classes.default=concurrent
+                  junit.jupiter.execution.parallel.config.strategy=fixed
+                  junit.jupiter.execution.parallel.config.fixed.parallelism=3
+                </configurationParameters>
+              </properties>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Maven on an older JDK compiles and tests with an installed JDK 25. -->
       <id>older-jdk</id>

@@ -121,8 +121,8 @@ final class InitCommand implements Callable<Integer> {
   private RunRequest request(Path path) {
     return budget
         .limit(RunRequest.of(path))
-        .agents(Stream.ofNullable(agent).toList())
-        .models(Stream.ofNullable(model).toList())
+        .agents(agent == null ? List.of() : List.of(agent))
+        .models(model == null ? List.of() : List.of(model))
         .fresh(fresh)
         .build();
   }

@@ -12,7 +12,9 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
-/** What a command is started with: the terminal, and the process's environment. */
+/**
+ * What a command is started with: the terminal, the environment, the working folder and the clock.
+ */
 record Invocation(
     Terminal terminal,
     Map<String, String> variables,

@@ -15,7 +15,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Goes through the usual commands in a temporary folder, so that the JVM can cache their classes.
+ * Runs the usual commands once in a temporary folder, so that the JVM can cache their classes and
+ * start faster.
  */
 public final class StartupTraining {
   private StartupTraining() {}

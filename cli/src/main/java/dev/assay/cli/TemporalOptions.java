@@ -24,7 +24,7 @@ final class TemporalOptions {
       description = "Their task queue. Default: assay.")
   @Nullable String queue;
 
-  /** Null if none are named. */
+  /** The workers that the options name; null if they name none. */
   @Nullable Workers workers() {
     if (address == null && queue != null) {
       throw new ProblemException(

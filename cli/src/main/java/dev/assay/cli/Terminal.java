@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
-/** Results go to standard output; progress, problems and questions go to standard error. */
+/**
+ * The user's terminal. Results go to standard output; progress, problems and questions go to
+ * standard error.
+ */
 final class Terminal {
 
   private final InputStream in;

@@ -1,4 +1,6 @@
-/** The commands, their exit codes, and the one place where the parts are wired together. */
+/**
+ * The command line: options, the terminal and exit codes. All work is done through dev.assay.api.
+ */
 @NullMarked
 package dev.assay.cli;
 

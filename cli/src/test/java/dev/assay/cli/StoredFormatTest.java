@@ -3,8 +3,11 @@ package dev.assay.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.agents.Agents;
+import dev.assay.format.Records;
 import dev.assay.plan.Plan;
+import dev.assay.plan.RunKind;
 import dev.assay.runs.RunRecords;
 import dev.assay.testing.Outside;
 import dev.assay.testing.TestValues;
@@ -12,12 +15,25 @@ import dev.assay.value.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the store promises: seals, reuse, and that a release's records open in every later one. */
 class StoredFormatTest extends ProjectTest {
+  private static final Path FORMAT_ONE =
+      Outside.HOME.resolve("runtime/src/test/resources/format-1");
+
+  private void copyFormatOneStore() {
+    Project.contents(FORMAT_ONE.resolve("store"))
+        .forEach((file, text) -> project.write(FORMAT_ONE.relativize(file).toString(), text));
+  }
+
   private Project.Result run() {
     project.suite(
         "echo call >> $1/calls; echo hi",
@@ -59,10 +75,8 @@ class StoredFormatTest extends ProjectTest {
    */
   @Test
   void aFormatOneStoreOpensWhole() throws IOException {
-    Path saved = Outside.HOME.resolve("runtime/src/test/resources/format-1");
-    Project.contents(saved.resolve("store"))
-        .forEach((file, text) -> project.write(saved.relativize(file).toString(), text));
-    JsonNode expected = Json.parse(Files.readString(saved.resolve("result.json")));
+    copyFormatOneStore();
+    JsonNode expected = Json.parse(Files.readString(FORMAT_ONE.resolve("result.json")));
     assertHolds(project.json("show", "last", "--store", "store").exits(0).json(), expected, "");
     assertHolds(
         project.json("replay", "last", "--store", "store").json().path("attempts"),
@@ -81,6 +95,79 @@ class StoredFormatTest extends ProjectTest {
             attempt ->
                 assertThat(plan.input(attempt.slot()).digest())
                     .isEqualTo(attempt.attempt().provenance().input()));
+  }
+
+  @Test
+  void theAttemptsAndRulingsOfAFormatOneStoreAreReused() {
+    copyFormatOneStore();
+    project.clock = Clock.fixed(Instant.parse("2026-12-25T18:00:00Z"), ZoneOffset.UTC);
+    project.skill("greeter", "", "Say Ahoy.");
+    project.write("prompt.md", "Be brief.\n");
+    project.write("fixture/a.txt", "old\n");
+    project.write("judge.sh", "exit 1");
+    project.write(
+        "assay.yaml",
+        """
+        skill: greeter
+        prompt: prompt.md
+        conditions: [task-only, prompt+skill]
+        repeats: 1
+        judge: {agent: {type: command, command: [sh, '{{suite}}/judge.sh']}}
+        agent:
+          type: scripted
+          script:
+            rules:
+              - {task: a.txt, guidance: Ahoy, write: {a.txt: new}, say: Ahoy friend, otherwise: {say: Hello friend}}
+              - {task: 'me\\.$', guidance: Ahoy, say: Ahoy friend, otherwise: {say: Hello friend}}
+        defaults: {on-question: none, checks: [contains: Ahoy], rubric: [{id: kind, text: Is kind.}]}
+        cases:
+          - {id: plain, task: Greet me.}
+          - {id: files, task: Greet me in a.txt., fixture: fixture, access: write}
+        """);
+    Project.Result run = project.json("run", ".", "--store", "store", "--allow-write").exits(0);
+    assertThat(run.each("/rubric/0/status")).hasSize(4).isSubsetOf("passed", "failed");
+    assertThat(List.of(run.at("/spend/generation/calls"), run.at("/spend/judging/calls")))
+        .containsOnly("0");
+  }
+
+  @Test
+  void aGradeThatOtherCodeMadeIsMadeAgainAndStaysInTheStore() throws IOException {
+    Path grades =
+        project.root.resolve(".assay/runs/" + run().at("/run") + "/grades/1/results.jsonl");
+    String wrong = Files.readString(grades).replace("\"passed\"", "\"failed\"");
+    Files.writeString(grades, wrong);
+    assertThat(project.json("show", "last").each("/score")).containsOnly("0.0");
+
+    String older = wrong.replaceAll("(?<=\"grader\":\")\\w+", "0".repeat(64));
+    Files.writeString(grades, older);
+    assertThat(project.json("show", "last").each("/score")).containsOnly("1.0");
+    Project.Result replay = project.json("replay", "last").exits(0);
+    // Each of the two attempts has its own check, and the one that nothing changed.
+    assertThat(replay.at("/replay/changed")).isEqualTo("4");
+    assertThat(grades).hasContent(older);
+    assertThat(calls()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--temporal,                 false, true",
+    "the final test of an edit,  true,  false",
+    "a new model,                false, false"
+  })
+  void onlyAPlanWithoutAKindTakesItFromItsReasonToBeFresh(
+      String reason, boolean finalTest, boolean onWorkers) throws IOException {
+    project.suite("echo hi", "repeats: 1\ncases: [{task: Go, checks: [contains: hi]}]");
+    Path file =
+        project.root.resolve(".assay/runs/" + project.json("run", ".").at("/run") + "/plan.json");
+    var plan = (ObjectNode) Json.parse(Files.readString(file));
+    plan.withObject("/execution").put("fresh", reason);
+    Files.writeString(file, plan.toString());
+    assertThat(project.json("show", "last").json().path("kind"))
+        .isEqualTo(Records.tree(RunKind.ORDINARY));
+
+    Files.writeString(file, plan.without("kind").toString());
+    assertThat(project.json("show", "last").json().path("kind"))
+        .isEqualTo(Records.tree(new RunKind(false, finalTest, onWorkers)));
   }
 
   private static void assertHolds(JsonNode actual, JsonNode expected, String path) {

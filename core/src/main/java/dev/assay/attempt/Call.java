@@ -28,7 +28,7 @@ public record Call(
     masked = List.copyOf(masked);
   }
 
-  /** A call of which nothing is known but that it began. */
+  /** A call that began and left no other record, as when Assay was killed. */
   public static Call lost(Instant started, Fault fault, String detail) {
     return new Call(
         started,

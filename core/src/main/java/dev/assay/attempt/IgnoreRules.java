@@ -8,7 +8,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the agent's work from what its tools leave lying about. Patterns are read as in .gitignore.
+ * Decides which changed files count as the agent's work, and which are caches and other by-products
+ * of its tools. Patterns are read as in .gitignore.
  */
 public final class IgnoreRules {
   private static final List<String> COMMON =

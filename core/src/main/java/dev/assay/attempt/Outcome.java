@@ -45,7 +45,10 @@ public sealed interface Outcome {
     return this instanceof Completed || this instanceof LimitReached;
   }
 
-  /** Whether the slot has had its turn. One that was only put off is not data. */
+  /**
+   * Whether this try counts as the slot's result. One that was only put off, as by a spent quota,
+   * does not.
+   */
   default boolean settles() {
     return usable() || (this instanceof Errored errored && !errored.fault().postpones());
   }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class OutcomeRules {
   private static final Pattern RETRYING = Pattern.compile("(?m)^Attempt \\d+ failed.*Retrying");
 
-  /** What the programs say through which an agent is started. */
+  /** The errors that setsid, Perl and bubblewrap print when they cannot start the agent. */
   private static final Pattern NOT_EXECUTED =
       Pattern.compile("(setsid|perl): failed to execute |bwrap: execvp ");
 
@@ -59,7 +59,10 @@ public final class OutcomeRules {
     return ending != null ? ending : brokeOff(errors);
   }
 
-  /** An outage is not the agent's failure. */
+  /**
+   * The outcome after a timeout. If the provider was down, it is an error and not the agent's
+   * failure.
+   */
   private static Outcome timedOut(Transcript transcript, String errors, boolean slept) {
     if (transcript.ending() instanceof Outcome.Errored errored) {
       return errored;

@@ -16,7 +16,7 @@ public record ProcessStatus(End end, @Nullable Integer exitCode, @Nullable Strin
   /** The most bytes of one stream that are kept. */
   public static final long MOST_OUTPUT = 64L << 20;
 
-  /** What ended it. */
+  /** What ended the process. */
   public enum End {
     EXITED,
     NOT_STARTED,

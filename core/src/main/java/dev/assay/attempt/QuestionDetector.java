@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * <p>It errs towards waiting: a needless reply costs a turn, and a missing one costs the score.
  */
 public final class QuestionDetector {
-  /** Of a longer message, only the two ends are read. */
+  /** The most characters that are read whole. Of a longer message, only the two ends are read. */
   private static final int SHORT = 1500;
 
   private static final int START = 300;

@@ -41,8 +41,10 @@ public record SkillUse(String workspace, Map<String, String> installed) {
   /** The opening of a skill is this many lines of its body. */
   private static final int OPENING = 3;
 
-  /** A shorter opening could stand in some output by chance. */
-  private static final int TELLING_LENGTH = 40;
+  /**
+   * The shortest opening that identifies a skill. A shorter one could be in some output by chance.
+   */
+  private static final int SHORTEST_MATCH = 40;
 
   public SkillUse {
     installed = Collections.unmodifiableMap(new TreeMap<>(installed));
@@ -85,7 +87,10 @@ public record SkillUse(String workspace, Map<String, String> installed) {
     };
   }
 
-  /** In {@code cat missing | head}, the command succeeds and nothing has been read. */
+  /**
+   * Whether the command found its file. In {@code cat missing | head}, the command succeeds and
+   * nothing has been read.
+   */
   private static boolean foundFile(Step.ToolCall call) {
     return call.result().contains("description:") || !call.target().matches("(?s).*[|;\\n].*");
   }
@@ -125,7 +130,7 @@ public record SkillUse(String workspace, Map<String, String> installed) {
     int body = lines.indexOf("---") == 0 ? lines.subList(1, lines.size()).indexOf("---") + 2 : 0;
     List<String> first = lines.stream().skip(body).limit(OPENING).toList();
     return Stream.of(first, lines.subList(0, body + first.size()))
-        .filter(found -> String.join("", found).length() >= TELLING_LENGTH)
+        .filter(found -> String.join("", found).length() >= SHORTEST_MATCH)
         .findFirst();
   }
 

@@ -16,7 +16,10 @@ public final class StallDetector {
   private static final String HERE =
       "(?:this|the (?:current|working|current working)) (?:directory|folder|workspace)";
 
-  /** Each wording is about the agent's own surroundings, since answers also explain such errors. */
+  /**
+   * Wordings that say that something is missing. Each speaks of the agent's own workspace, since a
+   * good answer may explain such errors too.
+   */
   private static final Pattern LACKS =
       Pattern.compile(
           "(?i)\\b(?:"

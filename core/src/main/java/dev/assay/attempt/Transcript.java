@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a parser makes of an agent's raw output. It is derived, and never the evidence itself.
+ * The steps, answer and usage that a parser finds in an agent's raw output. It is parsed again on
+ * each reading; only the raw output is stored.
  *
  * @param answer the agent's last message
  * @param ending how the output says that the work ended, or null if it broke off

@@ -9,7 +9,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a call used. Whatever the agent did not report is null.
+ * The tokens, turns and cost of a call. Whatever the agent did not report is null.
  *
  * @param inputTokens not counting those read from or written to a cache
  * @param costEstimated whether Assay worked the cost out from list prices
@@ -36,7 +36,10 @@ public record Usage(
         + requireNonNullElse(cacheWriteTokens, 0L);
   }
 
-  /** Part of a total is not the total, so a sum with an unknown is unknown. */
+  /**
+   * The sum. A figure that either side lacks is null in it, since a part must not pass for the
+   * total.
+   */
   public Usage plus(Usage other) {
     return new Usage(
         sum(inputTokens, other.inputTokens, Long::sum),

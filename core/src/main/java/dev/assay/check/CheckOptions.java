@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 final class CheckOptions {
   static final Key FILE = Key.of("file", TEXT, "Read this file, and not the answer.");
 
-  /** For a rule that reads the answer or a file. */
+  /** The options of a rule that reads the answer or a file. */
   static final List<Key> SUBJECT =
       List.of(
           FILE,
@@ -23,7 +23,7 @@ final class CheckOptions {
           Key.of(
               "every", TEXT, "A JSON Pointer to a list, for each element of which it must hold."));
 
-  /** For one that also compares letters. */
+  /** Those options, and {@code ignore-case}. */
   static final List<Key> SUBJECT_AND_CASE =
       Stream.concat(SUBJECT.stream(), Stream.of(Key.of("ignore-case", FLAG))).toList();
 

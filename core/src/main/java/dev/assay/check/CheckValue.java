@@ -20,28 +20,28 @@ public interface CheckValue {
   /** The value of a key within this one. */
   CheckValue get(String key);
 
-  /** That, if this is a mapping, and otherwise this value, which is short for it. */
+  /**
+   * The value of a key if this is a mapping. Otherwise this value itself, which is short for such a
+   * mapping.
+   */
   CheckValue getOrSelf(String key);
 
   /** The value of a key beside the check's type. */
   CheckValue option(String key);
 
-  /**
-   * Reports it unless this is a mapping with only the keys of the type's shape, and says whether it
-   * has any.
-   */
+  /** Reports a value that is not a mapping of the type's keys. Says whether it has any of them. */
   boolean requireFields(String what);
 
   /** Text that is not empty, as it is written. */
   Optional<String> word();
 
-  /** A list of such texts. */
+  /** A list of texts that are not empty, as they are written. */
   List<String> words();
 
   /** Text that is not empty, with the case's variables filled in. */
   Optional<String> text();
 
-  /** The same, with advice on what to use if it is a list. */
+  /** Like {@link #text}, with advice on what to use if a list is given. */
   Optional<String> singleText();
 
   Optional<String> textOrEmpty();

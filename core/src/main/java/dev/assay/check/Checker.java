@@ -43,12 +43,14 @@ final class Checker {
     return conduct;
   }
 
-  /** Takes the text as it stands, marks and all. */
+  /** Applies a check to the evidence as it is, even where secrets are masked in it. */
   Verdict apply(Check check) {
     return apply(check, null);
   }
 
-  /** Gives no result where one of these masks could sway it. */
+  /**
+   * Applies a check, unless one of these masked secrets could change its result. It is then unrun.
+   */
   Verdict apply(Check check, @Nullable MaskEffect masks) {
     Function<Finding, Verdict> verdict =
         finding -> Verdict.of(finding.holds() != check.negated(), finding.seen());
@@ -58,15 +60,15 @@ final class Checker {
       return switch (check.rule()) {
         case Rule.Unsupported(String what) ->
             new Verdict.Unrun(Verdict.Why.UNOBSERVABLE, "Assay cannot evaluate " + what);
-        case FileRule rule when masks != null && masks.couldSway(rule) -> MaskEffect.NO_RESULT;
-        case TraceRule rule when masks != null && masks.couldSway(rule) -> MaskEffect.NO_RESULT;
+        case FileRule rule when masks != null && masks.couldChange(rule) -> MaskEffect.NO_RESULT;
+        case TraceRule rule when masks != null && masks.couldChange(rule) -> MaskEffect.NO_RESULT;
         case FileRule rule -> rule.apply(evidence, counted, verdict);
         case TraceRule rule ->
             rule.apply(new ToolTrace(evidence, conduct, testedSkills, check.negated()), verdict);
         case TextRule rule -> {
           Function<String, Verdict> onText =
               text ->
-                  masks != null && masks.couldSway(rule, text, subject.ignoreCase())
+                  masks != null && masks.couldChange(rule, text, subject.ignoreCase())
                       ? MaskEffect.NO_RESULT
                       : verdict.apply(
                           rule.find(new CheckedText(text, subject.ignoreCase(), evidence)));
@@ -120,7 +122,10 @@ final class Checker {
         : requireNonNull(onFile(evidence, file, rule));
   }
 
-  /** A file that is not there fails even a negated check: nothing passes for want of a text. */
+  /**
+   * Applies a check to a file. A missing file fails even a negated check, so that doing nothing
+   * never passes.
+   */
   static @Nullable Verdict onFile(
       Evidence evidence, String file, Function<String, ? extends @Nullable Verdict> rule) {
     return switch (evidence.file(file)) {

@@ -32,7 +32,7 @@ public record Effort(
     byTool = Collections.unmodifiableMap(new TreeMap<>(byTool));
   }
 
-  /** Null if the agent does not show its calls. */
+  /** Counts an attempt's calls; null if the agent does not show them. */
   static @Nullable Effort of(Transcript transcript, SimulatorLog log) {
     if (!transcript.traced()) {
       return null;

@@ -29,13 +29,12 @@ import org.jspecify.annotations.Nullable;
 @Stored("Grade")
 public record Grade(int number, Digest seal, Digest grader, List<Result> checks, Conduct conduct) {
   /**
-   * Raise this when a change to a check or a parser could alter a result. Stored grades are then
-   * made again.
+   * The version of the checks' and parsers' code. Raise it when a change could alter a result:
+   * stored grades are then made again.
    */
   private static final int VERSION = 3;
 
-  private static final Verdict MASKED =
-      new Verdict.Unrun(Verdict.Why.PENDING, MaskEffect.COULD_SWAY);
+  private static final Verdict MASKED = new Verdict.Unrun(Verdict.Why.PENDING, MaskEffect.REASON);
 
   public Grade {
     checks = List.copyOf(checks);
@@ -137,7 +136,10 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
         .orElse(null);
   }
 
-  /** An attempt that scores 0 whatever a judge says is not worth the judge's fee. */
+  /**
+   * Whether to call the judge. An attempt that scores 0 whatever a judge says is not worth the
+   * judge's fee.
+   */
   public boolean worthJudging(Attempt attempt) {
     return attempt.outcome() instanceof Outcome.Completed && !conduct.empty();
   }

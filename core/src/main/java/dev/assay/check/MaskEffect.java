@@ -9,14 +9,20 @@ import dev.assay.suite.Check;
 import dev.assay.value.Verdict;
 import java.util.stream.Stream;
 
-/** Decides whether the secrets that are masked in an attempt could sway a check on it. */
+/**
+ * Decides whether the secrets that are masked in an attempt could change the result of a check on
+ * it.
+ */
 public final class MaskEffect {
   /** Why a check or a probe has no result. */
-  public static final String COULD_SWAY = "a secret is masked in what it reads, and could sway it";
+  public static final String REASON = "a secret is masked in what it reads, and could sway it";
 
-  static final Verdict NO_RESULT = new Verdict.Errored(COULD_SWAY);
+  static final Verdict NO_RESULT = new Verdict.Errored(REASON);
 
-  /** No rule looks for this character, so a match without it lies wholly outside the marks. */
+  /**
+   * The character that stands for a masked secret during a search. No rule looks for it, so a match
+   * without it lies wholly outside the masked text.
+   */
   static final String UNKNOWN = "\uFFFF";
 
   private final Evidence evidence;
@@ -32,26 +38,32 @@ public final class MaskEffect {
     return RecordTexts.any(check, text -> text.contains(Marks.START.strip()));
   }
 
-  /** An agent may write what looks like a mark, which counts only if something was masked. */
+  /**
+   * Whether a text has a masked secret in it. An agent may write what looks like a mark, so that
+   * counts only if something really was masked.
+   */
   boolean areIn(String text) {
     return !(inOutput ? Marks.in(text) : Marks.inInput(text)).isEmpty();
   }
 
-  /** A secret may hold any text, so a rule is settled only by what it finds beside the marks. */
-  boolean couldSway(TextRule rule, String text, boolean ignoreCase) {
+  /**
+   * Whether the masked secrets could change the rule's result. They may have held any text, so only
+   * a match outside them settles it.
+   */
+  boolean couldChange(TextRule rule, String text, boolean ignoreCase) {
     return areIn(text)
         && !rule.holdsWhateverIsMasked(
             new CheckedText(Marks.replace(text, UNKNOWN), ignoreCase, evidence));
   }
 
-  boolean couldSway(FileRule rule) {
+  boolean couldChange(FileRule rule) {
     return evidence.attempt().changes().stream().map(Change::path).anyMatch(this::areIn)
         || rule.filesRead(evidence)
             .anyMatch(
                 path -> evidence.file(path) instanceof Evidence.Text(String text) && areIn(text));
   }
 
-  boolean couldSway(TraceRule rule) {
+  boolean couldChange(TraceRule rule) {
     return rule.readsArguments()
         && inOutput
         && Stream.concat(

@@ -56,7 +56,10 @@ public record SealedChecks(Map<String, Verdict> verdicts, Conduct conduct) {
     return Optional.ofNullable(verdicts.get(key(check, criteria)));
   }
 
-  /** A quote may end in the middle of a secret, where no masking would find it. */
+  /**
+   * The verdict without any quote that could show part of a secret. A quote may end in the middle
+   * of a secret, where no masking would find it.
+   */
   private static Verdict quotable(Check check, Verdict real, Verdict masked) {
     return real.status().equals(masked.status()) ? masked : withoutQuote(check, real);
   }
@@ -75,7 +78,7 @@ public record SealedChecks(Map<String, Verdict> verdicts, Conduct conduct) {
     };
   }
 
-  /** A new id, weight or `required` asks nothing new. */
+  /** The digest of what a check asks. Its id, weight and {@code required} play no part. */
   private static String key(Check check, Criteria criteria) {
     return Fingerprint.of(
             "asked", check.rule(), check.negated(), check.subject(), criteria.ignore())

@@ -40,7 +40,10 @@ record TextScope(
         .orElseGet(() -> scope == Check.Scope.EVERYTHING ? onAnswer : withHint(onAnswer));
   }
 
-  /** One text is enough to break a limit, or to meet any other check. */
+  /**
+   * Whether this verdict on one text decides the check. One text is enough to break a limit, or to
+   * meet any other check.
+   */
   private boolean decides(Verdict verdict) {
     return check.forbids() ? verdict instanceof Verdict.Failed : verdict instanceof Verdict.Passed;
   }
@@ -69,19 +72,25 @@ record TextScope(
                 });
   }
 
-  /** A check that looks into JSON says nothing of a question, or of another kind of file. */
+  /**
+   * Whether the check applies to a text. One that reads JSON does not apply to a question, or to
+   * another kind of file.
+   */
   private boolean fits(String text) {
     return (check.subject().at() == null && check.subject().each() == null)
         || !Json.parseOrMissing(text).isMissingNode();
   }
 
-  /** A backup of an input is not the agent's work. */
+  /** Whether a new file only copies an input. A backup of an input is not the agent's work. */
   private boolean isCopy(FileTree.Regular file) {
     return evidence.fixture().files().values().stream()
         .anyMatch(input -> input.digest().equals(file.digest()));
   }
 
-  /** What a file held before the agent edited it is not the agent's work. */
+  /**
+   * Whether the file met the check from the start. What a file held before the agent edited it is
+   * not the agent's work.
+   */
   private boolean metAlready(String path) {
     return !check.forbids()
         && evidence.original(path) instanceof Evidence.Text(String text)

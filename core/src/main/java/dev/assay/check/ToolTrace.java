@@ -37,7 +37,10 @@ public final class ToolTrace {
     log = evidence.simulatorLog();
   }
 
-  /** A refused call did nothing, so it earns nothing; but it was tried, so it breaks a ban. */
+  /**
+   * The calls that count. A refused call did nothing, so it counts only against a check that
+   * forbids it.
+   */
   List<Step.ToolCall> calls() {
     return allCalls().stream()
         .filter(call -> negated || call.status() != Step.Status.REFUSED)

@@ -50,7 +50,9 @@ public record Calibration(
     return Agreement.of(dimensions.map(one -> new Agreement.Pair(one.label, one.judged)));
   }
 
-  /** Takes whether a judge was asked. */
+  /**
+   * Compares an example's grade with the expected one. Its rubric counts only if a judge was asked.
+   */
   public static Calibration of(
       Case evalCase, Example example, ScoredAttempt graded, boolean judged) {
     List<Item> items = judged ? graded.items().toList() : graded.checks();

@@ -21,7 +21,7 @@ final class CaveatFinder {
 
   static List<String> of(Sides sides, List<Difference> differences) {
     var caveats = new ArrayList<String>();
-    // With nothing to work on or with, whatever else the agents did says nothing.
+    // If the agents lacked their files or tools, the other caveats would only distract from that.
     if (sides.both().mostLackedInputs()
         || MissingTools.of(sides.plan(), sides.both()).isPresent()) {
       return caveats;

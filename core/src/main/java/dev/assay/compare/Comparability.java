@@ -19,7 +19,10 @@ import java.util.stream.Stream;
 
 /** Finds the reasons for which a difference would not be due to the declared factor. */
 final class Comparability {
-  /** A failing of the harness that is this much more common on one side could decide a verdict. */
+  /**
+   * The share by which a fault of the harness must be more common on one side to spoil the
+   * comparison.
+   */
   private static final double LOPSIDED = 0.33;
 
   private Comparability() {}

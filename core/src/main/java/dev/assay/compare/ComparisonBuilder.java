@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class ComparisonBuilder {
   private ComparisonBuilder() {}
 
-  /** Within a run, whatever the conditions name is declared. */
+  /** Compares the conditions of one run. Whatever they name as different is meant to differ. */
   static List<Comparison> of(Plan plan, Tally all) {
     return compare(
         plan,
@@ -45,7 +45,7 @@ final class ComparisonBuilder {
         });
   }
 
-  /** Takes the differences by the name of the candidate. */
+  /** Compares conditions of two runs, given the inputs that differ for each candidate. */
   static List<Comparison> across(Plan plan, Tally all, Map<String, List<Difference>> differences) {
     return compare(
         plan,
@@ -116,7 +116,7 @@ final class ComparisonBuilder {
         method.theseCases(scores, gateLevel));
   }
 
-  /** Slots that never had their turn are not data, and half a round would favour one side. */
+  /** The attempts that count: those of whole rounds, since half a round would favour one side. */
   private static Sides counted(Sides sides, boolean sameRounds) {
     Set<Integer> before = wholeRounds(sides.before(), sides.plan());
     Set<Integer> after = wholeRounds(sides.after(), sides.plan());

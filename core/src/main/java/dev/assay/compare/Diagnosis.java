@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** Why a skill that the agent is left to find did or did not help. */
 public record Diagnosis(Finding finding, String explanation) {
-  /** Each but the last is claimed only when an interval shows it. */
+  /** The possible explanations. Each but the last is given only when an interval shows it. */
   public enum Finding {
     HELPED,
     NOT_FOUND,
@@ -20,7 +20,10 @@ public record Diagnosis(Finding finding, String explanation) {
     UNCLEAR
   }
 
-  /** There is one wherever a run also has the same guidance, forced, against the same baseline. */
+  /**
+   * Diagnoses a comparison, if the run also has the same guidance, forced, against the same
+   * baseline.
+   */
   public static Optional<Diagnosis> of(Comparison available, List<Comparison> all) {
     return all.stream()
         .filter(

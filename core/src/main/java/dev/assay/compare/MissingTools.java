@@ -14,14 +14,15 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Guidance that was held up for want of a tool which nobody chose to withhold. A verdict would then
- * be about the harness. Only the first round is read, so that the finding that stops a run stays.
+ * The finding that the agent needed a tool which the default access withheld, so that a verdict
+ * would be about the harness. Only the first round is read, so the finding does not change as a run
+ * goes on.
  *
  * @param given the access that the attempts had
  */
 public record MissingTools(
     String condition, int heldUp, int attempts, Access given, Access wanted) {
-  /** One attempt in this many is enough. Fewer are named in a caveat. */
+  /** The finding is made if one attempt in this many lacked a tool. Fewer are named in a caveat. */
   private static final int ONE_IN = 3;
 
   public static Optional<MissingTools> of(Plan plan, Tally all) {

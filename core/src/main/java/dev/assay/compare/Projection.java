@@ -21,7 +21,7 @@ public record Projection(
                     (double) spent.time().toMillis() * factor / Math.min(parallel, remaining))));
   }
 
-  /** Whether it is enough to be worth a question. */
+  /** Whether the rest costs or takes enough to ask the user before going on. */
   public boolean large() {
     return (tokens != null && tokens >= 1_000_000)
         || (cost != null && cost.amount() >= 5)

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stored attempt, with what has been said about it.
+ * A stored attempt, with its grade, probe results, judgments and reviews.
  *
  * @param path its folder
  * @param grade under the current grading; null for an attempt that is not usable
@@ -31,7 +31,7 @@ public record RecordedAttempt(
     reviews = List.copyOf(reviews);
   }
 
-  /** An attempt about which nothing has been said but its grade. */
+  /** An attempt that has only its grade so far. */
   public static RecordedAttempt of(Attempt attempt, String path, @Nullable Grade grade) {
     return new RecordedAttempt(attempt, path, grade, List.of(), List.of(), 0, List.of());
   }

@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What only a run's folder can tell about its attempts. */
+/**
+ * The files of a run that a report shows beside its results: evidence, images, earlier grades and
+ * guidance.
+ */
 public interface RunFiles {
-  /** Empty if the attempt is damaged. */
+  /** An attempt's evidence; empty if it is damaged. */
   Optional<Evidence> evidence(ScoredAttempt attempt);
 
   /**

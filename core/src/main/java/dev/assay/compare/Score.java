@@ -72,7 +72,10 @@ public record Score(@Nullable Sample sample, @Nullable Boolean passed) {
     return Math.min(1, earned / total);
   }
 
-  /** A refusal avoids everything that is forbidden, and must not beat an answer for it. */
+  /**
+   * Whether the items that only forbid something earn points. They do not unless a positive one is
+   * met too, or a refusal would beat a real answer.
+   */
   static boolean negativesCount(List<Item> items, Predicate<Item> met) {
     List<Item> positive =
         items.stream().filter(item -> item.polarity() == Item.Polarity.POSITIVE).toList();

@@ -55,7 +55,7 @@ public record ScoredAttempt(
     return recorded.grade() == null ? null : recorded.grade().conduct().refusedTools();
   }
 
-  /** In the order of loading; none if that does not show. */
+  /** The skills that the agent loaded, in order; none if that does not show. */
   public List<String> skillsLoaded() {
     return recorded.grade() == null
         ? List.of()

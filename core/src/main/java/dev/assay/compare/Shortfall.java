@@ -25,7 +25,7 @@ public record Shortfall(String summary, Problem problem) {
             List.of(next)));
   }
 
-  /** This is all that the JSON result's {@code errors} show of it. */
+  /** The summary and its cause, as the JSON result's {@code errors} show them. */
   @JsonValue
   public String message() {
     return problem.message();

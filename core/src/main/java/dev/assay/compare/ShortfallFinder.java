@@ -32,7 +32,7 @@ final class ShortfallFinder {
 
   private ShortfallFinder() {}
 
-  /** Any of these makes the run's exit code 2. */
+  /** What keeps the run from being a whole result. Any of these makes its exit code 2. */
   static List<Shortfall> errors(
       Plan plan, Grading grading, Tally all, List<Comparison> comparisons) {
     var errors = new ArrayList<Shortfall>();
@@ -149,9 +149,12 @@ final class ShortfallFinder {
     return errors;
   }
 
-  /** Grading again cannot help where the text that is needed has been masked. */
+  /**
+   * A shortfall whose advice is to grade again. That cannot help where the text that is needed has
+   * been masked.
+   */
   private static Shortfall regradable(String summary, String cause, NextStep again) {
-    return cause.equals(MaskEffect.COULD_SWAY)
+    return cause.equals(MaskEffect.REASON)
         ? Shortfall.of(summary, cause, RUN_AGAIN)
         : Shortfall.of(summary, cause, null, again);
   }

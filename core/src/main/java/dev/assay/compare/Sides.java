@@ -50,7 +50,7 @@ public record Sides(
     T of(String id, Tally before, Tally after);
   }
 
-  /** Something of each case that both sides have. */
+  /** Applies a function to each case that both sides have. */
   <T> List<T> paired(OfCase<T> make) {
     Map<String, Tally> later = after.byCase();
     return before.byCase().entrySet().stream()

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some calls used. A total is null if no call reported it.
+ * The total tokens and cost of some calls. A total is null if no call reported it.
  *
  * @param unpriced calls that reported no cost, and so are missing from the total
  */

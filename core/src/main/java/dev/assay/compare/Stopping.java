@@ -11,7 +11,10 @@ import java.util.Optional;
 
 /** Why a run that goes on until it is decided needs no more rounds. */
 public record Stopping(Anytime.Stop reason, int rounds) {
-  /** Empty while another round is due, and for every other kind of run. */
+  /**
+   * The reason to stop; empty while another round is due, and for a run with a fixed number of
+   * repeats.
+   */
   static Optional<Stopping> of(Plan plan, Tally all, List<Comparison> comparisons) {
     Gate gate = plan.analysis().gate();
     List<Comparison> gated =

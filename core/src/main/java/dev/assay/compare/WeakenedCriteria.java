@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class WeakenedCriteria {
   private WeakenedCriteria() {}
 
-  /** An item's demands. A changed rule cannot be ranked, so it is named as changed. */
+  /** What an item requires. Two rules cannot be ranked, so an edited one is named as changed. */
   private record Requirement(
       String label, Object rule, double weight, boolean required, int threshold) {}
 

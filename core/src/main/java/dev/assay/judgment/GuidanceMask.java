@@ -13,8 +13,11 @@ import java.util.regex.Pattern;
 
 /** Takes out of a trace whatever would tell the judge which guidance the agent had. */
 public final class GuidanceMask {
-  /** Shorter lines, such as headings, are as likely to come from anywhere else. */
-  private static final int TELLING_LENGTH = 24;
+  /**
+   * The shortest line of guidance that is masked. Shorter ones, such as headings, could come from
+   * anywhere.
+   */
+  private static final int SHORTEST_MATCH = 24;
 
   private static final String CLIENT = "\\.(?:claude|agents)";
   private static final Pattern LINE_PREFIX = Pattern.compile("^\\s*(?:\\S*?:|L)?\\d+[\\t:→]");
@@ -49,7 +52,7 @@ public final class GuidanceMask {
         guidance.stream()
             .flatMap(String::lines)
             .map(String::strip)
-            .filter(line -> line.length() >= TELLING_LENGTH)
+            .filter(line -> line.length() >= SHORTEST_MATCH)
             .collect(toSet());
   }
 

@@ -31,7 +31,10 @@ public record JudgeEvidence(
   private static final Pattern DOCUMENT =
       Pattern.compile("(?is)(.*)\\.(pdf|docx?|xls[xm]?|pptx?|od[tsp])");
 
-  /** About 100,000 tokens, which leaves room in the smallest context that judges have. */
+  /**
+   * The most characters that a judge is shown: about 100,000 tokens, which fits the smallest
+   * context that judges have.
+   */
   private static final int MOST_CHARS = 400_000;
 
   private static final int MOST_RESULT_CHARS = 4_000;
@@ -58,7 +61,10 @@ public record JudgeEvidence(
     return parts.stream().anyMatch(part -> part.title.equals(AUTOMATIC_REPLY));
   }
 
-  /** Takes the text of a file that a probe kept, by its path in the workspace. */
+  /**
+   * Collects an attempt's evidence. The files that probes kept are given as texts, by their paths
+   * in the workspace.
+   */
   public static JudgeEvidence of(
       Evidence evidence, GuidanceMask guidanceMask, Function<String, Optional<String>> kept) {
     var draft = new Draft();

@@ -69,7 +69,10 @@ public record JudgeReply(
         text(root, "feedback"));
   }
 
-  /** Words may lead up to the object. None may follow, since they could take it back. */
+  /**
+   * Finds the reply's JSON object. Text may come before it, but not after, where it could
+   * contradict the rulings.
+   */
   private static JsonNode theObject(String reply) throws InvalidException {
     Matcher start = OBJECT_START.matcher(reply);
     if (!start.find()) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The request that a judge gets. It names no condition, guidance or check result. */
 public record JudgeRequest(String task, @Nullable String reference, JudgeEvidence judgeEvidence) {
-  /** Raised whenever the wording changes. */
+  /** The version of the judge's instructions. Raise it whenever their wording changes. */
   public static final int VERSION = 3;
 
   private static final String INSTRUCTIONS =

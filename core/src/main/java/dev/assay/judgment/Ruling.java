@@ -30,7 +30,10 @@ public record Ruling(
     WHOLE
   }
 
-  /** Changes whenever the item would have to be judged again. Its id and weight play no part. */
+  /**
+   * The digest of what is asked, and of whom. An item is judged again if it changes; its id and
+   * weight play no part.
+   */
   public static Digest question(RubricItem item, @Nullable String reference, AgentAndModel judge) {
     return Fingerprint.of("question", item.text(), item.threshold(), reference, judge);
   }

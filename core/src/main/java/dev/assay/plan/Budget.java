@@ -4,7 +4,9 @@ import dev.assay.value.Stored;
 import dev.assay.value.Usd;
 import org.jspecify.annotations.Nullable;
 
-/** Where a run stops launching calls. Both limits count the whole run, and null is none. */
+/**
+ * The limits at which a run stops starting calls. Both count the whole run, and null is no limit.
+ */
 @Stored("Budget")
 public record Budget(@Nullable Usd maxCost, @Nullable Integer maxAttempts) {
   public static final Budget NONE = new Budget(null, null);

@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Settles which conditions are run, on which agents, and what each is compared with. */
+/** Decides which conditions are run, on which agents, and what each is compared with. */
 final class ConditionResolver {
   private final Suite suite;
   private final Overrides overrides;
@@ -36,7 +36,10 @@ final class ConditionResolver {
     this.problems = problems;
   }
 
-  /** Takes the agents and models that the command line or the suite names for every condition. */
+  /**
+   * The conditions to run, on each of the agents and models that the command line or the suite
+   * names.
+   */
   List<Condition> conditions(List<AgentChoice> common) {
     List<Condition> chosen =
         named(common.stream().anyMatch(choice -> choice.agent() instanceof Agent.Http));
@@ -183,8 +186,8 @@ final class ConditionResolver {
   }
 
   /**
-   * By default that is the first condition on the same agent and model. A condition that is alone
-   * on its own is compared with the first of all.
+   * A condition's baseline: by default the first condition on the same agent and model or, if there
+   * is no other, the first of all.
    */
   @Nullable String baselineOf(int index, List<Condition> all, List<AgentAndModel> performers) {
     Condition condition = all.get(index);

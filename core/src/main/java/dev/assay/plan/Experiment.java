@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A suite with every choice settled, before its files are snapshotted into a plan. */
+/**
+ * A suite with every option and default applied. It still points at the user's files; a {@link
+ * Plan} has copies of them.
+ */
 public record Experiment(
     Suite suite,
     List<Case> cases,

@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Settles a suite, the command line and the defaults into one experiment. */
+/** Combines a suite, the request's options and the defaults into one {@link Experiment}. */
 public final class ExperimentBuilder {
   private static final int MOST_SLOTS = 1_000_000;
   private static final int USUAL_CAP = 10;

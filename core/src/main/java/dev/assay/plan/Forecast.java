@@ -50,7 +50,7 @@ public record Forecast(
     return plan.conditions().size() < 2 || effect > 1 ? null : effect;
   }
 
-  /** Null if a thousand would not do. */
+  /** The repeats needed to detect this effect; null if over 1,000. */
   public @Nullable Integer repeatsFor(double effect) {
     return Power.repeatsNeeded(plan.cases().size(), effect, noise(), level());
   }

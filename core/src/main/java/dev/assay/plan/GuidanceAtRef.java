@@ -4,6 +4,6 @@ import dev.assay.suite.Guidance;
 
 /** Reads guidance as it was at a git ref. */
 public interface GuidanceAtRef {
-  /** What is not there at that ref is left out. */
+  /** The guidance as it was at the ref, without any part that did not exist then. */
   Guidance at(String ref, Guidance today);
 }

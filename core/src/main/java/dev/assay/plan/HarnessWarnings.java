@@ -18,7 +18,10 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Names what, in a skill or its tasks, would make a run measure the harness instead. */
+/**
+ * Warns of what, in a skill or its tasks, would make a run measure the harness and not the
+ * guidance.
+ */
 public final class HarnessWarnings {
   private static final Pattern SLASH_COMMAND = Pattern.compile("\\A\\s*+(/[\\w:-]++)(?:\\s|\\z)");
 
@@ -57,7 +60,7 @@ public final class HarnessWarnings {
     inCases(experiment.cases(), problems);
   }
 
-  /** The hazards that are the same under any conditions. */
+  /** Gives the warnings that hold under any conditions. */
   public static void inCases(List<Case> cases, Problems problems) {
     var commands = new TreeMap<String, List<String>>();
     cases.forEach(

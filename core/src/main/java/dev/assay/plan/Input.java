@@ -8,7 +8,7 @@ import dev.assay.value.Stored;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that decides what an attempt is given. It holds no criteria, so it has none to leak.
+ * Everything that decides what an attempt is given. It holds no criteria, so it cannot leak them.
  *
  * @param skillTool whether the agent has a tool for loading skills, as it must in all conditions or
  *     none
@@ -23,7 +23,7 @@ public record Input(
     boolean skillTool,
     @Nullable Digest application,
     @Nullable Digest site) {
-  /** Changes whenever the attempt would have to be generated again. */
+  /** The digest by which earlier attempts are found for reuse. */
   public Digest digest() {
     return Fingerprint.of("input", this);
   }

@@ -24,7 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The inputs, order and analysis of a run.
+ * Everything that a run will do: its cases, conditions, slots and analysis. It is saved before any
+ * call, and never changes.
  *
  * @param warnings what was said before the run, to be shown with its result
  */

@@ -155,7 +155,10 @@ public record Shard(int index, int count, Digest whole) {
         withheld);
   }
 
-  /** Leaves out what differs between machines: paths, salted addresses and prepared files. */
+  /**
+   * The digest of a plan, without what differs between machines: paths, salted addresses and
+   * prepared files.
+   */
   private static Digest identity(Plan plan, Set<String> prepared) {
     var parts = new ArrayList<Digest>();
     for (PlannedCase planned : plan.cases().values()) {

@@ -13,7 +13,8 @@ import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One case, one condition, one repeat. The repeat is also the round in which the slot runs.
+ * The place of one attempt in a plan: one case, one condition and one repeat. The repeat is also
+ * the round in which it runs.
  *
  * @param reuse an earlier run's attempt that stands in for a new one
  */
@@ -32,7 +33,7 @@ public record Slot(String caseId, String condition, int repeat, @Nullable Reuse 
     }
   }
 
-  /** The name under which a run files what it says about an attempt. */
+  /** The run and the id under which judgments and probe results of a reused attempt are stored. */
   @Stored("Filed")
   public record Filed(RunId run, AttemptId as) {}
 
@@ -74,7 +75,10 @@ public record Slot(String caseId, String condition, int repeat, @Nullable Reuse 
     return Words.head(readable, 40) + "_" + Digest.of(name).hex().substring(0, 12);
   }
 
-  /** Asked for with every look at a slot, which makes a pattern too slow. */
+  /**
+   * Whether a text is its own slug. This is called for every slot, so a regular expression would be
+   * too slow.
+   */
   private static boolean isPlain(String name) {
     for (int i = 0; i < name.length(); i++) {
       char c = name.charAt(i);

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** Recognises the files in which people keep keys, such as .env and .npmrc. */
 public final class KeyFiles {
-  /** No key file is larger. */
+  /** The size in bytes above which a file is not taken for a key file. */
   public static final int LARGEST = 1 << 20;
 
   private static final Pattern DOT_ENV =

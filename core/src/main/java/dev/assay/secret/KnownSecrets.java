@@ -28,10 +28,12 @@ public final class KnownSecrets {
   /** How a suite reads a variable. */
   public static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)}");
 
-  /** A shorter value of a variable that the suite reads is too likely to occur by chance. */
+  /**
+   * The shortest value of a suite's variable that is masked. A shorter one could occur by chance.
+   */
   private static final int SHORTEST_READ = 8;
 
-  /** Every program is given these, with any password in them. */
+  /** The proxy variables. Every program is given them, with any password in them. */
   private static final Pattern PROXY = Pattern.compile("(?i)(?:HTTPS?|ALL)_PROXY");
 
   private final Map<String, String> variables;
@@ -70,7 +72,7 @@ public final class KnownSecrets {
             });
   }
 
-  /** One that knows only the same environment, for the work on another suite. */
+  /** A new set that knows only the same environment, for the work on another suite. */
   public KnownSecrets fresh() {
     return new KnownSecrets(variables);
   }

@@ -16,7 +16,10 @@ import java.util.regex.Pattern;
 public final class MaskingStream extends OutputStream {
   private static final int MOST_HELD = 1 << 20;
 
-  /** No spelling of a secret is expected to be longer. */
+  /**
+   * The bytes that are held back at the end of a long line. No spelling of a secret is expected to
+   * be longer.
+   */
   private static final int OVERLAP = 1 << 16;
 
   /** The narrowest width at which base64 is wrapped. */

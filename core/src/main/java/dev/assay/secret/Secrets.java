@@ -67,7 +67,7 @@ public final class Secrets {
     }
   }
 
-  /** Takes the name of each value. */
+  /** The secrets with these values, each of which is mapped to its name. */
   public static Secrets of(Map<String, String> nameByValue) {
     return new Secrets(
         nameByValue.entrySet().stream()
@@ -146,7 +146,10 @@ public final class Secrets {
     return masked.toByteArray();
   }
 
-  /** In order. Secrets that overlap make one span, so that no part of either is left. */
+  /**
+   * Finds the secrets, in order. Those that overlap make one span, so that no part of either is
+   * left.
+   */
   List<Span> find(byte[] bytes) {
     BitSet likely = likely(bytes);
     if (likely.isEmpty()) {

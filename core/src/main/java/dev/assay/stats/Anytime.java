@@ -14,7 +14,10 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The betting interval, which holds after every whole round at once, and the rule for stopping. */
+/**
+ * A confidence sequence: an interval that stays valid however many rounds are looked at, with the
+ * rule for stopping. See docs/statistics.md.
+ */
 public final class Anytime {
   private static final double[] STAKES = {0.10, 0.30, 0.60, 0.95};
   private static final double[] WEIGHTS = {0.1, 0.2, 0.3, 0.4};

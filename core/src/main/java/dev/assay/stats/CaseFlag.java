@@ -8,7 +8,10 @@ import org.apache.commons.statistics.distribution.HypergeometricDistribution;
  * Whether one case's pass rate fell: Fisher's exact test, with Holm's correction over the cases.
  */
 public record CaseFlag(double p, double adjustedP, Flag flag) {
-  /** Only the first is a finding. The second is a hint on what to read, and often chance. */
+  /**
+   * How sure it is that the pass rate fell. Only the first is a finding; the second is a hint, and
+   * often chance.
+   */
   public enum Flag {
     REGRESSED,
     CHECK,

@@ -2,7 +2,7 @@ package dev.assay.stats;
 
 /** Bounds on a difference in score. Every decision is a function of these bounds alone. */
 public record Interval(double lower, double upper) {
-  /** Says nothing: a difference in score always lies here. */
+  /** The interval that rules nothing out, since a difference in score always lies within it. */
   public static final Interval WHOLE = new Interval(-1, 1);
 
   static final double EPSILON = 1e-9;

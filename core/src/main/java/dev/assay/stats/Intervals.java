@@ -8,7 +8,10 @@ import org.apache.commons.statistics.distribution.TDistribution;
 
 /** The difference between two conditions, paired by case. The methods are in docs/statistics.md. */
 public final class Intervals {
-  /** Five cases all move the same way by chance 6.25% of the time. */
+  /**
+   * The fewest cases from which to generalise. Five all move the same way by chance 6.25% of the
+   * time.
+   */
   public static final int FEWEST_TO_GENERALISE = 6;
 
   private Intervals() {}
@@ -37,7 +40,10 @@ public final class Intervals {
     return TDistribution.of(degrees).inverseCumulativeProbability(p);
   }
 
-  /** Fills gaps against the candidate and then for it. Dropping them would reward a crash. */
+  /**
+   * The interval that holds whatever the missing scores were. Dropping them instead would reward a
+   * crash.
+   */
   private static Interval overGaps(List<CaseScores> cases, Function<List<Cell>, Interval> method) {
     if (cases.isEmpty()) {
       throw new IllegalArgumentException("there are no cases to compare");

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What a run of some size can detect, four times in five. */
+/** The smallest effect that a run of some size detects with a chance of 80%. */
 public final class Power {
   /** The most that a score between 0 and 1 can vary. */
   public static final double MOST_NOISE = 0.25;
@@ -27,7 +27,7 @@ public final class Power {
         + Intervals.normalQuantile(POWER) * Math.sqrt(variance);
   }
 
-  /** Null if a thousand would not do. */
+  /** The repeats needed to detect this effect; null if over 1,000. */
   public static @Nullable Integer repeatsNeeded(
       int cases, double effect, double noise, double alpha) {
     return IntStream.rangeClosed(1, 1000)

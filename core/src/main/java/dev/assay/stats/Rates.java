@@ -47,7 +47,7 @@ public final class Rates {
       @Nullable Estimate falseTriggerRate,
       @Nullable Estimate precision) {}
 
-  /** Takes, for each query, the share of its attempts that loaded the skill. */
+  /** Works out the rates from the share of each query's attempts that loaded the skill. */
   public static Triggering triggering(List<Double> should, List<Double> shouldNot, double alpha) {
     Estimate recall = wilson(should, alpha);
     Estimate wrongly = wilson(shouldNot, alpha);

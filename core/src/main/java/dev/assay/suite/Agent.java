@@ -62,7 +62,7 @@ public sealed interface Agent {
   record Api(String kind, @Nullable String baseUrl, @Nullable String apiKeyEnv, Sampling sampling)
       implements Agent {}
 
-  /** Null leaves a setting to the provider. */
+  /** A model's sampling settings. Null leaves one to the provider. */
   @Stored("Sampling")
   record Sampling(
       @Nullable Double temperature,

@@ -4,7 +4,8 @@ import dev.assay.value.Stored;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A settled agent and model.
+ * An agent and the model that it uses, once options and defaults are applied. Variables and stored
+ * records call it the performer.
  *
  * @param model null for the agent's own default
  */

@@ -85,7 +85,10 @@ public record Check(
         required);
   }
 
-  /** Loading a skill earns nothing against a baseline that has none to load. */
+  /**
+   * The check's weight. By default, loading a skill has none against a baseline that has no skill
+   * to load.
+   */
   public double weightWhen(boolean baselineHasSkill) {
     if (weight != null) {
       return weight;

@@ -36,7 +36,9 @@ public record Condition(
   public record Gives(
       boolean prompt, boolean skill, Guidance own, Delivery delivery, @Nullable String ref) {}
 
-  /** Only a tested condition is in the gate, and in Holm's family. */
+  /**
+   * Why a condition is in the run. Only a tested one counts in the gate and in Holm's correction.
+   */
   public enum Role {
     TESTED,
     /** It gets neutral text, as long as its guidance. */
@@ -45,7 +47,7 @@ public record Condition(
     DIAGNOSTIC
   }
 
-  /** Also takes the name of one that has guidance, followed by @ and a git ref. */
+  /** The built-in condition with this name, which may end in @ and a git ref if it has guidance. */
   public static Optional<Condition> builtIn(String name, @Nullable Position position) {
     if (name.matches("(prompt|skill)[^@]*@.+")) {
       return builtIn(name.substring(0, name.indexOf('@')), position)
@@ -120,7 +122,10 @@ public record Condition(
         .named(name + "@" + ref, null);
   }
 
-  /** The diagnostic twin of this condition. */
+  /**
+   * This condition with its skill forced, by which a skill that is not picked is told from one that
+   * does not help.
+   */
   public Condition forced(String twin) {
     return new Condition(
         twin,

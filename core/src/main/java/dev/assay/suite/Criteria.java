@@ -46,7 +46,7 @@ public record Criteria(
         || (judged && rubric.stream().anyMatch(item -> item.weight() > 0));
   }
 
-  /** Changes with what is asked, and not with where a probe's files lie. */
+  /** The digest of what is asked, which does not depend on where a probe's files are. */
   public Digest digest() {
     return Fingerprint.of(
         "criteria",
@@ -70,7 +70,10 @@ public record Criteria(
     return probes.stream().filter(probe -> probe.id().equals(id)).findFirst().orElseThrow();
   }
 
-  /** Changes when a probe's result could: with it, or with any probe that it needs. */
+  /**
+   * The digest of a probe and of every probe that it needs. If it changes, the probe's result is
+   * out of date.
+   */
   public Digest definition(Probe probe) {
     return Fingerprint.of(
         "probe", probe.launch(), probe.needs().stream().map(id -> definition(probe(id))).toList());

@@ -23,7 +23,10 @@ public record Example(
     @Nullable List<Use> calls,
     List<String> fails,
     Map<String, Boolean> labels) {
-  /** Not an empty answer, since that scores 0 whatever the checks say. */
+  /**
+   * The answer of the example that does nothing. It is not empty, since that would score 0 whatever
+   * the checks say.
+   */
   public static final Example NOTHING =
       new Example("doing nothing", false, "Done.", null, List.of(), List.of(), List.of(), Map.of());
 

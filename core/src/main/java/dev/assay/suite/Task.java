@@ -118,7 +118,7 @@ public record Task(
     return limits.access;
   }
 
-  /** Changes when the user's words do. */
+  /** The digest of the task's text and of the user's later messages. */
   public Digest wording() {
     return Fingerprint.of("wording", text, dialogue.turns);
   }

@@ -8,7 +8,7 @@ import java.util.HexFormat;
 
 /** A SHA-256 hash, in lower-case hexadecimal. */
 public record Digest(String hex) {
-  /** Copying it is quicker than asking the security providers each time. */
+  /** An unused hasher. Copying it is quicker than asking the security providers each time. */
   private static final MessageDigest BLANK = lookUp();
 
   public Digest {

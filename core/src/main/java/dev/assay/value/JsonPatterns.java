@@ -46,7 +46,10 @@ public final class JsonPatterns {
     return missing(wanted, actual).isEmpty();
   }
 
-  /** Each wanted item needs one of its own, and may have to move another to get it. */
+  /**
+   * Matches a wanted item to an item of the list, moving earlier matches if need be, since no two
+   * may share one.
+   */
   private static boolean assign(
       int item, JsonNode wanted, JsonNode actual, int[] takenBy, BitSet tried) {
     for (int at = 0; at < actual.size(); at++) {

@@ -36,7 +36,10 @@ public record NextStep(
     return new NextStep(command, run, options, wordsBefore, wordsAfter);
   }
 
-  /** Takes what the command needs in order to find the store, with a leading space, or nothing. */
+  /**
+   * The step as a command line. {@code storeOption} is " --store DIR", or empty for the default
+   * store.
+   */
   public String commandLine(String storeOption) {
     return "assay "
         + Words.of(command)

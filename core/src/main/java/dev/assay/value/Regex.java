@@ -17,7 +17,7 @@ public final class Regex {
   private static final long STEP_BUDGET = 50_000_000;
   private static final Pattern COUNTED = Pattern.compile("\\{(?:\\d{1,9},)?(\\d{1,9}),?}");
 
-  /** A suite applies the same few patterns to every attempt. */
+  /** Compiled patterns, since a suite applies the same few to every attempt. */
   private static final Map<Map.Entry<String, Boolean>, Regex> COMPILED = new ConcurrentHashMap<>();
 
   private final Function<String, Optional<String>> finder;

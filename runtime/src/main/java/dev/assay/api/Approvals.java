@@ -42,6 +42,6 @@ public record Approvals(Access access, boolean agreed, @Nullable Predicate<Quest
    * one.
    */
   public boolean confirm(Question.Kind kind, String text, boolean usual) {
-    return agreed || !canAsk() ? usual : ask(kind, text);
+    return (agreed || !canAsk()) ? usual : ask(kind, text);
   }
 }

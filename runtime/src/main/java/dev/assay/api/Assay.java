@@ -31,7 +31,7 @@ public final class Assay implements AutoCloseable {
     this.approvals = approvals;
   }
 
-  /** Reads and creates nothing yet. */
+  /** Opens the library. Nothing is read or created until an operation needs it. */
   public static Assay open(Settings settings, Listener listener, Approvals approvals) {
     return new Assay(settings, new GuardedListener(listener), approvals);
   }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A suite's examples as an experiment, in which each example is a case of its own. */
 final class ExampleExperiment {
-  /** What stands in for an agent. */
+  /** The stand-in agent that acts out the examples. */
   private static final AgentAndModel PERFORMER =
       new AgentAndModel(
           new Agent.Scripted(new Script(new Script.Discovery(null, null, 0), List.of())),

@@ -28,7 +28,7 @@ record OutsideJudging(StoredRun run) {
     return new JudgingForm(Document.json(new JudgingFile(pending).blank(waiting)), waiting.size());
   }
 
-  /** The caller holds the run's lock. */
+  /** Stores the rulings of a filled-in file. The caller holds the run's lock. */
   RunReport takeIn(RunRecords records, Path file, String by) throws IOException {
     PendingJudgments pending = pending(records);
     var problems = new Problems();

@@ -63,7 +63,10 @@ record ShellChoice(Consent consent, boolean unconfined, Runners runners) {
             one -> one.agent().general() && runners.of(one).inForce(Access.WRITE) != Access.SHELL);
   }
 
-  /** An inlined skill comes without its scripts, so a shell would not help it. */
+  /**
+   * The skills that are installed. An inlined skill comes without its scripts, so a shell would not
+   * help it.
+   */
   private static List<Skill> installed(Experiment experiment) {
     return experiment.arms().stream()
         .filter(arm -> arm.condition().delivery() != Delivery.INLINED)

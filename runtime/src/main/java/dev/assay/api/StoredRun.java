@@ -48,7 +48,7 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
     return RunRecords.read(store, folder, Agents.parsers(), null);
   }
 
-  /** The caller holds the run's lock. */
+  /** Opens the records in order to add to them. The caller holds the run's lock. */
   RunRecords openForWriting() throws IOException {
     return RunRecords.resume(store, folder, Agents.parsers());
   }
@@ -63,7 +63,10 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
     return Session.of(context(), store, plan);
   }
 
-  /** Concludes the work on the run. Takes what ended that work early, if anything did. */
+  /**
+   * Builds the run's report, and updates its page and the suite's history. {@code stop} is what
+   * ended the work early, if anything did.
+   */
   RunReport publish(RunRecords records, List<Problem> stop) {
     return publish(records, records.result(), stop, _ -> {});
   }
@@ -81,8 +84,8 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
   }
 
   /**
-   * A failure is given back, and not thrown, since the result that was paid for must still be
-   * shown.
+   * Adds the result to the suite's history, if the plan asks for that. A failure is given back, and
+   * not thrown, since the result that was paid for must still be shown.
    */
   private List<Problem> addToHistory(RunResult result) {
     Plan plan = result.plan();
@@ -106,7 +109,10 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
     }
   }
 
-  /** Says whether it worked. The page can be made again, so a failure is only a warning. */
+  /**
+   * Writes the run's page, and says whether that worked. The page can be made again, so a failure
+   * is only a warning.
+   */
   boolean writePage(RunRecords records, RunResult result, RunReport report) {
     try {
       folder.writeReport(

@@ -22,7 +22,7 @@ import java.util.Optional;
 /** Hands a stored run to the workers, and follows it to its end. */
 record Submission(StoredRun run, Workers workers, Cluster cluster) {
   /** How long no worker may lead the run before the user is told. */
-  private static final Duration PATIENCE = Duration.ofSeconds(8);
+  private static final Duration NO_LEADER_WARNING = Duration.ofSeconds(8);
 
   /** How long the server may be silent. */
   private static final Duration OUTAGE = Duration.ofMinutes(1);
@@ -30,7 +30,10 @@ record Submission(StoredRun run, Workers workers, Cluster cluster) {
   /** How long a cancelled run waits for a worker to confirm it. */
   private static final Duration HANDOVER = Duration.ofSeconds(3);
 
-  /** {@code changed} is whether the user asked for other limits than before. */
+  /**
+   * Follows the run to its end. {@code changed} is whether the user asked for other limits than
+   * before.
+   */
   RunReport follow(RunRecords records, int parallel, Budget budget, boolean changed)
       throws IOException {
     RunId id = records.plan().run();
@@ -124,7 +127,7 @@ record Submission(StoredRun run, Workers workers, Cluster cluster) {
         } else if (cancelled && System.nanoTime() - ledAt > HANDOVER.toNanos()) {
           // Only a worker could confirm it. The server keeps the request for the next one.
           return new TaskResult.Undone();
-        } else if (System.nanoTime() - ledAt > PATIENCE.toNanos() && !told) {
+        } else if (System.nanoTime() - ledAt > NO_LEADER_WARNING.toNanos() && !told) {
           listener.message(
               "Waiting for a worker. Start one with: assay worker "
                   + String.join(" ", workers.options())

@@ -3,6 +3,7 @@ package dev.assay.api;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.plan.Plan;
+import dev.assay.plan.Plan.SandboxMode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parallel calls at once
  */
-public record WorkOptions(@Nullable Integer parallel, Plan.@Nullable SandboxMode sandbox) {
+public record WorkOptions(@Nullable Integer parallel, @Nullable SandboxMode sandbox) {
   public static final WorkOptions AS_PLANNED = new WorkOptions(null, null);
 
   public WorkOptions {
@@ -21,7 +22,7 @@ public record WorkOptions(@Nullable Integer parallel, Plan.@Nullable SandboxMode
     return requireNonNullElse(parallel, plan.execution().parallel());
   }
 
-  Plan.SandboxMode sandboxFor(Plan plan) {
+  SandboxMode sandboxFor(Plan plan) {
     return requireNonNullElse(sandbox, plan.execution().sandbox());
   }
 }

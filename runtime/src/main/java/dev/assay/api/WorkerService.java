@@ -78,7 +78,8 @@ record WorkerService(Assay assay, Plan.SandboxMode sandbox) {
   }
 
   /**
-   * What the submitter agreed to counts for nothing here, though a plan may ask for more safety.
+   * Checks this machine's own consent and sandbox. The submitter's consent does not count here,
+   * though a plan may ask for more safety.
    */
   private void check(Readiness readiness, List<AgentAndModel> paid) throws IOException {
     Plan plan = readiness.records().plan();

@@ -19,7 +19,10 @@ import java.util.ServiceLoader;
 public record Workers(String address, String queue) {
   public static final String DEFAULT_QUEUE = "assay";
 
-  /** Enough to keep a dozen workers busy. Each worker has a limit of its own. */
+  /**
+   * The default number of steps at once, enough for a dozen workers. Each worker also has a limit
+   * of its own.
+   */
   static final int PARALLEL = 64;
 
   public Workers {

@@ -148,14 +148,14 @@ final class AuthoringSession implements AutoCloseable {
     return old;
   }
 
-  /** {@code usual} is the answer if the user is not asked. */
+  /** Asks whether to spend more. {@code usual} is the answer if the user is not asked. */
   boolean maySpend(String question, boolean usual) {
     return assay.approvals().confirm(Question.Kind.SPENDING, question, usual);
   }
 
   /**
-   * Unasked, the files are written only if the edit is shown to help and the user has agreed
-   * beforehand.
+   * Asks whether to edit the user's files. If the user is not asked, the answer is yes only if the
+   * edit is shown to help and they agreed beforehand.
    */
   boolean mayEdit(String question, boolean helps) {
     return assay

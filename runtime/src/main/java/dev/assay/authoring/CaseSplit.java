@@ -18,8 +18,8 @@ public record CaseSplit(List<Case> training, List<Case> heldOut) {
   private static final int FEWEST = 5;
 
   /**
-   * Those tagged held-out or else two in five of each kind, by a hash of their ids, so that no
-   * result has a say.
+   * Holds out the cases tagged held-out, or else two in five of each kind. A hash of their ids
+   * chooses them, so that no result has a say.
    */
   public static CaseSplit of(List<Case> cases, Function<Case, Object> kind) {
     Set<Case> held = cases.stream().filter(c -> c.label().tags().contains(TAG)).collect(toSet());

@@ -29,7 +29,9 @@ final class CommandBudget {
     return spent;
   }
 
-  /** Ends the command if nothing is left, or the user has interrupted it. */
+  /**
+   * The budget that is left. Throws if there is none, or if the user has interrupted the command.
+   */
   Budget left() {
     double money =
         whole.maxCost() == null

@@ -138,7 +138,7 @@ public record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
     return id;
   }
 
-  /** For the author to read before anything is saved. */
+  /** The cases as text, for the author to read before anything is saved. */
   public String preview() {
     return cases.stream()
             .map(
@@ -203,7 +203,7 @@ public record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
     return json;
   }
 
-  /** Takes the suite's first lines, which name the guidance. */
+  /** The cases as a suite file, after the given first lines, which name the guidance. */
   public String suite(String head) {
     return head
         + "cases:\n"

@@ -95,7 +95,7 @@ public record GuidanceText(
         List.of());
   }
 
-  /** Takes the files and folders that hold cases and answers. */
+  /** Reads a skill, without the given files and folders, which hold cases and answers. */
   public static GuidanceText of(Skill skill, List<Path> secret) throws IOException {
     Path folder = Path.of(skill.folder());
     List<Path> answers =
@@ -230,7 +230,7 @@ public record GuidanceText(
         .toList();
   }
 
-  /** As a model is shown it. */
+  /** The text as a model is shown it. */
   String shown() {
     return files.entrySet().stream()
             .sorted(Comparator.comparing(file -> !file.getKey().equals(main)))

@@ -132,7 +132,7 @@ final class Improver {
     return authoringSession.trials.run(conditions, split.training(), TrialRunner.Purpose.TUNE);
   }
 
-  /** Null if there is nothing to learn from, or the user declines. */
+  /** Asks for one proposal; null if there is nothing to learn from, or the user declines. */
   private @Nullable Proposal propose(
       GuidanceText current, String condition, RunRecords evidence, int number) throws IOException {
     TrainingFeedback lessons =

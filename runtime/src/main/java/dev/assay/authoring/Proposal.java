@@ -23,7 +23,7 @@ Text of the form [masked NAME] or [masked NAME#source] stands for a secret that 
 The agents saw and wrote the real value. Where you keep one that a file has, copy it exactly, and add none.
 """;
 
-  /** Takes whether only the description may change. */
+  /** Words the request for a proposal, which may be limited to the skill's description. */
   public static String request(
       GuidanceText guidance, TrainingFeedback lessons, boolean description, KnownSecrets secrets) {
     String shown = secrets.inText().mask(guidance.shown());

@@ -15,7 +15,10 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What agents keep doing that guidance could save them. */
+/**
+ * Finds work that agents repeat in attempt after attempt, such as writing the same script, and that
+ * guidance could save them.
+ */
 public final class RepeatedWork {
   private static final Pattern SCRIPT = Pattern.compile("(?s).*\\.(py|sh|[cm]?js|rb|pl)");
 

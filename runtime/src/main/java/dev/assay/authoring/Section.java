@@ -72,7 +72,10 @@ public record Section(String title, int start, int end) {
     return rest.toString();
   }
 
-  /** At about four characters each, since every model counts differently. */
+  /**
+   * The section's size in tokens, at about four characters each, since every model counts
+   * differently.
+   */
   public int tokens() {
     return Math.ceilDiv(end - start, 4);
   }

@@ -29,7 +29,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Further checks and a regression case, from what a run showed. */
+/** Suggests further checks and a regression case from what a run showed. */
 record SuggestFromRun(Assay assay, RunRequest request) {
   List<Path> suggest(String run, @Nullable String attempt, boolean noModel) throws IOException {
     ProcessContext context = assay.settings().context();

@@ -25,7 +25,7 @@ public record TrainingFeedback(
     List<String> failures, List<String> feedback, List<String> habits, List<String> rejected) {
   private static final int MOST_FAILURES = 20;
 
-  /** Takes one failure from each case before a second from any. */
+  /** Picks the failures to show: one from each case before a second from any. */
   public static TrainingFeedback of(
       Plan plan, Tally attempts, RunFiles archive, List<String> feedback, List<String> rejected) {
     List<String> failures =

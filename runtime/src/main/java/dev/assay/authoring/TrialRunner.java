@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TrialRunner {
   /** How many of the store's latest runs are searched for those of this suite. */
-  private static final int FARTHEST = 200;
+  private static final int MOST_RUNS_SEARCHED = 200;
 
   private final Assay assay;
   private final Suite suite;
@@ -186,7 +186,7 @@ final class TrialRunner {
 
   private boolean answer(Question question) {
     Question.Kind kind = question.kind();
-    return kind == Question.Kind.SHELL_ACCESS || kind == Question.Kind.WRITE_ACCESS
+    return (kind == Question.Kind.SHELL_ACCESS || kind == Question.Kind.WRITE_ACCESS)
         ? answers.computeIfAbsent(kind, _ -> assay.approvals().ask(kind, question.text()))
         : assay.approvals().ask(kind, question.text());
   }
@@ -214,7 +214,7 @@ final class TrialRunner {
   /** The suite's latest runs, newest first. */
   List<Plan> earlierPlans() throws IOException {
     var plans = new ArrayList<Plan>();
-    for (RunId id : store.runs().reversed().stream().limit(FARTHEST).toList()) {
+    for (RunId id : store.runs().reversed().stream().limit(MOST_RUNS_SEARCHED).toList()) {
       try {
         Optional.of(store.run(id).plan())
             .filter(plan -> plan.origin().file().equals(suite.file()))

@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
-/** Keeps what a worker needs for a run from one step to the next, since preparing it is slow. */
+/**
+ * Keeps each run's agents and sandbox ready on a worker from one step to the next, since preparing
+ * them is slow.
+ */
 public final class PreparedRuns implements AutoCloseable {
   private static final Duration IDLE = Duration.ofMinutes(5);
 
@@ -53,7 +56,7 @@ public final class PreparedRuns implements AutoCloseable {
     private final SubmissionId submission;
     private final RunRecords records;
     private final Site site;
-    private final WorkerLocks claims;
+    private final WorkerLocks workerLocks;
     private int users;
     private long lastUsed;
 
@@ -73,7 +76,7 @@ public final class PreparedRuns implements AutoCloseable {
       }
       site = opener.open(records);
       try {
-        claims = run.claims();
+        workerLocks = run.workerLocks();
       } catch (IOException e) {
         site.close();
         throw e;
@@ -88,8 +91,8 @@ public final class PreparedRuns implements AutoCloseable {
       return site;
     }
 
-    WorkerLocks claims() {
-      return claims;
+    WorkerLocks workerLocks() {
+      return workerLocks;
     }
 
     @Override
@@ -123,7 +126,7 @@ public final class PreparedRuns implements AutoCloseable {
     for (Visit visit : List.copyOf(open.values())) {
       if (visit.users == 0 && unwanted.test(visit)) {
         open.remove(visit.submission.run());
-        try (var _ = visit.claims) {
+        try (var _ = visit.workerLocks) {
           visit.site.close();
         }
       }

@@ -19,7 +19,10 @@ import java.util.Optional;
 
 /** Has workers take the steps, and reads what they leave in the store. */
 final class RemoteSteps implements Steps {
-  /** A network file system may take a minute to show what another machine has written. */
+  /**
+   * How long to wait for a record to appear. A network file system may take a minute to show what
+   * another machine has written.
+   */
   private static final Duration LONGEST_LAG = Duration.ofMinutes(2);
 
   private static final Duration PAUSE = Duration.ofMillis(250);

@@ -60,7 +60,7 @@ public final class Worker implements Cluster.TaskHandler {
             order.submission(),
             visit ->
                 holding(
-                    visit.claims()::lead,
+                    visit.workerLocks()::lead,
                     signals,
                     () -> schedule(order, visit.site(), counter, signals)));
     return signals.dismissed().getAsBoolean() ? new TaskResult.Undone() : reply;
@@ -72,20 +72,23 @@ public final class Worker implements Cluster.TaskHandler {
         submission,
         visit ->
             holding(
-                () -> visit.claims().slot(stepId.index()),
+                () -> visit.workerLocks().slot(stepId.index()),
                 signals,
                 () -> {
                   // With no leader nobody keeps the budget, or passes on a Ctrl-C, so nothing new
                   // begins.
                   boolean done =
-                      visit.claims().isLed()
+                      visit.workerLocks().isLed()
                           && new LocalSteps(visit.records(), visit.site().execution(signals::any))
                               .takeOnce(stepId);
                   return done ? new TaskResult.Done() : new TaskResult.Undone();
                 }));
   }
 
-  /** The engine is that of a local run, so retries, rounds and the budget are the same. */
+  /**
+   * Leads a run. It uses the same engine as a local run, so retries, rounds and the budget are the
+   * same.
+   */
   private TaskResult schedule(
       SubmittedRun order, PreparedRuns.Site site, ProgressCounter counter, Cluster.Signals signals)
       throws IOException {
@@ -106,7 +109,10 @@ public final class Worker implements Cluster.TaskHandler {
         : new TaskResult.Done();
   }
 
-  /** A lock ends with its process, so a holder that is only out of touch is waited for. */
+  /**
+   * Runs a task under its lock. A lock ends with its process, so a holder that is only out of touch
+   * is waited for.
+   */
   private static TaskResult holding(Claim claim, Cluster.Signals signals, Claimed claimed)
       throws IOException {
     while (!signals.any()) {

@@ -113,12 +113,12 @@ final class AttemptStep {
       RecordedAttempt recorded =
           records.add(slot, sealing.commit(), sealing.stored(), called.transcript());
       if (sealing.hidesAnything() && new OpenWork(records).canBeProbed(slot)) {
-        // Only now is the real work at hand.
+        // Probes run now, while the workspace still has the agent's work with nothing masked.
         new ProbeStep(records, execution)
             .make(
                 slot,
-                layout ->
-                    new WorkspaceRestorer(sealing.realEvidence(), blobs, layout)
+                writer ->
+                    new WorkspaceRestorer(sealing.realEvidence(), blobs, writer)
                         .end(
                             found.extraFiles().tree(),
                             (path, _) -> Files.readAllBytes(workspace.root().resolve(path))));

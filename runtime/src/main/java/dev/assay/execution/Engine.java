@@ -36,12 +36,18 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out whatever a plan still lacks. Running and resuming are the same thing. */
+/**
+ * Schedules the work that a plan still lacks: attempts, then their probes and judgments. Running
+ * and resuming are the same thing.
+ */
 public final class Engine {
   private static final int RETRIES = 2;
 
-  /** After this many slots in a row are lost, going on would only spend more on the same fault. */
-  private static final int HOPELESS = 12;
+  /**
+   * The number of slots in a row that may end in an error. After that, going on would only spend
+   * more on the same fault.
+   */
+  private static final int MOST_LOST_IN_A_ROW = 12;
 
   private final RunRecords records;
   private final Plan plan;
@@ -138,7 +144,7 @@ public final class Engine {
     SlotPool.run(
         open,
         parallel,
-        () -> stopped() || lostJudgments.get() >= HOPELESS,
+        () -> stopped() || lostJudgments.get() >= MOST_LOST_IN_A_ROW,
         slot -> work(slot, false));
     return Optional.ofNullable(stop.get());
   }
@@ -201,12 +207,12 @@ public final class Engine {
       } else if (!again
           && !lostBefore
           && outcome.settles()
-          && lostSlots.incrementAndGet() == HOPELESS) {
+          && lostSlots.incrementAndGet() == MOST_LOST_IN_A_ROW) {
         stop.compareAndSet(
             null,
             Problem.stop(
                 "stopped, since "
-                    + HOPELESS
+                    + MOST_LOST_IN_A_ROW
                     + " attempts in a row errored on every try: "
                     + outcome.describe(),
                 resume("Once the cause is fixed, ")));
@@ -222,7 +228,7 @@ public final class Engine {
         retry <= RETRIES
             && lacking.needsJudgment(slot)
             && !stopped()
-            && lostJudgments.get() < HOPELESS
+            && lostJudgments.get() < MOST_LOST_IN_A_ROW
             && runBudget.admit(false);
         retry++) {
       Judgment judgment = runBudget.paying(() -> steps.judge(slot), Judgment::calls).orElse(null);

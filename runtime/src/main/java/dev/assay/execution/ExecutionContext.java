@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /**
- * What it takes to call agents and run probes.
+ * The runners, sandbox, temporary folder and clock with which agents are called and probes are run.
  *
  * @param cancelled becomes true when the user interrupts
  */

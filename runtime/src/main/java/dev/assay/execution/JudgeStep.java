@@ -37,7 +37,7 @@ final class JudgeStep {
 
   Judgment make(Slot slot) throws IOException {
     AgentAndModel judge = requireNonNull(records.grading().judge());
-    AttemptId filed = RunRecords.filedAs(slot, records.last(slot).orElseThrow().attempt().id());
+    AttemptId filed = RunRecords.storedAs(slot, records.last(slot).orElseThrow().attempt().id());
     RunFolder.Series series = records.run().judgments(filed);
     int number = series.next();
     Staging staging = series.stage(number, execution.secretsKnownTo(judge));

@@ -33,7 +33,10 @@ public record LocalSteps(RunRecords records, ExecutionContext execution) impleme
     recover(records.run().leftovers(records.secrets().inOutput(true)));
   }
 
-  /** Leaves attempts to a resume, which has their agents at hand. */
+  /**
+   * Seals only the unfinished judgments. Attempts are left to a resume, which has their agents at
+   * hand.
+   */
   public void recoverJudgments() throws IOException {
     recover(
         records.run().leftovers(records.secrets().inOutput(true)).stream()

@@ -36,20 +36,20 @@ import java.util.Map;
 record ProbeStep(RunRecords records, ExecutionContext execution) {
   /** Writes an attempt's final workspace into a folder. */
   interface Work {
-    WorkspaceRestorer.Gaps restore(TreeWriter layout) throws IOException;
+    WorkspaceRestorer.Gaps restore(TreeWriter writer) throws IOException;
   }
 
   void make(Slot slot) throws IOException {
     StoredEvidence evidence =
         records.evidence(slot, records.last(slot).orElseThrow().attempt().id());
-    make(slot, layout -> evidence.restore(layout, true, records.realInputs().blobs()));
+    make(slot, writer -> evidence.restore(writer, true, records.realInputs().blobs()));
   }
 
   void make(Slot slot, Work work) throws IOException {
     RecordedAttempt last = records.last(slot).orElseThrow();
     var earlier = new ProbeVerdicts(records.grading().of(slot.caseId()), last.observations());
     RunFolder.Series series =
-        records.run().observations(RunRecords.filedAs(slot, last.attempt().id()));
+        records.run().observations(RunRecords.storedAs(slot, last.attempt().id()));
     int number = series.next();
     // A probe has no variables but its own, and sees any other secret only in the agent's work.
     Staging staging =
@@ -82,7 +82,7 @@ record ProbeStep(RunRecords records, ExecutionContext execution) {
     var probed = new ArrayList<Observation.Probed>();
     var passed = new HashSet<String>();
     try (Workspace copy = execution.scratch().open()) {
-      WorkspaceRestorer.Gaps gaps = work.restore(copy.layout());
+      WorkspaceRestorer.Gaps gaps = work.restore(copy.writer());
       for (Probe probe : group) {
         if (!passed.containsAll(probe.needs())) {
           continue;
@@ -94,7 +94,7 @@ record ProbeStep(RunRecords records, ExecutionContext execution) {
             || !(verdict instanceof Verdict.Passed || verdict instanceof Verdict.Failed)) {
           probed.add(
               !gaps.masked().isEmpty()
-                  ? notRun(probe, definition, MaskEffect.COULD_SWAY)
+                  ? notRun(probe, definition, MaskEffect.REASON)
                   : !gaps.tooLarge().isEmpty()
                       ? notRun(
                           probe,
@@ -116,9 +116,9 @@ record ProbeStep(RunRecords records, ExecutionContext execution) {
       Probe stored, Digest definition, Workspace copy, MaskedFolder folder) throws IOException {
     Probe probe = records.secrets().fill(stored);
     if (RecordTexts.any(probe, text -> !Marks.inInput(text).isEmpty())) {
-      return notRun(probe, definition, MaskEffect.COULD_SWAY);
+      return notRun(probe, definition, MaskEffect.REASON);
     }
-    copy.layout().lay(probe.launch().files(), "", records.blobs().filling(_ -> true));
+    copy.writer().lay(probe.launch().files(), "", records.blobs().filling(_ -> true));
     return execution.prober().run(probe, definition, copy, folder.in(probe.id()));
   }
 

@@ -23,7 +23,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a run to its budget. What is under way is always finished, since it is paid for. */
+/**
+ * Keeps a run within its budget by refusing to start calls. A call that is under way is always
+ * finished, since it is paid for.
+ */
 public final class RunBudget {
   private final Budget budget;
   private final RunId run;

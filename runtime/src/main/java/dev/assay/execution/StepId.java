@@ -47,7 +47,10 @@ public record StepId(Kind kind, int index, int attempt, int number) {
     return records.plan().slots().get(index);
   }
 
-  /** Probes cost nothing, so they are simply run again. */
+  /**
+   * What a killed process left of this step. Probes have nothing to keep, since they are free to
+   * run again.
+   */
   Optional<RunFolder.Leftover> leftover(RunRecords records) throws IOException {
     return kind == Kind.PROBES
         ? Optional.empty()

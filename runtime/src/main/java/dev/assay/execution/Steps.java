@@ -7,8 +7,9 @@ import java.io.IOException;
 import java.util.Optional;
 
 /**
- * The work on a slot that calls an agent or runs code, wherever that is done. What it gives is in
- * the run's records, and is empty only if the run was stopped before the work began.
+ * The three steps of a slot: making an attempt, probing it and judging it. They run in this process
+ * ({@link LocalSteps}) or on workers. Each adds its result to the run's records, and gives nothing
+ * only if the run was stopped before it began.
  */
 public interface Steps {
   Optional<RecordedAttempt> attempt(Slot slot) throws IOException;

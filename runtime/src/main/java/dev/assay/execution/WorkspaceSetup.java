@@ -31,15 +31,15 @@ final class WorkspaceSetup {
       Blobs blobs,
       GitIndex index)
       throws IOException {
-    TreeWriter layout = workspace.layout();
-    layout.lay(fixture, "", blobs);
+    TreeWriter writer = workspace.writer();
+    writer.lay(fixture, "", blobs);
     var installed = new ArrayList<String>();
     // Those under test go last, so that their version of a shared file is the one that stays.
     for (Treatment.SkillSnapshot skill : treatment.installed().reversed()) {
       installed.add(traits.skillFolder() + "/" + skill.name());
-      layout.clear(installed.getLast());
-      layout.lay(blobs.tree(skill.digest()), installed.getLast(), blobs);
-      installed.addAll(layShared(blobs.tree(skill.shared()), layout, traits.clientFolder(), blobs));
+      writer.clear(installed.getLast());
+      writer.lay(blobs.tree(skill.digest()), installed.getLast(), blobs);
+      installed.addAll(layShared(blobs.tree(skill.shared()), writer, traits.clientFolder(), blobs));
     }
     if (treatment.instructionFile()) {
       // An agent reads only the first of its files that is there, so ours repeats the fixture's
@@ -57,7 +57,7 @@ final class WorkspaceSetup {
           Files.isRegularFile(file)
               ? Words.endingLine(new String(Files.readAllBytes(file), UTF_8)) + "\n"
               : "";
-      layout.clear(name);
+      writer.clear(name);
       Files.write(
           workspace.root().resolve(name),
           (own + blobs.text(requireNonNull(treatment.prompt()).digest())).getBytes(UTF_8));
@@ -74,12 +74,12 @@ final class WorkspaceSetup {
 
   /** Fills in the plugin's folder as Claude Code would, and gives the paths of the files. */
   private static List<String> layShared(
-      FileTree shared, TreeWriter layout, String folder, Blobs blobs) throws IOException {
+      FileTree shared, TreeWriter writer, String folder, Blobs blobs) throws IOException {
     if (shared.entries().isEmpty()) {
       return List.of();
     }
-    String pluginRoot = layout.root().resolve(folder).toString();
-    layout.lay(
+    String pluginRoot = writer.root().resolve(folder).toString();
+    writer.lay(
         shared.entries(),
         folder,
         (path, file, out) -> {

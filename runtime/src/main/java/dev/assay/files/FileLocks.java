@@ -87,7 +87,10 @@ public final class FileLocks implements AutoCloseable {
     }
   }
 
-  /** Release the locks first, since other users may keep the channel open. */
+  /**
+   * Gives up this use of the file. Release the locks first, since other users may keep the channel
+   * open.
+   */
   @Override
   public void close() throws IOException {
     synchronized (OPEN) {

@@ -8,11 +8,14 @@ public interface HistoryFilter {
   boolean reads(String path);
 
   /**
-   * Is shown each such version, before any of the questions below. True leaves that version out.
+   * Whether to leave out one version of a file, going by its content. It is asked before the
+   * methods below.
    */
   boolean dropsContent(String path, byte[] content) throws IOException;
 
-  /** Is told an earlier name of a file that is left out. Another file may have taken it since. */
+  /**
+   * Notes an earlier name of a file that is left out. Another file may have taken that name since.
+   */
   void dropIfGone(String path);
 
   /** Whether every version of this file is left out. */

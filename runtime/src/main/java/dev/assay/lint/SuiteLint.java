@@ -31,8 +31,8 @@ import java.util.stream.Stream;
 
 /** Finds what would make a suite's result mean less than it seems to. */
 public record SuiteLint(Suite suite, Documents documents) {
-  /** A shorter text could well be in both places by chance. */
-  private static final int TELLING_LENGTH = 30;
+  /** The shortest text that counts as copied. A shorter one could be in both places by chance. */
+  private static final int SHORTEST_MATCH = 30;
 
   public void check() throws IOException {
     Problems problems = documents.problems();
@@ -110,7 +110,7 @@ public record SuiteLint(Suite suite, Documents documents) {
                     "An agent that only repeats it would pass.");
     Stream.concat(answers.stream(), criteria.rubric().stream().map(RubricItem::text))
         .distinct()
-        .filter(text -> plain(text).length() >= TELLING_LENGTH && task.contains(plain(text)))
+        .filter(text -> plain(text).length() >= SHORTEST_MATCH && task.contains(plain(text)))
         .forEach(text -> leak.accept(text, "its task"));
     if (!wanted.isEmpty()
         && wanted.size()
@@ -124,9 +124,9 @@ public record SuiteLint(Suite suite, Documents documents) {
           answers.stream()
               .filter(
                   answer ->
-                      plain(answer).length() >= TELLING_LENGTH && text.contains(plain(answer)))
+                      plain(answer).length() >= SHORTEST_MATCH && text.contains(plain(answer)))
               .forEach(answer -> leak.accept(answer, name));
-          if (task.length() >= TELLING_LENGTH && text.contains(task)) {
+          if (task.length() >= SHORTEST_MATCH && text.contains(task)) {
             documents
                 .problems()
                 .warn(

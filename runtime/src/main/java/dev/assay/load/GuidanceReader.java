@@ -98,7 +98,9 @@ public final class GuidanceReader {
     }
   }
 
-  /** Their faults are not this suite's, so they are read without a word. */
+  /**
+   * Reads the skills that a skill calls. Their faults are not this suite's, so none is reported.
+   */
   private List<Skill> siblings(Skill skill, Path home) throws IOException {
     var quiet = new GuidanceReader(new Documents(home, new Problems()));
     var seen = new HashSet<>(Set.of(home));

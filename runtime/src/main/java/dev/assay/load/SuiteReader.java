@@ -102,7 +102,7 @@ public final class SuiteReader {
         List.of());
   }
 
-  /** Takes the guidance that the command line names, if it does. */
+  /** Reads a suite, with the guidance that the command line names, if it names any. */
   private Suite read(Path file, boolean needsCases, @Nullable Guidance tested) {
     Problems problems = documents.problems();
     Value root = documents.open(file).orElseThrow(() -> new ProblemException(problems.all()));

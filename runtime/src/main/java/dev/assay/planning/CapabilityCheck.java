@@ -181,7 +181,10 @@ final class CapabilityCheck {
     }
   }
 
-  /** A key that only some conditions could honour would be a second difference between them. */
+  /**
+   * Reports a key that some agent cannot honour. Ignoring it there would add a second difference
+   * between the conditions.
+   */
   private void need(Traits.Ability ability, String key, Predicate<Task> uses, boolean essential) {
     List<String> cases = ids(c -> uses.test(c.task()));
     List<Experiment.Arm> unable =

@@ -139,8 +139,8 @@ public final class Planner {
   }
 
   /**
-   * The same suite can reach another server or model through the environment, and a value that
-   * looks like a credential may be a setting. None of these is stored.
+   * A salted digest of the provider settings that the agent takes from this machine, through which
+   * the same suite can reach another server or model. The values are not stored.
    */
   private @Nullable Digest site(AgentAndModel performer) throws IOException {
     // All of the suite's cases count, so that selecting some changes nothing.

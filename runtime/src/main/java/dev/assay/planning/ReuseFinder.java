@@ -55,7 +55,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ReuseFinder {
   /** How many old plans are read in search of the suite's last run. */
-  private static final int FARTHEST = 50;
+  private static final int MOST_RUNS_SEARCHED = 50;
 
   private final Store store;
   private final Parsers parsers;
@@ -151,7 +151,7 @@ public final class ReuseFinder {
     for (RunId id : store.runs().reversed()) {
       RunFolder run = store.run(id);
       boolean recent = run.lastAttempted().isAfter(oldest);
-      if (!recent && (latest != null || ++old > FARTHEST)) {
+      if (!recent && (latest != null || ++old > MOST_RUNS_SEARCHED)) {
         continue;
       }
       try {
@@ -164,7 +164,7 @@ public final class ReuseFinder {
 
   private void consider(RunFolder run, Set<Digest> wanted) throws IOException {
     Plan plan = run.plan();
-    // An edit was kept for how its attempts scored, so they would flatter it anywhere else.
+    // An edit was chosen because these attempts scored well, so reusing them would overrate it.
     if ((plan.analysis().tuned() && !draft.analysis().tuned())
         || plan.kind().triggers() != draft.kind().triggers()
         || !(plan.origin().file().equals(draft.origin().file())
@@ -203,7 +203,7 @@ public final class ReuseFinder {
       earlier.add(plan);
       latest = latest == null ? records : latest;
     }
-    // Whoever sampled afresh meant to leave the attempts before that behind.
+    // A run with --fresh replaces all attempts before it.
     if (plan.execution().fresh() != null) {
       theirs.values().forEach(wanted::remove);
     }
@@ -229,11 +229,14 @@ public final class ReuseFinder {
         && !(recorded.judgments().isEmpty()
             && recorded.observations().isEmpty()
             && recorded.reviews().isEmpty())) {
-      one.via.addFirst(new Slot.Filed(plan.run(), RunRecords.filedAs(slot, id)));
+      one.via.addFirst(new Slot.Filed(plan.run(), RunRecords.storedAs(slot, id)));
     }
   }
 
-  /** Masked text cannot be put to new checks or probes, so the attempt would have no score. */
+  /**
+   * Whether today's criteria cannot be applied to an attempt. Masked text cannot be put to new
+   * checks or probes, so the attempt would have no score.
+   */
   private boolean cannotBeGraded(RunRecords records, Slot slot, RecordedAttempt last)
       throws IOException {
     Criteria criteria = draft.grading().criteria().get(slot.caseId());

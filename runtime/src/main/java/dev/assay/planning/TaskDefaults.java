@@ -21,8 +21,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Adds to a case what its user would have without asking for it: subagents, the skills that theirs
- * calls, and word of the input files. Whatever some agent of the run cannot take, none gets.
+ * Adds to a case what an agent's user would normally have: subagents, the skills that theirs calls,
+ * and a mention of the input files. What one agent of the run cannot take, none gets.
  */
 final class TaskDefaults {
   private final Experiment experiment;
@@ -36,7 +36,7 @@ final class TaskDefaults {
     runners = experiment.performers().stream().map(all::of).toList();
   }
 
-  /** Takes the task's text, with any context files already quoted in it. */
+  /** A case's task with the defaults added. The text has any context files already quoted in it. */
   Task task(Case evalCase, String text) {
     Task task = evalCase.task();
     boolean unanswerable =

@@ -35,7 +35,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Snapshots guidance, and words what goes before the task. */
 final class TreatmentBuilder {
-  /** It asks for nothing, and is about nothing that a task is likely to be about. */
+  /**
+   * The placebo's text. It asks for nothing, and is about nothing that a task is likely to be
+   * about.
+   */
   private static final String NEUTRAL =
       """
       This passage is background reading, and asks for nothing. Rivers carry silt from high ground and

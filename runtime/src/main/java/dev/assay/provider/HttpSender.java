@@ -112,7 +112,7 @@ public final class HttpSender implements AutoCloseable {
     }
   }
 
-  /** Takes the deadline as a moment of {@link System#nanoTime}. */
+  /** Sends a request. The deadline is a value of {@link System#nanoTime}. */
   public Result send(Request request, long deadline, BooleanSupplier cancelled) {
     HttpRequest.Builder builder =
         HttpRequest.newBuilder(URI.create(request.url))

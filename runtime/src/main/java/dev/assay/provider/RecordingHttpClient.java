@@ -15,8 +15,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands where LangChain4j expects an HTTP client, so that Assay sees every byte and does every
- * retry. One client serves many conversations, each through its own sender.
+ * The HTTP client that LangChain4j is given, so that Assay sees every byte and does every retry.
+ * One client serves many conversations, each through its own sender.
  */
 final class RecordingHttpClient implements HttpClient, HttpClientBuilder {
   private static final ScopedValue<Exchange> EXCHANGE = ScopedValue.newInstance();

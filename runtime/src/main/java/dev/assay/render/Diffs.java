@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Unified diffs of texts. */
 public final class Diffs {
-  /** The search takes time in the square of the lines that differ. */
+  /** The most lines that are compared. The time grows with the square of those that differ. */
   private static final int MOST_LINES = 5_000;
 
   private Diffs() {}

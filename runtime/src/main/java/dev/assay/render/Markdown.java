@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** A summary that fits a pull request's comment. */
 record Markdown(List<ReportInput> runs, boolean redact) implements Document {
-  /** GitHub takes 65,536 characters in a comment. */
+  /** The most characters in the summary. GitHub takes 65,536 in a comment. */
   private static final int ROOM = 60_000;
 
   private static final int MOST_ROWS = 50;

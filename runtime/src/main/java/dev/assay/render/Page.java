@@ -79,7 +79,7 @@ public record Page(List<ReportInput> runs, Mode mode) implements Document {
     out.write("<script type=\"module\">" + script + "</script>\n</html>\n");
   }
 
-  /** With no angle bracket in it, no text can end its element. */
+  /** Escapes the angle brackets in JSON, so that no text in it can end its script element. */
   private static String inert(JsonNode json) {
     return json.toString().replace("<", "\\u003c");
   }

@@ -97,7 +97,7 @@ final class PageData {
     return json;
   }
 
-  /** Takes the attempt's place in the report. */
+  /** The data of the attempt at this index of the report. */
   ObjectNode attempt(int index) {
     ScoredAttempt attempt = result.all().attempts().get(index);
     var json = (ObjectNode) Records.tree(input.report().attempts().get(index));

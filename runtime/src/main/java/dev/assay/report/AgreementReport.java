@@ -14,7 +14,7 @@ public record AgreementReport(
     int bothFail,
     @JsonPropertyDescription("Cohen's kappa; null if chance alone would give full agreement.")
         @Nullable Estimate kappa) {
-  /** Null if no item has both rulings. */
+  /** The report on an agreement; null if no item has both rulings. */
   public static @Nullable AgreementReport of(Agreement counts) {
     return counts.total() == 0
         ? null

@@ -63,7 +63,7 @@ public record ComparisonReport(
           gate);
     }
 
-    /** Only for a verdict that is not withheld. */
+    /** The interval of the difference. Only a verdict that is not withheld has one. */
     public Interval interval() {
       return new Interval(requireNonNull(lower), requireNonNull(upper));
     }
@@ -141,7 +141,7 @@ public record ComparisonReport(
         result.plan().run());
   }
 
-  /** Empty if the verdict is withheld. */
+  /** Each case's change; empty if the verdict is withheld. */
   public List<CaseChange> caseChanges() {
     return breakdown == null ? List.of() : breakdown.cases;
   }

@@ -80,7 +80,7 @@ public final class ReportBuilder {
     return this;
   }
 
-  /** Takes what ended the command early, if anything did. */
+  /** Sets the problems that ended the command early, if any did. */
   public ReportBuilder stoppedBy(List<Problem> problems) {
     stop = List.copyOf(problems);
     return this;

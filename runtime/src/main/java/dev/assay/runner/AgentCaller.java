@@ -37,7 +37,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls an agent, and leaves its input, its streams and its answer in a folder, secrets masked. */
 public final class AgentCaller {
-  /** The wall clock runs on through a sleep, and the monotonic one does not. */
+  /**
+   * The gap between the two clocks that means the machine slept. The wall clock runs on through a
+   * sleep, and the monotonic one does not.
+   */
   private static final Duration SLEEP = Duration.ofSeconds(30);
 
   private final Parsers parsers;
@@ -284,7 +287,8 @@ public final class AgentCaller {
   }
 
   /**
-   * An agent that never got its simulated tools, or whose account of them is false, is no evidence.
+   * Turns the outcome into an error if the agent never got its simulated tools, or reported calls
+   * that the simulator did not see.
    */
   private static Optional<Outcome> verified(
       SimulatorLog log, Transcript transcript, Runner runner) {

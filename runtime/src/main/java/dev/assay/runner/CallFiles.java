@@ -9,7 +9,7 @@ public final class CallFiles {
 
   private CallFiles() {}
 
-  /** The path of one of the first three for a turn, counted from 1. */
+  /** The path of the input, standard output or standard error of a turn, counted from 1. */
   static String of(int turn, String name) {
     return turn == 1 ? name : "turn-" + turn + "/" + name;
   }

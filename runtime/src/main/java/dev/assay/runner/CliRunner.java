@@ -209,8 +209,8 @@ public abstract class CliRunner implements Runner {
     Map<String, String> variables = variables(_ -> false);
     variables.put("HOME", home.toString());
     Processes.Answer answer = ask(program, variables, "--version");
-    try (Stream<Path> ignoreRules = Files.walk(home)) {
-      for (Path path : ignoreRules.sorted(Comparator.reverseOrder()).toList()) {
+    try (Stream<Path> files = Files.walk(home)) {
+      for (Path path : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.deleteIfExists(path);
       }
     }
@@ -350,7 +350,7 @@ public abstract class CliRunner implements Runner {
 
     var all = new TreeMap<>(variables);
     // Apart from the CLI's own settings, which its commands must not be able to write to.
-    all.put("TMPDIR", job.ignoreRules().toString());
+    all.put("TMPDIR", job.tempFolder().toString());
     all.putAll(host.environment().expand(job.task().env()));
     job.connect(all);
     var launch =

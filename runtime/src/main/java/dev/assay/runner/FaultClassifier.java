@@ -26,7 +26,7 @@ public final class FaultClassifier {
 
   private FaultClassifier() {}
 
-  /** Takes the HTTP status if the agent gives one. */
+  /** Classifies a failure by its message, and by its HTTP status if the agent gives one. */
   public static Outcome.Errored of(String agent, @Nullable Integer status, String said) {
     int code = requireNonNullElse(status, 0);
     Fault fault =

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call of an agent.
+ * Everything that a runner is given for one call of an agent.
  *
  * @param task whose text is the exact input, guidance included
  * @param seed differs for every slot, for agents that simulate chance
@@ -51,7 +51,7 @@ public record Job(Role role, Task task, Given given, Place place, long seed) {
   }
 
   /** The folder in which the agent and its commands may leave temporary files. */
-  public Path ignoreRules() throws IOException {
+  public Path tempFolder() throws IOException {
     return Files.createDirectories(place.temp.resolve("tmp"));
   }
 
@@ -66,7 +66,7 @@ public record Job(Role role, Task task, Given given, Place place, long seed) {
   public Optional<Path> standIns() throws IOException {
     return place.simulator == null
         ? Optional.empty()
-        : place.simulator.install(place.temp.resolve("bin"), ignoreRules().resolve("calls"));
+        : place.simulator.install(place.temp.resolve("bin"), tempFolder().resolve("calls"));
   }
 
   /** Puts the stand-ins first on a PATH, and keeps the way to the simulator clear of any proxy. */

@@ -17,7 +17,7 @@ public record Parsers(Map<String, StreamParser> byName) {
 
   /** The files of one call, by relative path. */
   public interface Source {
-    /** Null if there is no such file. */
+    /** A file's bytes; null if there is no such file. */
     byte @Nullable [] read(String name) throws IOException;
   }
 

@@ -12,7 +12,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Launches one kind of agent. It is given a task and never a case, so it has no criteria to leak.
+ * Launches one type of agent. It is given a task and never a case, so it cannot leak the criteria.
  */
 public interface Runner {
   Traits traits();

@@ -23,7 +23,10 @@ public final class Runners {
     this.factory = factory;
   }
 
-  /** An agent is the same one whether its settings hold a credential or the mark for it. */
+  /**
+   * The runner of an agent. It is the same one whether the agent's settings hold a credential or
+   * its masked form.
+   */
   public Runner of(AgentAndModel performer) {
     return runners.computeIfAbsent(filled.computeIfAbsent(performer, secrets::fill), factory);
   }

@@ -6,7 +6,10 @@ import java.util.Iterator;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Says what a case has the user say, by the same rule for every agent and condition. */
+/**
+ * Plays the user in a conversation: gives a case's later messages and its reply to a question, by
+ * the same rule for every agent and condition.
+ */
 final class SimulatedUser {
   private static final int MOST_REPLIES = 2;
 
@@ -29,7 +32,10 @@ final class SimulatedUser {
     return expectsReply(answer) && replies++ < MOST_REPLIES ? dialogue.onQuestion() : null;
   }
 
-  /** The automatic reply is for a question before the work, and changed files are work. */
+  /**
+   * Whether the agent waits for a reply. The automatic one is only for a question before the work,
+   * so not once files have changed.
+   */
   private boolean expectsReply(String answer) {
     return QuestionDetector.asks(answer)
         && (!dialogue.automatic() || QuestionDetector.waits(answer) || !changed.getAsBoolean());

@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects what every stream has: steps, with each tool call joined to its result; models; retries.
+ * Builds a {@link Transcript} as a parser reads: the steps, with each tool call joined to its
+ * result, the models and the retries.
  */
 public final class TranscriptBuilder {
   private final Consumer<Step.ToolCall> onResult;
@@ -161,7 +162,7 @@ public final class TranscriptBuilder {
     return new Transport(state, retries, lastError);
   }
 
-  /** Takes the list of tools from the stream, or a missing node. */
+  /** Who answered. The tools are the list in the stream, or a missing node. */
   public Transcript.Identity identity(@Nullable String version, JsonNode tools) {
     return new Transcript.Identity(
         version,

@@ -5,8 +5,8 @@ import java.util.IdentityHashMap;
 import java.util.Optional;
 
 /**
- * The evidence that has been verified and parsed, for as long as there is room. Grading and the
- * report then need not read it again.
+ * A cache, limited in size, of evidence that has been verified and parsed. Grading and the report
+ * then need not read it again.
  */
 final class EvidenceCache {
   /** What a seal and a transcript take in memory besides the text. */

@@ -233,7 +233,7 @@ public final class Importer {
     return new Criteria(List.of(), List.of(), List.copyOf(rubric.values()), null, null, false);
   }
 
-  /** Takes the secrets that are masked in the criteria. */
+  /** The source's verdicts as rulings, with these secrets masked as they are in the criteria. */
   private static List<Ruling> rulings(Criteria criteria, Imported.Result result, Secrets masked) {
     return criteria.rubric().stream()
         .flatMap(

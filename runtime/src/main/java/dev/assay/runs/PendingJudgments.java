@@ -39,7 +39,7 @@ public record PendingJudgments(RunRecords records, Grading grading) {
   /** The rulings on one attempt, verified. */
   public record Filled(Waiting waiting, JudgeReply reply) {}
 
-  /** In the order of their ids, which is a shuffle. */
+  /** The attempts that wait, in the order of their ids, which shuffles them. */
   public List<Waiting> waiting() throws IOException {
     var waiting = new ArrayList<Waiting>();
     for (Slot slot : records.plan().slots()) {
@@ -80,7 +80,8 @@ public record PendingJudgments(RunRecords records, Grading grading) {
       RunFolder.Series series =
           records
               .run()
-              .judgments(RunRecords.filedAs(slot, records.last(slot).orElseThrow().attempt().id()));
+              .judgments(
+                  RunRecords.storedAs(slot, records.last(slot).orElseThrow().attempt().id()));
       int number = series.next();
       // What a killed judge left under this number was paid for, and stays where it is.
       while (Files.exists(Path.of(series.stagingPrefix().toString() + number))) {

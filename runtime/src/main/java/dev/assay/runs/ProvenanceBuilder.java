@@ -11,7 +11,7 @@ import dev.assay.value.AttemptId;
 import dev.assay.value.Digest;
 import java.util.List;
 
-/** Fills in what the plan says of an attempt, before anything has happened. */
+/** Builds an attempt's {@link Provenance} from the plan, before the agent starts. */
 public final class ProvenanceBuilder {
   private ProvenanceBuilder() {}
 

@@ -45,7 +45,7 @@ public record ReviewRecorder(RunRecords records) {
                     Suggestions.hint(id, made.stream().map(idOf).toList())));
   }
 
-  /** Takes no item if the case has only one. */
+  /** Records a ruling. The item may be null if the case has only one. */
   public void adjudicate(
       Slot slot, @Nullable String itemId, boolean met, String reason, Signature reviewer)
       throws IOException {
@@ -104,7 +104,7 @@ public record ReviewRecorder(RunRecords records) {
           null);
     }
     AttemptId id = records.last(slot).orElseThrow().attempt().id();
-    RunFolder.Series series = records.run().reviews(RunRecords.filedAs(slot, id));
+    RunFolder.Series series = records.run().reviews(RunRecords.storedAs(slot, id));
     Secrets secrets = records.secrets().inOutput(true);
     var review =
         new Review(

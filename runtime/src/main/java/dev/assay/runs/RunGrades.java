@@ -39,7 +39,7 @@ final class RunGrades {
 
   /** The grade as it was stored, whichever release made it. */
   Optional<Grade> stored(Slot slot, AttemptId id, Grading under) {
-    return file(under).of(RunRecords.filedAs(slot, id));
+    return file(under).of(RunRecords.storedAs(slot, id));
   }
 
   /**
@@ -79,7 +79,7 @@ final class RunGrades {
       return grade.orElse(old);
     }
     if (saving) {
-      file(under).add(RunRecords.filedAs(slot, attempt.id()), grade);
+      file(under).add(RunRecords.storedAs(slot, attempt.id()), grade);
     }
     return grade;
   }

@@ -46,7 +46,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A run's records, read and verified. It calls no agent, and can reach none. */
+/**
+ * A run's plan, attempts, grades, judgments and reviews, read from the store and verified. It calls
+ * no agent, and can reach none.
+ */
 public final class RunRecords {
   public static final String JUDGMENT = "judgment.json";
   static final String REVIEW = "review.json";
@@ -145,7 +148,10 @@ public final class RunRecords {
     return damage.all();
   }
 
-  /** Holds the run to new criteria, and grades every attempt by them. The old grades stay. */
+  /**
+   * Makes new criteria the run's current ones, and grades every attempt by them. The old grades
+   * stay.
+   */
   public void adopt(Grading next) throws IOException {
     store.blobs().putFilesOf(next.criteria().values());
     run.add(next);
@@ -257,7 +263,7 @@ public final class RunRecords {
     return tries(slot).isEmpty() ? Optional.empty() : Optional.of(tries(slot).getLast());
   }
 
-  /** Takes in a try that has just been sealed. */
+  /** Adds a try that has just been sealed, and grades it. */
   public RecordedAttempt add(Slot slot, Sealed sealed, Attempt attempt, Transcript transcript)
       throws IOException {
     var evidence = new StoredEvidence(sealed, attempt, transcript, store.blobs(), parsers);
@@ -268,7 +274,7 @@ public final class RunRecords {
     return recorded;
   }
 
-  /** Takes in something that has been said of the slot's last try. */
+  /** Adds a probe result, a judgment or a review to the slot's last try. */
   public void amend(Slot slot, UnaryOperator<RecordedAttempt> change) {
     var all = new ArrayList<>(tries(slot));
     all.add(change.apply(all.removeLast()));
@@ -309,12 +315,15 @@ public final class RunRecords {
             : Stream.concat(Stream.of(new Slot.Filed(reuse.run(), id)), reuse.via().stream());
     return Stream.concat(
             earlier.map(filed -> kind.apply(store.run(filed.run()), filed.as())),
-            Stream.of(kind.apply(run, filedAs(slot, id))))
+            Stream.of(kind.apply(run, storedAs(slot, id))))
         .toList();
   }
 
-  /** The name under which this run files what it says about a try, its own or a reused one. */
-  public static AttemptId filedAs(Slot slot, AttemptId id) {
+  /**
+   * The id under which this run stores the judgments, probe results and reviews of a try, its own
+   * or a reused one.
+   */
+  public static AttemptId storedAs(Slot slot, AttemptId id) {
     return new AttemptId(slot.id(), id.number());
   }
 

@@ -79,22 +79,22 @@ public final class StoredEvidence extends AttemptEvidence {
   }
 
   /** Rebuilds the starting or the final workspace as it is stored, without the guidance. */
-  public WorkspaceRestorer.Gaps restore(TreeWriter layout, boolean atEnd) throws IOException {
-    return restore(layout, atEnd, blobs);
+  public WorkspaceRestorer.Gaps restore(TreeWriter writer, boolean atEnd) throws IOException {
+    return restore(writer, atEnd, blobs);
   }
 
-  /** Takes the blobs from which the fixture is laid. */
-  public WorkspaceRestorer.Gaps restore(TreeWriter layout, boolean atEnd, Blobs fixture)
+  /** Like the other, with the fixture's files taken from these blobs. */
+  public WorkspaceRestorer.Gaps restore(TreeWriter writer, boolean atEnd, Blobs fixture)
       throws IOException {
-    var restoration = new WorkspaceRestorer(this, fixture, layout);
+    var restorer = new WorkspaceRestorer(this, fixture, writer);
     if (!atEnd) {
-      return restoration.start();
+      return restorer.start();
     }
     try (var zip =
         files.names().contains(EXTRA_ARCHIVE)
             ? new java.util.zip.ZipFile(sealed.folder().resolve(EXTRA_ARCHIVE).toFile())
             : null) {
-      return restoration.end(
+      return restorer.end(
           extraFiles(),
           (path, file) -> {
             if (zip == null || zip.getEntry(path) == null) {

@@ -20,7 +20,7 @@ import java.util.TreeSet;
 public final class WorkspaceRestorer {
   private final AttemptEvidence evidence;
   private final Blobs blobs;
-  private final TreeWriter layout;
+  private final TreeWriter writer;
   private final List<String> tooLarge = new ArrayList<>();
   private final Set<String> masked = new TreeSet<>();
 
@@ -37,15 +37,15 @@ public final class WorkspaceRestorer {
     byte[] read(String path, FileTree.Regular file) throws IOException;
   }
 
-  public WorkspaceRestorer(AttemptEvidence evidence, Blobs blobs, TreeWriter layout) {
+  public WorkspaceRestorer(AttemptEvidence evidence, Blobs blobs, TreeWriter writer) {
     this.evidence = evidence;
     this.blobs = blobs;
-    this.layout = layout;
+    this.writer = writer;
   }
 
   /** As the agent found it. */
   Gaps start() throws IOException {
-    layout.lay(blobs.tree(evidence.attempt.provenance().fixture()), "", blobs);
+    writer.lay(blobs.tree(evidence.attempt.provenance().fixture()), "", blobs);
     return gaps();
   }
 
@@ -54,7 +54,7 @@ public final class WorkspaceRestorer {
     start();
     var written = new TreeMap<String, FileTree.Entry>();
     for (Change change : evidence.attempt.changes()) {
-      layout.clear(change.path());
+      writer.clear(change.path());
       noteMarks(change.path(), change.path() + change.after());
       if (change.after() instanceof FileTree.Regular && !change.kept()) {
         tooLarge.add(change.path());
@@ -73,14 +73,14 @@ public final class WorkspaceRestorer {
               }
             });
     if (extra.entries().containsKey(".git")) {
-      layout.clear(".git");
+      writer.clear(".git");
     }
     lay(extra.entries(), contents);
     return gaps();
   }
 
   private void lay(Map<String, FileTree.Entry> entries, ExtraContents contents) throws IOException {
-    layout.lay(
+    writer.lay(
         entries,
         "",
         (path, file, out) -> {

@@ -22,7 +22,9 @@ import java.util.Optional;
 public final class SavedSuite {
   private SavedSuite() {}
 
-  /** Prefers the file that has moved with the store, as in a copy of the checkout. */
+  /**
+   * The suite's file. One that has moved with the store, as in a copy of the checkout, comes first.
+   */
   public static Path file(Plan plan, Store store) {
     Path beside = store.root().resolve(plan.origin().fileFromStore()).normalize();
     return Files.exists(beside) ? beside : Path.of(plan.origin().file());

@@ -60,8 +60,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operation that starts programs holds: the agents, the sandbox and a temporary folder.
- * Closing it ends every program.
+ * The resources of an operation that starts programs: the runners, the sandbox and a temporary
+ * folder. Closing it ends every program.
  */
 public final class Session implements AutoCloseable {
   private final ProcessContext context;
@@ -100,7 +100,7 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * Learns the secrets of a saved plan, whose stored inputs hold only marks for them.
+   * Finds the values of the secrets that are masked in a saved plan's inputs.
    *
    * @param needed whether an input is about to be used, so that a missing value is an error
    */

@@ -208,7 +208,10 @@ public final class Blobs {
     }
   }
 
-  /** Also marks the blob as in use, so that it is not pruned before a plan names it. */
+  /**
+   * Whether a blob is there and undamaged. Also marks it as in use, so that it is not pruned before
+   * a plan names it.
+   */
   private boolean intact(Digest digest) throws IOException {
     Path file = path(digest);
     if (!Files.exists(file) || !Disk.digest(file).equals(digest)) {

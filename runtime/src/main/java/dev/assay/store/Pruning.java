@@ -29,13 +29,19 @@ import java.util.stream.Stream;
  */
 public record Pruning(
     Store store, List<RunId> runs, List<RunId> reused, List<RunId> unfinished, List<Path> blobs) {
-  /** A command that is still planning has stored blobs that no plan names yet. */
+  /**
+   * How long a new blob is safe from pruning. A command that is still planning has stored blobs
+   * that no plan names yet.
+   */
   private static final Duration GRACE = Duration.ofDays(1);
 
   private static final Pattern DIGEST = Pattern.compile("\"([0-9a-f]{64})\"");
   private static final String DOOMED = ".pruned-";
 
-  /** Changes nothing. It fails on a remaining plan that cannot be read, whose needs are unknown. */
+  /**
+   * Works out what can go, and changes nothing. It fails on a remaining plan that cannot be read,
+   * whose needs are unknown.
+   */
   public static Pruning of(Store store, Instant now, Duration age) throws IOException {
     return among(store, now, age, _ -> true);
   }

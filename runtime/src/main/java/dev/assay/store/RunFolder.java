@@ -65,8 +65,8 @@ public final class RunFolder {
     };
   }
 
-  /** For workers, who share the run. */
-  public WorkerLocks claims() throws IOException {
+  /** The locks through which several workers share the run. */
+  public WorkerLocks workerLocks() throws IOException {
     return new WorkerLocks(path.resolve("lock"));
   }
 
@@ -85,7 +85,7 @@ public final class RunFolder {
         .toList();
   }
 
-  /** No attempt of this run began later than this. */
+  /** The time at which the run's last attempt began, or later. */
   public Instant lastAttempted() throws IOException {
     return Files.getLastModifiedTime(
             Files.exists(path.resolve("attempts")) ? path.resolve("attempts") : planFile())
@@ -184,9 +184,7 @@ public final class RunFolder {
     }
   }
 
-  /**
-   * The numbered, sealed folders that say one kind of thing about one attempt, or about the run.
-   */
+  /** A numbered series of sealed folders of one kind, such as the judgments of one attempt. */
   public record Series(Path folder, Path stagingPrefix) {
     public List<Integer> numbers() throws IOException {
       return RunFolder.numbers(folder);
@@ -207,14 +205,17 @@ public final class RunFolder {
           secrets);
     }
 
-    /** Starts again, for work that costs nothing. */
+    /** Starts the folder with this number afresh. Only for work that costs nothing to repeat. */
     public Staging restage(int number, Secrets secrets) throws IOException {
       stage(number, secrets).discard();
       return stage(number, secrets);
     }
   }
 
-  /** Only the holder of the lock may ask, since to anyone else these may be work in progress. */
+  /**
+   * What killed processes left unfinished. Only the holder of the lock may ask, since to anyone
+   * else these may be work in progress.
+   */
   public List<Leftover> leftovers(Secrets secrets) throws IOException {
     var leftovers = new ArrayList<Leftover>();
     for (String name : Disk.names(path.resolve("staging"))) {
@@ -228,7 +229,10 @@ public final class RunFolder {
     return leftovers;
   }
 
-  /** Only the holder of the lock, or of the slot's claim, may ask. */
+  /**
+   * What a killed process left of one step. Only the holder of the run's lock, or of the slot's,
+   * may ask.
+   */
   public Optional<Leftover> leftover(AttemptId id, @Nullable Integer judgment, Secrets secrets)
       throws IOException {
     if (!Files.exists(

@@ -49,7 +49,7 @@ record RunOrder(Path file) {
         .toList();
   }
 
-  /** The caller holds the lock. */
+  /** Adds a run as the latest. The caller holds the lock. */
   void add(RunId run) throws IOException {
     boolean whole = !Files.exists(file) || Files.readString(file, ISO_8859_1).endsWith("\n");
     Files.writeString(

@@ -14,7 +14,10 @@ import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A folder in which an attempt or judgment is written. That it exists records the start. */
+/**
+ * The folder in which an attempt or judgment is written until it is sealed. One that is left over
+ * shows that the work began.
+ */
 public final class Staging {
   private final Path folder;
   private final Path destination;
@@ -27,7 +30,7 @@ public final class Staging {
     this.destination = destination;
   }
 
-  /** The only way to write here. */
+  /** The folder's files. All writing goes through this, which masks secrets. */
   public MaskedFolder files() {
     return files;
   }

@@ -125,7 +125,10 @@ public final class Store {
     }
   }
 
-  /** Keeps a digest of something from the environment from being looked up in a table. */
+  /**
+   * The store's random salt, which keeps the digest of a value from the environment from being
+   * looked up in a table.
+   */
   public String salt() throws IOException {
     Path file = root.resolve("cache").resolve("salt");
     Files.createDirectories(Disk.parent(file));

@@ -18,17 +18,20 @@ public final class WorkerLocks implements AutoCloseable {
     locks = FileLocks.on(file);
   }
 
-  /** Empty while another has it. */
+  /** Locks the run for leading it; empty while another worker has that lock. */
   public Optional<FileLocks.Held> lead() throws IOException {
     return claim(LEAD, false);
   }
 
-  /** Empty while another has it. */
+  /** Locks one slot; empty while another worker has that lock. */
   public Optional<FileLocks.Held> slot(int index) throws IOException {
     return claim(LEAD + 1 + index, false);
   }
 
-  /** The look takes a shared lock, so that two workers who look at once do not see each other. */
+  /**
+   * Whether some worker leads the run. It takes a shared lock, so that two workers who ask at once
+   * do not see each other.
+   */
   public synchronized boolean isLed() throws IOException {
     Optional<FileLocks.Held> look = claim(LEAD, true);
     if (look.isPresent()) {

@@ -122,7 +122,7 @@ public final class ChangeFinder {
     return changes;
   }
 
-  /** What {@link #collect} passed over. */
+  /** The caches, commits and empty folders that {@link #collect} does not count as changes. */
   public ExtraFiles extraFiles() {
     return extraFiles;
   }

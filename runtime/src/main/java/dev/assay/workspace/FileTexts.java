@@ -22,7 +22,7 @@ final class FileTexts {
 
   private FileTexts() {}
 
-  /** Empty if the file is not text. */
+  /** A file's text; empty if it is not text. */
   static String of(String name, InputStream file) throws IOException {
     try {
       if (name.matches("(?i).*\\.(zip|skill)")) {

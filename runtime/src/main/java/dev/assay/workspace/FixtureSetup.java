@@ -66,7 +66,7 @@ public record FixtureSetup(
     }
     try (Workspace workspace = scratch.open()) {
       Blobs real = store.blobs().filling(store.secrets().withheld().values()::contains);
-      workspace.layout().lay(real.tree(original), "", real);
+      workspace.writer().lay(real.tree(original), "", real);
       for (List<String> command : setup.commands()) {
         run(command, workspace.root(), setup);
       }

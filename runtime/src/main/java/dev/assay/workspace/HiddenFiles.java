@@ -132,7 +132,7 @@ public final class HiddenFiles {
   }
 
   /**
-   * Takes a file or folder that is met while walking a fixture.
+   * Whether to leave a file or folder out of a fixture.
    *
    * @param origin its real path in the user's own folders, if it is a copy at a commit
    * @param inFixture its path in the workspace
@@ -164,7 +164,8 @@ public final class HiddenFiles {
   }
 
   /**
-   * Takes a real path, to which a link may have led from the skill's folder.
+   * Whether to leave a file out of an installed skill. The path is a real one, to which a link may
+   * have led from the skill's folder.
    *
    * @param mentioned whether the skill's own text names it, and so ships it on purpose
    */
@@ -204,7 +205,10 @@ public final class HiddenFiles {
         || path.endsWith(".assay");
   }
 
-  /** Takes a file of a fixture, or a version from its history. */
+  /**
+   * Whether a file of a fixture, or a version from its history, gives away the answers or the
+   * guidance.
+   */
   boolean spoilsFixture(String path, String text, boolean listed) {
     String name = path.substring(path.lastIndexOf('/') + 1);
     return givesAway(

@@ -68,7 +68,7 @@ final class KeyFileFilter {
   }
 
   /**
-   * Takes a regular file.
+   * Chooses what to store for a regular file.
    *
    * @param listed whether a case lists this very file as an input
    * @param beforeSetup the fixture that a setup started from, if the file is that setup's result

@@ -76,7 +76,10 @@ final class Listing {
     return leftOut;
   }
 
-  /** Takes the fixture that a setup started from, if this is what the setup made of it. */
+  /**
+   * Stores the listed files. If a setup made them, it is given the fixture that the setup started
+   * from.
+   */
   Digest store(Blobs blobs, KeyFileFilter keyFiles, @Nullable FileTree beforeSetup)
       throws IOException {
     var entries = new TreeMap<>(stored);

@@ -58,7 +58,7 @@ final class PhraseFinder {
     return plain.toString();
   }
 
-  /** Takes a text in its {@link #plain} form. */
+  /** The phrases that occur in a text, which must be in its {@link #plain} form. */
   Set<String> in(String text) {
     var found = new HashSet<String>();
     for (int at = 0; at + SHORTEST <= text.length(); at++) {

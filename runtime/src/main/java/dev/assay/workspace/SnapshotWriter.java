@@ -32,7 +32,7 @@ public final class SnapshotWriter {
   private final List<String> keyFiles;
   private final Map<List<String>, Digest> done = new HashMap<>();
 
-  /** What it takes to list a fixture. */
+  /** The helpers with which a fixture is listed. */
   record Tools(
       Store store,
       HiddenFiles hiddenFiles,

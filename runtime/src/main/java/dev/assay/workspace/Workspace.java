@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A fresh folder for one call of an agent. It is no sandbox. */
+/**
+ * The fresh folder in which an agent works during one call. It does not confine the agent; a
+ * sandbox does.
+ */
 public final class Workspace implements AutoCloseable {
   private final Path holder;
   private final Path root;
@@ -56,7 +59,7 @@ public final class Workspace implements AutoCloseable {
     }
   }
 
-  public TreeWriter layout() {
+  public TreeWriter writer() {
     return new TreeWriter(root);
   }
 
@@ -79,7 +82,7 @@ public final class Workspace implements AutoCloseable {
             temp.resolve("unlisted"),
             unlisted.stream().map(path -> "/" + path + "\n").collect(joining()));
     Files.writeString(
-        layout().folder(".git").resolve("config"),
+        writer().folder(".git").resolve("config"),
         "\n[core]\n\texcludesFile = " + TextNode.valueOf(list.toString()) + "\n",
         StandardOpenOption.CREATE,
         StandardOpenOption.APPEND);

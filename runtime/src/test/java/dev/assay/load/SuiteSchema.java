@@ -64,9 +64,7 @@ final class SuiteSchema {
       case Shape.Choice(List<String> words) ->
           with(
               "enum",
-              words.stream()
-                  .<Object>map(word -> word.equals("true") ? Boolean.TRUE : word)
-                  .toList());
+              words.stream().<Object>map(word -> word.equals("true") ? true : word).toList());
       case Shape.Either(List<Shape> shapes) ->
           with("anyOf", shapes.stream().map(SuiteSchema::of).toList());
       case Shape.Several(Shape item) ->

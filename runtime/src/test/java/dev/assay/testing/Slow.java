@@ -21,7 +21,10 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 @Tag("slow")
 @ExtendWith(Slow.Guard.class)
 public @interface Slow {
-  /** Keeps fast tests from what only slow ones may use. A JVM runs one test at a time. */
+  /**
+   * Keeps fast tests from what only slow ones may use. No other test runs beside a slow one in its
+   * JVM.
+   */
   final class Guard implements BeforeEachCallback, AfterEachCallback {
     private static volatile boolean slowTestIsRunning;
 

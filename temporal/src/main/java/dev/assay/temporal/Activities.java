@@ -39,7 +39,10 @@ record Activities(Cluster.TaskHandler handler, BooleanSupplier stopping) impleme
     return Wire.answer(reply);
   }
 
-  /** A step that the server has given up on is still finished, since it is being paid for. */
+  /**
+   * Takes a step. One that the server has given up on is still finished, since it is being paid
+   * for.
+   */
   @Override
   public String perform(String text) {
     Wire.Assignment assignment = Wire.read(text, Wire.Assignment.class);

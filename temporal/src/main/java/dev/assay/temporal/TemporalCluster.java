@@ -41,7 +41,10 @@ record TemporalCluster(WorkflowClient client, String queue) implements Cluster {
         order);
   }
 
-  /** A step that an earlier leader sent has the same id, and so is joined and not repeated. */
+  /**
+   * Sends a step. One that an earlier leader sent has the same id, and so is joined and not
+   * repeated.
+   */
   @Override
   public TaskResult send(SubmissionId submission, StepId stepId, Signals signals) {
     WorkflowStub step =

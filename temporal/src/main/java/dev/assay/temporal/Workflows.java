@@ -14,7 +14,7 @@ import java.time.Duration;
  * run's state is in the store, from which any worker can take over.
  */
 public final class Workflows {
-  /** A worker that is silent for this long is taken for dead. */
+  /** How long a worker may send no heartbeat before it is taken for dead. */
   static final Duration SILENCE = Duration.ofSeconds(10);
 
   /** Temporal needs some limit, and attempts have their own. */
@@ -22,7 +22,10 @@ public final class Workflows {
 
   private Workflows() {}
 
-  /** Leading waits for steps, so it has a queue of its own and never takes their place. */
+  /**
+   * The task queue for leading runs. It is apart from that for steps, since leaders wait for steps
+   * and must not crowd them out.
+   */
   static String leaders(String queue) {
     return queue + "/leaders";
   }

@@ -34,7 +34,7 @@ record CommandTool(Job job, Host host) {
   Ended run(String command, Duration remaining, BooleanSupplier cancelled) throws IOException {
     Map<String, String> variables = host.environment().basicAnd(_ -> false);
     variables.putAll(Credentials.withheld(Files.createDirectories(job.temp().resolve("home"))));
-    variables.put("TMPDIR", job.ignoreRules().toString());
+    variables.put("TMPDIR", job.tempFolder().toString());
     variables.putAll(host.environment().expand(job.task().env()));
     job.connect(variables);
     String shell =
