@@ -122,7 +122,7 @@
         <configuration>
           <!-- Many tests wait for other processes, and none runs long enough to repay the optimising compiler. -->
           <forkCount>${assay.forks}</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -XX:MetaspaceSize=256m</argLine>
           <!-- ClaudeTest and ContractTest take longest. Started early, they leave neither fork idle at the end. -->
           <runOrder>alphabetical</runOrder>
           <environmentVariables>
@@ -130,6 +130,8 @@
           </environmentVariables>
           <systemPropertyVariables>
             <assay.home>${maven.multiModuleProjectDirectory}</assay.home>
+            <!-- The rules go by the names of other libraries' classes, so reading those would only cost time. -->
+            <archunit.resolveMissingDependenciesFromClassPath>false</archunit.resolveMissingDependenciesFromClassPath>
           </systemPropertyVariables>
         </configuration>
       </plugin>

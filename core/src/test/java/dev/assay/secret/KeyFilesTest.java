@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -67,7 +69,8 @@ class KeyFilesTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"9f", "a=", "a=\"", "${", "://a:", "<", "password "})
-  @org.junit.jupiter.api.Timeout(20)
+  @Timeout(20)
+  @Tag("slow")
   void readsTheLargestFileOfOneLine(String unit) {
     byte[] content = unit.repeat(KeyFiles.LARGEST / unit.length()).getBytes(UTF_8);
     assertThat(KeyFiles.isOne("model.key", content)).isEqualTo(unit.matches("9f|a=|password "));
