@@ -30,6 +30,7 @@
     <!-- The launcher builds elsewhere, so that its unlinted classes never look up to date here. -->
     <assay.target>target</assay.target>
     <assay.forks>2</assay.forks>
+    <assay.testOptions/>
   </properties>
 
   <dependencyManagement>
@@ -122,7 +123,7 @@
         <configuration>
           <!-- Many tests wait for other processes, and none runs long enough to repay the optimising compiler. -->
           <forkCount>${assay.forks}</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -XX:MetaspaceSize=256m</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -XX:MetaspaceSize=256m ${assay.testOptions}</argLine>
           <!-- ClaudeTest and ContractTest take longest. Started early, they leave neither fork idle at the end. -->
           <runOrder>alphabetical</runOrder>
           <environmentVariables>
