@@ -14,8 +14,8 @@ import dev.assay.compare.ScoredAttempt;
 import dev.assay.compare.Tally;
 import dev.assay.load.SuiteReader;
 import dev.assay.plan.Plan;
+import dev.assay.runner.OutputParser;
 import dev.assay.runner.Runner;
-import dev.assay.runner.StreamParser;
 import dev.assay.runs.RunRecords;
 import dev.assay.suite.Case;
 import dev.assay.suite.Check;
@@ -43,7 +43,8 @@ class ArchitectureTest {
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           // ArchUnit's own option knows only Maven's default build folder.
-          .withImportOption(location -> !location.contains("/test-classes/"))
+          .withImportOption(
+              location -> !location.contains("/test-classes/") && !location.contains("-tests.jar"))
           .importPackages("dev.assay");
   private static final String CORE = "value stats suite secret plan attempt check judgment compare";
   private static final String EFFECTS =
@@ -89,7 +90,7 @@ class ArchitectureTest {
           session   | core files load compat store process git workspace sandbox probe runner agents runs planning execution simulator provider
           api       | core format files load compat lint store git process workspace sandbox probe runner agents runs planning execution dispatch session report render
           authoring | core format files load store masking workspace runner agents runs execution session report render api
-          review    | core load process provider runner session render api
+          review    | core load process provider runner session report render api
           cli       | core format files process provider report render api authoring review
           """)
   void aPackageUsesOnlyWhatItMay(String name, String allowed) {
@@ -255,7 +256,7 @@ class ArchitectureTest {
   @Test
   void theRecordsThatReplayUsesCanReachNoProcessOrSocket() {
     var reached = new HashSet<JavaClass>();
-    var queue = new ArrayDeque<JavaClass>(CLASSES.get(StreamParser.class).getAllSubclasses());
+    var queue = new ArrayDeque<JavaClass>(CLASSES.get(OutputParser.class).getAllSubclasses());
     queue.addAll(List.of(CLASSES.get(RunRecords.class), CLASSES.get(SuiteReader.class)));
     while (!queue.isEmpty()) {
       JavaClass type = queue.remove();

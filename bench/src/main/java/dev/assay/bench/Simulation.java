@@ -5,7 +5,7 @@ import dev.assay.stats.CaseScores;
 import dev.assay.stats.Effect;
 import dev.assay.stats.Interval;
 import dev.assay.stats.Method;
-import dev.assay.stats.Sample;
+import dev.assay.stats.ScoreRange;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -94,8 +94,8 @@ public final class Simulation {
     }
   }
 
-  private List<Sample> draw(double rate, int repeats) {
-    return Stream.generate(() -> Sample.of(random.nextDouble() < rate ? 1 : 0))
+  private List<ScoreRange> draw(double rate, int repeats) {
+    return Stream.generate(() -> ScoreRange.of(random.nextDouble() < rate ? 1 : 0))
         .limit(repeats)
         .toList();
   }

@@ -26,7 +26,7 @@ final class AblateCommand implements Callable<Integer> {
 
   @Mixin AttemptOptions attempts = new AttemptOptions();
   @Mixin JudgeOptions judge = new JudgeOptions();
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   AblateCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -34,7 +34,7 @@ final class AblateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = attempts.assay(invocation, options)) {
+    try (Assay assay = attempts.openAssay(invocation, options)) {
       AuthoringResult result =
           new Authoring(assay).ablate(judge.addTo(attempts.request(target)).build());
       options.print(invocation, result);

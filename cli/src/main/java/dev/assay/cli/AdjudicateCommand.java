@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import dev.assay.api.Assay;
 import dev.assay.api.Reviewer;
+import dev.assay.report.RunReport;
 import dev.assay.value.ProblemException;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -51,7 +52,7 @@ final class AdjudicateCommand implements Callable<Integer> {
   @Option(names = "--by", paramLabel = "NAME", description = "Who rules. Default: your user name.")
   @Nullable String by;
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   AdjudicateCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -62,11 +63,12 @@ final class AdjudicateCommand implements Callable<Integer> {
     if (met == notMet) {
       throw new ProblemException("pass either --met or --not-met", null);
     }
-    try (Assay assay = invocation.assay(options)) {
-      options.conclude(
-          invocation,
-          assay.run(name).adjudicate(attempt, item, met, reason, new Reviewer(by, false)));
-      return Exit.PASSED;
+    try (Assay assay = invocation.openAssay(options)) {
+      RunReport report =
+          assay.run(name).adjudicate(attempt, item, met, reason, new Reviewer(by, false));
+      options.printResult(invocation, report);
+      // The ruling has been recorded, whatever the verdict is.
+      return report.commandProblems().isEmpty() ? Exit.PASSED : Exit.NO_RESULT;
     }
   }
 }

@@ -105,7 +105,7 @@ final class AttemptOptions {
         .sandbox(sandbox.mode);
   }
 
-  Assay assay(Invocation invocation, StoreOptions options) {
-    return invocation.assay(options, allow.allowed(), yes);
+  Assay openAssay(Invocation invocation, GlobalOptions options) {
+    return invocation.openAssay(options, allow.allowed(), yes);
   }
 }

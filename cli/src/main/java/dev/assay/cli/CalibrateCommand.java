@@ -59,7 +59,7 @@ final class CalibrateCommand implements Callable<Integer> {
 
   @Mixin SandboxOption sandbox = new SandboxOption();
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   CalibrateCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -67,7 +67,7 @@ final class CalibrateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       JudgeOverrides tested =
           judge == null && judgeModel == null
               ? null

@@ -55,7 +55,7 @@ final class CompareCommand implements Callable<Integer> {
   boolean explain;
 
   @Mixin JudgeOptions judge = new JudgeOptions();
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   CompareCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -63,7 +63,7 @@ final class CompareCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       var request = new CompareRequest(later, conditions, vary, explain ? judge.named() : null);
       RunReport report = name.in(assay).compare(request);
       options.print(invocation, new ComparisonText(report));

@@ -28,7 +28,7 @@ final class Converters {
           return new Usd(Double.parseDouble(text.replace("$", "")));
         });
     choice(parser, Plan.SandboxMode.class);
-    choice(parser, CommonOptions.Format.class);
+    choice(parser, ResultOptions.Format.class);
     parser.registerConverter(
         Duration.class,
         text ->

@@ -23,7 +23,7 @@ final class DemoCommand implements Callable<Integer> {
       description = "Another seed gives other noise. Default: 1.")
   long seed = 1;
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   DemoCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -31,10 +31,10 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       Path example = assay.settings().bundled("examples/release-notes");
       int code =
-          options.conclude(
+          options.printResult(
               invocation,
               assay.execute(
                   assay.plan(RunRequest.of(example).seed(seed).fresh("this is the demo").build())));

@@ -13,7 +13,7 @@ import picocli.CommandLine.Mixin;
 final class DoctorCommand implements Callable<Integer> {
   private final Invocation invocation;
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   DoctorCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -21,7 +21,7 @@ final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       options.print(invocation, assay.machine().examine());
       return Exit.PASSED;
     }

@@ -11,7 +11,7 @@ final class Exit {
 
   private Exit() {}
 
-  static int of(RunResult.Standing standing) {
+  static int of(RunResult.Status standing) {
     return switch (standing) {
       case PASSED -> PASSED;
       case FAILED -> FAILED;

@@ -24,7 +24,7 @@ final class ExportCommand implements Callable<Integer> {
       description = "The workspace. Default: <skill>-workspace, beside the skill.")
   @Nullable Path output;
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   ExportCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -32,7 +32,7 @@ final class ExportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       options.print(invocation, name.in(assay).exportIteration(output));
       return Exit.PASSED;
     }

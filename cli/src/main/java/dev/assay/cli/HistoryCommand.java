@@ -23,7 +23,7 @@ final class HistoryCommand implements Callable<Integer> {
       description = "A skill folder, a suite file, or a folder that holds assay.yaml.")
   Path target = Path.of(".");
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   HistoryCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -31,7 +31,7 @@ final class HistoryCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       Trend trend = assay.suites().history(target);
       options.print(invocation, trend);
       return trend.whole() ? Exit.PASSED : Exit.NO_RESULT;

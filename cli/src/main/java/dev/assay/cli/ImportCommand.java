@@ -35,7 +35,7 @@ final class ImportCommand implements Callable<Integer> {
       description = "Grade the answers by these cases. Default: a cases.json beside a Deca file.")
   @Nullable Path suite;
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   ImportCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -43,8 +43,8 @@ final class ImportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
-      int code = options.conclude(invocation, assay.runs().importResults(path, baseline, suite));
+    try (Assay assay = invocation.openAssay(options)) {
+      int code = options.printResult(invocation, assay.runs().importResults(path, baseline, suite));
       // The import has worked, whatever the verdict is.
       return code == Exit.FAILED ? Exit.PASSED : code;
     }

@@ -48,7 +48,7 @@ final class ImproveCommand implements Callable<Integer> {
   @Mixin AttemptOptions attempts = new AttemptOptions();
   @Mixin JudgeOptions judge = new JudgeOptions();
   @Mixin AuthorOptions author = new AuthorOptions();
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   ImproveCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -56,7 +56,7 @@ final class ImproveCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = attempts.assay(invocation, options)) {
+    try (Assay assay = attempts.openAssay(invocation, options)) {
       RunRequest.Builder request =
           description
               ? attempts.request(target).queries(queries.queries())

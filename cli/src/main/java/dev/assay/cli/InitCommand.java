@@ -90,7 +90,7 @@ final class InitCommand implements Callable<Integer> {
   boolean yes;
 
   @Mixin BudgetOptions budget = new BudgetOptions();
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   InitCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -98,7 +98,7 @@ final class InitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options, Access.READ, yes)) {
+    try (Assay assay = invocation.openAssay(options, Access.READ, yes)) {
       var authoring = new Authoring(assay);
       List<Path> saved =
           agentSkill

@@ -22,15 +22,15 @@ record Invocation(
     Clock clock,
     BooleanSupplier interrupted) {
   /** Opens the library for a command that starts no agent with access, and asks nothing. */
-  Assay assay(StoreOptions options) {
-    return assay(options, Access.READ, false);
+  Assay openAssay(GlobalOptions options) {
+    return openAssay(options, Access.READ, false);
   }
 
   /**
    * Opens the library with this terminal as its listener and, if someone is there, to answer its
    * questions.
    */
-  Assay assay(StoreOptions options, Access allowed, boolean yes) {
+  Assay openAssay(GlobalOptions options, Access allowed, boolean yes) {
     terminal.suggestWith(options.storeOption());
     var listener = new TerminalListener(terminal, options);
     Predicate<Question> asker = question -> listener.confirm(question, interrupted);

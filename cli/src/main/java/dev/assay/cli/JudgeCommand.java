@@ -59,7 +59,7 @@ final class JudgeCommand implements Callable<Integer> {
   @Mixin Output output = new Output();
   @Mixin SandboxOption sandbox = new SandboxOption();
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   JudgeCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -77,12 +77,12 @@ final class JudgeCommand implements Callable<Integer> {
           "these options do not go together",
           "Pass --export FILE, or --import FILE --by NAME, or neither to have a model judge.");
     }
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       Run run = name.in(assay);
       if (export != null) {
         return export(run, export);
       }
-      return options.conclude(
+      return options.printResult(
           invocation,
           filled != null
               ? run.importRulings(filled, requireNonNull(by))

@@ -23,7 +23,7 @@ final class LintCommand implements Callable<Integer> {
       description = "A skill folder, a suite file, or any folder with suites in it.")
   Path target = Path.of(".");
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   LintCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -31,7 +31,7 @@ final class LintCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       LintFindings findings = assay.suites().lint(target);
       options.print(invocation, findings);
       return findings.count() == 0 ? Exit.PASSED : Exit.FAILED;

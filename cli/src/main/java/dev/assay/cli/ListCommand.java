@@ -41,7 +41,7 @@ final class ListCommand implements Callable<Integer> {
       description = "List only the cases with one of these tags.")
   List<String> tags = new ArrayList<>();
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   ListCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -49,7 +49,7 @@ final class ListCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       CaseList cases = assay.suites().list(target, new Selection(ids, tags));
       options.print(invocation, cases);
       return cases.problems().stream().anyMatch(Problem::isError) ? Exit.NO_RESULT : Exit.PASSED;

@@ -20,7 +20,7 @@ final class MergeCommand implements Callable<Integer> {
   @Parameters(arity = "1..*", paramLabel = "STORE", description = "The stores of the shards.")
   List<Path> sources = new ArrayList<>();
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   MergeCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -28,8 +28,8 @@ final class MergeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
-      return options.conclude(invocation, assay.runs().merge(sources));
+    try (Assay assay = invocation.openAssay(options)) {
+      return options.printResult(invocation, assay.runs().merge(sources));
     }
   }
 }

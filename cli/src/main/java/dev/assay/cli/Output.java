@@ -26,7 +26,7 @@ final class Output {
   /** Writes to the file, which appears whole or not at all, or else to standard output. */
   void write(Invocation invocation, Document document) throws IOException {
     if (file == null) {
-      document.publish(invocation.terminal().out());
+      document.writeMasked(invocation.terminal().out());
       return;
     }
     Path target = invocation.workingFolder().resolve(file).normalize();
@@ -38,11 +38,11 @@ final class Output {
     if (Files.exists(target) && !Files.isRegularFile(target)) {
       // A pipe or a device is written to, and never replaced.
       try (OutputStream out = Files.newOutputStream(target)) {
-        document.publish(out);
+        document.writeMasked(out);
       }
     } else {
       try (var files = new UserFiles()) {
-        files.write(Files.exists(target) ? target.toRealPath() : target, document::publish);
+        files.write(Files.exists(target) ? target.toRealPath() : target, document::writeMasked);
         files.commit();
       }
     }

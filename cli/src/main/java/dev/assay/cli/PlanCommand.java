@@ -23,7 +23,7 @@ final class PlanCommand implements Callable<Integer> {
       description = "Keep the plan and its inputs, for `assay resume`.")
   boolean save;
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   PlanCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -31,7 +31,7 @@ final class PlanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = run.attempts.assay(invocation, options)) {
+    try (Assay assay = run.attempts.openAssay(invocation, options)) {
       RunRequest request = run.request().build();
       options.print(invocation, save ? assay.savePlan(request) : assay.preview(request));
       return Exit.PASSED;

@@ -26,7 +26,7 @@ final class ProbeCommand implements Callable<Integer> {
 
   @Mixin SandboxOption sandbox = new SandboxOption();
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   ProbeCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -34,8 +34,8 @@ final class ProbeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
-      return options.conclude(
+    try (Assay assay = invocation.openAssay(options)) {
+      return options.printResult(
           invocation, name.in(assay).probe(new WorkOptions(parallel, sandbox.mode)));
     }
   }

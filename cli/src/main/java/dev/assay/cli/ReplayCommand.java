@@ -17,7 +17,7 @@ final class ReplayCommand implements Callable<Integer> {
 
   @Mixin RunName name = new RunName();
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   ReplayCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -25,7 +25,7 @@ final class ReplayCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       RunReport report = name.in(assay).replay();
       if (!options.json()) {
         invocation
@@ -33,7 +33,7 @@ final class ReplayCommand implements Callable<Integer> {
             .out()
             .print(new Summary(report).replayed(invocation.terminal().style()));
       }
-      return options.conclude(invocation, report);
+      return options.printResult(invocation, report);
     }
   }
 }

@@ -38,7 +38,7 @@ final class ReportCommand implements Callable<Integer> {
   boolean redact;
 
   @Mixin Output output = new Output();
-  @Mixin StoreOptions options = new StoreOptions();
+  @Mixin GlobalOptions options = new GlobalOptions();
 
   ReportCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -46,7 +46,7 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       var ids = new ArrayList<RunId>();
       for (String name : names.isEmpty() ? List.of("last") : names) {
         ids.add(assay.run(name).id());

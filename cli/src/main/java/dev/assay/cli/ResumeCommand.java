@@ -44,7 +44,7 @@ final class ResumeCommand implements Callable<Integer> {
   boolean yes;
 
   @Mixin TemporalOptions temporal = new TemporalOptions();
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   ResumeCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -52,12 +52,12 @@ final class ResumeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options, allow.allowed(), yes)) {
+    try (Assay assay = invocation.openAssay(options, allow.allowed(), yes)) {
       Run run = name.in(assay);
       var newLimits = new Limits(limits.budget(), noLimit);
       var how = new WorkOptions(parallel, sandbox.mode);
       Workers workers = temporal.workers();
-      return options.conclude(
+      return options.printResult(
           invocation,
           workers == null ? run.resume(newLimits, how) : run.resume(newLimits, how, workers));
     }

@@ -1,6 +1,8 @@
 package dev.assay.cli;
 
 import dev.assay.api.Assay;
+import dev.assay.api.PlannedRun;
+import dev.assay.report.RunReport;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -15,7 +17,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin RunOptions run = new RunOptions();
   @Mixin TemporalOptions temporal = new TemporalOptions();
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   RunCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -23,9 +25,10 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = run.attempts.assay(invocation, options)) {
-      return options.conclude(
-          invocation, assay.execute(assay.plan(run.request().workers(temporal.workers()).build())));
+    try (Assay assay = run.attempts.openAssay(invocation, options)) {
+      PlannedRun plan = assay.plan(run.request().workers(temporal.workers()).build());
+      RunReport report = assay.execute(plan);
+      return options.printResult(invocation, report);
     }
   }
 }

@@ -39,7 +39,7 @@ final class RunsCommand implements Callable<Integer> {
       description = "With --prune: do not ask.")
   boolean yes;
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   RunsCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -47,7 +47,7 @@ final class RunsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options, Access.READ, yes)) {
+    try (Assay assay = invocation.openAssay(options, Access.READ, yes)) {
       if (prune) {
         options.print(invocation, assay.runs().prune(age));
         return Exit.PASSED;

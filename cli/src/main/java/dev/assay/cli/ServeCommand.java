@@ -47,7 +47,7 @@ final class ServeCommand implements Callable<Integer> {
   @Option(names = "--redact", description = "Leave the raw text out of the shared copy.")
   boolean redact;
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   ServeCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -58,7 +58,7 @@ final class ServeCommand implements Callable<Integer> {
     if (port != null && port > 65_535) {
       throw new ProblemException("--port is at most 65535", null);
     }
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       serve(assay, name.in(assay));
     }
     return Exit.PASSED;

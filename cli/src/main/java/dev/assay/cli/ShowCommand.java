@@ -47,7 +47,7 @@ final class ShowCommand implements Callable<Integer> {
   @Option(names = "--start", description = "With --restore, write the starting workspace instead.")
   boolean start;
 
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   ShowCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -55,7 +55,7 @@ final class ShowCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = invocation.assay(options)) {
+    try (Assay assay = invocation.openAssay(options)) {
       Inspection run = name.in(assay).inspect(grade);
       if (restore != null) {
         options.print(invocation, run.restore(part, restore, start));

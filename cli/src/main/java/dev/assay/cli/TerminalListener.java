@@ -22,11 +22,11 @@ final class TerminalListener implements Listener {
   private static final int MOST_CAUSES = 5;
 
   private final Terminal terminal;
-  private final StoreOptions options;
+  private final GlobalOptions options;
   private final ProgressLine line;
   private final Set<String> causesShown = new HashSet<>();
 
-  TerminalListener(Terminal terminal, StoreOptions options) {
+  TerminalListener(Terminal terminal, GlobalOptions options) {
     this.terminal = terminal;
     this.options = options;
     line = new ProgressLine(terminal);

@@ -26,7 +26,7 @@ final class TriggersCommand implements Callable<Integer> {
 
   @Mixin QueryOptions queries = new QueryOptions();
   @Mixin AttemptOptions attempts = new AttemptOptions();
-  @Mixin CommonOptions options = new CommonOptions();
+  @Mixin ResultOptions options = new ResultOptions();
 
   TriggersCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -34,8 +34,8 @@ final class TriggersCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    try (Assay assay = attempts.assay(invocation, options)) {
-      return options.conclude(
+    try (Assay assay = attempts.openAssay(invocation, options)) {
+      return options.printResult(
           invocation,
           assay.execute(assay.plan(attempts.request(target).queries(queries.queries()).build())));
     }

@@ -30,7 +30,7 @@ final class WorkerCommand implements Callable<Integer> {
 
   @Mixin AccessOptions allow = new AccessOptions();
   @Mixin SandboxOption sandbox = new SandboxOption();
-  @Mixin StoreOptions options = new StoreOptions();
+  @Mixin GlobalOptions options = new GlobalOptions();
 
   WorkerCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -44,7 +44,7 @@ final class WorkerCommand implements Callable<Integer> {
           "a worker needs --temporal",
           "Give the server as HOST:PORT, as in: --temporal localhost:7233");
     }
-    try (Assay assay = invocation.assay(options, allow.allowed(), false)) {
+    try (Assay assay = invocation.openAssay(options, allow.allowed(), false)) {
       assay.machine().work(workers, parallel, sandbox.orAuto());
     }
     return Exit.INTERRUPTED;

@@ -107,7 +107,9 @@ class ContractTest extends ProjectTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CLAUDE", "OPENCODE", "CODEX", "GEMINI"})
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"ANTHROPIC", "OPENAI", "GOOGLE", "COMMAND", "HTTP"})
   void leavesTheHomeAndTheSkillAsTheyWereEvenIfInterrupted(Subject subject) throws Exception {
     project.skill("greeter", "", BODY);
     project.write(
@@ -233,7 +235,9 @@ class ContractTest extends ProjectTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CLAUDE", "OPENCODE", "CODEX", "GEMINI", "OPENAI"})
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"ANTHROPIC", "GOOGLE", "COMMAND", "HTTP"})
   void runsCommandsWithoutItsKeyOrTheUsersHome(Subject subject) {
     project.env.put("GH_TOKEN", "github-secret");
 

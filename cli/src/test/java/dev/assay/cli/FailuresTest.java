@@ -215,4 +215,27 @@ class FailuresTest extends ProjectTest {
     assertThat(project.assay("show", "last", "a.task-only.1.1", "--store", "my store").err())
         .contains("a.task-only.1.1 was tried again");
   }
+
+  @Test
+  void aStopAfterTheFirstRoundIsExplainedEvenIfLaterRoundsAreReused() {
+    project.write("prompt.md", "Look first.");
+    project.write(
+        "assay.yaml",
+        """
+        prompt: prompt.md
+        agent:
+          type: scripted
+          script:
+            rules:
+              - {task: Three, say: There is no repository to work on here.}
+              - {task: One|Two, guidance: Look, say: There is no repository to work on here., otherwise: {say: hi}}
+        repeats: 3
+        defaults: {checks: [contains: hi]}
+        cases: [task: One, task: Two, task: Three]
+        """);
+    project.assay("run", ".", "--conditions", "task-only").exits(1);
+    assertThat(project.assay("run", ".").exits(2).err())
+        .contains("4 of 6 attempts lacked the inputs", "the other 6 were not run")
+        .doesNotContain("assay resume");
+  }
 }

@@ -7,6 +7,8 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.assay.testing.Outside;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -80,9 +82,41 @@ class JsonResultTest extends ProjectTest {
 
   @Test
   void aNextStepIsDataInJsonAndNamesTheStoreAtTheTerminal() {
-    Project.Result run = valid("run . a --max-attempts 1 --store other").exits(2);
+    Project.Result run = valid("run . b --max-attempts 1 --store other").exits(2);
     assertThat(Stream.of("/problems/0/next/0/command", "/problems/0/next/0/run").map(run::at))
         .containsExactly("resume", run.at("/run"));
     assertThat(run.err()).contains("`assay resume " + run.at("/run") + " --store other");
+    project.write("rulings.json", "{}");
+    assertThat(
+            project
+                .assay(
+                    "judge",
+                    "last",
+                    "--store",
+                    "other",
+                    "--import",
+                    "rulings.json",
+                    "--by",
+                    "someone")
+                .exits(2)
+                .err())
+        .contains("`assay judge " + run.at("/run") + " --store other --export`");
+  }
+
+  @Test
+  void aRulingThatCannotBeAddedToTheHistoryIsKeptAndIsAnError() throws IOException {
+    project.suite(
+        "echo hi",
+        """
+        repeats: 1
+        judge: {agent: {type: command, command: [sh, -c, 'exit 1']}}
+        cases: [{id: a, task: Go, rubric: [Is kind.]}]
+        """);
+    project.assay("run", ".", "--record").exits(2);
+    Files.writeString(project.root.resolve("history"), "a file where the folder belongs");
+    Project.Result ruled =
+        valid("adjudicate last a.task-only.1 --met --reason Kind. --by someone").exits(2);
+    assertThat(ruled.err()).contains("could not be added", "The run is safe");
+    assertThat(project.json("show", "last").each("/score")).containsExactly("1.0");
   }
 }

@@ -11,7 +11,7 @@ import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.SkillUse;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
-import dev.assay.runner.EventsParser;
+import dev.assay.runner.AssayEventsParser;
 import dev.assay.testing.Outside;
 import java.nio.file.Path;
 import java.util.List;
@@ -125,7 +125,7 @@ class StreamsTest {
     assertThat(
             OutcomeRules.decide(
                     ProcessStatus.exited(0),
-                    new EventsParser().parse(events.replace('\'', '"').replace(';', '\n')),
+                    new AssayEventsParser().parse(events.replace('\'', '"').replace(';', '\n')),
                     "",
                     false)
                 .describe())

@@ -22,7 +22,7 @@ public record Attempt(
     return call.outcome();
   }
 
-  public Attempt finished(Call ended, List<Change> changed) {
+  public Attempt withCallAndChanges(Call ended, List<Change> changed) {
     return new Attempt(id, caseId, condition, repeat, provenance, ended, changed);
   }
 }

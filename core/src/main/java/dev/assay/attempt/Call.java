@@ -29,7 +29,7 @@ public record Call(
   }
 
   /** A call that began and left no other record, as when Assay was killed. */
-  public static Call lost(Instant started, Fault fault, String detail) {
+  public static Call withoutRecord(Instant started, Fault fault, String detail) {
     return new Call(
         started,
         null,

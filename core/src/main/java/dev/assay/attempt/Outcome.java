@@ -40,16 +40,19 @@ public sealed interface Outcome {
     return StoredNames.tag(getClass());
   }
 
-  /** Whether the attempt is evidence about the agent, and so is never made again. */
+  /**
+   * Whether the attempt can be scored: the agent finished, or reached a limit. Such an attempt is
+   * never made again.
+   */
   default boolean usable() {
     return this instanceof Completed || this instanceof LimitReached;
   }
 
   /**
-   * Whether this try counts as the slot's result. One that was only put off, as by a spent quota,
-   * does not.
+   * Whether this try stands as the slot's result unless a retry follows. One that was only put off,
+   * as by a spent quota or a kill, does not.
    */
-  default boolean settles() {
+  default boolean countsAsResult() {
     return usable() || (this instanceof Errored errored && !errored.fault().postpones());
   }
 

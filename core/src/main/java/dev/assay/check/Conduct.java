@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * How the agent went about the task, as far as it bears on trusting the score.
  *
  * @param trace null if this agent does not show its tool calls
+ * @param effort null in the same case
  * @param empty no answer, and no file changed
  * @param asked it changed nothing, and ended on a question
  * @param foundNothing it had no fixture, changed nothing, and said that its inputs were missing

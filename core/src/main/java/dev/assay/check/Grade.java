@@ -23,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The checks of one grading, applied to one attempt.
  *
+ * @param number that of the grading
  * @param seal the seal of the attempt that was graded
  * @param grader the digest of the checks and of the code that applied them
+ * @param conduct how the agent went about the task
  */
 @Stored("Grade")
 public record Grade(int number, Digest seal, Digest grader, List<Result> checks, Conduct conduct) {
@@ -64,9 +66,12 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
     var masks = new MaskEffect(evidence);
     var results = new ArrayList<Result>();
     for (Check check : criteria.checks()) {
-      Optional<Verdict> first = sealed == null ? Optional.empty() : sealed.of(check, criteria);
+      Optional<Verdict> sealedVerdict =
+          sealed == null ? Optional.empty() : sealed.of(check, criteria);
       results.add(
-          new Result(check.id(), first.orElseGet(() -> later(check, fill, checker, masks))));
+          new Result(
+              check.id(),
+              sealedVerdict.orElseGet(() -> applyToMaskedEvidence(check, fill, checker, masks))));
     }
     return new Grade(number, seal, graderOf(criteria), results, checker.conduct());
   }
@@ -77,7 +82,7 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
   }
 
   /** This grade, with an older one's verdict wherever a masked secret now leaves none. */
-  public Grade orElse(Grade older) {
+  public Grade fillMaskedFrom(Grade older) {
     List<Result> merged =
         checks.stream()
             .map(
@@ -101,17 +106,17 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
     return Fingerprint.of("grader", VERSION, criteria.checks(), criteria.ignore());
   }
 
-  private static Verdict later(
+  private static Verdict applyToMaskedEvidence(
       Check check, UnaryOperator<Check> fill, Checker checker, MaskEffect masks) {
     Verdict verdict;
-    if (!MaskEffect.areAskedFor(check)) {
+    if (!MaskEffect.checkContainsMark(check)) {
       verdict = checker.apply(check, masks);
     } else {
       Check filled = fill.apply(check);
       verdict =
           RecordTexts.any(filled, text -> !Marks.inInput(text).isEmpty())
               ? MaskEffect.NO_RESULT
-              : checker.apply(filled, MaskEffect.areAskedFor(filled) ? null : masks);
+              : checker.apply(filled, MaskEffect.checkContainsMark(filled) ? null : masks);
       if (!filled.equals(check) && !verdict.equals(MaskEffect.NO_RESULT)) {
         verdict = SealedChecks.withoutQuote(check, verdict);
       }
@@ -121,7 +126,7 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
 
   /** Why probes are not run on this attempt, or null if they are. */
   public @Nullable String whyNotProbed(Attempt attempt, Criteria criteria) {
-    if (!worthJudging(attempt)) {
+    if (!canScoreAboveZero(attempt)) {
       return "the attempt scores 0 whatever a probe finds";
     }
     Set<String> guards =
@@ -136,11 +141,8 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
         .orElse(null);
   }
 
-  /**
-   * Whether to call the judge. An attempt that scores 0 whatever a judge says is not worth the
-   * judge's fee.
-   */
-  public boolean worthJudging(Attempt attempt) {
+  /** Whether the attempt can score at all. If not, neither probes nor the judge are run on it. */
+  public boolean canScoreAboveZero(Attempt attempt) {
     return attempt.outcome() instanceof Outcome.Completed && !conduct.empty();
   }
 }

@@ -34,7 +34,7 @@ public final class MaskEffect {
   }
 
   /** Whether a check looks for the marks themselves, and so reads the masked text. */
-  static boolean areAskedFor(Check check) {
+  static boolean checkContainsMark(Check check) {
     return RecordTexts.any(check, text -> text.contains(Marks.START.strip()));
   }
 

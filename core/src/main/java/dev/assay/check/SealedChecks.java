@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /**
- * The results of an attempt's first checks, on what the agent really wrote. They are sealed with an
- * attempt in which a secret is masked, since they cannot be made again.
+ * The results of the checks that ran on an attempt before its secrets were masked. They are sealed
+ * with it, since they cannot be made again.
  *
  * @param verdicts by the digest of what each check asks
  */
@@ -44,7 +44,7 @@ public record SealedChecks(Map<String, Verdict> verdicts, Conduct conduct) {
     var verdicts = new HashMap<String, Verdict>();
     for (Check check : criteria.checks()) {
       Check filled = fill.apply(check);
-      if (!MaskEffect.areAskedFor(filled)) {
+      if (!MaskEffect.checkContainsMark(filled)) {
         verdicts.put(
             key(check, criteria), quotable(check, onReal.apply(filled), onMasked.apply(check)));
       }

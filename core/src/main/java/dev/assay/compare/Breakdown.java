@@ -11,7 +11,7 @@ import dev.assay.stats.Intervals;
 import dev.assay.stats.Measures;
 import dev.assay.stats.Passes;
 import dev.assay.stats.Rates;
-import dev.assay.stats.Sample;
+import dev.assay.stats.ScoreRange;
 import dev.assay.suite.Case;
 import dev.assay.value.Verdict;
 import java.util.ArrayList;
@@ -129,15 +129,15 @@ public record Breakdown(Sides sides) {
     items()
         .forEach(
             (name, group) -> {
-              Function<Tally, Set<Sample>> results =
+              Function<Tally, Set<ScoreRange>> results =
                   side ->
                       side.attempts().stream()
                           .map(attempt -> met(attempt, name))
-                          .filter(Sample::scored)
+                          .filter(ScoreRange::scored)
                           .collect(toSet());
-              Set<Sample> before = results.apply(group.before());
-              if (before.size() == 1 && before.equals(results.apply(group.after()))) {
-                idle.add(new Idle(name, before.contains(Sample.of(1))));
+              Set<ScoreRange> before = results.apply(group.baselineAttempts());
+              if (before.size() == 1 && before.equals(results.apply(group.candidateAttempts()))) {
+                idle.add(new Idle(name, before.contains(ScoreRange.of(1))));
               }
             });
     return idle;
@@ -181,7 +181,7 @@ public record Breakdown(Sides sides) {
         attempt -> attempt.items().filter(item -> !item.automatic()).map(Item::label).distinct());
   }
 
-  private static Sample met(ScoredAttempt attempt, String label) {
+  private static ScoreRange met(ScoredAttempt attempt, String label) {
     return attempt
         .items()
         .filter(
@@ -189,8 +189,8 @@ public record Breakdown(Sides sides) {
                 item.label().equals(label)
                     && (item.unmet() || item.verdict() instanceof Verdict.Passed))
         .findFirst()
-        .map(item -> Sample.of(item.unmet() ? 0 : 1))
-        .orElse(Sample.GAP);
+        .map(item -> ScoreRange.of(item.unmet() ? 0 : 1))
+        .orElse(ScoreRange.GAP);
   }
 
   /** The attempts of the cases in which each name occurs. */
@@ -208,8 +208,8 @@ public record Breakdown(Sides sides) {
                             cases
                                 .computeIfAbsent(name, _ -> new LinkedHashSet<>())
                                 .add(attempt.slot().caseId())));
-    Map<String, Tally> before = sides.before().byCase();
-    Map<String, Tally> after = sides.after().byCase();
+    Map<String, Tally> before = sides.baselineAttempts().byCase();
+    Map<String, Tally> after = sides.candidateAttempts().byCase();
     var groups = new LinkedHashMap<String, Sides>();
     cases.forEach((name, ids) -> groups.put(name, sides.with(only(before, ids), only(after, ids))));
     return groups;
@@ -220,7 +220,8 @@ public record Breakdown(Sides sides) {
         ids.stream().flatMap(id -> requireNonNull(byCase.get(id)).attempts().stream()).toList());
   }
 
-  private Optional<Part> part(String name, Sides group, Function<ScoredAttempt, Sample> sample) {
+  private Optional<Part> part(
+      String name, Sides group, Function<ScoredAttempt, ScoreRange> sample) {
     List<CaseScores> scores = group.scores(sample);
     Double before = scoredMean(scores.stream().map(CaseScores::baseline));
     Double after = scoredMean(scores.stream().map(CaseScores::candidate));
@@ -236,10 +237,12 @@ public record Breakdown(Sides sides) {
                 sides.plan().analysis().method().theseCases(scores, alpha())));
   }
 
-  private static @Nullable Double scoredMean(Stream<List<Sample>> cases) {
+  private static @Nullable Double scoredMean(Stream<List<ScoreRange>> cases) {
     List<List<Double>> known =
         cases
-            .map(samples -> samples.stream().filter(Sample::scored).map(Sample::low).toList())
+            .map(
+                samples ->
+                    samples.stream().filter(ScoreRange::scored).map(ScoreRange::low).toList())
             .filter(values -> !values.isEmpty())
             .toList();
     return known.isEmpty() ? null : mean(known.stream());

@@ -61,7 +61,7 @@ public record Calibration(
             .filter(
                 item ->
                     item.ruling() != null
-                        && item.ruling().settled()
+                        && item.ruling().hasVerdict()
                         && example.labels().containsKey(item.id()))
             .map(
                 item ->
@@ -86,7 +86,7 @@ public record Calibration(
     if (!graded.outcome().usable()) {
       return as.apply(Status.ERRORED, graded.outcome().describe());
     }
-    Optional<Item> lost = items.stream().filter(Item::lost).findFirst();
+    Optional<Item> lost = items.stream().filter(Item::isMissing).findFirst();
     if (lost.isPresent()) {
       return as.apply(Status.ERRORED, describe(lost.get()));
     }

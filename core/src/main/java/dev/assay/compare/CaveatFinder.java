@@ -27,7 +27,9 @@ final class CaveatFinder {
       return caveats;
     }
     Tally after =
-        sides.after().where(attempt -> attempt.attempt().provenance().treatment().offersSkill());
+        sides
+            .candidateAttempts()
+            .where(attempt -> attempt.attempt().provenance().treatment().offersSkill());
     Integer used = after.skillUsed();
     if (sides.plan().analysis().tuned()) {
       caveats.add(
@@ -50,11 +52,11 @@ final class CaveatFinder {
                   ? ""
                   : "; --diagnose tests that"));
     }
-    if (sides.before().reused() > 0) {
+    if (sides.baselineAttempts().reused() > 0) {
       caveats.add(
-          sides.before().reused()
+          sides.baselineAttempts().reused()
               + " of the baseline's "
-              + Words.count(sides.before().size(), "attempt")
+              + Words.count(sides.baselineAttempts().size(), "attempt")
               + " are reused, and any luck in them is in every verdict that reuses them; --fresh"
               + " REASON samples again");
     }

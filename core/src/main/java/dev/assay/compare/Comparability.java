@@ -29,7 +29,7 @@ final class Comparability {
 
   static Optional<String> objection(Sides sides, List<Difference> differences) {
     Tally both = sides.both();
-    int leaks = sides.before().count(attempt -> usedWhatItLacks(sides, attempt));
+    int leaks = sides.baselineAttempts().count(attempt -> usedWhatItLacks(sides, attempt));
     if (leaks > 0) {
       return Optional.of(
           "the baseline used the skill in "
@@ -81,7 +81,9 @@ final class Comparability {
       Sides sides, Predicate<ScoredAttempt> failed, String how) {
     ToDoubleFunction<Tally> share =
         side -> side.count(failed) / (double) Math.max(1, side.usable());
-    double excess = share.applyAsDouble(sides.after()) - share.applyAsDouble(sides.before());
+    double excess =
+        share.applyAsDouble(sides.candidateAttempts())
+            - share.applyAsDouble(sides.baselineAttempts());
     return Math.abs(excess) < LOPSIDED
         ? Optional.empty()
         : Optional.of(

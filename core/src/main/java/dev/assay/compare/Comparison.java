@@ -42,7 +42,7 @@ public record Comparison(
   }
 
   public boolean baselineReused() {
-    return sides.before().reused() > 0;
+    return sides.baselineAttempts().reused() > 0;
   }
 
   /** The verdict on these cases, unless it is withheld. */
@@ -66,5 +66,5 @@ public record Comparison(
       implements Conclusion {}
 
   /** No verdict, because it would not be about the guidance. */
-  public record Withheld(String reason) implements Conclusion {}
+  public record NoVerdict(String reason) implements Conclusion {}
 }

@@ -39,8 +39,8 @@ final class ComparisonBuilder {
                 List.of(Factor.AGENT, Factor.AGENT_VERSION, Factor.MODEL, Factor.INPUTS));
           }
           return new DifferenceFinder(
-                  new DifferenceFinder.Side(plan, sides.baseline(), sides.before()),
-                  new DifferenceFinder.Side(plan, sides.candidate(), sides.after()))
+                  new DifferenceFinder.Side(plan, sides.baseline(), sides.baselineAttempts()),
+                  new DifferenceFinder.Side(plan, sides.candidate(), sides.candidateAttempts()))
               .declaring(declared);
         });
   }
@@ -87,7 +87,7 @@ final class ComparisonBuilder {
     for (Pair pair : pairs) {
       Comparison.Conclusion conclusion =
           pair.withheld != null
-              ? new Comparison.Withheld(pair.withheld)
+              ? new Comparison.NoVerdict(pair.withheld)
               : pair.sides.gated()
                   ? measure(
                       pair.scores,
@@ -118,8 +118,8 @@ final class ComparisonBuilder {
 
   /** The attempts that count: those of whole rounds, since half a round would favour one side. */
   private static Sides counted(Sides sides, boolean sameRounds) {
-    Set<Integer> before = wholeRounds(sides.before(), sides.plan());
-    Set<Integer> after = wholeRounds(sides.after(), sides.plan());
+    Set<Integer> before = wholeRounds(sides.baselineAttempts(), sides.plan());
+    Set<Integer> after = wholeRounds(sides.candidateAttempts(), sides.plan());
     if (sameRounds && !sides.plan().imported()) {
       before.retainAll(after);
       after.retainAll(before);
@@ -127,26 +127,26 @@ final class ComparisonBuilder {
     Sides whole =
         sides.with(
             sides
-                .before()
+                .baselineAttempts()
                 .where(
                     attempt ->
                         before.contains(attempt.slot().repeat())
                             && attempt.score().sample() != null),
             sides
-                .after()
+                .candidateAttempts()
                 .where(
                     attempt ->
                         after.contains(attempt.slot().repeat())
                             && attempt.score().sample() != null));
-    var paired = new HashSet<>(whole.before().byCase().keySet());
-    paired.retainAll(whole.after().byCase().keySet());
+    var paired = new HashSet<>(whole.baselineAttempts().byCase().keySet());
+    paired.retainAll(whole.candidateAttempts().byCase().keySet());
     return whole.where(attempt -> paired.contains(attempt.slot().caseId()));
   }
 
   static Set<Integer> wholeRounds(Tally side, Plan plan) {
     Map<Integer, Long> settled =
         side.attempts().stream()
-            .filter(attempt -> attempt.outcome().settles())
+            .filter(attempt -> attempt.outcome().countsAsResult())
             .collect(groupingBy(attempt -> attempt.slot().repeat(), counting()));
     // Another tool's runs were never rounds, and its cases may have unequal repeats.
     settled.values().removeIf(count -> count < plan.cases().size() && !plan.imported());
@@ -159,10 +159,10 @@ final class ComparisonBuilder {
         shard != null
             ? "this is only shard " + shard + ", and `assay merge` gives the verdict"
             : Comparability.objection(sides, differences).orElse(null);
-    int before = counted.before().scored();
-    int after = counted.after().scored();
+    int before = counted.baselineAttempts().scored();
+    int after = counted.candidateAttempts().scored();
     if (withheld == null
-        && Stream.of(sides.before(), sides.after())
+        && Stream.of(sides.baselineAttempts(), sides.candidateAttempts())
             .anyMatch(side -> wholeRounds(side, sides.plan()).isEmpty())) {
       withheld = "no round has finished";
     } else if (withheld == null && (before == 0 || after == 0)) {

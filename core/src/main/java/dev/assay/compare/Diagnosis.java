@@ -58,7 +58,7 @@ public record Diagnosis(Finding finding, String explanation) {
   }
 
   private static Diagnosis diagnose(Sides sides, Effect effect, Effect forced) {
-    Tally after = sides.after();
+    Tally after = sides.candidateAttempts();
     // The claim is about these cases, so here every attempt is an observation.
     Estimate use =
         Rates.wilson(

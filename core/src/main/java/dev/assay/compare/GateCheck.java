@@ -16,7 +16,7 @@ final class GateCheck {
   private GateCheck() {}
 
   /** The reasons for which the gate blocks. */
-  static List<String> reasons(Plan plan, Tally all, List<Comparison> every) {
+  static List<String> reasons(Plan plan, Tally all, List<Comparison> allComparisons) {
     if (plan.execution().shard() != null) {
       return List.of("a shard decides nothing until it is merged");
     }
@@ -35,13 +35,13 @@ final class GateCheck {
     Gate gate = plan.analysis().gate();
     var reasons = new ArrayList<String>();
     List<Comparison> comparisons =
-        every.stream().filter(comparison -> comparison.sides().gated()).toList();
-    comparisons.forEach(comparison -> costlier(gate, comparison).ifPresent(reasons::add));
+        allComparisons.stream().filter(comparison -> comparison.sides().gated()).toList();
+    comparisons.forEach(comparison -> costBlockReason(gate, comparison).ifPresent(reasons::add));
     if (comparisons.isEmpty() && gate.policy() != Gate.Policy.BLOCK_HARM) {
       reasons.add("there is no candidate");
     }
-    comparisons.forEach(comparison -> objection(gate, comparison).ifPresent(reasons::add));
-    if (every.isEmpty() && !gate.declared()) {
+    comparisons.forEach(comparison -> policyBlockReason(gate, comparison).ifPresent(reasons::add));
+    if (allComparisons.isEmpty() && !gate.declared()) {
       int failed = all.count(attempt -> Boolean.FALSE.equals(attempt.score().passed()));
       if (failed > 0) {
         reasons.add(Words.count(failed, "attempt") + " failed");
@@ -64,13 +64,13 @@ final class GateCheck {
     return reasons;
   }
 
-  private static Optional<String> costlier(Gate gate, Comparison comparison) {
+  private static Optional<String> costBlockReason(Gate gate, Comparison comparison) {
     if (gate.maxCostIncrease() == null) {
       return Optional.empty();
     }
     Sides sides = comparison.sides();
-    Double before = sides.before().mean(Resource.COST_USD::of);
-    Double after = sides.after().mean(Resource.COST_USD::of);
+    Double before = sides.baselineAttempts().mean(Resource.COST_USD::of);
+    Double after = sides.candidateAttempts().mean(Resource.COST_USD::of);
     if (before == null
         || after == null
         || sides
@@ -91,7 +91,7 @@ final class GateCheck {
                 + new Usd(before * (1 + gate.maxCostIncrease())));
   }
 
-  private static Optional<String> objection(Gate gate, Comparison comparison) {
+  private static Optional<String> policyBlockReason(Gate gate, Comparison comparison) {
     String name = comparison.candidate();
     if (!(comparison.conclusion() instanceof Comparison.Measured measured)) {
       return Optional.of("there is no verdict on " + name);

@@ -73,7 +73,7 @@ public record HistoryLine(
       OptionalDouble mean =
           attempt.rubric().stream()
               .flatMap(item -> Stream.ofNullable(item.ruling()))
-              .filter(Ruling::settled)
+              .filter(Ruling::hasVerdict)
               .mapToDouble(
                   ruling ->
                       ruling.score() != null

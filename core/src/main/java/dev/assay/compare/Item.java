@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param label words for people: a check's id, or a rubric item's text
  * @param origin where it comes from
- * @param polarity how it counts where what forbids needs a positive criterion to be met
+ * @param polarity whether it asks for something or only forbids something, which can affect its
+ *     points
  * @param ruling the judge's, if there is a current one
  * @param adjudication a person's, which then is the verdict
  */
@@ -48,7 +49,7 @@ public record Item(
   public boolean overruled() {
     return adjudication != null
         && ruling != null
-        && ruling.settled()
+        && ruling.hasVerdict()
         && (ruling.verdict() instanceof Verdict.Passed) != adjudication.met();
   }
 
@@ -74,7 +75,7 @@ public record Item(
   }
 
   /** Whether it should have a result and has none. */
-  public boolean lost() {
+  public boolean isMissing() {
     return verdict instanceof Verdict.Errored || unrun(Verdict.Why.PENDING);
   }
 

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A run as it now stands. Every output format and the exit code are functions of this.
+ * A run's records, with their scores, comparisons and gate. The report is built from this.
  *
  * @param all the attempt that counts for each slot that has one, by case, condition and repeat
  * @param gateReasons why the gate blocks; empty if it does not
@@ -40,8 +40,11 @@ public record RunResult(
     leftOut = List.copyOf(leftOut);
   }
 
-  /** The one-word answer, which the exit code gives. */
-  public enum Standing {
+  /**
+   * The answer in one word, which the exit code gives. The report of a command that was stopped
+   * says NO_RESULT whatever this is.
+   */
+  public enum Status {
     PASSED,
     FAILED,
     NO_RESULT
@@ -70,7 +73,7 @@ public record RunResult(
         grading,
         all,
         comparisons,
-        ShortfallFinder.errors(plan, grading, all, comparisons),
+        ShortfallFinder.find(plan, grading, all, comparisons),
         ShortfallFinder.leftOut(plan, grading, all));
   }
 
@@ -88,7 +91,7 @@ public record RunResult(
     return new RunResult(plan, grading, all, comparisons, reasons, shortfalls, leftOut);
   }
 
-  public List<Problem> errors() {
+  public List<Problem> shortfallProblems() {
     return shortfalls.stream().map(Shortfall::problem).toList();
   }
 
@@ -112,15 +115,15 @@ public record RunResult(
     return new Scorer(plan, grading, plan.caseOf(history.slot()), List.of(history)).score(history);
   }
 
-  public Standing standing() {
+  public Status status() {
     if (!shortfalls.isEmpty()) {
-      return Standing.NO_RESULT;
+      return Status.NO_RESULT;
     }
     // With no error and no score, the run was made with --no-judge only to save its attempts.
     // A shard has done its part, and the gate is left to the merged run.
     return (gateReasons.isEmpty() || all.scored() == 0 || plan.execution().shard() != null)
-        ? Standing.PASSED
-        : Standing.FAILED;
+        ? Status.PASSED
+        : Status.FAILED;
   }
 
   /** What could change files or run code with no sandbox around it. */

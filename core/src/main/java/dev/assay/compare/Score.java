@@ -1,7 +1,7 @@
 package dev.assay.compare;
 
 import dev.assay.attempt.Outcome;
-import dev.assay.stats.Sample;
+import dev.assay.stats.ScoreRange;
 import dev.assay.suite.Scoring;
 import java.util.List;
 import java.util.function.Predicate;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param sample null if its case has nothing to count
  * @param passed null if that cannot be said
  */
-public record Score(@Nullable Sample sample, @Nullable Boolean passed) {
+public record Score(@Nullable ScoreRange sample, @Nullable Boolean passed) {
   static final Score UNGRADED = new Score(null, null);
 
   /** The score, if it is known. */
@@ -22,7 +22,7 @@ public record Score(@Nullable Sample sample, @Nullable Boolean passed) {
   }
 
   /** Whether there should be a score and there is none. */
-  public boolean lost() {
+  public boolean isMissing() {
     return sample != null && !sample.scored();
   }
 
@@ -38,23 +38,24 @@ public record Score(@Nullable Sample sample, @Nullable Boolean passed) {
       return UNGRADED;
     }
     if (!outcome.usable()) {
-      return new Score(Sample.GAP, null);
+      return new Score(ScoreRange.GAP, null);
     }
     if (outcome instanceof Outcome.LimitReached
         || empty
         || counted.stream().anyMatch(item -> item.required() && item.unmet())) {
-      return new Score(Sample.of(0), false);
+      return new Score(ScoreRange.of(0), false);
     }
     boolean failed = counted.stream().anyMatch(Item::unmet);
     double best = share(counted, item -> !item.unmet(), scoring);
-    if (counted.stream().anyMatch(Item::lost)) {
-      boolean mayBeZero = counted.stream().anyMatch(item -> item.required() && item.lost());
+    if (counted.stream().anyMatch(Item::isMissing)) {
+      boolean mayBeZero = counted.stream().anyMatch(item -> item.required() && item.isMissing());
       return new Score(
-          Sample.between(
-              mayBeZero ? 0 : share(counted, item -> !item.unmet() && !item.lost(), scoring), best),
+          ScoreRange.between(
+              mayBeZero ? 0 : share(counted, item -> !item.unmet() && !item.isMissing(), scoring),
+              best),
           null);
     }
-    return new Score(Sample.of(best), (unobservable && !failed) ? null : !failed);
+    return new Score(ScoreRange.of(best), (unobservable && !failed) ? null : !failed);
   }
 
   private static double share(List<Item> items, Predicate<Item> met, Scoring scoring) {
@@ -73,8 +74,8 @@ public record Score(@Nullable Sample sample, @Nullable Boolean passed) {
   }
 
   /**
-   * Whether the items that only forbid something earn points. They do not unless a positive one is
-   * met too, or a refusal would beat a real answer.
+   * Whether the items that only forbid something earn points. They do only if a positive item is
+   * met too. Otherwise a refusal would outscore a real answer.
    */
   static boolean negativesCount(List<Item> items, Predicate<Item> met) {
     List<Item> positive =

@@ -46,7 +46,7 @@ final class Scorer {
     criteria = grading.of(planned.id());
     unobservable =
         histories.stream()
-            .flatMap(history -> checks(history.tries().getLast()).stream())
+            .flatMap(history -> checkItems(history.tries().getLast()).stream())
             .filter(item -> item.unrun(Verdict.Why.UNOBSERVABLE))
             .map(Item::id)
             .collect(toSet());
@@ -56,31 +56,33 @@ final class Scorer {
     RecordedAttempt last = history.tries().getLast();
     List<Item> checks =
         Stream.concat(
-                checks(last).stream(),
-                criteria.probes().stream().flatMap(probe -> probed(probe, last)))
+                checkItems(last).stream(),
+                criteria.probes().stream().flatMap(probe -> probeItems(probe, last)))
             .toList();
-    List<Item> rubric = criteria.rubric().stream().map(item -> judged(item, last)).toList();
+    List<Item> rubric = criteria.rubric().stream().map(item -> rubricItem(item, last)).toList();
     List<Item> counted =
         Stream.concat(
                 checks.stream().filter(item -> !unobservable.contains(item.id())),
                 grading.judge() == null ? Stream.empty() : rubric.stream())
             .filter(Item::matters)
             .toList();
-    boolean unseen =
+    boolean hasUnobservableCheck =
         checks.stream().anyMatch(item -> item.matters() && unobservable.contains(item.id()));
     Conduct conduct = last.grade() == null ? null : last.grade().conduct();
     // A query is only about whether the skill was loaded, so neither an answer nor an end is asked
     // of it.
-    boolean query = plan.kind().triggers() && last.attempt().outcome().usable();
+    boolean isTriggerQuery = plan.kind().triggers() && last.attempt().outcome().usable();
     Score score =
         Score.of(
-            query ? Outcome.Completed.NORMALLY : last.attempt().outcome(),
-            !query && conduct != null && conduct.empty(),
+            isTriggerQuery ? Outcome.Completed.NORMALLY : last.attempt().outcome(),
+            !isTriggerQuery && conduct != null && conduct.empty(),
             counted,
-            unseen,
+            hasUnobservableCheck,
             plan.analysis().scoring());
     UnaryOperator<Item> explained =
-        Score.negativesCount(counted, item -> !item.unmet()) ? item -> item : Scorer::unearned;
+        Score.negativesCount(counted, item -> !item.unmet())
+            ? item -> item
+            : Scorer::withNoCreditNote;
     return new ScoredAttempt(
         history.slot(),
         last,
@@ -89,10 +91,10 @@ final class Scorer {
         rubric.stream().map(explained).toList(),
         score,
         skillUsed(history.slot(), conduct),
-        query ? null : blocked(last, score, wasExpected(checks, score)));
+        isTriggerQuery ? null : blocked(last, score, wasExpected(checks, score)));
   }
 
-  private List<Item> checks(RecordedAttempt recorded) {
+  private List<Item> checkItems(RecordedAttempt recorded) {
     boolean baselineHasSkill =
         plan.conditions().stream()
             .filter(condition -> condition.baseline() == null)
@@ -118,7 +120,7 @@ final class Scorer {
   }
 
   /** The probe's own check, then its named results. Only those that it declares are counted. */
-  private Stream<Item> probed(Probe probe, RecordedAttempt recorded) {
+  private Stream<Item> probeItems(Probe probe, RecordedAttempt recorded) {
     Grade grade = recorded.grade();
     String skipped =
         grade == null
@@ -155,7 +157,7 @@ final class Scorer {
         results);
   }
 
-  private Item judged(RubricItem item, RecordedAttempt recorded) {
+  private Item rubricItem(RubricItem item, RecordedAttempt recorded) {
     AgentAndModel judge = grading.judge();
     Ruling ruling =
         judge == null
@@ -170,7 +172,7 @@ final class Scorer {
     Verdict verdict =
         review != null
             ? Verdict.of(review.met(), review.text())
-            : ruling != null ? ruling.verdict() : unjudged(recorded);
+            : ruling != null ? ruling.verdict() : verdictWithoutRuling(recorded);
     return new Item(
         item.id(),
         item.text(),
@@ -194,7 +196,7 @@ final class Scorer {
   }
 
   /** Says why an item that is met adds nothing to the score. */
-  private static Item unearned(Item item) {
+  private static Item withNoCreditNote(Item item) {
     if (item.polarity() != Item.Polarity.NEGATIVE
         || !(item.verdict() instanceof Verdict.Passed(String detail))) {
       return item;
@@ -211,7 +213,7 @@ final class Scorer {
         item.adjudication());
   }
 
-  private Verdict unjudged(RecordedAttempt recorded) {
+  private Verdict verdictWithoutRuling(RecordedAttempt recorded) {
     if (grading.judge() == null) {
       return new Verdict.Unrun(Verdict.Why.BY_DESIGN, "no judge was asked");
     }
@@ -229,7 +231,7 @@ final class Scorer {
   }
 
   private static boolean worthJudging(RecordedAttempt recorded) {
-    return recorded.grade() != null && recorded.grade().worthJudging(recorded.attempt());
+    return recorded.grade() != null && recorded.grade().canScoreAboveZero(recorded.attempt());
   }
 
   private @Nullable Boolean skillUsed(Slot slot, @Nullable Conduct conduct) {
@@ -270,7 +272,7 @@ final class Scorer {
       return Judgment.Blocked.LACKED_TOOLS;
     }
     for (Judgment judgment : recorded.judgments().reversed()) {
-      if (judgment.rulings().stream().anyMatch(Ruling::settled)) {
+      if (judgment.rulings().stream().anyMatch(Ruling::hasVerdict)) {
         return judgment.blocked();
       }
     }

@@ -33,8 +33,7 @@ final class ShortfallFinder {
   private ShortfallFinder() {}
 
   /** What keeps the run from being a whole result. Any of these makes its exit code 2. */
-  static List<Shortfall> errors(
-      Plan plan, Grading grading, Tally all, List<Comparison> comparisons) {
+  static List<Shortfall> find(Plan plan, Grading grading, Tally all, List<Comparison> comparisons) {
     var errors = new ArrayList<Shortfall>();
     NextStep resume = NextStep.of(NextStep.Command.RESUME, plan.run());
     NextStep replay = NextStep.of(NextStep.Command.REPLAY, plan.run());
@@ -74,7 +73,7 @@ final class ShortfallFinder {
       Plan plan, Tally all, List<Comparison> comparisons, NextStep resume) {
     Set<Slot> settled =
         all.attempts().stream()
-            .filter(attempt -> attempt.outcome().settles())
+            .filter(attempt -> attempt.outcome().countsAsResult())
             .map(ScoredAttempt::slot)
             .collect(toSet());
     long waiting =
@@ -87,12 +86,17 @@ final class ShortfallFinder {
       return Optional.of(
           Shortfall.of(missing.get().finding() + notRun, null, missing.get().remedy()));
     }
-    if (all.mostLackedInputs()) {
+    // The engine stops on the first round alone, so reused later rounds must not hide why it did.
+    Tally lacking =
+        (waiting > 0 && !all.mostLackedInputs())
+            ? all.where(attempt -> attempt.slot().repeat() == 1)
+            : all;
+    if (lacking.mostLackedInputs()) {
       return Optional.of(
           Shortfall.of(
-              all.lackedInputs()
+              lacking.lackedInputs()
                   + " of "
-                  + all.usable()
+                  + lacking.usable()
                   + " attempts lacked the inputs to do the task"
                   + notRun,
               null,
@@ -111,7 +115,8 @@ final class ShortfallFinder {
 
   /** The usable attempts that a probe, a check or the judge left without a score. */
   private static List<Shortfall> unscored(Plan plan, Grading grading, Tally all) {
-    Tally lost = all.where(attempt -> attempt.outcome().usable() && attempt.score().lost());
+    Tally unscored =
+        all.where(attempt -> attempt.outcome().usable() && attempt.score().isMissing());
     NextStep probe =
         NextStep.of(NextStep.Command.PROBE, plan.run())
             .between("", " runs the probes again, and calls no model.");
@@ -123,7 +128,7 @@ final class ShortfallFinder {
                 : NextStep.of(NextStep.Command.JUDGE, plan.run()))
             .between("", " asks for just the missing items; the attempts are kept.");
     var errors = new ArrayList<Shortfall>();
-    lostItems(lost, item -> item.origin() == Item.Origin.PROBE)
+    missingItems(unscored, item -> item.origin() == Item.Origin.PROBE)
         .forEach(
             (cause, count) ->
                 errors.add(
@@ -131,13 +136,13 @@ final class ShortfallFinder {
                         "a probe left " + Words.count(count, "attempt") + " without a score",
                         cause,
                         probe)));
-    lostItems(lost, item -> item.origin() == Item.Origin.CHECK || item.automatic())
+    missingItems(unscored, item -> item.origin() == Item.Origin.CHECK || item.automatic())
         .forEach(
             (cause, count) ->
                 errors.add(
                     regradable(
                         Words.count(count, "attempt") + " could not be checked", cause, replay)));
-    lostItems(lost, item -> item.origin() == Item.Origin.RUBRIC)
+    missingItems(unscored, item -> item.origin() == Item.Origin.RUBRIC)
         .forEach(
             (cause, count) ->
                 errors.add(
@@ -160,7 +165,7 @@ final class ShortfallFinder {
   }
 
   static Stream<Shortfall> withheld(Comparison comparison, @Nullable String hint) {
-    return comparison.conclusion() instanceof Comparison.Withheld(String reason)
+    return comparison.conclusion() instanceof Comparison.NoVerdict(String reason)
         ? Stream.of(
             Shortfall.of("the verdict on " + comparison.candidate() + " is withheld", reason, hint))
         : Stream.empty();
@@ -217,7 +222,7 @@ final class ShortfallFinder {
     return notes;
   }
 
-  private static Map<String, Long> lostItems(Tally tally, Predicate<Item> kind) {
+  private static Map<String, Long> missingItems(Tally tally, Predicate<Item> kind) {
     return causes(
         tally.attempts().stream()
             .flatMap(
@@ -225,7 +230,7 @@ final class ShortfallFinder {
                     attempt
                         .items()
                         .filter(kind)
-                        .filter(item -> item.lost() && item.matters())
+                        .filter(item -> item.isMissing() && item.matters())
                         .limit(1))
             .map(item -> item.verdict().detail()));
   }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCondition;
 import dev.assay.stats.CaseScores;
-import dev.assay.stats.Sample;
+import dev.assay.stats.ScoreRange;
 import dev.assay.suite.Condition;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +15,15 @@ import java.util.stream.Stream;
 
 /** The two conditions of a comparison, and their attempts. */
 public record Sides(
-    Plan plan, PlannedCondition baseline, PlannedCondition candidate, Tally before, Tally after) {
+    Plan plan,
+    PlannedCondition baseline,
+    PlannedCondition candidate,
+    Tally baselineAttempts,
+    Tally candidateAttempts) {
   Tally both() {
-    return new Tally(Stream.concat(before.attempts().stream(), after.attempts().stream()).toList());
+    return new Tally(
+        Stream.concat(baselineAttempts.attempts().stream(), candidateAttempts.attempts().stream())
+            .toList());
   }
 
   Sides with(Tally otherBefore, Tally otherAfter) {
@@ -25,7 +31,7 @@ public record Sides(
   }
 
   Sides where(Predicate<ScoredAttempt> test) {
-    return with(before.where(test), after.where(test));
+    return with(baselineAttempts.where(test), candidateAttempts.where(test));
   }
 
   /** Whether the two were meant to run on the same agent and model. */
@@ -38,7 +44,7 @@ public record Sides(
     return candidate.role() == Condition.Role.TESTED;
   }
 
-  List<CaseScores> scores(Function<ScoredAttempt, Sample> sample) {
+  List<CaseScores> scores(Function<ScoredAttempt, ScoreRange> sample) {
     return paired(
         (_, was, is) ->
             new CaseScores(
@@ -52,8 +58,8 @@ public record Sides(
 
   /** Applies a function to each case that both sides have. */
   <T> List<T> paired(OfCase<T> make) {
-    Map<String, Tally> later = after.byCase();
-    return before.byCase().entrySet().stream()
+    Map<String, Tally> later = candidateAttempts.byCase();
+    return baselineAttempts.byCase().entrySet().stream()
         .filter(entry -> later.containsKey(entry.getKey()))
         .map(
             entry ->

@@ -59,7 +59,9 @@ public record Tally(List<ScoredAttempt> attempts) {
             .flatMap(attempt -> attempt.rubric().stream())
             .flatMap(
                 item ->
-                    item.adjudication() != null && item.ruling() != null && item.ruling().settled()
+                    item.adjudication() != null
+                            && item.ruling() != null
+                            && item.ruling().hasVerdict()
                         ? Stream.of(
                             new Agreement.Pair(
                                 item.adjudication().met(),

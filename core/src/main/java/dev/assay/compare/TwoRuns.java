@@ -188,7 +188,7 @@ public record TwoRuns(RunResult result, List<RunId> runs, Map<String, RunId> run
       DifferenceFinder found) {
     if (!Revision.brief(before).equals(Revision.brief(after))) {
       found.add(Factor.REVISION, Revision.brief(before) + " → " + Revision.brief(after));
-      if (condition.performer().agent().own() && condition.application() == null) {
+      if (condition.performer().agent().isUserApplication() && condition.application() == null) {
         found.add(Factor.INPUTS, "undeclared, and the revision differs");
       }
     }

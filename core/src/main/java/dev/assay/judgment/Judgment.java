@@ -65,7 +65,7 @@ public record Judgment(
         .filter(
             item ->
                 ruling(judgments, Ruling.question(item, criteria.reference(), judge))
-                    .filter(Ruling::settled)
+                    .filter(Ruling::hasVerdict)
                     .isEmpty())
         .toList();
   }

@@ -42,7 +42,7 @@ public record Ruling(
     return new Ruling(id, question, new Verdict.Errored(fault), null, null, null);
   }
 
-  public boolean settled() {
+  public boolean hasVerdict() {
     return verdict instanceof Verdict.Passed || verdict instanceof Verdict.Failed;
   }
 }

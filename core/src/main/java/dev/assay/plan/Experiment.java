@@ -73,15 +73,17 @@ public record Experiment(
   }
 
   /** Whether some case leaves its access to what the user allows. */
-  public boolean takesAllAllowed() {
-    return cases.stream().anyMatch(c -> c.permissions().takesAllAllowed());
+  public boolean usesAllowedAccess() {
+    return cases.stream().anyMatch(c -> c.permissions().usesAllowedAccess());
   }
 
   /** This experiment, with those cases given the access that the user has chosen. */
   public Experiment granted(Access access) {
     return new Experiment(
         suite,
-        cases.stream().map(c -> c.permissions().takesAllAllowed() ? c.granted(access) : c).toList(),
+        cases.stream()
+            .map(c -> c.permissions().usesAllowedAccess() ? c.granted(access) : c)
+            .toList(),
         arms,
         judge,
         judgeDeclined,
@@ -97,7 +99,7 @@ public record Experiment(
   }
 
   /** The absolute paths of the files and folders that hold answers or guidance. */
-  public List<String> secrets() {
+  public List<String> hiddenPaths() {
     return Stream.of(
             suite.sources().stream(),
             skills().stream().map(Skill::folder),

@@ -68,7 +68,7 @@ public final class ExperimentBuilder {
                         "the case " + c.id() + " is left out, since no agent takes an empty task",
                         null)));
     List<Case> cases =
-        picked.stream().filter(c -> !c.task().text().isBlank()).map(this::settle).toList();
+        picked.stream().filter(c -> !c.task().text().isBlank()).map(this::applyOverrides).toList();
     Suite.Settings settings = suite.settings();
     List<Experiment.Arm> arms = arms(cases, installed, past);
     boolean untilDecided = overrides.design().untilDecided();
@@ -93,7 +93,7 @@ public final class ExperimentBuilder {
     AgentAndModel judge =
         overrides
             .judge()
-            .settle(settings.judge(), arms.getFirst().planned().performer(), models, problems);
+            .resolve(settings.judge(), arms.getFirst().planned().performer(), models, problems);
     return new Experiment(
         suite,
         cases,
@@ -109,8 +109,8 @@ public final class ExperimentBuilder {
   private List<Experiment.Arm> arms(
       List<Case> cases, Supplier<Agent> installed, GuidanceAtRef past) {
     List<AgentChoice> common = common();
-    var settling = new ConditionResolver(suite, overrides, cases, problems);
-    List<Condition> conditions = settling.conditions(common);
+    var resolver = new ConditionResolver(suite, overrides, cases, problems);
+    List<Condition> conditions = resolver.conditions(common);
     if (cases.isEmpty() || conditions.isEmpty()) {
       throw new ProblemException(problems.all());
     }
@@ -131,7 +131,7 @@ public final class ExperimentBuilder {
                   condition,
                   new PlannedCondition(
                       condition.name(),
-                      settling.baselineOf(i, conditions, performers),
+                      resolver.baselineOf(i, conditions, performers),
                       condition.role(),
                       performers.get(i),
                       null,
@@ -194,7 +194,7 @@ public final class ExperimentBuilder {
     return earlier;
   }
 
-  private Case settle(Case given) {
+  private Case applyOverrides(Case given) {
     Overrides.Limits limits = overrides.limits();
     Task task = given.task().overridden(limits.access(), limits.timeout(), limits.onQuestion());
     for (String tool : task.limits().allowTools()) {

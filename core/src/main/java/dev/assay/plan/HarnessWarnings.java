@@ -52,7 +52,8 @@ public final class HarnessWarnings {
           .filter(performer -> performer.agent().has(AgentType.Quirk.TAKES_MODEL_FROM_SKILL))
           .forEach(performer -> hazards.model(skill, performer));
       if (experiment.cases().getFirst().task().limits().until().isEmpty()
-          && experiment.performers().stream().anyMatch(performer -> performer.agent().general())) {
+          && experiment.performers().stream()
+              .anyMatch(performer -> performer.agent().isCliOrApi())) {
         hazards.tools(skill);
       }
     }
@@ -149,7 +150,7 @@ public final class HarnessWarnings {
   }
 
   private void tools(Skill skill) {
-    if (experiment.access() != Access.SHELL && !experiment.takesAllAllowed()) {
+    if (experiment.access() != Access.SHELL && !experiment.usesAllowedAccess()) {
       SkillNeeds.shell(List.of(skill))
           .ifPresent(
               need ->

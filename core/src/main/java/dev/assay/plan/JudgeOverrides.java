@@ -16,12 +16,12 @@ public record JudgeOverrides(@Nullable String agent, @Nullable String model, boo
    * Settles the judge. With none named, a CLI or API judges with its own kind, and no other agent
    * does.
    */
-  public @Nullable AgentAndModel settle(
+  public @Nullable AgentAndModel resolve(
       AgentChoice fromSuite, AgentAndModel subject, Models models, Problems problems) {
     if (declined) {
       return null;
     }
-    Agent ownKind = subject.agent().general() ? subject.agent() : null;
+    Agent ownKind = subject.agent().isCliOrApi() ? subject.agent() : null;
     Agent usual = fromSuite.agent() != null ? fromSuite.agent() : ownKind;
     Agent chosen = Overrides.choose(agent, usual, problems);
     // The suite's model was picked for the suite's judge.

@@ -60,7 +60,8 @@ public record Plan(
    *
    * @param file the absolute path of the suite file
    * @param fileFromStore the same file, relative to the store, for when both have moved
-   * @param secrets the absolute paths of the answers and the guidance, which a sandbox hides
+   * @param secrets the absolute paths of the answers and the guidance, which a sandbox hides; not
+   *     credentials
    * @param revision null outside a git checkout
    * @param importedFrom the other tool's results that the run was made from, if it was
    */
@@ -84,6 +85,7 @@ public record Plan(
    * @param consent the most access that the user agreed to
    * @param fresh why no earlier attempt is reused, or null if they may be
    * @param record whether the result is added to the suite's history
+   * @param shard null for a whole run
    */
   @Stored("Execution")
   public record Execution(

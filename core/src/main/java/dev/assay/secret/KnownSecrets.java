@@ -67,7 +67,7 @@ public final class KnownSecrets {
               CredentialRules.secretsIn(name, value)
                   .forEach(secret -> identify(name, "env", secret));
               if (PROXY.matcher(name).matches()) {
-                given(name, value);
+                addAgentSetting(name, value);
               }
             });
   }
@@ -78,30 +78,30 @@ public final class KnownSecrets {
   }
 
   /** Notes a setting that an agent is given. Its name and its value decide what is secret. */
-  public synchronized void given(String name, String value) {
+  public synchronized void addAgentSetting(String name, String value) {
     CredentialRules.secretsIn(name, value).forEach(secret -> reach(name, secret));
   }
 
   /** Notes a key that is known to be one, whatever it is called. */
-  public synchronized void givenKey(String name, String key) {
+  public synchronized void addAgentKey(String name, String key) {
     CredentialRules.secretsIn("key", key).forEach(secret -> reach(name, secret));
   }
 
   /** Notes what a key file holds, if an agent is given the file. */
-  public synchronized void givenFile(String path, byte[] content) {
+  public synchronized void addAgentKeyFile(String path, byte[] content) {
     KeyFiles.secretsIn(path, content).forEach(secret -> reach(secret.getKey(), secret.getValue()));
   }
 
   /** Notes the value of a {@code ${NAME}}. The suite keeps it out of its own text, and so do we. */
-  public synchronized void read(String name, String value) {
+  public synchronized void addReferencedVariable(String name, String value) {
     if (value.length() >= SHORTEST_READ) {
       reach(name, value);
     }
-    given(name, value);
+    addAgentSetting(name, value);
   }
 
   /** Notes a setting of a suite, which spells out its value or takes it from variables. */
-  public synchronized void written(String name, String value) {
+  public synchronized void addSuiteSetting(String name, String value) {
     List<String> spelt =
         CredentialRules.secretsIn(name, value).stream()
             .filter(secret -> !REFERENCE.matcher(secret).find())
@@ -127,22 +127,22 @@ public final class KnownSecrets {
   }
 
   /** The values to mask in the output of a program, which may have had the whole environment. */
-  public synchronized Secrets values(boolean wholeEnvironment) {
+  public synchronized Secrets valueMasker(boolean wholeEnvironment) {
     return build(wholeEnvironment ? Use.ALL : Use.REACHABLE);
   }
 
   /** Those values, and tokens of well-known shapes. */
-  public synchronized Secrets inOutput(boolean wholeEnvironment) {
+  public synchronized Secrets outputMasker(boolean wholeEnvironment) {
     return build(wholeEnvironment ? Use.ALL_AND_SHAPES : Use.REACHABLE_AND_SHAPES);
   }
 
   /** Masks credentials in an input so that they can be put back, and notes which there were. */
-  public synchronized Secrets inInput() {
+  public synchronized Secrets inputMasker() {
     return build(Use.INPUTS);
   }
 
   /** Masks all that must not be sent to a model, so that this process can put it back. */
-  public synchronized Secrets inText() {
+  public synchronized Secrets modelRequestMasker() {
     return build(Use.ALL_AND_SHAPES).named(this::idOf);
   }
 
@@ -152,7 +152,7 @@ public final class KnownSecrets {
   }
 
   /** Notes what an input that is already stored holds. */
-  public synchronized void note(Withheld more) {
+  public synchronized void addWithheld(Withheld more) {
     withheld = withheld.and(more);
     more.values().stream()
         .map(KnownSecrets::withoutSpelling)
@@ -165,25 +165,25 @@ public final class KnownSecrets {
   }
 
   /** Puts the values with these ids back into an input. */
-  public byte[] fill(byte[] bytes, Predicate<String> ids) {
+  public byte[] unmask(byte[] bytes, Predicate<String> ids) {
     return Marks.fill(new String(bytes, ISO_8859_1), id -> ids.test(id) ? bytesOf(id) : null)
         .getBytes(ISO_8859_1);
   }
 
   /** The same, as a stream. Closing it leaves the other one open. */
-  public OutputStream filling(OutputStream out, Predicate<String> ids) {
-    return new MaskingStream(Secrets.MARKS, (stored, _) -> out.write(fill(stored, ids)));
+  public OutputStream unmasking(OutputStream out, Predicate<String> ids) {
+    return new MaskingStream(Secrets.MARKS, (stored, _) -> out.write(unmask(stored, ids)));
   }
 
-  public String fill(String text, Predicate<String> ids) {
-    return text.contains(Marks.START) ? new String(fill(text.getBytes(UTF_8), ids), UTF_8) : text;
+  public String unmask(String text, Predicate<String> ids) {
+    return text.contains(Marks.START) ? new String(unmask(text.getBytes(UTF_8), ids), UTF_8) : text;
   }
 
   /**
    * Puts every known value back into settings or criteria, which only the suite's author writes.
    */
-  public <T extends Record> T fill(T record) {
-    return RecordTexts.replace(record, text -> fill(text, _ -> true));
+  public <T extends Record> T unmask(T record) {
+    return RecordTexts.replace(record, text -> unmask(text, _ -> true));
   }
 
   private synchronized @Nullable String bytesOf(String id) {
@@ -232,7 +232,7 @@ public final class KnownSecrets {
           .filter(other -> Marks.nameOf(other).equals(name))
           .toList()
           .forEach(other -> reach(name, requireNonNull(valueById.get(other))));
-      note(new Withheld(List.of(id), Map.of()));
+      addWithheld(new Withheld(List.of(id), Map.of()));
     }
     return id;
   }

@@ -23,8 +23,11 @@ public record SuiteSecrets(KnownSecrets known) {
         .flatMap(choice -> Stream.ofNullable(choice.agent()))
         .forEach(this::learn);
     for (Case evalCase : suite.cases()) {
-      evalCase.task().env().forEach(known::written);
-      evalCase.criteria().probes().forEach(probe -> probe.launch().env().forEach(known::written));
+      evalCase.task().env().forEach(known::addSuiteSetting);
+      evalCase
+          .criteria()
+          .probes()
+          .forEach(probe -> probe.launch().env().forEach(known::addSuiteSetting));
       Optional.ofNullable(evalCase.task().simulation())
           .map(Simulation::server)
           .ifPresent(server -> learn(server.command(), server.env()));
@@ -35,19 +38,20 @@ public record SuiteSecrets(KnownSecrets known) {
     switch (agent) {
       case Agent.Cli cli -> learn(cli.args(), cli.env());
       case Agent.Command command -> learn(command.command(), command.env());
-      case Agent.Api api -> known.written("base-url", requireNonNullElse(api.baseUrl(), ""));
+      case Agent.Api api ->
+          known.addSuiteSetting("base-url", requireNonNullElse(api.baseUrl(), ""));
       case Agent.Http http -> {
-        http.headers().forEach(known::written);
+        http.headers().forEach(known::addSuiteSetting);
         Stream.of(http.request(), http.health(), http.reset())
             .filter(Objects::nonNull)
-            .forEach(request -> known.written("url", request.url()));
+            .forEach(request -> known.addSuiteSetting("url", request.url()));
       }
       case Agent.Outside _, Agent.Scripted _ -> {}
     }
   }
 
   private void learn(List<String> arguments, Map<String, String> env) {
-    env.forEach(known::written);
+    env.forEach(known::addSuiteSetting);
     for (int i = 0; i < arguments.size(); i++) {
       if (arguments.get(i).startsWith("--")) {
         String[] option = arguments.get(i).substring(2).split("=", 2);
@@ -55,7 +59,7 @@ public record SuiteSecrets(KnownSecrets known) {
             i + 1 < arguments.size() && !arguments.get(i + 1).startsWith("-")
                 ? arguments.get(i + 1)
                 : "";
-        known.written(option[0], option.length == 2 ? option[1] : next);
+        known.addSuiteSetting(option[0], option.length == 2 ? option[1] : next);
       }
     }
   }

@@ -23,7 +23,7 @@ public record Withheld(List<String> values, Map<String, String> keyFiles) {
   }
 
   /** Whether the stored inputs have marks in place of credentials. */
-  public boolean anyValue() {
+  public boolean hasMaskedCredentials() {
     return !values.isEmpty();
   }
 

@@ -71,7 +71,7 @@ public final class Anytime {
   }
 
   private static boolean isFutile(List<CaseScores> cases, double spent, double margin) {
-    ToDoubleFunction<Sample> score = sample -> sample.scored() ? sample.low() : 0.5;
+    ToDoubleFunction<ScoreRange> score = sample -> sample.scored() ? sample.low() : 0.5;
     List<Cell> cells = Cell.of(cases, score, score);
     double variance = Cell.varianceWithin(cells);
     return Math.abs(Cell.differences(cells).mean()) < Math.sqrt(variance) - Interval.EPSILON
@@ -80,7 +80,7 @@ public final class Anytime {
 
   /** How often each difference occurs. Scores take few values, so this keeps large runs quick. */
   private static Map<Double, Long> pairs(
-      List<CaseScores> cases, BiFunction<Sample, Sample, Double> difference) {
+      List<CaseScores> cases, BiFunction<ScoreRange, ScoreRange, Double> difference) {
     return cases.stream()
         .flatMap(
             c ->

@@ -7,8 +7,8 @@ import java.util.function.ToDoubleFunction;
 record Cell(Moments baseline, Moments candidate) {
   static List<Cell> of(
       List<CaseScores> cases,
-      ToDoubleFunction<Sample> baseline,
-      ToDoubleFunction<Sample> candidate) {
+      ToDoubleFunction<ScoreRange> baseline,
+      ToDoubleFunction<ScoreRange> candidate) {
     return cases.stream()
         .map(
             c ->

@@ -48,8 +48,8 @@ public final class Intervals {
     if (cases.isEmpty()) {
       throw new IllegalArgumentException("there are no cases to compare");
     }
-    Interval worst = method.apply(Cell.of(cases, Sample::high, Sample::low));
-    return worst.span(method.apply(Cell.of(cases, Sample::low, Sample::high)));
+    Interval worst = method.apply(Cell.of(cases, ScoreRange::high, ScoreRange::low));
+    return worst.span(method.apply(Cell.of(cases, ScoreRange::low, ScoreRange::high)));
   }
 
   private static Interval stratified(List<Cell> cells, double alpha) {
@@ -90,7 +90,11 @@ public final class Intervals {
     return new Interval(centre - halfWidth, centre + halfWidth);
   }
 
-  private static double scoredMean(List<Sample> samples) {
-    return samples.stream().filter(Sample::scored).mapToDouble(Sample::low).average().orElse(0.5);
+  private static double scoredMean(List<ScoreRange> samples) {
+    return samples.stream()
+        .filter(ScoreRange::scored)
+        .mapToDouble(ScoreRange::low)
+        .average()
+        .orElse(0.5);
   }
 }

@@ -14,12 +14,12 @@ public sealed interface Agent {
   String kind();
 
   /** Whether it is a general model, which can judge and whose name is in the registry. */
-  default boolean general() {
+  default boolean isCliOrApi() {
     return this instanceof Cli || this instanceof Api;
   }
 
   /** Whether it is the user's own application, which can change without Assay seeing it. */
-  default boolean own() {
+  default boolean isUserApplication() {
     return this instanceof Http || this instanceof Command;
   }
 
@@ -129,7 +129,10 @@ public sealed interface Agent {
     EVENTS
   }
 
-  /** A person or program that judges through an exported file. Assay never calls it. */
+  /**
+   * The agent of imported attempts, or a person or program that judges through an exported file.
+   * Assay never calls it.
+   */
   @Stored("Outside")
   record Outside() implements Agent {
     @Override

@@ -52,14 +52,15 @@ public record Case(
    * Where the case's access comes from.
    *
    * @param stated whether the user chose it, in the suite or on the command line
-   * @param open whether its format has no notion of access or tools, as evals.json has none
+   * @param formatHasNoAccess whether its format has no notion of access or tools, as evals.json has
+   *     none
    */
-  public record Permissions(boolean stated, boolean open) {
+  public record Permissions(boolean stated, boolean formatHasNoAccess) {
     public static final Permissions STATED = new Permissions(true, false);
 
     /** Whether the case gets all the access that the user allows. */
-    public boolean takesAllAllowed() {
-      return open && !stated;
+    public boolean usesAllowedAccess() {
+      return formatHasNoAccess && !stated;
     }
   }
 
@@ -75,7 +76,7 @@ public record Case(
         vars,
         criteria,
         examples,
-        new Permissions(true, permissions.open));
+        new Permissions(true, permissions.formatHasNoAccess));
   }
 
   /** An id that comes from the task, so that adding another case never renames it. */

@@ -48,7 +48,7 @@ public record Models(List<Model> models) {
   public AgentAndModel resolve(AgentAndModel performer, Problems problems) {
     Agent agent = performer.agent();
     String typed = performer.model();
-    if (!agent.general()) {
+    if (!agent.isCliOrApi()) {
       return performer;
     }
     if (typed == null) {

@@ -60,8 +60,8 @@ class GateTest {
     assertThat(result.comparisons().getFirst().effect()).contains(effect);
     assertThat(measured(result).theseCases().safety(0.1)).isEqualTo(safety);
     assertThat(result.gateReasons()).isEqualTo(Stream.ofNullable(reason).toList());
-    assertThat(result.standing())
-        .isEqualTo(reason == null ? RunResult.Standing.PASSED : RunResult.Standing.FAILED);
+    assertThat(result.status())
+        .isEqualTo(reason == null ? RunResult.Status.PASSED : RunResult.Status.FAILED);
   }
 
   @ParameterizedTest
@@ -141,8 +141,7 @@ class GateTest {
     RunResult partial = TestValues.result(plan, slot -> slot.repeat() < 3 ? answer("good") : null);
     assertThat(empty.gateReasons()).containsExactly("nothing was scored");
     assertThat(partial.gateReasons()).isNotEmpty();
-    assertThat(List.of(empty.standing(), partial.standing()))
-        .containsOnly(RunResult.Standing.NO_RESULT);
+    assertThat(List.of(empty.status(), partial.status())).containsOnly(RunResult.Status.NO_RESULT);
   }
 
   @ParameterizedTest

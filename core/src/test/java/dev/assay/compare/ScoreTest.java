@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.Outcome;
-import dev.assay.stats.Sample;
+import dev.assay.stats.ScoreRange;
 import dev.assay.suite.Scoring;
 import dev.assay.value.Verdict;
 import java.util.List;
@@ -26,9 +26,9 @@ class ScoreTest {
   @Test
   void isTheWeightedShareOrAllOrNothing() {
     assertThat(score(Scoring.SHARE, item(3, false, PASSED), item(1, false, FAILED)))
-        .isEqualTo(new Score(Sample.of(0.75), false));
+        .isEqualTo(new Score(ScoreRange.of(0.75), false));
     assertThat(score(Scoring.ALL, item(3, false, PASSED), item(1, false, FAILED)))
-        .isEqualTo(new Score(Sample.of(0), false));
+        .isEqualTo(new Score(ScoreRange.of(0), false));
   }
 
   @Test
@@ -40,12 +40,12 @@ class ScoreTest {
                 List.of(item(1, true, FAILED)),
                 false,
                 Scoring.SHARE))
-        .isEqualTo(new Score(Sample.GAP, null));
+        .isEqualTo(new Score(ScoreRange.GAP, null));
   }
 
   @Test
   void aLimitAnEmptyAnswerOrARequiredCheckGivesZeroWhateverElseIsLost() {
-    var zero = new Score(Sample.of(0), false);
+    var zero = new Score(ScoreRange.of(0), false);
     List<Item> items = List.of(item(1, false, PASSED), item(1, false, ERRORED));
     assertThat(
             Score.of(
@@ -65,9 +65,9 @@ class ScoreTest {
                 item(2, false, PASSED),
                 item(1, false, FAILED),
                 item(1, false, ERRORED)))
-        .isEqualTo(new Score(Sample.between(0.5, 0.75), null));
+        .isEqualTo(new Score(ScoreRange.between(0.5, 0.75), null));
     assertThat(score(Scoring.SHARE, item(1, false, PASSED), item(1, true, ERRORED)))
-        .isEqualTo(new Score(Sample.GAP, null));
+        .isEqualTo(new Score(ScoreRange.GAP, null));
   }
 
   @Test
@@ -79,7 +79,7 @@ class ScoreTest {
                 List.of(item(1, false, PASSED)),
                 true,
                 Scoring.SHARE))
-        .isEqualTo(new Score(Sample.of(1), null));
+        .isEqualTo(new Score(ScoreRange.of(1), null));
     assertThat(
             Score.of(
                     Outcome.Completed.NORMALLY,

@@ -12,7 +12,7 @@ import dev.assay.attempt.Outcome;
 import dev.assay.check.ReadOnlyCheck;
 import dev.assay.check.TextRule;
 import dev.assay.check.TraceRule;
-import dev.assay.stats.Sample;
+import dev.assay.stats.ScoreRange;
 import dev.assay.suite.Access;
 import dev.assay.suite.Check;
 import dev.assay.suite.Criteria;
@@ -32,7 +32,7 @@ class ScorerTest {
   private static final Check GOOD = check(new TextRule.Contains("good"));
   private static final Check POLITE = check(new TextRule.Contains("please"));
   private static final Check SKILL_USED = check(new TraceRule.SkillUsed(null, false));
-  private static final Score ZERO = new Score(Sample.of(0), false);
+  private static final Score ZERO = new Score(ScoreRange.of(0), false);
 
   private static Arguments row(String name, Criteria criteria, FakeEvidence done, Score score) {
     return Arguments.argumentSet(name, criteria, done, score);
@@ -45,7 +45,7 @@ class ScorerTest {
             "checks count by weight",
             criteria(List.of(weighted(GOOD, 3, false), POLITE)),
             answer("good"),
-            new Score(Sample.of(0.75), false)),
+            new Score(ScoreRange.of(0.75), false)),
         row(
             "a failed required check gives zero",
             criteria(List.of(GOOD, weighted(POLITE, 0, true))),
@@ -60,7 +60,7 @@ class ScorerTest {
             "an empty answer counts if a file changed",
             criteria(List.of(not(GOOD))),
             answer("").wrote("a", ""),
-            new Score(Sample.of(1), true)),
+            new Score(ScoreRange.of(1), true)),
         row(
             "a change without write access gives zero",
             ReadOnlyCheck.addedTo(good, Access.READ),
@@ -70,7 +70,7 @@ class ScorerTest {
             "changing nothing earns nothing",
             ReadOnlyCheck.addedTo(criteria(List.of(GOOD, POLITE)), Access.READ),
             answer("good"),
-            new Score(Sample.of(0.5), false)),
+            new Score(ScoreRange.of(0.5), false)),
         row(
             "loading the skill earns nothing against a baseline without it",
             criteria(List.of(GOOD, SKILL_USED)),
@@ -80,12 +80,12 @@ class ScorerTest {
             "a check that cannot be observed is left out and prevents a pass",
             criteria(List.of(GOOD, weighted(SKILL_USED, 1, false))),
             answer("good"),
-            new Score(Sample.of(1), null)),
+            new Score(ScoreRange.of(1), null)),
         row(
             "a rubric with no judge is left out",
             criteria(List.of(GOOD), "Is kind."),
             answer("good"),
-            new Score(Sample.of(1), true)),
+            new Score(ScoreRange.of(1), true)),
         row(
             "a limit gives zero",
             good,
@@ -95,7 +95,7 @@ class ScorerTest {
             "a crash gives no score",
             good,
             answer("good").ended(new Outcome.Errored(Fault.CRASH, "boom")),
-            new Score(Sample.GAP, null)));
+            new Score(ScoreRange.GAP, null)));
   }
 
   @ParameterizedTest
@@ -110,7 +110,7 @@ class ScorerTest {
     var plan = new PlanBuilder();
     plan.criteria = criteria(List.of(GOOD), "Is kind.");
     plan.judge = TestValues.PERFORMER;
-    assertThat(score(plan, answer("good"))).isEqualTo(new Score(Sample.between(0.5, 1), null));
+    assertThat(score(plan, answer("good"))).isEqualTo(new Score(ScoreRange.between(0.5, 1), null));
   }
 
   @Test

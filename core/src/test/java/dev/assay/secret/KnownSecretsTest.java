@@ -22,24 +22,25 @@ class KnownSecretsTest {
   @Test
   void aValueIsMaskedInOutputOnlyIfTheAgentCouldReachIt() {
     var known = new KnownSecrets(VARIABLES);
-    known.given("ONE_TOKEN", "first-value-1");
+    known.addAgentSetting("ONE_TOKEN", "first-value-1");
     String text = "first-value-1 second/välue+2";
 
-    assertThat(known.inOutput(false).mask(text)).isEqualTo("[masked ONE_TOKEN] second/välue+2");
-    assertThat(known.inOutput(true).mask(text)).isEqualTo("[masked ONE_TOKEN] [masked TWO_TOKEN]");
+    assertThat(known.outputMasker(false).mask(text)).isEqualTo("[masked ONE_TOKEN] second/välue+2");
+    assertThat(known.outputMasker(true).mask(text))
+        .isEqualTo("[masked ONE_TOKEN] [masked TWO_TOKEN]");
   }
 
   @Test
   void aValueInAnInputIsWithinReachAndAnotherProcessPutsItBack() {
     var known = new KnownSecrets(VARIABLES);
 
-    String stored = known.inInput().mask("key: second/välue+2");
+    String stored = known.inputMasker().mask("key: second/välue+2");
 
     assertThat(stored).isEqualTo("key: [masked TWO_TOKEN#env]");
     assertThat(known.withheld().values()).containsExactly("TWO_TOKEN#env");
-    assertThat(known.inOutput(false).mask("second/välue+2")).isEqualTo("[masked TWO_TOKEN]");
-    assertThat(known.fresh().fill(stored, _ -> true)).isEqualTo("key: second/välue+2");
-    assertThat(known.fill(stored, _ -> false)).isEqualTo(stored);
+    assertThat(known.outputMasker(false).mask("second/välue+2")).isEqualTo("[masked TWO_TOKEN]");
+    assertThat(known.fresh().unmask(stored, _ -> true)).isEqualTo("key: second/välue+2");
+    assertThat(known.unmask(stored, _ -> false)).isEqualTo(stored);
   }
 
   @Test
@@ -64,10 +65,10 @@ class KnownSecretsTest {
       var known = new KnownSecrets(VARIABLES);
       byte[] input =
           random.ints(8, 0, pieces.size()).mapToObj(pieces::get).collect(joining()).getBytes(UTF_8);
-      byte[] stored = known.inInput().mask(input);
+      byte[] stored = known.inputMasker().mask(input);
       var back = new ByteArrayOutputStream();
       try (OutputStream filling =
-          known.fresh().filling(back, known.withheld().values()::contains)) {
+          known.fresh().unmasking(back, known.withheld().values()::contains)) {
         for (byte b : stored) {
           filling.write(b);
         }

@@ -18,10 +18,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class IntervalsTest {
   @Provide
   Arbitrary<List<CaseScores>> suites() {
-    Arbitrary<List<Sample>> side =
+    Arbitrary<List<ScoreRange>> side =
         Arbitraries.integers()
             .between(0, 4)
-            .map(n -> Sample.of(n / 4.0))
+            .map(n -> ScoreRange.of(n / 4.0))
             .list()
             .ofMinSize(1)
             .ofMaxSize(5);
@@ -53,8 +53,11 @@ class IntervalsTest {
   @ValueSource(ints = {1, 3, 6, 10})
   void identicalConditionsSeldomGetAVerdict(int size) {
     var random = new SplittableRandom(size);
-    Supplier<List<Sample>> side =
-        () -> Stream.generate(() -> Sample.of(random.nextDouble() < 0.4 ? 1 : 0)).limit(3).toList();
+    Supplier<List<ScoreRange>> side =
+        () ->
+            Stream.generate(() -> ScoreRange.of(random.nextDouble() < 0.4 ? 1 : 0))
+                .limit(3)
+                .toList();
     long wrong =
         Stream.generate(
                 () ->

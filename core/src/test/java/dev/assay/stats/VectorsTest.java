@@ -83,7 +83,9 @@ class VectorsTest {
           Power.noise(
               cases.stream()
                   .flatMap(c -> Stream.of(c.baseline(), c.candidate()))
-                  .map(side -> side.stream().filter(Sample::scored).map(Sample::low).toList())
+                  .map(
+                      side ->
+                          side.stream().filter(ScoreRange::scored).map(ScoreRange::low).toList())
                   .toList());
       case "detectable" ->
           Power.detectable(in.path("cases").asInt(), in.path("repeats").asInt(), noise, alpha);
@@ -188,10 +190,10 @@ class VectorsTest {
         .toList();
   }
 
-  private static List<Sample> samples(JsonNode scores) {
+  private static List<ScoreRange> samples(JsonNode scores) {
     return scores
         .valueStream()
-        .map(score -> score.isNull() ? Sample.GAP : Sample.of(score.asDouble()))
+        .map(score -> score.isNull() ? ScoreRange.GAP : ScoreRange.of(score.asDouble()))
         .toList();
   }
 

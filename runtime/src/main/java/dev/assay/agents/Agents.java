@@ -2,11 +2,11 @@ package dev.assay.agents;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.assay.runner.EventsParser;
+import dev.assay.runner.AssayEventsParser;
 import dev.assay.runner.Host;
+import dev.assay.runner.OutputParser;
 import dev.assay.runner.Parsers;
 import dev.assay.runner.Runner;
-import dev.assay.runner.StreamParser;
 import dev.assay.runner.api.ApiRunner;
 import dev.assay.runner.claude.ClaudeParser;
 import dev.assay.runner.claude.ClaudeRunner;
@@ -50,14 +50,14 @@ public final class Agents {
    * How one type is run, and how its output is read. The parsers' names are stored with attempts.
    */
   private record Adapter<A extends Agent>(
-      Class<A> settings, Factory<A> factory, Map<String, StreamParser> parsers) {
+      Class<A> settings, Factory<A> factory, Map<String, OutputParser> parsers) {
     Runner runner(AgentAndModel performer, Host host) {
       return factory.create(settings.cast(performer.agent()), performer.model(), host);
     }
   }
 
   private static Adapter<?> adapter(AgentType type) {
-    Map<String, StreamParser> events = Map.of(EventsParser.NAME, new EventsParser());
+    Map<String, OutputParser> events = Map.of(AssayEventsParser.NAME, new AssayEventsParser());
     return switch (type) {
       case CLAUDE ->
           new Adapter<>(
@@ -79,7 +79,11 @@ public final class Agents {
           new Adapter<>(
               Agent.Command.class,
               CommandRunner::new,
-              Map.of(TextParser.NAME, new TextParser(), EventsParser.NAME, new EventsParser()));
+              Map.of(
+                  TextParser.NAME,
+                  new TextParser(),
+                  AssayEventsParser.NAME,
+                  new AssayEventsParser()));
       case SCRIPTED ->
           new Adapter<>(
               Agent.Scripted.class, (agent, _, _) -> new ScriptedRunner(agent.script()), events);

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  * allows.
  *
  * @param access the most that an agent may do without a question
- * @param agreed whether to go on without the questions that are not about access, as with {@code
+ * @param assumeYes whether to go on without the questions that are not about access, as with {@code
  *     --yes}
  * @param asker gives the user's answer; null if nobody can be asked
  */
-public record Approvals(Access access, boolean agreed, @Nullable Predicate<Question> asker) {
+public record Approvals(Access access, boolean assumeYes, @Nullable Predicate<Question> asker) {
   public static final Approvals READ_ONLY = new Approvals(Access.READ, false, null);
 
   /** Agents may edit files in their copy of the fixture. */
@@ -25,7 +25,7 @@ public record Approvals(Access access, boolean agreed, @Nullable Predicate<Quest
 
   /** These approvals, with someone to ask. */
   public Approvals asking(Predicate<Question> user) {
-    return new Approvals(access, agreed, user);
+    return new Approvals(access, assumeYes, user);
   }
 
   public boolean canAsk() {
@@ -42,6 +42,6 @@ public record Approvals(Access access, boolean agreed, @Nullable Predicate<Quest
    * one.
    */
   public boolean confirm(Question.Kind kind, String text, boolean usual) {
-    return (agreed || !canAsk()) ? usual : ask(kind, text);
+    return (assumeYes || !canAsk()) ? usual : ask(kind, text);
   }
 }

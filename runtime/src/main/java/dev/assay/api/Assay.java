@@ -50,17 +50,19 @@ public final class Assay implements AutoCloseable {
   }
 
   /** The same, for a suite that the caller has put together, and not the request's target. */
-  public PlannedRun plan(RunRequest request, Trial trial) throws IOException {
-    return keep(new RunPlanner(this, request, trial).plan(RunPlanner.Use.RUN_NOW));
+  public PlannedTrial plan(RunRequest request, Trial trial) throws IOException {
+    Trial.check(request);
+    return new PlannedTrial(
+        keep(new RunPlanner(this, request, trial).plan(RunPlanner.Use.RUN_NOW)),
+        context().store(),
+        request.seed() != null);
   }
 
   /**
    * Makes the attempts of a plan, grades them, and compares its conditions. This is what spends.
    */
   public RunReport execute(PlannedRun plan) throws IOException {
-    try (plan) {
-      return plan.execute();
-    }
+    return plan.execute();
   }
 
   /**

@@ -45,7 +45,7 @@ record Calibrator(Assay assay, @Nullable JudgeOverrides judge, Plan.SandboxMode 
       Experiment experiment =
           trials.experiment(judge == null ? null : settle(judge, suite, cases, session, problems));
       session
-          .confine(sandbox, experiment.secrets(), problems)
+          .chooseSandbox(sandbox, experiment.hiddenPaths(), problems)
           .probes(cases.stream().map(Case::criteria), session.prober());
       problems.stopOnError();
       Plan plan =
@@ -65,7 +65,7 @@ record Calibrator(Assay assay, @Nullable JudgeOverrides judge, Plan.SandboxMode 
               problems);
       problems.stopOnError();
       assay.report(problems.all());
-      try (Workspace temporary = session.scratch().open()) {
+      try (Workspace temporary = session.scratch().newWorkspace()) {
         // A judge's calls are paid for, so they are kept, but apart from the runs of agents.
         Store apart =
             store.withRunsIn(
@@ -87,7 +87,7 @@ record Calibrator(Assay assay, @Nullable JudgeOverrides judge, Plan.SandboxMode 
   }
 
   private static RunResult grade(Plan plan, Store store, Session session) throws IOException {
-    RunRecords records = RunRecords.resume(store, store.save(plan), Agents.parsers());
+    RunRecords records = RunRecords.openForWriting(store, store.save(plan), Agents.parsers());
     session
         .engine(records, Budget.NONE, _ -> {})
         .run(plan.execution().parallel(), _ -> true)
@@ -104,7 +104,7 @@ record Calibrator(Assay assay, @Nullable JudgeOverrides judge, Plan.SandboxMode 
     AgentChoice subject = suite.settings().agent();
     Agent own = subject.agent() != null ? subject.agent() : session.installedAgent(new Problems());
     AgentAndModel chosen =
-        named.settle(
+        named.resolve(
             suite.settings().judge(),
             session.models().resolve(new AgentAndModel(own, subject.model()), new Problems()),
             session.models(),

@@ -29,14 +29,14 @@ final class Consent {
   }
 
   /** Reports a consent that is missing and cannot be asked for. */
-  void check(Access needed, Problems problems) {
+  void reportIfUnobtainable(Access needed, Problems problems) {
     if (!covers(needed) && !canAsk()) {
       problems.add(refusal(needed));
     }
   }
 
   /** Asks for what is not covered yet, and throws if it is refused. */
-  void obtain(Access needed, boolean unconfined) {
+  void askOrThrow(Access needed, boolean unconfined) {
     String question =
         "The agent will "
             + (needed == Access.SHELL ? "run commands and " : "")

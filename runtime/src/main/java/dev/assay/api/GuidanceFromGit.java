@@ -89,7 +89,7 @@ final class GuidanceFromGit implements GuidanceAtRef {
                     new ProblemException(
                         given + " is not in a git checkout, so it has no version at " + ref,
                         "Name the old version's path in a condition of its own."));
-    Workspace workspace = session.scratch().open();
+    Workspace workspace = session.scratch().newWorkspace();
     // A skill at the root of its repository may take its name from that folder.
     Path copy = Files.createDirectory(workspace.root().resolve(String.valueOf(root.getFileName())));
     session.git().restore(root, ref, Disk.relative(root, path), copy, workspace.temp());

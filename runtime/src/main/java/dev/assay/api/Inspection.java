@@ -154,7 +154,7 @@ public final class Inspection {
     if (!gaps.masked().isEmpty()) {
       problems.warn(null, "a secret is masked in: " + Words.some(gaps.masked()), null);
     }
-    if (records.plan().withheld().anyValue()) {
+    if (records.plan().withheld().hasMaskedCredentials()) {
       problems.warn(
           null,
           "where the inputs held "

@@ -22,6 +22,7 @@ import dev.assay.value.ProblemException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,8 +47,7 @@ record IterationExport(StoredRun run) {
                 .mapToInt(folder -> Integer.parseInt(folder.substring("iteration-".length())))
                 .max()
                 .orElse(0);
-    Path draft =
-        Files.createDirectory(workspace.resolve(".draft-" + ProcessHandle.current().pid()));
+    Path draft = Files.createDirectory(workspace.resolve(".draft-" + UUID.randomUUID()));
     Path iteration = workspace.resolve("iteration-" + number);
     try {
       new Iteration(input).write(new Into(draft));

@@ -13,6 +13,8 @@ import dev.assay.load.Value;
 import dev.assay.runs.PendingJudgments;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Json;
+import dev.assay.value.NextStep;
+import dev.assay.value.RunId;
 import dev.assay.value.Words;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -84,7 +86,9 @@ record JudgingFile(PendingJudgments pending) {
                   + ", and not for "
                   + run
               : "this file has no list of \"attempts\"",
-          "Start from the file that `assay judge " + run + " --export` writes.");
+          null,
+          NextStep.of(NextStep.Command.JUDGE, new RunId(run), "--export")
+              .between("Start from the file that ", " writes."));
       return List.of();
     }
     Map<String, PendingJudgments.Waiting> open =
@@ -128,7 +132,7 @@ record JudgingFile(PendingJudgments pending) {
               ? "it is missing"
               : !written.get("text").text().orElse(item.text()).equals(item.text())
                   ? "its wording is not the suite's, which may have changed since the export"
-                  : ruling.settled() ? null : ruling.verdict().detail();
+                  : ruling.hasVerdict() ? null : ruling.verdict().detail();
       if (fault != null) {
         requireNonNullElse(written, entry)
             .error(

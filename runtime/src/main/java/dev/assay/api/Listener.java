@@ -25,7 +25,7 @@ public interface Listener {
 
   default void progress(Progress progress) {}
 
-  /** One try of an attempt has been stored. */
+  /** An attempt has been stored. If it errored, another try may follow. */
   default void attemptEnded(AttemptId attempt, Outcome outcome, boolean willRetry) {}
 
   /** No more progress follows, until other work begins. */

@@ -25,12 +25,12 @@ import java.util.stream.Stream;
  * run's lock. Each method gives what stopped the work early, if anything did.
  */
 record LocalWork(Assay assay, Session session, RunRecords records) {
-  private interface Job {
+  private interface EngineTask {
     Optional<Problem> on(Engine engine) throws IOException;
   }
 
   /** Does whatever the plan still lacks. */
-  List<Problem> finish(int wanted, Budget budget) throws IOException {
+  List<Problem> runRemaining(int wanted, Budget budget) throws IOException {
     int parallel = records.plan().serial() ? 1 : wanted;
     if (parallel < wanted) {
       assay
@@ -40,15 +40,15 @@ record LocalWork(Assay assay, Session session, RunRecords records) {
     }
     // This comes before the budget is counted, which must include what a killed process spent.
     session.steps(records).recover();
-    return watch(parallel, budget, engine -> engine.run(parallel, this::mayGoOn));
+    return runWithProgress(parallel, budget, engine -> engine.run(parallel, this::mayGoOn));
   }
 
   List<Problem> judge(int parallel) throws IOException {
-    return watch(parallel, Budget.NONE, engine -> engine.judge(parallel));
+    return runWithProgress(parallel, Budget.NONE, engine -> engine.judge(parallel));
   }
 
   List<Problem> probe(int parallel) throws IOException {
-    return watch(
+    return runWithProgress(
         parallel,
         Budget.NONE,
         engine -> {
@@ -57,10 +57,13 @@ record LocalWork(Assay assay, Session session, RunRecords records) {
         });
   }
 
-  private List<Problem> watch(int parallel, Budget budget, Job job) throws IOException {
+  private List<Problem> runWithProgress(int parallel, Budget budget, EngineTask task)
+      throws IOException {
     var counter = new ProgressCounter(parallel, false);
     try {
-      return job.on(session.engine(records, budget, event -> pass(event, counter))).stream()
+      return task
+          .on(session.engine(records, budget, event -> forwardEvent(event, counter)))
+          .stream()
           .toList();
     } finally {
       assay.listener().progressEnded();
@@ -68,7 +71,7 @@ record LocalWork(Assay assay, Session session, RunRecords records) {
   }
 
   /** One event at a time, so that the listener never sees the counts go backwards. */
-  private synchronized void pass(EngineEvent event, ProgressCounter counter) {
+  private synchronized void forwardEvent(EngineEvent event, ProgressCounter counter) {
     if (event instanceof EngineEvent.Tried tried) {
       Attempt attempt = tried.recorded().attempt();
       assay.listener().attemptEnded(attempt.id(), attempt.outcome(), tried.willRetry());
@@ -79,7 +82,7 @@ record LocalWork(Assay assay, Session session, RunRecords records) {
 
   private boolean mayGoOn(Projection rest) {
     Approvals approvals = assay.approvals();
-    if (approvals.agreed() || !rest.large()) {
+    if (approvals.assumeYes() || !rest.large()) {
       return true;
     }
     String figures =

@@ -40,7 +40,7 @@ record OutsideJudging(StoredRun run) {
     }
     problems.stopOnError();
     pending.accept(all, by, run.context().now());
-    return run.publish(records, List.of());
+    return run.saveReport(records, List.of());
   }
 
   /** Today's rubric, for the run's judge or, if it has none, for an outside one. */

@@ -12,10 +12,13 @@ import dev.assay.report.ReportBuilder;
 import dev.assay.report.RunReport;
 import dev.assay.runs.RunRecords;
 import dev.assay.session.Session;
+import dev.assay.store.RunFolder;
 import dev.assay.store.Store;
 import dev.assay.suite.Condition;
+import dev.assay.value.Problem;
 import dev.assay.value.RunId;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +32,13 @@ public final class PlannedRun implements AutoCloseable {
   private final Forecast forecast;
   private final Resources resources;
   private final Runnable obtainConsent;
-  private final AtomicBoolean used = new AtomicBoolean();
-  private final AtomicBoolean closed = new AtomicBoolean();
+  private final AtomicBoolean claimed = new AtomicBoolean();
 
   /** What the planning has opened. The cluster is null unless workers make the attempts. */
-  record Resources(Store store, Session session, @Nullable Cluster cluster) {
-    void close() throws IOException {
+  record Resources(Store store, Session session, @Nullable Cluster cluster)
+      implements AutoCloseable {
+    @Override
+    public void close() throws IOException {
       try (session) {
         if (cluster != null) {
           cluster.close();
@@ -61,35 +65,23 @@ public final class PlannedRun implements AutoCloseable {
     return forecast;
   }
 
-  /**
-   * Runs the plan as one of several under a common budget.
-   *
-   * @param begun a stored run of the same inputs to finish in its place, if there is one
-   * @param budget for that whole run, in place of the request's
-   */
-  public RunReport execute(@Nullable RunId begun, Budget budget) throws IOException {
-    start();
-    return executeHere(begun, budget);
+  RunReport execute() throws IOException {
+    return once(
+        () -> {
+          RunReport unchanged = unchanged();
+          if (unchanged != null) {
+            return unchanged;
+          }
+          assay.listener().planned(forecast);
+          return resources.cluster == null
+              ? executeHere(null, forecast.plan().execution().budget())
+              : executeOnWorkers(resources.cluster);
+        });
   }
 
-  RunReport execute() throws IOException {
-    start();
-    RunReport unchanged = unchanged();
-    if (unchanged != null) {
-      return unchanged;
-    }
-    assay.listener().planned(forecast);
-    Plan plan = forecast.plan();
-    if (resources.cluster == null) {
-      return executeHere(null, plan.execution().budget());
-    }
-    var run = new StoredRun(assay, resources.store, resources.store.save(plan));
-    return new Submission(run, requireNonNull(request.workers()), resources.cluster)
-        .follow(
-            RunRecords.unloaded(run.store(), run.folder(), Agents.parsers()),
-            plan.execution().parallel(),
-            plan.execution().budget(),
-            false);
+  /** Runs the plan under another budget, or else finishes a stored run of the same inputs. */
+  RunReport executeTrial(@Nullable RunId runToResume, Budget budget) throws IOException {
+    return once(() -> executeHere(runToResume, budget));
   }
 
   Preview preview(boolean save) throws IOException {
@@ -100,27 +92,51 @@ public final class PlannedRun implements AutoCloseable {
     return new Preview(forecast, save && unchanged == null, unchanged);
   }
 
-  private void start() {
-    if (used.getAndSet(true) || closed.get()) {
+  private interface Execution {
+    RunReport run() throws IOException;
+  }
+
+  private RunReport once(Execution execution) throws IOException {
+    if (!claim()) {
       throw new IllegalStateException("this plan has been executed or closed; make another");
+    }
+    try (resources) {
+      return execution.run();
     }
   }
 
-  private RunReport executeHere(@Nullable RunId begun, Budget budget) throws IOException {
+  /** Only the first caller gets the resources, so no other can close them under a paid attempt. */
+  private boolean claim() {
+    assay.forget(this);
+    return !claimed.getAndSet(true);
+  }
+
+  private RunReport executeHere(@Nullable RunId runToResume, Budget budget) throws IOException {
     obtainConsent.run();
     Store store = resources.store;
-    var run =
-        new StoredRun(assay, store, begun != null ? store.run(begun) : store.save(forecast.plan()));
-    try (var _ = run.folder().lock()) {
+    RunFolder folder = runToResume != null ? store.run(runToResume) : store.save(forecast.plan());
+    var run = new StoredRun(assay, store, folder);
+    try (var _ = folder.lock()) {
       RunRecords records =
-          begun != null
+          runToResume != null
               ? run.openForWriting()
-              : RunRecords.resume(store, forecast.plan(), Agents.parsers());
-      return run.publish(
-          records,
+              : RunRecords.openForWriting(store, forecast.plan(), Agents.parsers());
+      List<Problem> stopReasons =
           new LocalWork(assay, resources.session, records)
-              .finish(records.plan().execution().parallel(), budget));
+              .runRemaining(records.plan().execution().parallel(), budget);
+      return run.saveReport(records, stopReasons);
     }
+  }
+
+  private RunReport executeOnWorkers(Cluster cluster) throws IOException {
+    Plan plan = forecast.plan();
+    var run = new StoredRun(assay, resources.store, resources.store.save(plan));
+    return new Submission(run, requireNonNull(request.workers()), cluster)
+        .follow(
+            RunRecords.unloaded(run.store(), run.folder(), Agents.parsers()),
+            plan.execution().parallel(),
+            plan.execution().budget(),
+            false);
   }
 
   /** The whole result if the guidance is the same as at the request's git ref; otherwise null. */
@@ -147,10 +163,10 @@ public final class PlannedRun implements AutoCloseable {
     return same ? ReportBuilder.unchanged(plan, ref) : null;
   }
 
+  /** Gives up a plan that is not executed. One that is under way is left to finish. */
   @Override
   public void close() throws IOException {
-    if (!closed.getAndSet(true)) {
-      assay.forget(this);
+    if (claim()) {
       resources.close();
     }
   }

@@ -47,7 +47,7 @@ record Regrader(StoredRun run) {
             .sum();
     var replay =
         new RunReport.Replay(Duration.ofNanos(System.nanoTime() - started).toMillis(), 0, changed);
-    return run.publish(records, result, List.of(), report -> report.replay(replay));
+    return run.saveReport(records, result, List.of(), report -> report.replay(replay));
   }
 
   RunReport probe(RunRecords records, WorkOptions options) throws IOException {
@@ -65,14 +65,14 @@ record Regrader(StoredRun run) {
     try (Session session = run.session(plan)) {
       session.recall(plan, true, problems);
       session
-          .confine(options.sandboxFor(plan), plan.origin().secrets(), problems)
-          .probes(criteria.values().stream().map(run.store().secrets()::fill), session.prober());
+          .chooseSandbox(options.sandboxFor(plan), plan.origin().secrets(), problems)
+          .probes(criteria.values().stream().map(run.store().secrets()::unmask), session.prober());
       problems.stopOnError();
       run.assay().report(problems.all());
       if (!criteria.equals(old.criteria())) {
         records.adopt(old.next(run.context().now(), "probe", criteria));
       }
-      return run.publish(
+      return run.saveReport(
           records, new LocalWork(run.assay(), session, records).probe(options.parallelFor(plan)));
     }
   }
@@ -88,7 +88,7 @@ record Regrader(StoredRun run) {
     try (Session session = run.session(plan)) {
       session.recall(plan, false, problems);
       session.runners().prepare(judge, problems);
-      session.confine(options.sandboxFor(plan), plan.origin().secrets(), problems);
+      session.chooseSandbox(options.sandboxFor(plan), plan.origin().secrets(), problems);
       problems.stopOnError();
       run.assay().report(problems.all());
       session.steps(records).recoverJudgments();
@@ -101,7 +101,7 @@ record Regrader(StoredRun run) {
                   + Words.count(new OpenWork(records).unjudged().size(), "judgment")
                   + " to make, by "
                   + judge);
-      return run.publish(
+      return run.saveReport(
           records,
           new LocalWork(run.assay(), session, records)
               .judge(judge.resets() ? 1 : options.parallelFor(plan)));
@@ -127,7 +127,7 @@ record Regrader(StoredRun run) {
             ? new AgentChoice(old.judge().agent(), old.judge().model())
             : today.map(suite -> suite.settings().judge()).orElse(AgentChoice.OPEN);
     AgentAndModel subject = plan.conditions().getFirst().performer();
-    AgentAndModel chosen = judge.settle(usual, subject, run.context().models(), problems);
+    AgentAndModel chosen = judge.resolve(usual, subject, run.context().models(), problems);
     if (criteria.values().stream().allMatch(ofCase -> ofCase.rubric().isEmpty())) {
       problems.error(
           null,
@@ -146,7 +146,7 @@ record Regrader(StoredRun run) {
         old.number() + 1,
         run.context().now(),
         "judge",
-        records.store().secrets().inInput().mask(requireNonNull(chosen)),
+        records.store().secrets().inputMasker().mask(requireNonNull(chosen)),
         false,
         suiteJudge,
         criteria);

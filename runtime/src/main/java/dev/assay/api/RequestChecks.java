@@ -53,18 +53,20 @@ record RequestChecks(
   }
 
   /**
-   * Checks the agents, the sandbox and the prices, and says whether any agent goes unconfined.
+   * Checks the agents and the prices, and chooses the session's sandbox. Says whether any agent
+   * goes unconfined.
    *
-   * @param spendsHere whether a missing agent or login is an error now
+   * @param runsHereNow whether a missing agent or login is an error now
    */
-  boolean check(boolean spendsHere) throws IOException {
+  boolean checkAndChooseSandbox(boolean runsHereNow) throws IOException {
     List<AgentAndModel> paid =
         Stream.concat(
                 experiment.performers().stream(),
                 Stream.ofNullable(experiment.judged() ? experiment.judge() : null))
             .toList();
     boolean here = request.workers() == null;
-    if (!spendsHere) {
+    // Each runner reports its problems once, so preparing it before Preflight makes them warnings.
+    if (!runsHereNow) {
       var later = new Problems();
       for (AgentAndModel performer : paid) {
         session.runners().prepare(performer, later);
@@ -80,21 +82,22 @@ record RequestChecks(
       session.requirePrices(experiment.performers(), "the gate's max-cost-increase", problems);
     }
     if (request.record()) {
-      checkWhole();
+      checkRecordCoversSuite();
     }
     return unconfined;
   }
 
   private boolean checkMachine() throws IOException {
     session.require(experiment.cases().stream().map(Case::task).toList(), problems);
-    SandboxCheck confining = session.confine(request.sandboxMode(), experiment.secrets(), problems);
-    boolean unconfined = confining.agents(experiment.performers(), experiment.access());
-    confining.probes(experiment.cases().stream().map(Case::criteria), session.prober());
+    SandboxCheck sandboxCheck =
+        session.chooseSandbox(request.sandboxMode(), experiment.hiddenPaths(), problems);
+    boolean unconfined = sandboxCheck.agents(experiment.performers(), experiment.access());
+    sandboxCheck.probes(experiment.cases().stream().map(Case::criteria), session.prober());
     return unconfined;
   }
 
   /** A line of history is only worth comparing with the others if it covers as much. */
-  private void checkWhole() {
+  private void checkRecordCoversSuite() {
     List<String> run = request.conditions();
     Stream.of(
             Map.entry(

@@ -71,7 +71,7 @@ record ResultImport(Assay assay) {
                 Agents.parsers());
 
     var run = new StoredRun(assay, store, folder);
-    return run.locked(records -> run.publish(records, List.of()));
+    return run.locked(records -> run.saveReport(records, List.of()));
   }
 
   private static void check(Imported imported, Suite suite, Problems problems) {

@@ -60,12 +60,13 @@ record Resumption(StoredRun run, Limits limits, WorkOptions options) {
     run.assay().report(problems.all());
     announce(plan);
     if (!plan.execution().consent().includes(readiness.access())) {
-      new Consent(run.assay().approvals()).obtain(readiness.access(), unconfined);
+      new Consent(run.assay().approvals()).askOrThrow(readiness.access(), unconfined);
     }
     remember(budget, plan);
-    return run.publish(
+    return run.saveReport(
         records,
-        new LocalWork(run.assay(), session, records).finish(options.parallelFor(plan), budget));
+        new LocalWork(run.assay(), session, records)
+            .runRemaining(options.parallelFor(plan), budget));
   }
 
   private void announce(Plan plan) {

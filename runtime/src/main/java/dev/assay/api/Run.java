@@ -1,11 +1,13 @@
 package dev.assay.api;
 
 import dev.assay.agents.Agents;
+import dev.assay.compare.RunResult;
 import dev.assay.plan.JudgeOverrides;
 import dev.assay.plan.Revision;
 import dev.assay.render.Document;
 import dev.assay.render.Page;
 import dev.assay.render.Printout;
+import dev.assay.report.ReportBuilder;
 import dev.assay.report.RunReport;
 import dev.assay.runs.ReviewRecorder;
 import dev.assay.runs.RunRecords;
@@ -38,10 +40,10 @@ public final class Run {
     return inspect(null).report();
   }
 
-  /** Opens the run to look at it, under an earlier grade or, for null, the latest. */
-  public Inspection inspect(@Nullable Integer grade) throws IOException {
+  /** Opens the run to look at it, under the grading with this number or, for null, the latest. */
+  public Inspection inspect(@Nullable Integer gradingNumber) throws IOException {
     return new Inspection(
-        run.assay(), RunRecords.read(run.store(), run.folder(), Agents.parsers(), grade));
+        run.assay(), RunRecords.read(run.store(), run.folder(), Agents.parsers(), gradingNumber));
   }
 
   /** Does what the plan still lacks, from its stored inputs, and repeats nothing. */
@@ -94,7 +96,7 @@ public final class Run {
         records -> {
           var reviews = new ReviewRecorder(records);
           reviews.adjudicate(reviews.find(attempt), item, met, reason, by.at(run.context()));
-          return run.publish(records, List.of());
+          return run.saveReport(records, List.of());
         });
   }
 
@@ -104,7 +106,10 @@ public final class Run {
         records -> {
           var reviews = new ReviewRecorder(records);
           reviews.feedback(reviews.find(attempt), text, by.at(run.context()));
-          return run.publish(records, List.of());
+          RunResult result = records.result();
+          RunReport report = new ReportBuilder(result, records.gradings()).build();
+          run.writePage(records, result, report);
+          return report;
         });
   }
 
@@ -128,7 +133,7 @@ public final class Run {
     try (var _ = run.folder().lock()) {
       RunFolder.Series shares = run.folder().shares();
       shares
-          .restage(shares.next(), run.store().secrets().inOutput(true))
+          .restage(shares.next(), run.store().secrets().outputMasker(true))
           .commit(
               "share.json",
               new Share(

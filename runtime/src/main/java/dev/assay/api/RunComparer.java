@@ -96,7 +96,8 @@ record RunComparer(StoredRun first, CompareRequest request) {
       var all = new ArrayList<Explanation>();
       for (Comparison comparison : result.comparisons()) {
         all.addAll(
-            new DifferenceExplainer(before, after, session.execution(), judge).of(comparison));
+            new DifferenceExplainer(before, after, session.executionContext(), judge)
+                .of(comparison));
       }
       all.stream()
           .filter(one -> one.text() == null)
@@ -128,7 +129,7 @@ record RunComparer(StoredRun first, CompareRequest request) {
     Plan plan = records.plan();
     AgentAndModel usual = records.grading().callableJudge();
     AgentAndModel judge =
-        named.settle(
+        named.resolve(
             usual == null ? AgentChoice.OPEN : new AgentChoice(usual.agent(), usual.model()),
             plan.conditions().getFirst().performer(),
             session.models(),
@@ -139,7 +140,7 @@ record RunComparer(StoredRun first, CompareRequest request) {
     }
     session.runners().prepare(judge, problems);
     session.recall(plan, false, problems);
-    session.confine(plan.execution().sandbox(), plan.origin().secrets(), problems);
+    session.chooseSandbox(plan.execution().sandbox(), plan.origin().secrets(), problems);
     problems.stopOnError();
     return judge;
   }

@@ -33,7 +33,10 @@ import java.util.List;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a request to a plan, and finds every mistake that is free to find. */
+/**
+ * Takes a request to a {@link PlannedRun}: reads the suite, checks all that can be checked without
+ * a model, and has the {@link Session}'s planner copy the inputs.
+ */
 final class RunPlanner {
   private final Assay assay;
   private final ProcessContext context;
@@ -74,7 +77,7 @@ final class RunPlanner {
               ? request.workers().connect(context)
               : null;
       // Each worker checks its own logins and consent before it spends anything.
-      boolean spendsHere = use == Use.RUN_NOW && cluster == null;
+      boolean runsHereNow = use == Use.RUN_NOW && cluster == null;
       Experiment designed =
           new ExperimentBuilder(suite, overrides, session.models(), problems)
               .design(
@@ -83,20 +86,21 @@ final class RunPlanner {
                   new GuidanceFromGit(suite, session, problems));
       Experiment experiment =
           new ShellChoice(consent, request.sandboxMode() == Plan.SandboxMode.OFF, session.runners())
-              .settle(designed, use != Use.SHOW, problems);
-      if (spendsHere) {
-        consent.check(experiment.access(), problems);
+              .resolveAccess(designed, use != Use.SHOW, problems);
+      if (runsHereNow) {
+        consent.reportIfUnobtainable(experiment.access(), problems);
       }
       boolean unconfined =
-          new RequestChecks(request, experiment, session, problems).check(spendsHere);
+          new RequestChecks(request, experiment, session, problems)
+              .checkAndChooseSandbox(runsHereNow);
       problems.stopOnError();
-      Forecast forecast = forecast(experiment, spendsHere, store, session);
+      Forecast forecast = buildPlan(experiment, runsHereNow, store, session);
       return new PlannedRun(
           assay,
           request,
           forecast,
           new PlannedRun.Resources(store, session, cluster),
-          () -> consent.obtain(experiment.access(), unconfined));
+          () -> consent.askOrThrow(experiment.access(), unconfined));
     } catch (IOException | RuntimeException | Error e) {
       new PlannedRun.Resources(store, session, cluster).close();
       throw e;
@@ -142,9 +146,12 @@ final class RunPlanner {
             trial != null && trial.tuned()));
   }
 
-  /** Snapshots the inputs, and looks for earlier attempts to reuse. */
-  private Forecast forecast(Experiment experiment, boolean spendsHere, Store store, Session session)
-      throws IOException {
+  /**
+   * Builds the plan, which copies the inputs and runs any fixture's setup, and looks for earlier
+   * attempts to reuse.
+   */
+  private Forecast buildPlan(
+      Experiment experiment, boolean runsHereNow, Store store, Session session) throws IOException {
     RunRequest.Part shard = request.shard();
     // Every machine must arrive at the same plan.
     Long seed = request.seed() == null && shard != null ? Long.valueOf(1) : request.seed();
@@ -158,7 +165,7 @@ final class RunPlanner {
             seed != null ? seed : new Random().nextInt(1_000_000_000),
             experiment.repeats(),
             experiment.parallel(),
-            spendsHere || consent.covers(experiment.access()) ? experiment.access() : Access.READ,
+            runsHereNow || consent.covers(experiment.access()) ? experiment.access() : Access.READ,
             request.sandboxMode(),
             request.budget(),
             whyFresh(experiment, kind),
@@ -181,12 +188,12 @@ final class RunPlanner {
             store,
             Agents.parsers(),
             plan,
-            new ReuseFinder.Terms(
+            new ReuseFinder.Rules(
                 experiment.suite().settings().reuseFor(),
                 seed != null,
                 session.runners(),
                 session.prober().sandbox()))
-        .forecast();
+        .fillSlotsAndForecast();
   }
 
   /** Why the run reuses no attempt; null if it may. */

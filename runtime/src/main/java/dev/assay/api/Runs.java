@@ -97,7 +97,7 @@ public final class Runs {
             store,
             new Merger(store, Agents.parsers())
                 .merge(sources, RunId.of(context.now(), new Random())));
-    return run.locked(records -> run.publish(records, List.of()));
+    return run.locked(records -> run.saveReport(records, List.of()));
   }
 
   /**
@@ -120,7 +120,7 @@ public final class Runs {
     Approvals approvals = assay.approvals();
     Store store = context.store();
     Pruning listed = Pruning.of(store, context.now(), age);
-    boolean asks = !approvals.agreed() && !listed.runs().isEmpty();
+    boolean asks = !approvals.assumeYes() && !listed.runs().isEmpty();
     if (asks && !approvals.canAsk()) {
       throw new ProblemException(
           "this would remove " + describe(listed) + " for good, and nobody could be asked",

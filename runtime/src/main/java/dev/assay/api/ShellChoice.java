@@ -21,11 +21,12 @@ record ShellChoice(Consent consent, boolean unconfined, Runners runners) {
    *
    * @param binding whether the plan will be run as it is, and is not only shown
    */
-  Experiment settle(Experiment experiment, boolean binding, Problems problems) {
-    if (!experiment.takesAllAllowed()) {
+  Experiment resolveAccess(Experiment experiment, boolean binding, Problems problems) {
+    if (!experiment.usesAllowedAccess()) {
       return experiment;
     }
-    if (!unconfined && experiment.performers().stream().anyMatch(one -> one.agent().own())) {
+    if (!unconfined
+        && experiment.performers().stream().anyMatch(one -> one.agent().isUserApplication())) {
       if (consent.covers(Access.SHELL)) {
         problems.add(
             Problem.note(
@@ -60,7 +61,9 @@ record ShellChoice(Consent consent, boolean unconfined, Runners runners) {
   private boolean lacksShell(Experiment experiment) {
     return experiment.performers().stream()
         .anyMatch(
-            one -> one.agent().general() && runners.of(one).inForce(Access.WRITE) != Access.SHELL);
+            one ->
+                one.agent().isCliOrApi()
+                    && runners.of(one).effectiveAccess(Access.WRITE) != Access.SHELL);
   }
 
   /**

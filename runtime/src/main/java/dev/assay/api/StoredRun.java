@@ -1,5 +1,7 @@
 package dev.assay.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.assay.agents.Agents;
 import dev.assay.compare.HistoryLine;
 import dev.assay.compare.RunResult;
@@ -21,7 +23,6 @@ import dev.assay.value.NextStep;
 import dev.assay.value.Problem;
 import dev.assay.value.Problems;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -35,7 +36,7 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
   private static final int MOST_EARLIER_RUNS = 20;
 
   /** Work that adds records to the run. */
-  interface Change<T> {
+  interface LockedWork<T> {
     T on(RunRecords records) throws IOException;
   }
 
@@ -43,19 +44,19 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
     return assay.context();
   }
 
-  /** Opens the records under the latest grade. It needs no lock, and writes nothing. */
+  /** Opens the records under the latest grading. It needs no lock, and writes nothing. */
   RunRecords read() throws IOException {
     return RunRecords.read(store, folder, Agents.parsers(), null);
   }
 
   /** Opens the records in order to add to them. The caller holds the run's lock. */
   RunRecords openForWriting() throws IOException {
-    return RunRecords.resume(store, folder, Agents.parsers());
+    return RunRecords.openForWriting(store, folder, Agents.parsers());
   }
 
-  <T> T locked(Change<T> change) throws IOException {
+  <T> T locked(LockedWork<T> work) throws IOException {
     try (var _ = folder.lock()) {
-      return change.on(openForWriting());
+      return work.on(openForWriting());
     }
   }
 
@@ -67,12 +68,12 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
    * Builds the run's report, and updates its page and the suite's history. {@code stop} is what
    * ended the work early, if anything did.
    */
-  RunReport publish(RunRecords records, List<Problem> stop) {
-    return publish(records, records.result(), stop, _ -> {});
+  RunReport saveReport(RunRecords records, List<Problem> stop) {
+    return saveReport(records, records.result(), stop, _ -> {});
   }
 
   /** The same, for a result that is at hand, and with an addition to the report. */
-  RunReport publish(
+  RunReport saveReport(
       RunRecords records, RunResult result, List<Problem> stop, Consumer<ReportBuilder> addition) {
     assay.report(records.damage());
     var builder =
@@ -116,16 +117,17 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
   boolean writePage(RunRecords records, RunResult result, RunReport report) {
     try {
       folder.writeReport(
-          new Page(List.of(input(records, result, report)), Page.Mode.PLAIN)::publish);
+          new Page(List.of(input(records, result, report)), Page.Mode.PLAIN)::writeMasked);
       folder.summarise(ReportInput.Iteration.of(result.plan(), report));
       return true;
-    } catch (IOException | UncheckedIOException e) {
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
       assay
           .listener()
           .problem(
               Problem.warning(
                   null,
-                  "the report could not be written: " + e.getMessage(),
+                  "the report could not be written: "
+                      + requireNonNullElse(e.getMessage(), e.toString()),
                   "`assay report` tries again."));
       return false;
     }

@@ -84,7 +84,7 @@ record Submission(StoredRun run, Workers workers, Cluster cluster) {
               null,
               List.of(resume)));
     }
-    return run.publish(run.read(), stop);
+    return run.saveReport(run.read(), stop);
   }
 
   private TaskResult await(Cluster.Handle handle) throws IOException {

@@ -87,7 +87,7 @@ public final class Suites {
   }
 
   /** The runs of a suite that were recorded. */
-  public Trend history(Path target) {
+  public Trend history(Path target) throws IOException {
     Suite suite = context.reader(new Problems()).read(target);
     var problems = new Problems();
     List<HistoryLine> lines =

@@ -115,7 +115,7 @@ record WorkerService(Assay assay, Plan.SandboxMode sandbox) {
   private record Ready(Session session, List<AgentAndModel> paid) implements PreparedRuns.Site {
     @Override
     public ExecutionContext execution(BooleanSupplier cancelled) throws IOException {
-      return session.execution(cancelled);
+      return session.executionContext(cancelled);
     }
 
     @Override

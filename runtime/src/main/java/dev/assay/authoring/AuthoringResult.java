@@ -60,8 +60,8 @@ public record AuthoringResult(Steps steps, Edit edit, List<RunId> runs, Spend sp
   }
 
   /** That of the final test. With none, nothing has failed. */
-  public RunResult.Standing status() {
-    return edit.finalTest == null ? RunResult.Standing.PASSED : edit.finalTest.status();
+  public RunResult.Status status() {
+    return edit.finalTest == null ? RunResult.Status.PASSED : edit.finalTest.status();
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.assay.api.Assay;
 import dev.assay.api.Question;
 import dev.assay.api.RunRequest;
+import dev.assay.api.Trial;
 import dev.assay.files.Disk;
 import dev.assay.files.UserFiles;
 import dev.assay.load.GuidanceReader;
@@ -42,6 +43,7 @@ final class AuthoringSession implements AutoCloseable {
   private final CommandBudget commandBudget;
 
   AuthoringSession(Assay outer, Suite suite, RunRequest request) {
+    Trial.check(request);
     if (request.agents().size() > 1 || request.models().size() > 1) {
       throw new ProblemException("this works with one agent and model at a time", null);
     }
@@ -83,7 +85,7 @@ final class AuthoringSession implements AutoCloseable {
     }
     var problems = new Problems();
     var reader = new GuidanceReader(assay.settings().context().documents(problems));
-    Path copy = version.stageIn(session.scratch().open().root());
+    Path copy = version.stageIn(session.scratch().newWorkspace().root());
     var own =
         version.skill()
             ? new Guidance(null, reader.edited(copy, version.folder()).stream().toList())
@@ -114,12 +116,12 @@ final class AuthoringSession implements AutoCloseable {
   /** Keeps a version in the store, and gives its path. */
   Path copy(GuidanceText version) throws IOException {
     store.create();
-    return version.keepIn(store.root().resolve("versions"), store.secrets().inInput());
+    return version.keepIn(store.root().resolve("versions"), store.secrets().inputMasker());
   }
 
   /** Keeps a version, and says where it is. */
   String where(GuidanceText version) throws IOException {
-    Secrets secrets = store.secrets().inInput();
+    Secrets secrets = store.secrets().inputMasker();
     return copy(version)
         + (version.files().values().stream().allMatch(text -> secrets.mask(text).equals(text))
             ? ""
@@ -160,7 +162,7 @@ final class AuthoringSession implements AutoCloseable {
   boolean mayEdit(String question, boolean helps) {
     return assay
         .approvals()
-        .confirm(Question.Kind.EDIT, question, helps && assay.approvals().agreed());
+        .confirm(Question.Kind.EDIT, question, helps && assay.approvals().assumeYes());
   }
 
   void show(String text) {
@@ -171,7 +173,9 @@ final class AuthoringSession implements AutoCloseable {
   void show(Text result) {
     assay
         .listener()
-        .step(style -> store.secrets().inInput().named((name, _) -> name).mask(result.text(style)));
+        .step(
+            style ->
+                store.secrets().inputMasker().named((name, _) -> name).mask(result.text(style)));
   }
 
   void show(RunReport report) {

@@ -62,8 +62,8 @@ record Drafter(
         new AgentAndModel(
             agent, settings.models().isEmpty() ? own.model() : settings.models().getFirst());
     AgentAndModel author =
-        named.settle(
-            subject.agent().general()
+        named.resolve(
+            subject.agent().isCliOrApi()
                 ? new AgentChoice(subject.agent(), subject.model())
                 : suite.settings().judge(),
             subject,
@@ -75,7 +75,7 @@ record Drafter(
           "Name one that can, as in --author claude.");
     }
     session.runners().prepare(author, problems);
-    session.confine(settings.sandboxMode(), suite.sources(), problems);
+    session.chooseSandbox(settings.sandboxMode(), suite.sources(), problems);
     if (settings.maxCost() != null) {
       session.requirePrices(List.of(author), "--max-cost", problems);
     }
@@ -90,7 +90,7 @@ record Drafter(
    */
   <T> T ask(AgentAndModel author, String asked, Reading<T> reading) throws IOException {
     // The user's own files are in it, and may hold any of their credentials.
-    String request = store.secrets().inOutput(true).mask(asked);
+    String request = store.secrets().outputMasker(true).mask(asked);
     store.create();
     RunFolder.Series series =
         store.drafts(Fingerprint.of("draft", author, request, settings.fresh()));
@@ -120,10 +120,11 @@ record Drafter(
     for (int ask = 0; ask < ASKS; ask++) {
       commandBudget.left();
       // A token that the model makes up for a test case is no secret, so shapes are left alone.
-      Staging staging = series.restage(series.next(), session.execution().valuesKnownTo(author));
-      AgentCaller.Called called =
+      Staging staging =
+          series.restage(series.next(), session.executionContext().valuesKnownTo(author));
+      AgentCaller.CallResult called =
           session
-              .execution()
+              .executionContext()
               .ask(
                   author,
                   request

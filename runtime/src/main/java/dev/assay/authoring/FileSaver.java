@@ -29,7 +29,7 @@ record FileSaver(Assay assay, List<Path> retired) {
   /** Saves once the user has agreed. */
   List<Path> offer(Map<Path, String> files, String next) {
     Approvals approvals = assay.approvals();
-    if (!approvals.agreed() && !approvals.canAsk()) {
+    if (!approvals.assumeYes() && !approvals.canAsk()) {
       throw new ProblemException(
           "nothing was saved, since nobody could be asked",
           "Run it again with --yes; a draft is not paid for twice.");

@@ -26,7 +26,7 @@ The agents saw and wrote the real value. Where you keep one that a file has, cop
   /** Words the request for a proposal, which may be limited to the skill's description. */
   public static String request(
       GuidanceText guidance, TrainingFeedback lessons, boolean description, KnownSecrets secrets) {
-    String shown = secrets.inText().mask(guidance.shown());
+    String shown = secrets.modelRequestMasker().mask(guidance.shown());
     return (description
             ? """
             You are improving the description of an agent skill. An agent decides from the description alone
@@ -95,7 +95,8 @@ The agents saw and wrote the real value. Where you keep one that a file has, cop
   private static String filled(String text, GuidanceText guidance, KnownSecrets secrets)
       throws MalformedException {
     String real = guidance.shown();
-    String filled = secrets.fill(text, Marks.inInput(secrets.inText().mask(real))::contains);
+    String filled =
+        secrets.unmask(text, Marks.inInput(secrets.modelRequestMasker().mask(real))::contains);
     for (String name : Marks.in(filled)) {
       if (!Marks.in(real).contains(name)) {
         throw new MalformedException(

@@ -2,12 +2,11 @@ package dev.assay.authoring;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
 import dev.assay.agents.Agents;
 import dev.assay.api.Approvals;
 import dev.assay.api.Assay;
-import dev.assay.api.PlannedRun;
+import dev.assay.api.PlannedTrial;
 import dev.assay.api.Question;
 import dev.assay.api.RunRequest;
 import dev.assay.api.Trial;
@@ -33,8 +32,6 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,9 +40,6 @@ import org.jspecify.annotations.Nullable;
  * of access once, and told of each problem once.
  */
 final class TrialRunner {
-  /** How many of the store's latest runs are searched for those of this suite. */
-  private static final int MOST_RUNS_SEARCHED = 200;
-
   private final Assay assay;
   private final Suite suite;
   private final RunRequest request;
@@ -98,9 +92,9 @@ final class TrialRunner {
             confirms,
             purpose == Purpose.TUNE || purpose == Purpose.CONFIRM_ON_TUNED);
     try (var asking = Assay.open(assay.settings(), assay.listener(), approvals())) {
-      PlannedRun plan = asking.plan(request, trial);
+      PlannedTrial plan = asking.plan(request, trial);
       Forecast forecast = plan.forecast();
-      RunId begun = confirms ? sameFinalTest(forecast.plan()) : null;
+      RunId begun = plan.earlier();
       if (begun != null) {
         assay
             .listener()
@@ -113,17 +107,17 @@ final class TrialRunner {
           return null;
         }
       }
-      return execute(plan, begun);
+      return execute(plan);
     }
   }
 
-  private Finished execute(PlannedRun plan, @Nullable RunId begun) throws IOException {
+  private Finished execute(PlannedTrial plan) throws IOException {
+    RunId begun = plan.earlier();
     Tally before = begun == null ? new Tally(List.of()) : read(begun).result().all();
     // A run's budget counts what it has spent already.
     Budget left = commandBudget.left();
     RunReport report =
         plan.execute(
-            begun,
             new Budget(
                 left.maxCost() == null
                     ? null
@@ -181,7 +175,7 @@ final class TrialRunner {
     Approvals given = assay.approvals();
     Access access =
         answers.getOrDefault(Question.Kind.SHELL_ACCESS, false) ? Access.SHELL : given.access();
-    return new Approvals(access, given.agreed(), given.canAsk() ? this::answer : null);
+    return new Approvals(access, given.assumeYes(), given.canAsk() ? this::answer : null);
   }
 
   private boolean answer(Question question) {
@@ -191,38 +185,8 @@ final class TrialRunner {
         : assay.approvals().ask(kind, question.text());
   }
 
-  /** The earlier final test that had the same inputs and criteria, if there is one. */
-  private @Nullable RunId sameFinalTest(Plan plan) throws IOException {
-    Function<Plan, List<Object>> key =
-        one ->
-            List.of(
-                String.valueOf(one.execution().fresh()),
-                one.grading().criteria(),
-                String.valueOf(one.grading().judge()),
-                request.seed() == null ? 0L : one.execution().seed(),
-                one.slots().stream()
-                    .map(slot -> slot.id() + one.input(slot).digest())
-                    .collect(toSet()));
-    List<Object> wanted = key.apply(plan);
-    return earlierPlans().stream()
-        .filter(other -> other.kind().finalTest() && key.apply(other).equals(wanted))
-        .findFirst()
-        .map(Plan::run)
-        .orElse(null);
-  }
-
   /** The suite's latest runs, newest first. */
   List<Plan> earlierPlans() throws IOException {
-    var plans = new ArrayList<Plan>();
-    for (RunId id : store.runs().reversed().stream().limit(MOST_RUNS_SEARCHED).toList()) {
-      try {
-        Optional.of(store.run(id).plan())
-            .filter(plan -> plan.origin().file().equals(suite.file()))
-            .ifPresent(plans::add);
-      } catch (ProblemException e) {
-        // `assay runs` names a run that cannot be read.
-      }
-    }
-    return plans;
+    return store.latestPlansOf(suite.file());
   }
 }

@@ -93,7 +93,7 @@ public final class Worker implements Cluster.TaskHandler {
       SubmittedRun order, PreparedRuns.Site site, ProgressCounter counter, Cluster.Signals signals)
       throws IOException {
     SubmissionId submission = order.submission();
-    RunRecords records = RunRecords.resume(store, store.run(submission.run()), parsers);
+    RunRecords records = RunRecords.openForWriting(store, store.run(submission.run()), parsers);
     site.check(order.budget());
     log.accept(List.of(Problem.note("leading run " + submission.run())));
     Optional<Problem> stop =

@@ -46,11 +46,11 @@ import java.util.TreeMap;
 final class AttemptStep {
   private final RunRecords records;
   private final Plan plan;
-  private final ExecutionContext execution;
+  private final ExecutionContext context;
 
-  AttemptStep(RunRecords records, ExecutionContext execution) {
+  AttemptStep(RunRecords records, ExecutionContext context) {
     this.records = records;
-    this.execution = execution;
+    this.context = context;
     plan = records.plan();
   }
 
@@ -58,36 +58,39 @@ final class AttemptStep {
     var id =
         new AttemptId(
             slot.id(), records.last(slot).map(last -> last.attempt().id().number() + 1).orElse(1));
-    Input input = records.realInputs().of(slot);
-    Runner runner = execution.runners().of(input.performer());
-    Blobs blobs = records.realInputs().blobs();
+    Input input = records.unmaskedInputs().of(slot);
+    Runner runner = context.runners().of(input.performer());
+    Blobs blobs = records.unmaskedInputs().blobs();
     FileTree fixture = blobs.tree(input.fixture());
     try (Workspace workspace =
-            isSelfContained(input) ? execution.scratch().borrow() : execution.scratch().open();
+            startsNoProgram(input)
+                ? context.scratch().pooledWorkspace()
+                : context.scratch().newWorkspace();
         Simulator simulator =
-            execution.caller().simulate(input.task(), workspace.root().resolveSibling("server"))) {
+            context.caller().simulate(input.task(), workspace.root().resolveSibling("server"))) {
       List<String> installed =
           WorkspaceSetup.setUp(
-              workspace, fixture, input.treatment(), runner.traits(), blobs, execution.index());
-      var found =
-          new ChangeFinder(workspace, fixture, installed, records.plan().withheld().anyValue());
+              workspace, fixture, input.treatment(), runner.traits(), blobs, context.gitIndex());
+      var changeFinder =
+          new ChangeFinder(
+              workspace, fixture, installed, records.plan().withheld().hasMaskedCredentials());
       var place =
           new Job.Place(
               workspace.root(),
               workspace.temp(),
-              execution.sandbox(),
+              context.sandbox(),
               simulator,
-              () -> StoredEvidence.unchecked(found::any));
+              () -> StoredEvidence.uncheckedIo(changeFinder::any));
       Job job = job(input, id, runner.traits(), place, blobs);
 
-      runner.guardLogin();
-      boolean wholeEnvironment = runner.seesEnvironment(execution.sandbox(), input.task());
+      runner.registerLoginSecrets();
+      boolean wholeEnvironment = runner.seesEnvironment(context.sandbox(), input.task());
       Staging staging =
-          records.run().stageAttempt(id, records.secrets().inOutput(wholeEnvironment));
-      AgentCaller.Called called =
-          execution.caller().call(runner, input.performer().model(), job, staging.files());
+          records.run().stageAttempt(id, records.secrets().outputMasker(wholeEnvironment));
+      AgentCaller.CallResult called =
+          context.caller().call(runner, input.performer().model(), job, staging.files());
       Call call = called.call();
-      if (call.outcome().usable() && !isSelfContained(input) && workspace.diskIsFull()) {
+      if (call.outcome().usable() && !startsNoProgram(input) && workspace.diskIsFull()) {
         call =
             call.withOutcome(
                 new Outcome.Errored(
@@ -96,31 +99,33 @@ final class AttemptStep {
       if (simulator != null) {
         staging.write(StoredEvidence.SIMULATOR, simulator.log());
       }
-      List<Change> changes = found.collect(staging.files().in(StoredEvidence.FILES));
+      List<Change> changes = changeFinder.collect(staging.files().in(StoredEvidence.FILES));
       FileTree extraFiles =
-          found
+          changeFinder
               .extraFiles()
               .pack(
                   staging.files(),
                   StoredEvidence.EXTRA_ARCHIVE,
-                  records.secrets().values(wholeEnvironment));
+                  records.secrets().valueMasker(wholeEnvironment));
       if (!extraFiles.entries().isEmpty()) {
         staging.write(StoredEvidence.EXTRA_FILES, extraFiles);
       }
 
-      Attempt real = blank(slot, id, runner, workspace.root().toString()).finished(call, changes);
-      var sealing = new AttemptSealing(records, slot, staging, real);
+      Attempt unmasked =
+          attemptWithoutCall(slot, id, runner, workspace.root().toString())
+              .withCallAndChanges(call, changes);
+      var sealing = new AttemptSealing(records, slot, staging, unmasked);
       RecordedAttempt recorded =
-          records.add(slot, sealing.commit(), sealing.stored(), called.transcript());
-      if (sealing.hidesAnything() && new OpenWork(records).canBeProbed(slot)) {
+          records.addAndGrade(slot, sealing.commit(), sealing.masked(), called.transcript());
+      if (sealing.hasMaskedSecrets() && new OpenWork(records).canBeProbed(slot)) {
         // Probes run now, while the workspace still has the agent's work with nothing masked.
-        new ProbeStep(records, execution)
+        new ProbeStep(records, context)
             .make(
                 slot,
                 writer ->
-                    new WorkspaceRestorer(sealing.realEvidence(), blobs, writer)
+                    new WorkspaceRestorer(sealing.unmaskedEvidence(), blobs, writer)
                         .end(
-                            found.extraFiles().tree(),
+                            changeFinder.extraFiles().tree(),
                             (path, _) -> Files.readAllBytes(workspace.root().resolve(path))));
       }
       return recorded;
@@ -129,40 +134,44 @@ final class AttemptStep {
 
   /** Seals what a killed process left, so that money spent is never invisible. */
   void sealUnfinished(Slot slot, RunFolder.Leftover leftover) throws IOException {
-    Runner runner = execution.runners().of(plan.input(slot).performer());
+    Runner runner = context.runners().of(plan.input(slot).performer());
     Call call =
-        execution
+        context
             .caller()
-            .sealUnfinished(
+            .readInterruptedCall(
                 runner, plan.input(slot).performer().model(), leftover.staging().files())
             .call();
     leftover
         .staging()
         .commit(
             StoredEvidence.RECORD,
-            blank(slot, leftover.attempt(), runner, "").finished(call, List.of()));
+            attemptWithoutCall(slot, leftover.attempt(), runner, "")
+                .withCallAndChanges(call, List.of()));
   }
 
-  /** Whether no program is started, which might keep hold of the workspace. */
-  private static boolean isSelfContained(Input input) {
+  /**
+   * Whether the agent is an API with no shell, fixture or simulation. No process can then outlive
+   * the attempt, so its workspace can be used again.
+   */
+  private static boolean startsNoProgram(Input input) {
     return input.performer().agent() instanceof Agent.Api
         && input.task().access() != Access.SHELL
         && input.task().simulation() == null
         && input.fixture() == null;
   }
 
-  private Attempt blank(Slot slot, AttemptId id, Runner runner, String workspace) {
+  private Attempt attemptWithoutCall(Slot slot, AttemptId id, Runner runner, String workspace) {
     Input input = plan.input(slot);
     Access access = input.task().access();
-    return ProvenanceBuilder.blank(
+    return ProvenanceBuilder.attemptWithoutCall(
         plan,
         slot,
         id,
-        runner.traits().stream(),
+        runner.traits().parserName(),
         new Provenance.Confinement(
             access,
-            runner.inForce(access),
-            runner.confinement(execution.sandbox(), access),
+            runner.effectiveAccess(access),
+            runner.sandboxName(context.sandbox(), access),
             runner.tools(input.task(), input.skillTool())),
         workspace);
   }
@@ -188,7 +197,7 @@ final class AttemptStep {
     return new Job(
         treatment.invoked() ? Job.Role.INVOCATION : Job.Role.ATTEMPT,
         task,
-        new Job.Given(
+        new Job.GivenGuidance(
             preamble.length(),
             treatment.system() == null ? "" : blobs.text(treatment.system()),
             task.limits().until().isEmpty()

@@ -49,8 +49,9 @@ public final class DifferenceExplainer {
   public List<Explanation> of(Comparison comparison) throws IOException {
     List<Explanation> known = after.explanations();
     var all = new ArrayList<Explanation>();
-    Map<String, Tally> later = usable(comparison.sides().after());
-    for (Map.Entry<String, Tally> earlier : usable(comparison.sides().before()).entrySet()) {
+    Map<String, Tally> later = usable(comparison.sides().candidateAttempts());
+    for (Map.Entry<String, Tally> earlier :
+        usable(comparison.sides().baselineAttempts()).entrySet()) {
       Tally other = later.get(earlier.getKey());
       if (other == null || execution.cancelled().getAsBoolean()) {
         continue;
@@ -91,7 +92,7 @@ public final class DifferenceExplainer {
     boolean swapped = question.hex().charAt(0) < '8';
     RunFolder.Series series = after.run().explanations();
     Staging staging = series.restage(series.next(), execution.secretsKnownTo(judge));
-    AgentCaller.Called called =
+    AgentCaller.CallResult called =
         execution.ask(
             judge,
             Explanation.request(

@@ -47,32 +47,32 @@ public final class Engine {
    * The number of slots in a row that may end in an error. After that, going on would only spend
    * more on the same fault.
    */
-  private static final int MOST_LOST_IN_A_ROW = 12;
+  private static final int MOST_ERRORS_IN_A_ROW = 12;
 
   private final RunRecords records;
   private final Plan plan;
-  private final OpenWork lacking;
-  private final ExecutionContext execution;
+  private final OpenWork openWork;
+  private final ExecutionContext context;
   private final RunBudget runBudget;
   private final Consumer<EngineEvent> listener;
   private final Steps steps;
-  private final AtomicReference<@Nullable Problem> stop = new AtomicReference<>();
-  private final AtomicInteger lostSlots = new AtomicInteger();
-  private final AtomicInteger lostJudgments = new AtomicInteger();
+  private final AtomicReference<@Nullable Problem> stopReason = new AtomicReference<>();
+  private final AtomicInteger erroredSlotsInARow = new AtomicInteger();
+  private final AtomicInteger failedJudgmentsInARow = new AtomicInteger();
 
   public Engine(
       RunRecords records,
-      ExecutionContext execution,
+      ExecutionContext context,
       Steps steps,
       RunBudget runBudget,
       Consumer<EngineEvent> listener) {
     this.runBudget = runBudget;
     this.records = records;
-    this.execution = execution;
+    this.context = context;
     this.listener = listener;
     this.steps = steps;
     plan = records.plan();
-    lacking = new OpenWork(records);
+    openWork = new OpenWork(records);
   }
 
   /**
@@ -82,81 +82,100 @@ public final class Engine {
    * @return what stopped the run early, where the result does not show that by itself
    */
   public Optional<Problem> run(int parallel, Predicate<Projection> goOn) throws IOException {
-    List<Slot> open = lacking.unfinished();
+    List<Slot> open = openWork.unfinished();
     listener.accept(
         new EngineEvent.Began(
             plan.slots().size(),
             plan.slots().size() - open.size(),
             records.result().all().spent()));
-    boolean byRound = plan.analysis().method() == Method.UNTIL_DECIDED;
+    // Batch 1 is the first round and batch 2 all the rest, unless each round may decide the run.
     Map<Integer, List<Slot>> batches =
         open.stream()
             .collect(
                 groupingBy(
-                    slot -> byRound ? slot.repeat() : Math.min(slot.repeat(), 2),
+                    slot -> untilDecided() ? slot.repeat() : Math.min(slot.repeat(), 2),
                     TreeMap::new,
                     toList()));
     for (Map.Entry<Integer, List<Slot>> batch : batches.entrySet()) {
-      if (batch.getKey() > 1) {
+      int number = batch.getKey();
+      if (number > 1) {
         RunResult result = records.result();
-        Tally pilot = result.all().where(attempt -> attempt.slot().repeat() == 1);
+        Tally firstRound = result.all().where(attempt -> attempt.slot().repeat() == 1);
+        if (shouldStopBefore(number, result, firstRound)) {
+          break;
+        }
         int toMake =
             (int)
                 open.stream()
-                    .filter(slot -> slot.repeat() > 1 && lacking.needsAttempt(slot))
+                    .filter(slot -> slot.repeat() > 1 && openWork.needsAttempt(slot))
                     .count();
-        if (halted()
-            || pilot.mostLackedInputs()
-            || MissingTools.of(plan, pilot).isPresent()
-            || (byRound && isOver(result, batch.getKey()))
-            || (batch.getKey() == 2
-                && batches.containsKey(1)
-                && toMake > 0
-                && !goOn.test(Projection.of(pilot, toMake, parallel)))) {
+        boolean afterFirstRound = number == 2 && batches.containsKey(1);
+        if (afterFirstRound
+            && toMake > 0
+            && !goOn.test(Projection.of(firstRound, toMake, parallel))) {
           break;
         }
       }
-      SlotPool.run(batch.getValue(), parallel, this::halted, slot -> work(slot, true));
+      SlotPool.run(batch.getValue(), parallel, this::stoppedOrOverBudget, slot -> work(slot, true));
     }
-    return Optional.ofNullable(stop.get()).or(runBudget::refusal);
+    return Optional.ofNullable(stopReason.get()).or(runBudget::refusal);
   }
 
-  /** Whether a run that goes on until it is decided has no use for this round. */
-  private boolean isOver(RunResult result, int round) {
+  private boolean untilDecided() {
+    return plan.analysis().method() == Method.UNTIL_DECIDED;
+  }
+
+  /**
+   * Whether more attempts would be wasted, as when those of the first round lacked their files or
+   * tools.
+   */
+  private boolean shouldStopBefore(int round, RunResult result, Tally firstRound) {
+    return stoppedOrOverBudget()
+        || firstRound.mostLackedInputs()
+        || MissingTools.of(plan, firstRound).isPresent()
+        || (untilDecided() && stopIfDecidedOrUndecidable(result, round));
+  }
+
+  /**
+   * Whether a run that goes on until it is decided has no use for this round. If no round could
+   * decide it, that becomes the reason to stop.
+   */
+  private boolean stopIfDecidedOrUndecidable(RunResult result, int round) {
     result
         .comparisons()
         .forEach(
             comparison -> {
-              if (comparison.conclusion() instanceof Comparison.Withheld(String reason)) {
-                stop.compareAndSet(
+              if (comparison.conclusion() instanceof Comparison.NoVerdict(String reason)) {
+                stopReason.compareAndSet(
                     null,
                     Problem.error(
                         null, "stopped, since more rounds could not decide it: " + reason, null));
               }
             });
-    return stopped() || result.stopping().filter(stopping -> round > stopping.rounds()).isPresent();
+    return stopRequested()
+        || result.stopping().filter(stopping -> round > stopping.rounds()).isPresent();
   }
 
   /** Judges the saved attempts that have open rubric items, and makes no new ones. */
   public Optional<Problem> judge(int parallel) throws IOException {
-    List<Slot> open = lacking.unjudged();
+    List<Slot> open = openWork.unjudged();
     listener.accept(new EngineEvent.Began(open.size(), 0, Spend.NOTHING));
     SlotPool.run(
         open,
         parallel,
-        () -> stopped() || lostJudgments.get() >= MOST_LOST_IN_A_ROW,
+        () -> stopRequested() || failedJudgmentsInARow.get() >= MOST_ERRORS_IN_A_ROW,
         slot -> work(slot, false));
-    return Optional.ofNullable(stop.get());
+    return Optional.ofNullable(stopReason.get());
   }
 
   /** Runs the probes again on every saved attempt that they apply to. */
   public void probe(int parallel) throws IOException {
-    List<Slot> slots = plan.slots().stream().filter(lacking::canBeProbed).toList();
+    List<Slot> slots = plan.slots().stream().filter(openWork::canBeProbed).toList();
     listener.accept(new EngineEvent.Began(slots.size(), 0, Spend.NOTHING));
     SlotPool.run(
         slots,
         parallel,
-        this::stopped,
+        this::stopRequested,
         slot -> {
           listener.accept(new EngineEvent.Started(slot));
           steps.probe(slot);
@@ -164,21 +183,22 @@ public final class Engine {
         });
   }
 
-  private boolean stopped() {
-    return stop.get() != null || execution.cancelled().getAsBoolean();
+  private boolean stopRequested() {
+    return stopReason.get() != null || context.cancelled().getAsBoolean();
   }
 
   /** Whether no further slot is taken up. */
-  private boolean halted() {
-    return stopped() || runBudget.refusal().isPresent();
+  private boolean stoppedOrOverBudget() {
+    return stopRequested() || runBudget.refusal().isPresent();
   }
 
   private void work(Slot slot, boolean mayAttempt) throws IOException {
     listener.accept(new EngineEvent.Started(slot));
-    if (mayAttempt && lacking.needsAttempt(slot)) {
+    if (mayAttempt && openWork.needsAttempt(slot)) {
       attempt(slot);
     }
-    if (mayAttempt && lacking.needsProbes(slot) && !execution.cancelled().getAsBoolean()) {
+    // If a secret was masked in the attempt, AttemptStep has run its probes already.
+    if (mayAttempt && openWork.needsProbes(slot) && !context.cancelled().getAsBoolean()) {
       steps.probe(slot);
     }
     judge(slot);
@@ -186,33 +206,34 @@ public final class Engine {
   }
 
   private void attempt(Slot slot) throws IOException {
-    // A slot that was lost before says nothing new, and must not keep a resume from the others.
-    boolean lostBefore =
-        records.last(slot).filter(last -> last.attempt().outcome().settles()).isPresent();
-    for (int retry = 0; runBudget.admit(true); retry++) {
+    // A slot that errored before this resume does not count towards the limit, or it would stop
+    // every resume.
+    boolean erroredBefore =
+        records.last(slot).filter(last -> last.attempt().outcome().countsAsResult()).isPresent();
+    for (int retry = 0; runBudget.reserveAttempt(); retry++) {
       RecordedAttempt recorded =
           runBudget
-              .paying(() -> steps.attempt(slot), made -> List.of(made.attempt().call()))
+              .runAndRecordCost(() -> steps.attempt(slot), made -> List.of(made.attempt().call()))
               .orElse(null);
       if (recorded == null) {
         return;
       }
       Outcome outcome = recorded.attempt().outcome();
       stopIfFatal(outcome, plan.condition(slot.condition()).performer(), "");
-      // A try is cancelled in a run that goes on if the worker that had it was stopped.
-      boolean again = !outcome.usable() && retry < RETRIES && !stopped();
+      // A cancelled try is retried too, since a worker can be stopped while the run goes on.
+      boolean again = !outcome.usable() && retry < RETRIES && !stopRequested();
       listener.accept(new EngineEvent.Tried(slot, recorded, again));
       if (outcome.usable()) {
-        lostSlots.set(0);
+        erroredSlotsInARow.set(0);
       } else if (!again
-          && !lostBefore
-          && outcome.settles()
-          && lostSlots.incrementAndGet() == MOST_LOST_IN_A_ROW) {
-        stop.compareAndSet(
+          && !erroredBefore
+          && outcome.countsAsResult()
+          && erroredSlotsInARow.incrementAndGet() == MOST_ERRORS_IN_A_ROW) {
+        stopReason.compareAndSet(
             null,
             Problem.stop(
                 "stopped, since "
-                    + MOST_LOST_IN_A_ROW
+                    + MOST_ERRORS_IN_A_ROW
                     + " attempts in a row errored on every try: "
                     + outcome.describe(),
                 resume("Once the cause is fixed, ")));
@@ -226,12 +247,13 @@ public final class Engine {
   private void judge(Slot slot) throws IOException {
     for (int retry = 0;
         retry <= RETRIES
-            && lacking.needsJudgment(slot)
-            && !stopped()
-            && lostJudgments.get() < MOST_LOST_IN_A_ROW
-            && runBudget.admit(false);
+            && openWork.needsJudgment(slot)
+            && !stopRequested()
+            && failedJudgmentsInARow.get() < MOST_ERRORS_IN_A_ROW
+            && runBudget.reserveJudgment();
         retry++) {
-      Judgment judgment = runBudget.paying(() -> steps.judge(slot), Judgment::calls).orElse(null);
+      Judgment judgment =
+          runBudget.runAndRecordCost(() -> steps.judge(slot), Judgment::calls).orElse(null);
       if (judgment == null) {
         return;
       }
@@ -240,10 +262,11 @@ public final class Engine {
           .forEach(
               call -> stopIfFatal(call.outcome(), judgment.judge(), "the judge cannot work: "));
       listener.accept(new EngineEvent.Judged(slot, judgment));
-      // The judge makes its own retries, unless the worker that had it was stopped or killed.
-      if (!judgment.calls().isEmpty() && judgment.calls().getLast().outcome().settles()) {
-        boolean ruled = judgment.rulings().stream().anyMatch(Ruling::settled);
-        lostJudgments.updateAndGet(lost -> ruled ? 0 : lost + 1);
+      // Judge retries failed calls and bad replies itself. This loop repeats only a judgment that
+      // was cut off on a worker.
+      if (!judgment.calls().isEmpty() && judgment.calls().getLast().outcome().countsAsResult()) {
+        boolean ruled = judgment.rulings().stream().anyMatch(Ruling::hasVerdict);
+        failedJudgmentsInARow.updateAndGet(count -> ruled ? 0 : count + 1);
         return;
       }
     }
@@ -252,7 +275,7 @@ public final class Engine {
   private void stopIfFatal(Outcome outcome, AgentAndModel performer, String prefix) {
     if (outcome instanceof Outcome.Errored(Fault fault, String detail) && fault.endsRun()) {
 
-      stop.compareAndSet(
+      stopReason.compareAndSet(
           null,
           switch (fault) {
             case QUOTA ->
@@ -271,7 +294,7 @@ public final class Engine {
                 Problem.stop(
                     prefix + detail,
                     resume(
-                        execution.runners().of(performer).remedy(fault).orElse("Fix that.")
+                        context.runners().of(performer).remedy(fault).orElse("Fix that.")
                             + " Then "));
           });
     }
@@ -282,13 +305,13 @@ public final class Engine {
   }
 
   private EngineEvent.Ending ending(Slot slot) {
-    if (records.last(slot).filter(last -> last.attempt().outcome().settles()).isEmpty()) {
+    if (records.last(slot).filter(last -> last.attempt().outcome().countsAsResult()).isEmpty()) {
       return EngineEvent.Ending.POSTPONED;
     }
     ScoredAttempt scored =
         RunResult.scoreAlone(plan, records.grading(), new SlotHistory(slot, records.tries(slot)));
-    if (!scored.outcome().usable() || scored.score().lost()) {
-      return halted() && scored.outcome().usable()
+    if (!scored.outcome().usable() || scored.score().isMissing()) {
+      return stoppedOrOverBudget() && scored.outcome().usable()
           ? EngineEvent.Ending.POSTPONED
           : EngineEvent.Ending.ERRORED;
     }

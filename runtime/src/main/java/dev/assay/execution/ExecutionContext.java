@@ -29,7 +29,7 @@ public record ExecutionContext(
     AgentCaller caller,
     Prober prober,
     Scratch scratch,
-    GitIndex index,
+    GitIndex gitIndex,
     BooleanSupplier cancelled) {
   Sandbox sandbox() {
     return prober.sandbox();
@@ -37,12 +37,12 @@ public record ExecutionContext(
 
   /** The values that an agent could repeat in its answer to a question. */
   public Secrets valuesKnownTo(AgentAndModel performer) {
-    return caller.secrets().values(seesEnvironment(performer));
+    return caller.secrets().valueMasker(seesEnvironment(performer));
   }
 
   /** Those values, and tokens of well-known shapes. */
   Secrets secretsKnownTo(AgentAndModel performer) {
-    return caller.secrets().inOutput(seesEnvironment(performer));
+    return caller.secrets().outputMasker(seesEnvironment(performer));
   }
 
   private boolean seesEnvironment(AgentAndModel performer) {
@@ -51,14 +51,14 @@ public record ExecutionContext(
 
   /** A question as it is sent. */
   String masked(String request) {
-    return caller.secrets().inOutput(false).mask(request);
+    return caller.secrets().outputMasker(false).mask(request);
   }
 
   /** Puts a question to an agent with no tools, in an empty workspace. No secret is sent. */
-  public AgentCaller.Called ask(AgentAndModel performer, String request, MaskedFolder folder)
+  public AgentCaller.CallResult ask(AgentAndModel performer, String request, MaskedFolder folder)
       throws IOException {
     Runner runner = runners.of(performer);
-    try (Workspace empty = scratch.open()) {
+    try (Workspace empty = scratch.newWorkspace()) {
       if (runner.traits().can(Traits.Ability.SEARCHES_PARENTS)) {
         empty.makeRepository(List.of());
       }
@@ -68,7 +68,7 @@ public record ExecutionContext(
           new Job(
               Job.Role.JUDGE,
               Task.of(masked(request), Access.NONE),
-              Job.Given.NOTHING,
+              Job.GivenGuidance.NOTHING,
               new Job.Place(empty.root(), empty.temp(), sandbox(), null, () -> false),
               request.hashCode()),
           folder);

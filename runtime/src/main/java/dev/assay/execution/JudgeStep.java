@@ -28,11 +28,11 @@ final class JudgeStep {
   private static final String CALL = "call-";
 
   private final RunRecords records;
-  private final ExecutionContext execution;
+  private final ExecutionContext context;
 
-  JudgeStep(RunRecords records, ExecutionContext execution) {
+  JudgeStep(RunRecords records, ExecutionContext context) {
     this.records = records;
-    this.execution = execution;
+    this.context = context;
   }
 
   Judgment make(Slot slot) throws IOException {
@@ -40,13 +40,13 @@ final class JudgeStep {
     AttemptId filed = RunRecords.storedAs(slot, records.last(slot).orElseThrow().attempt().id());
     RunFolder.Series series = records.run().judgments(filed);
     int number = series.next();
-    Staging staging = series.stage(number, execution.secretsKnownTo(judge));
+    Staging staging = series.stage(number, context.secretsKnownTo(judge));
     return judge(
         slot,
         number,
         staging,
         (request, call) ->
-            Optional.of(execution.ask(judge, request, staging.files().in(CALL + call))));
+            Optional.of(context.ask(judge, request, staging.files().in(CALL + call))));
   }
 
   /** Goes through the replies that a killed process left, so that none is paid for again. */
@@ -64,19 +64,19 @@ final class JudgeStep {
           if (!Files.isDirectory(folder.path(""))) {
             return Optional.empty();
           }
-          AgentCaller.Called saved =
-              execution
+          AgentCaller.CallResult saved =
+              context
                   .caller()
-                  .sealUnfinished(execution.runners().of(judge), judge.model(), folder);
+                  .readInterruptedCall(context.runners().of(judge), judge.model(), folder);
           // A replay may have changed the rubric since, and then the reply answers another
           // question.
           boolean current =
               Arrays.equals(
                   folder.stored(CallFiles.INPUT),
-                  folder.secrets().mask(execution.masked(request)).getBytes(UTF_8));
+                  folder.secrets().mask(context.masked(request)).getBytes(UTF_8));
           return Optional.of(
-              current && saved.whole()
-                  ? new AgentCaller.Called(
+              current && saved.outputComplete()
+                  ? new AgentCaller.CallResult(
                       saved.call().withOutcome(Outcome.Completed.NORMALLY),
                       saved.transcript(),
                       true)
@@ -95,7 +95,7 @@ final class JudgeStep {
                 JudgeRequestBuilder.of(records, slot, last),
                 new OpenWork(records).itemsToJudge(slot));
     staging.commit(RunRecords.JUDGMENT, judgment);
-    records.amend(slot, recorded -> recorded.with(judgment));
+    records.updateLastInMemory(slot, recorded -> recorded.with(judgment));
     return judgment;
   }
 }

@@ -30,7 +30,7 @@ public record LocalSteps(RunRecords records, ExecutionContext execution) impleme
 
   /** Seals what a killed process left behind. */
   public void recover() throws IOException {
-    recover(records.run().leftovers(records.secrets().inOutput(true)));
+    recover(records.run().leftovers(records.secrets().outputMasker(true)));
   }
 
   /**
@@ -39,7 +39,7 @@ public record LocalSteps(RunRecords records, ExecutionContext execution) impleme
    */
   public void recoverJudgments() throws IOException {
     recover(
-        records.run().leftovers(records.secrets().inOutput(true)).stream()
+        records.run().leftovers(records.secrets().outputMasker(true)).stream()
             .filter(leftover -> leftover.judgment() != null)
             .toList());
   }

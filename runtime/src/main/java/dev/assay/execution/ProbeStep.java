@@ -33,7 +33,7 @@ import java.util.Map;
  * Runs a case's probes on one saved attempt. Probes that need one another share a copy of its
  * workspace.
  */
-record ProbeStep(RunRecords records, ExecutionContext execution) {
+record ProbeStep(RunRecords records, ExecutionContext context) {
   /** Writes an attempt's final workspace into a folder. */
   interface Work {
     WorkspaceRestorer.Gaps restore(TreeWriter writer) throws IOException;
@@ -42,7 +42,7 @@ record ProbeStep(RunRecords records, ExecutionContext execution) {
   void make(Slot slot) throws IOException {
     StoredEvidence evidence =
         records.evidence(slot, records.last(slot).orElseThrow().attempt().id());
-    make(slot, writer -> evidence.restore(writer, true, records.realInputs().blobs()));
+    make(slot, writer -> evidence.restore(writer, true, records.unmaskedInputs().blobs()));
   }
 
   void make(Slot slot, Work work) throws IOException {
@@ -54,12 +54,12 @@ record ProbeStep(RunRecords records, ExecutionContext execution) {
     // A probe has no variables but its own, and sees any other secret only in the agent's work.
     Staging staging =
         series.restage(
-            number, records.secrets().inOutput(!last.attempt().call().masked().isEmpty()));
+            number, records.secrets().outputMasker(!last.attempt().call().masked().isEmpty()));
     var probed = new ArrayList<Observation.Probed>();
     for (List<Probe> group : groups(earlier.criteria().probes())) {
       probed.addAll(run(group, earlier, work, staging.files()));
     }
-    if (execution.cancelled().getAsBoolean()) {
+    if (context.cancelled().getAsBoolean()) {
       staging.discard();
       return;
     }
@@ -69,19 +69,16 @@ record ProbeStep(RunRecords records, ExecutionContext execution) {
             .secrets()
             .mask(
                 new Observation(
-                    number,
-                    requireNonNull(last.grade()).seal(),
-                    execution.sandbox().name(),
-                    probed));
+                    number, requireNonNull(last.grade()).seal(), context.sandbox().name(), probed));
     staging.commit(RunRecords.OBSERVATION, observation);
-    records.amend(slot, recorded -> recorded.with(observation));
+    records.updateLastInMemory(slot, recorded -> recorded.with(observation));
   }
 
   private List<Observation.Probed> run(
       List<Probe> group, ProbeVerdicts earlier, Work work, MaskedFolder folder) throws IOException {
     var probed = new ArrayList<Observation.Probed>();
     var passed = new HashSet<String>();
-    try (Workspace copy = execution.scratch().open()) {
+    try (Workspace copy = context.scratch().newWorkspace()) {
       WorkspaceRestorer.Gaps gaps = work.restore(copy.writer());
       for (Probe probe : group) {
         if (!passed.containsAll(probe.needs())) {
@@ -114,12 +111,12 @@ record ProbeStep(RunRecords records, ExecutionContext execution) {
 
   private Observation.Probed run(
       Probe stored, Digest definition, Workspace copy, MaskedFolder folder) throws IOException {
-    Probe probe = records.secrets().fill(stored);
+    Probe probe = records.secrets().unmask(stored);
     if (RecordTexts.any(probe, text -> !Marks.inInput(text).isEmpty())) {
       return notRun(probe, definition, MaskEffect.REASON);
     }
     copy.writer().lay(probe.launch().files(), "", records.blobs().filling(_ -> true));
-    return execution.prober().run(probe, definition, copy, folder.in(probe.id()));
+    return context.prober().run(probe, definition, copy, folder.in(probe.id()));
   }
 
   private static Observation.Probed notRun(Probe probe, Digest definition, String why) {

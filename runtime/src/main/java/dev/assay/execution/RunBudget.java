@@ -31,7 +31,13 @@ public final class RunBudget {
   private final Budget budget;
   private final RunId run;
   private double spent;
+
+  /**
+   * The cost in US dollars of the costliest step so far. It is NaN until one is known, so no sum
+   * with it is under the cap.
+   */
   private double highestCost = Double.NaN;
+
   private int launched;
   private int underWay;
   private boolean unpriced;
@@ -65,8 +71,17 @@ public final class RunBudget {
     }
   }
 
-  /** Says whether a call may start. If it may, {@link #paying} must follow. */
-  synchronized boolean admit(boolean attempt) throws InterruptedIOException {
+  /** Says whether an attempt may start. If it may, {@link #runAndRecordCost} must follow. */
+  boolean reserveAttempt() throws InterruptedIOException {
+    return reserve(true);
+  }
+
+  /** The same for a judgment, which the limit on attempts does not count. */
+  boolean reserveJudgment() throws InterruptedIOException {
+    return reserve(false);
+  }
+
+  private synchronized boolean reserve(boolean attempt) throws InterruptedIOException {
     // Near the cap, and until one call has shown what they cost, calls go one at a time.
     while (budget.maxCost() != null
         && underWay > 0
@@ -85,7 +100,7 @@ public final class RunBudget {
                 ? new Usd(spent) + " is spent, and --max-cost is " + budget.maxCost()
                 : (attempt && outOfAttempts()) ? "--max-attempts is " + budget.maxAttempts() : null;
     if (reason != null) {
-      refusal = Problem.stop("stopped by the budget: " + reason, wayOn());
+      refusal = Problem.stop("stopped by the budget: " + reason, resumeHint());
       return false;
     }
     launched += attempt ? 1 : 0;
@@ -93,7 +108,7 @@ public final class RunBudget {
     return true;
   }
 
-  private NextStep wayOn() {
+  private NextStep resumeHint() {
     NextStep.Command resume = NextStep.Command.RESUME;
     if (unpriced) {
       return NextStep.of(resume, run, "--no-limit", "--max-attempts", "N")
@@ -113,18 +128,19 @@ public final class RunBudget {
     Optional<T> make() throws IOException;
   }
 
-  <T> Optional<T> paying(Paid<T> work, Function<T, List<Call>> callsOf) throws IOException {
+  <T> Optional<T> runAndRecordCost(Paid<T> work, Function<T, List<Call>> callsOf)
+      throws IOException {
     List<Call> calls = List.of();
     try {
       Optional<T> made = work.make();
       calls = made.map(callsOf).orElse(calls);
       return made;
     } finally {
-      settle(calls);
+      recordCost(calls);
     }
   }
 
-  private synchronized void settle(List<Call> calls) {
+  private synchronized void recordCost(List<Call> calls) {
     Usd cost = Spend.of(calls.stream()).cost();
     if (cost != null) {
       spent += cost.amount();

@@ -59,7 +59,7 @@ public record StepId(Kind kind, int index, int attempt, int number) {
             .leftover(
                 id(records),
                 kind == Kind.JUDGMENT ? number : null,
-                records.secrets().inOutput(true));
+                records.secrets().outputMasker(true));
   }
 
   private AttemptId id(RunRecords records) {

@@ -63,7 +63,7 @@ final class WorkspaceSetup {
           (own + blobs.text(requireNonNull(treatment.prompt()).digest())).getBytes(UTF_8));
       installed.add(name);
       if (fixture.entries().containsKey(name) && fixture.entries().containsKey(".git")) {
-        index.overlook(workspace, name);
+        index.skipWorktree(workspace, name);
       }
     }
     if (traits.can(Traits.Ability.SEARCHES_PARENTS) || fixture.entries().containsKey(".git")) {

@@ -8,7 +8,9 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 
 /**
  * Locks on one file that exclude other threads as well as other processes.
@@ -18,7 +20,7 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 public final class FileLocks implements AutoCloseable {
   private static final Map<Path, Shared> OPEN = new HashMap<>();
-  private static final ReentrantLock WAITING = new ReentrantLock();
+  private static final Map<Path, ReentrantLock> THREAD_LOCKS = new ConcurrentHashMap<>();
 
   private final Path file;
   private final Shared shared;
@@ -51,7 +53,7 @@ public final class FileLocks implements AutoCloseable {
 
   /** Creates the file if it is missing, and locks nothing yet. */
   public static FileLocks on(Path path) throws IOException {
-    Path file = Disk.parent(path).toRealPath().resolve(path.getFileName());
+    Path file = realPath(path);
     synchronized (OPEN) {
       Shared shared = OPEN.get(file);
       if (shared == null) {
@@ -68,12 +70,27 @@ public final class FileLocks implements AutoCloseable {
    * opens.
    */
   public static <T> T exclusively(Path file, Work<T> work) throws IOException {
-    WAITING.lock();
+    ReentrantLock threads = threadLock(file);
+    threads.lock();
     try (FileChannel channel = open(file)) {
       channel.lock();
       return work.on(channel);
     } finally {
-      WAITING.unlock();
+      threads.unlock();
+    }
+  }
+
+  /**
+   * Reads a file that {@link #exclusively} is used on, at a moment when closing it drops no other
+   * thread's lock.
+   */
+  public static <T> T reading(Path file, Supplier<T> read) throws IOException {
+    ReentrantLock threads = threadLock(file);
+    threads.lock();
+    try {
+      return read.get();
+    } finally {
+      threads.unlock();
     }
   }
 
@@ -100,6 +117,14 @@ public final class FileLocks implements AutoCloseable {
       }
       closed = true;
     }
+  }
+
+  private static ReentrantLock threadLock(Path file) throws IOException {
+    return THREAD_LOCKS.computeIfAbsent(realPath(file), _ -> new ReentrantLock());
+  }
+
+  private static Path realPath(Path file) throws IOException {
+    return Disk.parent(file).toRealPath().resolve(file.getFileName());
   }
 
   private static FileChannel open(Path file) throws IOException {

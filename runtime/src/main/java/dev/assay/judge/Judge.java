@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** Gets verified rulings from one agent. Every raw reply is kept. */
 public final class Judge {
   /** The first request, and two more for faulty items. */
-  private static final int ASKS = 3;
+  private static final int MOST_PROMPTS = 3;
 
-  private static final int RETRIES = 2;
+  private static final int RETRIES_PER_PROMPT = 2;
 
   private final AgentAndModel performer;
   private final Asker asker;
@@ -36,7 +36,7 @@ public final class Judge {
      * @param number counts this judgment's calls from 1
      * @return empty if no more calls are to be made
      */
-    Optional<AgentCaller.Called> ask(String request, int number) throws IOException;
+    Optional<AgentCaller.CallResult> ask(String prompt, int number) throws IOException;
   }
 
   public Judge(AgentAndModel performer, Asker asker) {
@@ -45,47 +45,47 @@ public final class Judge {
   }
 
   /** Judges the items. If the run is stopped meanwhile, those still open get no ruling. */
-  public Judgment judge(int number, Digest seal, JudgeRequest brief, List<RubricItem> items)
+  public Judgment judge(int number, Digest seal, JudgeRequest request, List<RubricItem> items)
       throws IOException {
-    Function<RubricItem, Digest> question =
-        item -> Ruling.question(item, brief.reference(), performer);
+    Function<RubricItem, Digest> questionDigest =
+        item -> Ruling.question(item, request.reference(), performer);
     var rulings = new LinkedHashMap<String, Ruling>();
     var calls = new ArrayList<Call>();
-    var faults = new LinkedHashMap<String, String>();
+    var replyErrors = new LinkedHashMap<String, String>();
     Judgment.Blocked blocked = null;
     String feedback = null;
     List<RubricItem> open = items;
-    for (int ask = 0; ask < ASKS && !open.isEmpty(); ask++) {
-      AgentCaller.Called called = call(brief.render(open, faults), calls);
+    for (int ask = 0; ask < MOST_PROMPTS && !open.isEmpty(); ask++) {
+      AgentCaller.CallResult called = call(request.render(open, replyErrors), calls);
       if (called == null) {
         break;
       }
       Outcome outcome = called.call().outcome();
       if (!outcome.equals(Outcome.Completed.NORMALLY)) {
-        if (outcome.settles()) {
+        if (outcome.countsAsResult()) {
           open.forEach(
               item ->
                   rulings.put(
                       item.id(),
                       Ruling.errored(
                           item.id(),
-                          question.apply(item),
+                          questionDigest.apply(item),
                           "the judge failed: " + outcome.describe())));
         }
         break;
       }
       JudgeReply reply =
-          JudgeReply.read(called.answer(), open, question, brief.judgeEvidence().quotes());
+          JudgeReply.read(called.answer(), open, questionDigest, request.judgeEvidence().quotes());
       blocked = blocked != null ? blocked : reply.blocked();
       feedback = feedback != null ? feedback : reply.feedback();
-      faults.clear();
+      replyErrors.clear();
       for (Ruling ruling : reply.rulings()) {
         rulings.put(ruling.id(), ruling);
-        if (!ruling.settled()) {
-          faults.put(ruling.id(), ruling.verdict().detail());
+        if (!ruling.hasVerdict()) {
+          replyErrors.put(ruling.id(), ruling.verdict().detail());
         }
       }
-      open = open.stream().filter(item -> faults.containsKey(item.id())).toList();
+      open = open.stream().filter(item -> replyErrors.containsKey(item.id())).toList();
     }
     return new Judgment(
         number,
@@ -96,19 +96,20 @@ public final class Judge {
         List.copyOf(rulings.values()),
         blocked,
         feedback,
-        brief.judgeEvidence().shortened(),
-        brief.judgeEvidence().unread(),
+        request.judgeEvidence().shortened(),
+        request.judgeEvidence().unread(),
         calls);
   }
 
-  private AgentCaller.@Nullable Called call(String request, List<Call> calls) throws IOException {
+  private AgentCaller.@Nullable CallResult call(String prompt, List<Call> calls)
+      throws IOException {
     for (int retry = 0; ; retry++) {
-      AgentCaller.Called called = asker.ask(request, calls.size() + 1).orElse(null);
+      AgentCaller.CallResult called = asker.ask(prompt, calls.size() + 1).orElse(null);
       if (called == null) {
         return null;
       }
       calls.add(called.call());
-      if (retry == RETRIES
+      if (retry == RETRIES_PER_PROMPT
           || !(called.call().outcome() instanceof Outcome.Errored errored)
           || errored.fault().endsRun()) {
         return called;

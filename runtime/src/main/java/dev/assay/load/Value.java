@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.assay.value.Durations;
 import dev.assay.value.FileTree;
+import dev.assay.value.NextStep;
 import dev.assay.value.Position;
+import dev.assay.value.Problem;
 import dev.assay.value.Suggestions;
 import dev.assay.value.Words;
 import java.nio.file.Files;
@@ -50,8 +52,10 @@ public record Value(Node node, String name, Path file, Documents documents) {
     return node instanceof Node.Mapping;
   }
 
-  public void error(String message, @Nullable String hint) {
-    documents.problems().error(position(), message, hint);
+  public void error(String message, @Nullable String hint, NextStep... next) {
+    documents
+        .problems()
+        .add(new Problem(Problem.Severity.ERROR, position(), message, hint, List.of(next)));
   }
 
   public void warn(String message, @Nullable String hint) {

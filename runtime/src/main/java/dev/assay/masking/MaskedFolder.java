@@ -112,7 +112,7 @@ public final class MaskedFolder {
   }
 
   /** What was really written to a file, or else what an earlier process left; null for neither. */
-  public byte @Nullable [] real(String name) throws IOException {
+  public byte @Nullable [] unmasked(String name) throws IOException {
     Content content = files.get(prefix + name);
     return content == null ? stored(name) : content.real();
   }

@@ -46,7 +46,7 @@ final class CapabilityCheck {
                   c.task().simulation() != null
                       && !c.task().simulation().programs().isEmpty()
                       && !(runner.traits().can(Traits.Ability.WORKSPACE)
-                          && runner.inForce(c.task().access()) == Access.SHELL));
+                          && runner.effectiveAccess(c.task().access()) == Access.SHELL));
       if (!shellless.isEmpty()) {
         problems.error(
             null,
@@ -103,7 +103,7 @@ final class CapabilityCheck {
   private void access(Experiment.Arm arm, Runner runner) {
     experiment.cases().stream()
         .map(c -> c.task().access())
-        .filter(access -> runner.inForce(access) != access)
+        .filter(access -> runner.effectiveAccess(access) != access)
         .min(Comparator.naturalOrder())
         .ifPresent(
             access ->
@@ -114,7 +114,7 @@ final class CapabilityCheck {
                             + " to "
                             + Words.of(access)
                             + " access; it has "
-                            + Words.of(runner.inForce(access))
+                            + Words.of(runner.effectiveAccess(access))
                             + " access, as its attempts will record")));
   }
 

@@ -47,7 +47,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Snapshots an experiment's inputs, so that later edits to the user's files cannot touch the run.
+ * Builds a {@link Plan} from an experiment. Its inputs are copied into the store, so that later
+ * edits to the user's files cannot touch the run.
  */
 public final class Planner {
 
@@ -57,7 +58,7 @@ public final class Planner {
   private final Runners runners;
   private final Problems problems;
   private final SnapshotWriter snapshots;
-  private final FixtureSetup preparations;
+  private final FixtureSetup fixtureSetup;
   private final TreatmentBuilder treatments;
   private final TaskDefaults defaults;
   private final Function<String, List<String>> addresses;
@@ -65,18 +66,18 @@ public final class Planner {
   /** Takes a function that gives the values which a text reads from the environment. */
   public Planner(
       Experiment experiment,
-      FixtureSetup preparations,
+      FixtureSetup fixtureSetup,
       Runners runners,
       Function<String, List<String>> addresses,
       Problems problems) {
     this.addresses = addresses;
     this.experiment = experiment;
-    this.preparations = preparations;
+    this.fixtureSetup = fixtureSetup;
     this.runners = runners;
     this.problems = problems;
-    store = preparations.store();
-    secrets = store.secrets().inInput();
-    snapshots = preparations.snapshots();
+    store = fixtureSetup.store();
+    secrets = store.secrets().inputMasker();
+    snapshots = fixtureSetup.snapshots();
     treatments = new TreatmentBuilder(store.blobs(), snapshots, experiment.suite().system());
     defaults = new TaskDefaults(experiment, runners, problems);
   }
@@ -108,7 +109,7 @@ public final class Planner {
               secrets.mask(planned.performer()),
               snapshots.digestOf(
                   Disk.parent(Path.of(suite.file())), planned.performer().agent().inputs()),
-              site(planned.performer())));
+              providerSettingsDigest(planned.performer())));
     }
     return new Plan(
         id,
@@ -133,7 +134,7 @@ public final class Planner {
             execution.seed()),
         problems.all().stream()
             .map(Problem::toString)
-            .map(store.secrets().inOutput(true)::mask)
+            .map(store.secrets().outputMasker(true)::mask)
             .toList(),
         store.secrets().withheld());
   }
@@ -142,7 +143,7 @@ public final class Planner {
    * A salted digest of the provider settings that the agent takes from this machine, through which
    * the same suite can reach another server or model. The values are not stored.
    */
-  private @Nullable Digest site(AgentAndModel performer) throws IOException {
+  private @Nullable Digest providerSettingsDigest(AgentAndModel performer) throws IOException {
     // All of the suite's cases count, so that selecting some changes nothing.
     List<String> ofCases =
         experiment.suite().cases().stream()
@@ -163,22 +164,22 @@ public final class Planner {
   }
 
   private PlannedCase plan(Case evalCase) throws IOException {
-    if (store.secrets().inOutput(true).showsIn(evalCase.id(), evalCase.task().text())) {
+    if (store.secrets().outputMasker(true).showsIn(evalCase.id(), evalCase.task().text())) {
       problems.error(
           evalCase.position(),
           "this case's id would show part of a secret that is in its task",
           "Give the case an `id` of its own.");
     }
-    Digest fixture = preparations.prepare(evalCase.fixture());
+    Digest fixture = fixtureSetup.prepare(evalCase.fixture());
     new UnknownNameCheck(evalCase, store.blobs().tree(fixture), problems)
         .check(Disk.parent(Path.of(experiment.suite().file())));
     Task task = defaults.task(evalCase, withContext(evalCase, fixture));
     List<Skill> companions = defaults.companions(evalCase);
-    var given = new TreeMap<String, Treatment>();
+    var treatmentByCondition = new TreeMap<String, Treatment>();
     for (Experiment.Arm arm : experiment.arms()) {
       Runner runner = runners.of(arm.planned().performer());
       Treatment treatment = treatments.of(arm, evalCase, companions, runner);
-      given.put(arm.condition().name(), secrets.mask(treatment));
+      treatmentByCondition.put(arm.condition().name(), secrets.mask(treatment));
       if (runner.longestInput() < Integer.MAX_VALUE
           && task.text().length()
                   + (treatment.preamble() == null
@@ -198,7 +199,7 @@ public final class Planner {
       }
     }
     // An agent that may not read the workspace gets an empty one, and then no tool can leak it.
-    Digest laid =
+    Digest workspaceFixture =
         fixture != null && task.access() == Access.NONE
             ? store.blobs().put(FileTree.EMPTY)
             : fixture;
@@ -207,8 +208,8 @@ public final class Planner {
         secrets.mask(evalCase.label()),
         secrets.mask(task),
         evalCase.task().wording(),
-        laid,
-        given,
+        workspaceFixture,
+        treatmentByCondition,
         !evalCase.permissions().stated());
   }
 

@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Finds the mistakes that can be found for free. */
+/** Checks an experiment against its agents and its files, before anything is spent. */
 public final class Preflight {
   private Preflight() {}
 

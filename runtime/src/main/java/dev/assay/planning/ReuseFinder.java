@@ -60,10 +60,10 @@ public final class ReuseFinder {
   private final Store store;
   private final Parsers parsers;
   private final Plan draft;
-  private final Terms terms;
+  private final Rules rules;
   private final Map<Group, Digest> inputs;
   private final Map<Digest, Map<Digest, Found>> found = new HashMap<>();
-  private final Map<Digest, String> unfit = new HashMap<>();
+  private final Map<Digest, String> unfitReasonByInput = new HashMap<>();
   private final Map<Group, String> why = new HashMap<>();
   private final List<Plan> earlier = new ArrayList<>();
   private @Nullable RunRecords latest;
@@ -73,7 +73,7 @@ public final class ReuseFinder {
    *
    * @param seeded whether the user chose the seed, which then is an input of a simulated agent
    */
-  public record Terms(Duration reuseFor, boolean seeded, Runners runners, Sandbox sandbox) {}
+  public record Rules(Duration reuseFor, boolean seeded, Runners runners, Sandbox sandbox) {}
 
   /** The slots of one case under one condition. */
   private record Group(String caseId, String condition) {
@@ -86,18 +86,18 @@ public final class ReuseFinder {
   private record Found(
       Group group, RunId home, AttemptId id, Digest seal, List<Slot.Filed> via, List<Plan> runs) {}
 
-  public ReuseFinder(Store store, Parsers parsers, Plan draft, Terms terms) throws IOException {
+  public ReuseFinder(Store store, Parsers parsers, Plan draft, Rules rules) throws IOException {
     this.store = store;
     this.parsers = parsers;
     this.draft = draft;
-    this.terms = terms;
+    this.rules = rules;
     // With no earlier run there is nothing to look for, and hashing a large suite takes time.
     inputs = store.runs().isEmpty() ? Map.of() : inputs(draft);
     search();
   }
 
   /** The plan, with every slot that can be filled pointing at its attempt. */
-  public Forecast forecast() throws IOException {
+  public Forecast fillSlotsAndForecast() throws IOException {
     var taken = new HashMap<Group, List<Found>>();
     var used = new HashSet<Digest>();
     // A condition gets its own earlier attempts first, and no attempt is given twice.
@@ -135,18 +135,19 @@ public final class ReuseFinder {
         .forecast(
             slot ->
                 why.computeIfAbsent(
-                    Group.of(slot), group -> reason(group, taken.getOrDefault(group, List.of()))));
+                    Group.of(slot),
+                    group -> whyNotReused(group, taken.getOrDefault(group, List.of()))));
   }
 
   private void search() throws IOException {
     var wanted = new HashSet<Digest>();
     inputs.forEach(
         (group, input) -> {
-          if (barred(group).isEmpty()) {
+          if (whyReuseDisabled(group).isEmpty()) {
             wanted.add(input);
           }
         });
-    Instant oldest = draft.created().minus(terms.reuseFor);
+    Instant oldest = draft.created().minus(rules.reuseFor);
     int old = 0;
     for (RunId id : store.runs().reversed()) {
       RunFolder run = store.run(id);
@@ -194,16 +195,17 @@ public final class ReuseFinder {
         (cannotBeGraded(records, slot, last)
                 ? Optional.of(
                     "a secret is masked in the earlier attempts, and the checks or probes changed")
-                : objection(plan, slot, last.attempt()))
+                : whyAttemptUnfit(plan, slot, last.attempt()))
             .ifPresentOrElse(
-                reason -> unfit.putIfAbsent(input, reason), () -> offer(plan, slot, last, input));
+                reason -> unfitReasonByInput.putIfAbsent(input, reason),
+                () -> offer(plan, slot, last, input));
       }
     }
     if (any) {
       earlier.add(plan);
       latest = latest == null ? records : latest;
     }
-    // A run with --fresh replaces all attempts before it.
+    // A run that sampled afresh, for whatever reason, replaces all attempts before it.
     if (plan.execution().fresh() != null) {
       theirs.values().forEach(wanted::remove);
     }
@@ -240,7 +242,8 @@ public final class ReuseFinder {
   private boolean cannotBeGraded(RunRecords records, Slot slot, RecordedAttempt last)
       throws IOException {
     Criteria criteria = draft.grading().criteria().get(slot.caseId());
-    if ((last.attempt().call().masked().isEmpty() && !records.plan().withheld().anyValue())
+    if ((last.attempt().call().masked().isEmpty()
+            && !records.plan().withheld().hasMaskedCredentials())
         || criteria == null) {
       return false;
     }
@@ -253,7 +256,7 @@ public final class ReuseFinder {
             evidence,
             evidence.sealedChecks(),
             records.plan().caseOf(slot).testedSkills(),
-            store.secrets()::fill);
+            store.secrets()::unmask);
     return grade.hasMaskedChecks()
         || (!last.attempt().call().masked().isEmpty()
             && !last.attempt().changes().isEmpty()
@@ -261,26 +264,27 @@ public final class ReuseFinder {
             && new ProbeVerdicts(criteria, last.observations()).open());
   }
 
-  private Optional<String> barred(Group group) {
+  private Optional<String> whyReuseDisabled(Group group) {
     PlannedCondition condition = draft.condition(group.condition);
     return Optional.ofNullable(
         draft.execution().fresh() != null
             ? "afresh: " + draft.execution().fresh()
-            : terms.reuseFor.isZero()
+            : rules.reuseFor.isZero()
                 ? "reuse-for is 0"
-                : (condition.performer().agent().own() && condition.application() == null)
+                : (condition.performer().agent().isUserApplication()
+                        && condition.application() == null)
                     ? "the agent declares no `inputs`"
                     : null);
   }
 
-  private Optional<String> objection(Plan plan, Slot slot, Attempt attempt) {
+  private Optional<String> whyAttemptUnfit(Plan plan, Slot slot, Attempt attempt) {
     Input input = plan.input(slot);
     AgentAndModel performer = input.performer();
-    Runner runner = terms.runners.of(performer);
+    Runner runner = rules.runners.of(performer);
     Provenance.Confinement then = attempt.provenance().confinement();
-    if (attempt.call().started().plus(terms.reuseFor).isBefore(draft.created())) {
+    if (attempt.call().started().plus(rules.reuseFor).isBefore(draft.created())) {
       return Optional.of(
-          "the earlier attempts are older than " + Durations.describe(terms.reuseFor));
+          "the earlier attempts are older than " + Durations.describe(rules.reuseFor));
     }
     if (performer.agent() instanceof Agent.Cli
         && !Objects.equals(runner.version(), attempt.call().identity().agentVersion())) {
@@ -290,20 +294,20 @@ public final class ReuseFinder {
     if (!runner.tools(input.task(), input.skillTool()).equals(then.tools())) {
       return Optional.of("the agent's tools changed");
     }
-    if (!runner.confinement(terms.sandbox, input.task().access()).equals(then.sandbox())) {
+    if (!runner.sandboxName(rules.sandbox, input.task().access()).equals(then.sandbox())) {
       return Optional.of("the sandbox changed");
     }
     return performer.simulated()
-            && terms.seeded
+            && rules.seeded
             && plan.execution().seed() != draft.execution().seed()
         ? Optional.of("the seed changed")
         : Optional.empty();
   }
 
-  private String reason(Group group, List<Found> taken) {
+  private String whyNotReused(Group group, List<Found> taken) {
     Slot slot = new Slot(group.caseId, group.condition, 1, null);
-    return barred(group)
-        .or(() -> Optional.ofNullable(unfit.get(inputs.get(group))))
+    return whyReuseDisabled(group)
+        .or(() -> Optional.ofNullable(unfitReasonByInput.get(inputs.get(group))))
         .orElseGet(
             () ->
                 !taken.isEmpty()

@@ -26,12 +26,12 @@ public record SandboxCheck(
     boolean unconfined = false;
     for (AgentAndModel performer : performers) {
       Runner runner = runners.of(performer);
-      runner.tryIn(sandbox, problems);
-      if (!runner.confinement(sandbox, access).equals(Sandbox.NONE)) {
+      runner.checkStartsIn(sandbox, problems);
+      if (!runner.sandboxName(sandbox, access).equals(Sandbox.NONE)) {
         continue;
       }
       unconfined = true;
-      boolean own = !performer.agent().general();
+      boolean own = !performer.agent().isCliOrApi();
       String why =
           own
               ? "the "

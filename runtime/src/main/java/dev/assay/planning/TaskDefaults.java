@@ -98,7 +98,7 @@ final class TaskDefaults {
     return !isQuery(evalCase)
         && evalCase.task().access() != Access.NONE
         && all(Traits.Ability.MORE_TOOLS)
-        && (evalCase.permissions().open()
+        && (evalCase.permissions().formatHasNoAccess()
             || Stream.concat(
                     Stream.of(evalCase.guidance()),
                     experiment.arms().stream().map(arm -> arm.guidance(evalCase)))

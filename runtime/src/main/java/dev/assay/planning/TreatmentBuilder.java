@@ -110,7 +110,7 @@ final class TreatmentBuilder {
             .limit(1)
             .filter(skill -> skill.userOnly() && skill.equals(guidance.skills().getFirst()))
             .findFirst()
-            .flatMap(skill -> runner.invocation(skill.name()));
+            .flatMap(skill -> runner.skillCommand(skill.name()));
     Prompt prompt = guidance.prompt();
     String text = prompt == null ? "" : whole(prompt, vars);
     Delivery place = placeOf(prompt, condition, runner.traits());

@@ -65,7 +65,7 @@ public final class Environment {
                     "the suite reads ${" + name + "}, which is not set",
                     "Set it in the environment, as in: export " + name + "=…");
               }
-              secrets.read(name, value);
+              secrets.addReferencedVariable(name, value);
               return Matcher.quoteReplacement(value);
             });
   }
@@ -118,7 +118,7 @@ public final class Environment {
               && !key.equals("env_key")
               && value.isTextual()
               && !value.asText().startsWith("{")) {
-            secrets.givenKey("login", value.asText());
+            secrets.addAgentKey("login", value.asText());
           }
         });
   }

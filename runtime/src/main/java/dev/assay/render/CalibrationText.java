@@ -31,13 +31,11 @@ public record CalibrationText(
     List<String> withoutExamples)
     implements Printout {
   /** Failed if some example got the wrong grade. */
-  public RunResult.Standing status() {
+  public RunResult.Status status() {
     if (count(Calibration.Status.ERRORED) > 0 || count(Calibration.Status.UNRUN) == all.size()) {
-      return RunResult.Standing.NO_RESULT;
+      return RunResult.Status.NO_RESULT;
     }
-    return count(Calibration.Status.WRONG) > 0
-        ? RunResult.Standing.FAILED
-        : RunResult.Standing.PASSED;
+    return count(Calibration.Status.WRONG) > 0 ? RunResult.Status.FAILED : RunResult.Status.PASSED;
   }
 
   public long count(Calibration.Status status) {

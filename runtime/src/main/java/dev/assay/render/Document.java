@@ -19,7 +19,7 @@ public interface Document {
    * Writes it as UTF-8. A document may go anywhere, so tokens are masked in it whatever their
    * source.
    */
-  default void publish(OutputStream to) throws IOException {
+  default void writeMasked(OutputStream to) throws IOException {
     try (var out =
         new BufferedWriter(new OutputStreamWriter(new MaskingStream(Secrets.SHAPES, to), UTF_8))) {
       writeTo(out);

@@ -110,7 +110,7 @@ public final class Iteration {
               .toList());
       sink.text(folder + "eval_metadata.json", json(about));
       for (ScoredAttempt attempt :
-          ofCase.getValue().where(one -> one.outcome().settles()).attempts()) {
+          ofCase.getValue().where(one -> one.outcome().countsAsResult()).attempts()) {
         String condition = folder + folders.get(attempt.slot().condition()) + "/";
         // The viewer looks for it only beside a run's folder.
         sink.text(condition + "eval_metadata.json", json(about));
@@ -218,7 +218,7 @@ public final class Iteration {
                         && !item.unrun(Verdict.Why.UNOBSERVABLE)
                         && (item.origin() != Item.Origin.RUBRIC
                             || input.result().grading().judge() != null)
-                        && (zero || !item.lost()))
+                        && (zero || !item.isMissing()))
             .toList();
     ObjectNode json = Json.object();
     var seen = new HashSet<String>();

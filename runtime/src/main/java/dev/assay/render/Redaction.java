@@ -11,8 +11,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Takes raw text out of a JSON result. It keeps what it knows to be safe, so a new key is left out
- * until it is listed.
+ * Takes raw text out of a JSON result. A string stays only if its key is listed here, at any depth;
+ * numbers, booleans and the keys themselves always stay.
  */
 public final class Redaction {
   private static final Set<String> SAFE =

@@ -45,9 +45,7 @@ public record RunList(Path store, List<RunReport> reports, int unreadable, int o
           String.valueOf(report.run()),
           Words.excerpt(report.suite(), 30),
           report.total(ConditionReport::usable) + "/" + due,
-          report.status() == RunResult.Standing.NO_RESULT
-              ? "incomplete"
-              : Words.of(report.status()),
+          report.status() == RunResult.Status.NO_RESULT ? "incomplete" : Words.of(report.status()),
           new Headline(report).brief()
               + (report.simulated() ? " (simulated)" : report.imported() ? " (imported)" : "")
               + (report.fresh() == null ? "" : "; afresh: " + Words.excerpt(report.fresh(), 60)));

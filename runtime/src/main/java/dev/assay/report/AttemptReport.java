@@ -134,7 +134,7 @@ public record AttemptReport(
   }
 
   private static Standing standingOf(ScoredAttempt scored) {
-    if (scored.score().lost() || !scored.outcome().usable()) {
+    if (scored.score().isMissing() || !scored.outcome().usable()) {
       return Standing.NO_SCORE;
     }
     Boolean passed = scored.score().passed();
@@ -154,7 +154,7 @@ public record AttemptReport(
     return empty
         ? List.of("gave no answer")
         : items()
-            .filter(item -> item.counts() && (item.unmet() || item.lost()))
+            .filter(item -> item.counts() && (item.unmet() || item.lacksResult()))
             .map(item -> item.label() + " (" + Words.of(item.status()) + "): " + item.explanation())
             .toList();
   }

@@ -41,7 +41,7 @@ public record GateReport(
 
   private static State stateOf(RunResult result) {
     if (!result.gateReasons().isEmpty()) {
-      return result.standing() == RunResult.Standing.PASSED ? State.DEFERRED : State.BLOCKED;
+      return result.status() == RunResult.Status.PASSED ? State.DEFERRED : State.BLOCKED;
     }
     List<Comparison> gated =
         result.comparisons().stream().filter(comparison -> comparison.sides().gated()).toList();

@@ -36,7 +36,7 @@ public sealed interface ItemReport {
   }
 
   /** Whether it should have a result and has none. */
-  default boolean lost() {
+  default boolean lacksResult() {
     return status() == Status.ERRORED || why() == Verdict.Why.PENDING;
   }
 

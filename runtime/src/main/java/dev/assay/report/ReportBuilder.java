@@ -114,7 +114,7 @@ public final class ReportBuilder {
         plan.kind(),
         plan.simulated(),
         plan.imported(),
-        stop.isEmpty() ? result.standing() : RunResult.Standing.NO_RESULT,
+        stop.isEmpty() ? result.status() : RunResult.Status.NO_RESULT,
         unchanged ? 0 : plan.slots().size(),
         Objects.toString(plan.execution().shard(), null),
         plan.execution().fresh(),
@@ -122,13 +122,13 @@ public final class ReportBuilder {
         Design.of(plan),
         result.grading().number(),
         gradings.stream()
-            .map(one -> new RunReport.Grade(one.number(), one.created(), one.command()))
+            .map(one -> new RunReport.GradingSummary(one.number(), one.created(), one.command()))
             .toList(),
         judge != null && judge.simulated(),
         GateReport.of(result),
         result.shortfalls(),
         // What else is missing follows from the stop, and would only bury its cause.
-        stop.isEmpty() ? result.errors() : stop,
+        stop.isEmpty() ? result.shortfallProblems() : stop,
         result.caveats(),
         result.leftOut(),
         result.unconfined(),

@@ -31,14 +31,15 @@ public record RunReport(
     RunKind kind,
     @JsonPropertyDescription("Whether the scripted agent made any attempt.") boolean simulated,
     @JsonPropertyDescription("Whether the attempts are another tool's.") boolean imported,
-    @JsonPropertyDescription("As the exit code.") RunResult.Standing status,
+    @JsonPropertyDescription("As the exit code.") RunResult.Status status,
     @JsonPropertyDescription("The number of attempts that were planned.") int planned,
     @JsonPropertyDescription("Such as 1/3, if the run is only a shard.") @Nullable String shard,
     @JsonPropertyDescription("Why no earlier attempt was reused.") @Nullable String fresh,
     long seed,
     Design design,
     @JsonPropertyDescription("The number of the grade that is shown.") int grade,
-    @JsonPropertyDescription("Every grade that the run has had, oldest first.") List<Grade> grades,
+    @JsonPropertyDescription("Every grade that the run has had, oldest first.")
+        List<GradingSummary> grades,
     @JsonPropertyDescription("Whether the scripted agent is the judge of this grade.")
         boolean judgeSimulated,
     GateReport gate,
@@ -84,7 +85,7 @@ public record RunReport(
         @Nullable String page) {
 
   /** One set of criteria that the run was held to. */
-  public record Grade(
+  public record GradingSummary(
       int number,
       Instant created,
       @JsonPropertyDescription("The command that adopted the criteria.") String command) {}
@@ -121,7 +122,12 @@ public record RunReport(
 
   /** Whether the command would exit with 0. */
   public boolean passed() {
-    return status == RunResult.Standing.PASSED;
+    return status == RunResult.Status.PASSED;
+  }
+
+  /** The problems of the command itself, such as a stop or a history that could not be written. */
+  public List<Problem> commandProblems() {
+    return problems.equals(errors.stream().map(Shortfall::problem).toList()) ? List.of() : problems;
   }
 
   public ConditionReport condition(String name) {

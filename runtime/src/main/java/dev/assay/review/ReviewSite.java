@@ -89,7 +89,7 @@ public final class ReviewSite implements AutoCloseable {
 
   private byte[] page(Page.Mode mode) throws IOException {
     var bytes = new ByteArrayOutputStream();
-    run.page(mode).publish(bytes);
+    run.page(mode).writeMasked(bytes);
     return bytes.toByteArray();
   }
 
@@ -101,7 +101,13 @@ public final class ReviewSite implements AutoCloseable {
       run.comment(attempt, text, reviewer);
     } else if (request.path("met").isBoolean()) {
       run.adjudicate(
-          attempt, request.path("item").asText(), request.path("met").asBoolean(), text, reviewer);
+              attempt,
+              request.path("item").asText(),
+              request.path("met").asBoolean(),
+              text,
+              reviewer)
+          .commandProblems()
+          .forEach(assay.listener()::problem);
     } else {
       throw new ProblemException("a ruling must say whether the item is met", null);
     }

@@ -63,11 +63,12 @@ public final class AgentCaller {
    * A finished call, and the agent's answer.
    *
    * @param transcript with its secrets masked
-   * @param whole whether the output itself says that the agent finished
+   * @param outputComplete whether the output itself says that the agent finished
    */
-  public record Called(Call call, Transcript transcript, boolean whole) {
-    private Called failing(Fault fault, String detail) {
-      return new Called(call.withOutcome(new Outcome.Errored(fault, detail)), transcript, false);
+  public record CallResult(Call call, Transcript transcript, boolean outputComplete) {
+    private CallResult failing(Fault fault, String detail) {
+      return new CallResult(
+          call.withOutcome(new Outcome.Errored(fault, detail)), transcript, false);
     }
 
     public String answer() {
@@ -75,19 +76,19 @@ public final class AgentCaller {
     }
   }
 
-  private record Ended(
+  private record ProcessEnd(
       Instant started,
       @Nullable Duration duration,
       ProcessStatus process,
       boolean slept,
       @Nullable SimulatorLog log) {}
 
-  public Called call(Runner runner, @Nullable String model, Job job, MaskedFolder folder)
+  public CallResult call(Runner runner, @Nullable String model, Job job, MaskedFolder folder)
       throws IOException {
     Instant started = clock.instant();
     long startedNanos = System.nanoTime();
     var streams = new ArrayList<OutputStream>();
-    BooleanSupplier renewed = runner.watchLogin();
+    BooleanSupplier renewed = runner.loginRenewedSinceNow();
     ProcessStatus process;
     // An agent may write until its conversation is closed, so the streams are closed after it.
     try (Conversation conversation = runner.open(job)) {
@@ -100,12 +101,12 @@ public final class AgentCaller {
     Duration duration =
         Duration.ofNanos(System.nanoTime() - startedNanos).truncatedTo(ChronoUnit.MILLIS);
     boolean slept = Duration.between(started, clock.instant()).minus(duration).compareTo(SLEEP) > 0;
-    Called called =
+    CallResult called =
         conclude(
             runner,
             model,
             folder,
-            new Ended(
+            new ProcessEnd(
                 started,
                 duration,
                 process,
@@ -118,15 +119,22 @@ public final class AgentCaller {
         && renewed.getAsBoolean()) {
       return called.failing(Fault.PROVIDER, "the login was being renewed: " + detail);
     }
-    // An agent that was cut off, or said nothing at all, might yet have loaded the skill, so that
-    // is no "did not trigger".
+    return job.limits().until().isEmpty() ? called : failIfTriggerUnknown(called, process);
+  }
+
+  /**
+   * Makes an error of a trigger query whose agent was cut off or said nothing, since it might yet
+   * have loaded the skill.
+   */
+  private static CallResult failIfTriggerUnknown(CallResult called, ProcessStatus process) {
+    Outcome outcome = called.call.outcome();
     boolean undecided =
         outcome instanceof Outcome.LimitReached(Outcome.Limit limit)
             ? limit != Outcome.Limit.TURNS
             : outcome.usable()
                 && process.end() != ProcessStatus.End.TRIGGERED
                 && called.answer().isBlank();
-    return job.limits().until().isEmpty() || !undecided
+    return !undecided
         ? called
         : called.failing(
             Fault.CRASH,
@@ -136,7 +144,7 @@ public final class AgentCaller {
   }
 
   /** Makes what it can of a call that was under way when Assay was killed. */
-  public Called sealUnfinished(Runner runner, @Nullable String model, MaskedFolder folder)
+  public CallResult readInterruptedCall(Runner runner, @Nullable String model, MaskedFolder folder)
       throws IOException {
     Path input = folder.path(CallFiles.INPUT);
     Instant started =
@@ -157,7 +165,7 @@ public final class AgentCaller {
         runner,
         model,
         folder,
-        new Ended(started, null, ProcessStatus.of(ProcessStatus.End.UNKNOWN), false, null));
+        new ProcessEnd(started, null, ProcessStatus.of(ProcessStatus.End.UNKNOWN), false, null));
   }
 
   public KnownSecrets secrets() {
@@ -188,8 +196,8 @@ public final class AgentCaller {
       var out =
           new SkillWatch(
               folder.open(output, true),
-              parsers.named(runner.traits().stream()),
-              new SkillUse(job.workspace().toString(), job.given().installed()),
+              parsers.named(runner.traits().parserName()),
+              new SkillUse(job.workspace().toString(), job.guidance().watchedSkillTexts()),
               job.limits().until());
       streams.add(out);
       streams.add(folder.open(CallFiles.of(turn, CallFiles.ERRORS), false));
@@ -222,28 +230,31 @@ public final class AgentCaller {
   private @Nullable String finishedAnswer(
       Runner runner, ProcessStatus process, MaskedFolder folder, String output) throws IOException {
     try (var _ = LargeOutputLock.await(folder.path(output).toFile().length())) {
-      Transcript reply = parsers.named(runner.traits().stream()).parse(text(folder.real(output)));
+      Transcript reply =
+          parsers.named(runner.traits().parserName()).parse(text(folder.unmasked(output)));
       return OutcomeRules.decide(process, reply, "", false).equals(Outcome.Completed.NORMALLY)
           ? reply.answer()
           : null;
     }
   }
 
-  private Called conclude(Runner runner, @Nullable String model, MaskedFolder folder, Ended ended)
+  private CallResult conclude(
+      Runner runner, @Nullable String model, MaskedFolder folder, ProcessEnd ended)
       throws IOException {
     try (var _ = LargeOutputLock.await(folder.path(CallFiles.OUTPUT).toFile().length())) {
       return read(runner, model, folder, ended);
     }
   }
 
-  private Called read(Runner runner, @Nullable String model, MaskedFolder folder, Ended ended)
+  private CallResult read(
+      Runner runner, @Nullable String model, MaskedFolder folder, ProcessEnd ended)
       throws IOException {
     String errors = CallFiles.of(turns(folder), CallFiles.ERRORS);
-    Transcript real = parsers.read(runner.traits().stream(), folder::real);
-    Outcome outcome = outcome(runner, ended, real, folder.real(errors));
+    Transcript real = parsers.read(runner.traits().parserName(), folder::unmasked);
+    Outcome outcome = outcome(runner, ended, real, folder.unmasked(errors));
     Transcript shown = real;
     if (!folder.masked().isEmpty()) {
-      shown = parsers.read(runner.traits().stream(), folder::stored);
+      shown = parsers.read(runner.traits().parserName(), folder::stored);
       // An error quotes the output, and a quote may end in the middle of a secret.
       Outcome masked = outcome(runner, ended, shown, folder.stored(errors));
       outcome =
@@ -267,14 +278,14 @@ public final class AgentCaller {
                 seen.servedModels(),
                 seen.offered()),
             List.of());
-    return new Called(
+    return new CallResult(
         folder.secrets().mask(call).alsoMasking(folder.masked()),
         shown,
         Outcome.Completed.NORMALLY.equals(real.ending()));
   }
 
   private static Outcome outcome(
-      Runner runner, Ended ended, Transcript transcript, byte @Nullable [] errors) {
+      Runner runner, ProcessEnd ended, Transcript transcript, byte @Nullable [] errors) {
     Outcome outcome =
         OutcomeRules.decide(ended.process, transcript, Words.tail(text(errors), 4000), ended.slept);
     if (ended.log != null && ended.log.breakdown() != null && outcome.usable()) {

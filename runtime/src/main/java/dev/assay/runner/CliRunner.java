@@ -50,7 +50,7 @@ public abstract class CliRunner implements Runner {
   protected final Host host;
   private final Product product;
   private @Nullable Health health;
-  private volatile List<String> shielding = List.of();
+  private volatile List<String> loginHidingPrefix = List.of();
 
   /**
    * The facts about one CLI.
@@ -83,7 +83,7 @@ public abstract class CliRunner implements Runner {
   /**
    * The user's own files that will reach the agent, since its login cannot do without their folder.
    */
-  protected List<Path> ownLeaks() {
+  protected List<Path> userFilesAlwaysLoaded() {
     return List.of();
   }
 
@@ -105,17 +105,19 @@ public abstract class CliRunner implements Runner {
   }
 
   /** The name of the CLI's own sandbox, if that works on this machine. */
-  protected Optional<String> ownSandbox() {
+  protected Optional<String> builtInSandbox() {
     return Optional.empty();
   }
 
   @Override
-  public final String confinement(Sandbox sandbox, Access access) {
-    return sandbox instanceof Sandbox.Absent ? ownSandbox().orElse(Sandbox.NONE) : sandbox.name();
+  public final String sandboxName(Sandbox sandbox, Access access) {
+    return sandbox instanceof Sandbox.Absent
+        ? builtInSandbox().orElse(Sandbox.NONE)
+        : sandbox.name();
   }
 
   @Override
-  public final void tryIn(Sandbox sandbox, Problems problems) throws IOException {
+  public final void checkStartsIn(Sandbox sandbox, Problems problems) throws IOException {
     if (sandbox instanceof Sandbox.Absent || version() == null) {
       return;
     }
@@ -134,9 +136,9 @@ public abstract class CliRunner implements Runner {
     }
     if (needsLoginFolder()) {
       // Some systems allow no sandbox within another.
-      List<String> prefix = sandbox.shielding(loginFiles());
+      List<String> prefix = sandbox.loginHidingPrefix(loginFiles());
       List<String> trial = Stream.concat(prefix.stream(), Stream.of("/bin/sh", "-c", ":")).toList();
-      shielding =
+      loginHidingPrefix =
           host.processes()
                   .ask(
                       sandbox.wrap(
@@ -149,8 +151,8 @@ public abstract class CliRunner implements Runner {
   }
 
   /** The start of a command that keeps another away from the login's folder; empty for none. */
-  protected final List<String> shielding() {
-    return shielding;
+  protected final List<String> loginHidingPrefix() {
+    return loginHidingPrefix;
   }
 
   private Sandbox.Exposure exposure(Map<String, String> variables, List<Path> writable) {
@@ -184,10 +186,10 @@ public abstract class CliRunner implements Runner {
       problems.error(null, product.title + " is not logged in", product.logIn);
     }
     if (login != null) {
-      guardLogin();
+      registerLoginSecrets();
     }
     List<String> leaks =
-        Stream.concat(product.machineWide.stream().map(Path::of), ownLeaks().stream())
+        Stream.concat(product.machineWide.stream().map(Path::of), userFilesAlwaysLoaded().stream())
             .filter(Files::exists)
             .map(Path::toString)
             .toList();
@@ -196,7 +198,7 @@ public abstract class CliRunner implements Runner {
   }
 
   @Override
-  public final void guardLogin() throws IOException {
+  public final void registerLoginSecrets() throws IOException {
     for (Path file : loginFiles()) {
       host.environment()
           .guard(Files.isRegularFile(file) ? settings(file) : MissingNode.getInstance());
@@ -274,7 +276,7 @@ public abstract class CliRunner implements Runner {
   }
 
   @Override
-  public final BooleanSupplier watchLogin() {
+  public final BooleanSupplier loginRenewedSinceNow() {
     List<Long> before = loginTimes();
     BooleanSupplier renewed = () -> !loginTimes().equals(before);
     return () -> !before.isEmpty() && !Waiting.pause(RENEWAL, renewed);
@@ -309,7 +311,8 @@ public abstract class CliRunner implements Runner {
   }
 
   /** Those of a login's variables that choose a server or a model. */
-  protected static List<String> routing(Map<String, String> login, JsonNode settings) {
+  protected static List<String> endpointAndModelSettings(
+      Map<String, String> login, JsonNode settings) {
     return Stream.concat(
             login.entrySet().stream()
                 .filter(
@@ -349,7 +352,7 @@ public abstract class CliRunner implements Runner {
       throws IOException {
 
     var all = new TreeMap<>(variables);
-    // Apart from the CLI's own settings, which its commands must not be able to write to.
+    // TMPDIR is separate from the CLI's settings folder, which commands must not write to.
     all.put("TMPDIR", job.tempFolder().toString());
     all.putAll(host.environment().expand(job.task().env()));
     job.connect(all);

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param task whose text is the exact input, guidance included
  * @param seed differs for every slot, for agents that simulate chance
  */
-public record Job(Role role, Task task, Given given, Place place, long seed) {
+public record Job(Role role, Task task, GivenGuidance guidance, Place place, long seed) {
   /**
    * Where the agent works.
    *
@@ -95,23 +95,25 @@ public record Job(Role role, Task task, Given given, Place place, long seed) {
   /**
    * The guidance that comes with the task.
    *
-   * @param length how many chars at the start of the task's text are guidance
-   * @param system the system prompt, or empty
-   * @param installed the text of each installed SKILL.md, by name, if loading one ends the attempt
-   * @param skills the description of each installed skill that the model may choose, by name
+   * @param preambleChars how many chars at the start of the task's text are guidance
+   * @param systemPrompt the system prompt, or empty
+   * @param watchedSkillTexts the text of each installed SKILL.md, by name, if loading one ends the
+   *     attempt
+   * @param skillDescriptions the description of each installed skill that the model may choose, by
+   *     name
    * @param skillTool whether the agent has a tool for loading skills
    */
-  public record Given(
-      int length,
-      String system,
-      Map<String, String> installed,
-      Map<String, String> skills,
+  public record GivenGuidance(
+      int preambleChars,
+      String systemPrompt,
+      Map<String, String> watchedSkillTexts,
+      Map<String, String> skillDescriptions,
       boolean skillTool) {
-    public static final Given NOTHING = new Given(0, "", Map.of(), Map.of(), false);
+    public static final GivenGuidance NOTHING = new GivenGuidance(0, "", Map.of(), Map.of(), false);
 
-    public Given {
-      installed = Map.copyOf(installed);
-      skills = Collections.unmodifiableMap(new TreeMap<>(skills));
+    public GivenGuidance {
+      watchedSkillTexts = Map.copyOf(watchedSkillTexts);
+      skillDescriptions = Collections.unmodifiableMap(new TreeMap<>(skillDescriptions));
     }
   }
 
@@ -133,8 +135,8 @@ public record Job(Role role, Task task, Given given, Place place, long seed) {
 
   /** The system prompt as a file, for an agent that takes one; empty if there is none. */
   public Optional<Path> systemFile(Path file) throws IOException {
-    return given.system.isEmpty()
+    return guidance.systemPrompt.isEmpty()
         ? Optional.empty()
-        : Optional.of(Files.write(file, given.system.getBytes(UTF_8)));
+        : Optional.of(Files.write(file, guidance.systemPrompt.getBytes(UTF_8)));
   }
 }

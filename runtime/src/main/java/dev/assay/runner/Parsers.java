@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The parsers, by the name that attempts record. */
-public record Parsers(Map<String, StreamParser> byName) {
+public record Parsers(Map<String, OutputParser> byName) {
   public Parsers {
     byName = Map.copyOf(byName);
   }
@@ -21,8 +21,8 @@ public record Parsers(Map<String, StreamParser> byName) {
     byte @Nullable [] read(String name) throws IOException;
   }
 
-  public StreamParser named(String stream) {
-    StreamParser parser = byName.get(stream);
+  public OutputParser named(String stream) {
+    OutputParser parser = byName.get(stream);
     if (parser == null) {
       throw new ProblemException(
           "this Assay cannot read output of the kind " + Words.quote(stream),
@@ -33,7 +33,7 @@ public record Parsers(Map<String, StreamParser> byName) {
 
   /** Reads a whole conversation. */
   public Transcript read(String stream, Source files) throws IOException {
-    StreamParser parser = named(stream);
+    OutputParser parser = named(stream);
     Transcript transcript = parser.parse(text(files.read(CallFiles.OUTPUT)));
     for (int turn = 2; ; turn++) {
       byte[] message = files.read(CallFiles.of(turn, CallFiles.INPUT));

@@ -44,7 +44,7 @@ public interface Runner {
   }
 
   /** The access that is really in force when this much is asked for. */
-  default Access inForce(Access requested) {
+  default Access effectiveAccess(Access requested) {
     return requested;
   }
 
@@ -52,7 +52,7 @@ public interface Runner {
    * What really confines the agent when this sandbox is at hand. One that runs no program needs
    * none.
    */
-  default String confinement(Sandbox sandbox, Access access) {
+  default String sandboxName(Sandbox sandbox, Access access) {
     return "not-needed";
   }
 
@@ -60,8 +60,8 @@ public interface Runner {
   default boolean seesEnvironment(Sandbox sandbox, Task task) {
     // The user's own MCP server has them all, and so does the process of Assay itself.
     return (task.simulation() != null && task.simulation().server() != null)
-        || (inForce(task.access()) == Access.SHELL
-            && confinement(sandbox, task.access()).equals(Sandbox.NONE));
+        || (effectiveAccess(task.access()) == Access.SHELL
+            && sandboxName(sandbox, task.access()).equals(Sandbox.NONE));
   }
 
   /** Whether a later message reaches it as part of the same conversation. */
@@ -70,7 +70,7 @@ public interface Runner {
   }
 
   /** Reports it if the agent would be put in this sandbox and cannot start there. */
-  default void tryIn(Sandbox sandbox, Problems problems) throws IOException {}
+  default void checkStartsIn(Sandbox sandbox, Problems problems) throws IOException {}
 
   /** The tools that Assay asks the agent to offer, by its own names; none if it has no say. */
   default List<String> tools(Task task, boolean skillTool) {
@@ -84,7 +84,7 @@ public interface Runner {
   default void warn(List<Task> tasks, List<String> skills, Problems problems) {}
 
   /** The input that loads a skill as the agent's user would, if it has such a command. */
-  default Optional<String> invocation(String skill) {
+  default Optional<String> skillCommand(String skill) {
     return Optional.empty();
   }
 
@@ -96,7 +96,7 @@ public interface Runner {
   /**
    * Gives a test of whether the stored login has been renewed since now. It may wait for a renewal.
    */
-  default BooleanSupplier watchLogin() {
+  default BooleanSupplier loginRenewedSinceNow() {
     return () -> false;
   }
 
@@ -104,5 +104,5 @@ public interface Runner {
    * Learns the secrets that its stored login holds now, since an earlier attempt may have renewed
    * them.
    */
-  default void guardLogin() throws IOException {}
+  default void registerLoginSecrets() throws IOException {}
 }

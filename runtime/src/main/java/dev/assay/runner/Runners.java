@@ -28,7 +28,7 @@ public final class Runners {
    * its masked form.
    */
   public Runner of(AgentAndModel performer) {
-    return runners.computeIfAbsent(filled.computeIfAbsent(performer, secrets::fill), factory);
+    return runners.computeIfAbsent(filled.computeIfAbsent(performer, secrets::unmask), factory);
   }
 
   /** Finds, at no cost, whatever would keep this agent from working. */

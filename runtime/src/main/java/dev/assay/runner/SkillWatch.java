@@ -18,14 +18,14 @@ final class SkillWatch extends FilterOutputStream {
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
 
   /** Null if there is no skill to watch for, or the output shows no tool calls. */
-  private final EventParser.@Nullable Reading reading;
+  private final JsonLinesParser.@Nullable Reading reading;
 
   private volatile boolean loaded;
 
-  SkillWatch(OutputStream out, StreamParser parser, SkillUse use, List<String> skills) {
+  SkillWatch(OutputStream out, OutputParser parser, SkillUse use, List<String> skills) {
     super(out);
     reading =
-        !skills.isEmpty() && parser instanceof EventParser events
+        !skills.isEmpty() && parser instanceof JsonLinesParser events
             ? events.start(
                 new TranscriptBuilder(
                     call -> {

@@ -6,12 +6,12 @@ import java.util.Set;
 /**
  * What the engine must know about a kind of agent. docs/agents.md has the same in a table.
  *
- * @param stream the name of the parser for its output
+ * @param parserName the name of the parser for its output
  * @param skillFolder where in the workspace it looks for skills
  * @param instructionFiles the files that it takes standing instructions from, preferred first
  */
 public record Traits(
-    String stream, String skillFolder, List<String> instructionFiles, Set<Ability> abilities) {
+    String parserName, String skillFolder, List<String> instructionFiles, Set<Ability> abilities) {
   public Traits {
     instructionFiles = List.copyOf(instructionFiles);
     abilities = Set.copyOf(abilities);

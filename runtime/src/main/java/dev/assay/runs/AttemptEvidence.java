@@ -58,7 +58,7 @@ public class AttemptEvidence implements Evidence {
     <T extends Record> Optional<T> read(String name, Class<T> type) {
       return !names.contains(name)
           ? Optional.empty()
-          : Optional.of(unchecked(() -> Records.read(bytes(name), type, Path.of(name))));
+          : Optional.of(uncheckedIo(() -> Records.read(bytes(name), type, Path.of(name))));
     }
   }
 
@@ -86,7 +86,7 @@ public class AttemptEvidence implements Evidence {
     if (transcript == null) {
       try (var _ = LargeOutputLock.await(files.size)) {
         transcript =
-            unchecked(
+            uncheckedIo(
                 () ->
                     parsers.read(
                         attempt.provenance().stream(),
@@ -113,7 +113,7 @@ public class AttemptEvidence implements Evidence {
           return new Missing();
         }
         return change.kept()
-            ? content(unchecked(() -> files.bytes(FILES + "/" + path)))
+            ? content(uncheckedIo(() -> files.bytes(FILES + "/" + path)))
             : new NotKept("it is too large");
       }
     }
@@ -142,7 +142,7 @@ public class AttemptEvidence implements Evidence {
     }
     return file.size() > LARGEST_TEXT
         ? new NotKept("it is too large")
-        : content(unchecked(() -> blobs.read(file.digest())));
+        : content(uncheckedIo(() -> blobs.read(file.digest())));
   }
 
   @Override
@@ -150,10 +150,10 @@ public class AttemptEvidence implements Evidence {
     return Stream.of(
             files.names.stream()
                 .filter(name -> name.endsWith(CallFiles.INPUT) && !name.startsWith(FILES))
-                .map(name -> new String(unchecked(() -> files.bytes(name)), UTF_8)),
+                .map(name -> new String(uncheckedIo(() -> files.bytes(name)), UTF_8)),
             guidance().stream(),
             Stream.ofNullable(attempt.provenance().treatment().system())
-                .map(system -> unchecked(() -> blobs.text(system))),
+                .map(system -> uncheckedIo(() -> blobs.text(system))),
             texts(attempt.provenance().fixture()))
         .flatMap(texts -> texts);
   }
@@ -162,7 +162,7 @@ public class AttemptEvidence implements Evidence {
   List<String> guidance() {
     Stream<String> prompt =
         Optional.ofNullable(attempt.provenance().treatment().prompt()).stream()
-            .map(snapshot -> unchecked(() -> blobs.text(snapshot.digest())));
+            .map(snapshot -> uncheckedIo(() -> blobs.text(snapshot.digest())));
     return Stream.concat(prompt, skillTexts()).toList();
   }
 
@@ -182,7 +182,7 @@ public class AttemptEvidence implements Evidence {
 
   @Override
   public Map<String, String> installedSkills() {
-    return unchecked(() -> skillFiles(attempt.provenance().treatment(), blobs));
+    return uncheckedIo(() -> skillFiles(attempt.provenance().treatment(), blobs));
   }
 
   /** The text of each SKILL.md that is installed, by the name of the skill. */
@@ -200,11 +200,11 @@ public class AttemptEvidence implements Evidence {
   private Stream<String> texts(@Nullable Digest tree) {
     return tree(tree).files().values().stream()
         .filter(file -> file.size() <= LARGEST_TEXT)
-        .flatMap(file -> Utf8.decode(unchecked(() -> blobs.read(file.digest()))).stream());
+        .flatMap(file -> Utf8.decode(uncheckedIo(() -> blobs.read(file.digest()))).stream());
   }
 
   private FileTree tree(@Nullable Digest digest) {
-    return unchecked(() -> blobs.tree(digest));
+    return uncheckedIo(() -> blobs.tree(digest));
   }
 
   private static Content content(byte[] bytes) {
@@ -215,7 +215,7 @@ public class AttemptEvidence implements Evidence {
     T read() throws IOException;
   }
 
-  public static <T> T unchecked(Reading<T> reading) {
+  public static <T> T uncheckedIo(Reading<T> reading) {
     try {
       return reading.read();
     } catch (IOException e) {

@@ -20,8 +20,8 @@ public final class AttemptSealing {
   private final RunRecords records;
   private final Slot slot;
   private final Staging staging;
-  private final Attempt real;
-  private final Attempt stored;
+  private final Attempt unmasked;
+  private final Attempt masked;
 
   /** Takes an attempt whose files have all been written. */
   public AttemptSealing(RunRecords records, Slot slot, Staging staging, Attempt finished) {
@@ -29,48 +29,50 @@ public final class AttemptSealing {
     this.slot = slot;
     this.staging = staging;
     Call call = finished.call();
-    real = finished.finished(call.withoutMasks(), finished.changes());
-    Attempt masked = staging.files().secrets().mask(real);
-    stored = masked.finished(masked.call().alsoMasking(staging.files().masked()), masked.changes());
+    unmasked = finished.withCallAndChanges(call.withoutMasks(), finished.changes());
+    Attempt record = staging.files().secrets().mask(unmasked);
+    masked =
+        record.withCallAndChanges(
+            record.call().alsoMasking(staging.files().masked()), record.changes());
   }
 
-  public Attempt stored() {
-    return stored;
+  public Attempt masked() {
+    return masked;
   }
 
   /** Whether what is stored of the attempt or its inputs differs from what really was. */
-  public boolean hidesAnything() {
-    return !stored.call().masked().isEmpty() || records.plan().withheld().anyValue();
+  public boolean hasMaskedSecrets() {
+    return !masked.call().masked().isEmpty() || records.plan().withheld().hasMaskedCredentials();
   }
 
-  public AttemptEvidence realEvidence() {
+  public AttemptEvidence unmaskedEvidence() {
     MaskedFolder files = staging.files();
     return new AttemptEvidence(
-        real,
-        new AttemptEvidence.AttemptFiles(files.names(), files::real, 0),
+        unmasked,
+        new AttemptEvidence.AttemptFiles(files.names(), files::unmasked, 0),
         null,
-        records.realInputs().blobs(),
+        records.unmaskedInputs().blobs(),
         records.parsers());
   }
 
   public Sealed commit() throws IOException {
-    if (hidesAnything() && real.outcome().usable()) {
+    if (hasMaskedSecrets() && unmasked.outcome().usable()) {
       MaskedFolder files = staging.files();
       Set<String> names = files.names().stream().map(files.secrets()::mask).collect(toSet());
       staging.write(
           AttemptEvidence.CHECKS,
           SealedChecks.of(
               records.grading().of(slot.caseId()),
-              realEvidence(),
+              unmaskedEvidence(),
               new AttemptEvidence(
-                  stored,
+                  masked,
                   new AttemptEvidence.AttemptFiles(names, files::stored, 0),
                   null,
                   records.blobs(),
                   records.parsers()),
               records.plan().caseOf(slot).testedSkills(),
-              records.secrets()::fill));
+              records.secrets()::unmask));
     }
-    return staging.commit(AttemptEvidence.RECORD, stored);
+    return staging.commit(AttemptEvidence.RECORD, masked);
   }
 }

@@ -30,9 +30,9 @@ import dev.assay.plan.PlannedCondition;
 import dev.assay.plan.RunKind;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
+import dev.assay.runner.AssayEventsParser;
 import dev.assay.runner.CallFiles;
 import dev.assay.runner.EventWriter;
-import dev.assay.runner.EventsParser;
 import dev.assay.runner.Parsers;
 import dev.assay.secret.KeyFiles;
 import dev.assay.secret.Secrets;
@@ -116,7 +116,7 @@ public final class Importer {
     RunFolder run = store.run(plan.run());
     RunRecords records = RunRecords.preview(store, plan, parsers);
     // Nothing says what the other tool's agent could reach.
-    Secrets secrets = store.secrets().inOutput(true);
+    Secrets secrets = store.secrets().outputMasker(true);
     try (var _ = store.begin(plan.run())) {
       for (Map.Entry<Slot, Imported.Result> entry : results.entrySet()) {
         var id = new AttemptId(entry.getKey().id(), 1);
@@ -128,7 +128,7 @@ public final class Importer {
             rulings(
                 plan.grading().of(entry.getKey().caseId()),
                 entry.getValue(),
-                store.secrets().inInput());
+                store.secrets().inputMasker());
         if (!rulings.isEmpty()) {
           var judge =
               new AgentAndModel(
@@ -148,7 +148,7 @@ public final class Importer {
   }
 
   private Plan plan(Store store, Plan.Origin origin, Instant now) throws IOException {
-    Secrets secrets = store.secrets().inInput();
+    Secrets secrets = store.secrets().inputMasker();
     var cases = new LinkedHashMap<String, PlannedCase>();
     var criteria = new TreeMap<String, Criteria>();
     byCase.forEach(
@@ -290,14 +290,14 @@ public final class Importer {
             usage,
             Transcript.Identity.UNKNOWN,
             List.of());
-    return ProvenanceBuilder.blank(
+    return ProvenanceBuilder.attemptWithoutCall(
             plan,
             slot,
             id,
-            EventsParser.NAME,
+            AssayEventsParser.NAME,
             new Provenance.Confinement(Access.WRITE, Access.SHELL, "unknown", List.of()),
             "(unknown)")
-        .finished(call, files(result, folder.in(StoredEvidence.FILES)));
+        .withCallAndChanges(call, files(result, folder.in(StoredEvidence.FILES)));
   }
 
   private static List<Change> files(Imported.Result result, MaskedFolder folder)

@@ -41,6 +41,6 @@ public final class JudgeRequestBuilder {
                     .flatMap(
                         file ->
                             Utf8.decode(
-                                StoredEvidence.unchecked(() -> Files.readAllBytes(file))))));
+                                StoredEvidence.uncheckedIo(() -> Files.readAllBytes(file))))));
   }
 }

@@ -61,7 +61,7 @@ public record OpenWork(RunRecords records) {
   static List<RubricItem> itemsWithoutRuling(RecordedAttempt last, Grading grading, Slot slot) {
     if (grading.judge() == null
         || last.grade() == null
-        || !last.grade().worthJudging(last.attempt())) {
+        || !last.grade().canScoreAboveZero(last.attempt())) {
       return List.of();
     }
     Criteria criteria = grading.of(slot.caseId());

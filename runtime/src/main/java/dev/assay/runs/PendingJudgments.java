@@ -101,9 +101,9 @@ public record PendingJudgments(RunRecords records, Grading grading) {
               judgeEvidence.shortened(),
               judgeEvidence.unread(),
               List.of());
-      Secrets secrets = records.secrets().inOutput(true);
+      Secrets secrets = records.secrets().outputMasker(true);
       series.stage(number, secrets).commit(RunRecords.JUDGMENT, judgment);
-      records.amend(slot, recorded -> recorded.with(secrets.mask(judgment)));
+      records.updateLastInMemory(slot, recorded -> recorded.with(secrets.mask(judgment)));
     }
   }
 }

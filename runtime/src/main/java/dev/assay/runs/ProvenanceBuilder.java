@@ -11,11 +11,14 @@ import dev.assay.value.AttemptId;
 import dev.assay.value.Digest;
 import java.util.List;
 
-/** Builds an attempt's {@link Provenance} from the plan, before the agent starts. */
+/** Builds an attempt's {@link Provenance} from the plan. */
 public final class ProvenanceBuilder {
   private ProvenanceBuilder() {}
 
-  public static Attempt blank(
+  /**
+   * The attempt with a placeholder for its call, which {@link Attempt#withCallAndChanges} replaces.
+   */
+  public static Attempt attemptWithoutCall(
       Plan plan,
       Slot slot,
       AttemptId id,
@@ -43,7 +46,7 @@ public final class ProvenanceBuilder {
         slot.condition(),
         slot.repeat(),
         provenance,
-        Call.lost(plan.created(), Fault.INTERRUPTED, "not started"),
+        Call.withoutRecord(plan.created(), Fault.INTERRUPTED, "not started"),
         List.of());
   }
 }

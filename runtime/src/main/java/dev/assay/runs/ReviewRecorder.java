@@ -80,7 +80,7 @@ public record ReviewRecorder(RunRecords records) {
                       .between("To judge it yourself: ", ""))));
     }
     RecordedAttempt recorded = records.last(slot).orElseThrow();
-    if (recorded.grade() == null || !recorded.grade().worthJudging(recorded.attempt())) {
+    if (recorded.grade() == null || !recorded.grade().canScoreAboveZero(recorded.attempt())) {
       throw new ProblemException(
           "no ruling could change this attempt's score, since it "
               + (recorded.grade() == null ? "errored" : "reached a limit or gave no answer"),
@@ -105,7 +105,7 @@ public record ReviewRecorder(RunRecords records) {
     }
     AttemptId id = records.last(slot).orElseThrow().attempt().id();
     RunFolder.Series series = records.run().reviews(RunRecords.storedAs(slot, id));
-    Secrets secrets = records.secrets().inOutput(true);
+    Secrets secrets = records.secrets().outputMasker(true);
     var review =
         new Review(
             series.next(),
@@ -116,6 +116,6 @@ public record ReviewRecorder(RunRecords records) {
             adjudication,
             secrets.mask(text));
     series.restage(review.number(), secrets).commit(RunRecords.REVIEW, review);
-    records.amend(slot, recorded -> recorded.with(review));
+    records.updateLastInMemory(slot, recorded -> recorded.with(review));
   }
 }

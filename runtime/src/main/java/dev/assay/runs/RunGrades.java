@@ -74,9 +74,9 @@ final class RunGrades {
             evidence,
             evidence.sealedChecks(),
             plan.caseOf(slot).testedSkills(),
-            secrets::fill);
+            secrets::unmask);
     if (old != null) {
-      return grade.orElse(old);
+      return grade.fillMaskedFrom(old);
     }
     if (saving) {
       file(under).add(RunRecords.storedAs(slot, attempt.id()), grade);

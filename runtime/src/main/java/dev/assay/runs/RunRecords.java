@@ -61,11 +61,11 @@ public final class RunRecords {
   private final Parsers parsers;
 
   private final Plan plan;
-  private final RealInputs realInputs;
+  private final UnmaskedInputs unmaskedInputs;
   private final List<Grading> gradings = new ArrayList<>();
   private final Map<String, List<RecordedAttempt>> tries = new ConcurrentHashMap<>();
   private final RunGrades grades;
-  private final EvidenceCache remembered = new EvidenceCache();
+  private final EvidenceCache evidenceCache = new EvidenceCache();
   private final Problems damage = new Problems();
   private Grading grading;
 
@@ -76,13 +76,16 @@ public final class RunRecords {
     this.parsers = parsers;
     grades = new RunGrades(run, plan, store.secrets(), saving);
     this.plan = plan;
-    realInputs = new RealInputs(plan, store);
+    unmaskedInputs = new UnmaskedInputs(plan, store);
     gradings.add(plan.grading());
     gradings.addAll(run.laterGradings());
     grading = gradings.getLast();
   }
 
-  /** Opens a run to look at it, under its latest grading or the one named. Writes nothing. */
+  /**
+   * Opens a run to look at it, under its latest grading or the one with this number. Writes
+   * nothing.
+   */
   public static RunRecords read(
       Store store, RunFolder run, Parsers parsers, @Nullable Integer grade) throws IOException {
     var records = new RunRecords(store, run, run.plan(), parsers, false);
@@ -102,12 +105,14 @@ public final class RunRecords {
   }
 
   /** Opens a run to add to it. The caller holds its lock. */
-  public static RunRecords resume(Store store, RunFolder run, Parsers parsers) throws IOException {
-    return resume(store, run.plan(), parsers);
+  public static RunRecords openForWriting(Store store, RunFolder run, Parsers parsers)
+      throws IOException {
+    return openForWriting(store, run.plan(), parsers);
   }
 
   /** The same, for a plan that is at hand. */
-  public static RunRecords resume(Store store, Plan saved, Parsers parsers) throws IOException {
+  public static RunRecords openForWriting(Store store, Plan saved, Parsers parsers)
+      throws IOException {
     var records = new RunRecords(store, store.run(saved.run()), saved, parsers, true);
     records.load();
     return records;
@@ -200,10 +205,11 @@ public final class RunRecords {
   /** The evidence of a slot's try, verified afresh. */
   public StoredEvidence evidence(Slot slot, AttemptId id) throws IOException {
     Slot.Reuse reuse = slot.reuse();
-    var evidence = new StoredEvidence(home(slot).attempt(id), store.blobs(), parsers);
+    var evidence = new StoredEvidence(owningRun(slot).attempt(id), store.blobs(), parsers);
     if (!evidence.attempt().id().equals(id)
         || (reuse != null && !evidence.seal().equals(reuse.seal()))) {
-      throw new IOException(home(slot).attemptFolder(id) + " is damaged: it holds another attempt");
+      throw new IOException(
+          owningRun(slot).attemptFolder(id) + " is damaged: it holds another attempt");
     }
     return evidence;
   }
@@ -214,11 +220,11 @@ public final class RunRecords {
     if (recorded.grade() == null) {
       return evidence(slot, attempt.id());
     }
-    Optional<StoredEvidence> known = remembered.of(attempt);
+    Optional<StoredEvidence> known = evidenceCache.of(attempt);
     return known.isPresent()
         ? known.get()
         : new StoredEvidence(
-            home(slot).knownAttempt(attempt.id()), attempt, null, store.blobs(), parsers);
+            owningRun(slot).knownAttempt(attempt.id()), attempt, null, store.blobs(), parsers);
   }
 
   /** The grade that a try got under an earlier grading, if it had been made by then. */
@@ -246,8 +252,8 @@ public final class RunRecords {
     return parsers;
   }
 
-  public RealInputs realInputs() {
-    return realInputs;
+  public UnmaskedInputs unmaskedInputs() {
+    return unmaskedInputs;
   }
 
   public List<RecordedAttempt> tries(Slot slot) {
@@ -264,10 +270,10 @@ public final class RunRecords {
   }
 
   /** Adds a try that has just been sealed, and grades it. */
-  public RecordedAttempt add(Slot slot, Sealed sealed, Attempt attempt, Transcript transcript)
-      throws IOException {
+  public RecordedAttempt addAndGrade(
+      Slot slot, Sealed sealed, Attempt attempt, Transcript transcript) throws IOException {
     var evidence = new StoredEvidence(sealed, attempt, transcript, store.blobs(), parsers);
-    remembered.offer(evidence);
+    evidenceCache.offer(evidence);
     RecordedAttempt recorded =
         RecordedAttempt.of(evidence.attempt(), sealed.folder().toString(), grade(slot, evidence));
     tries.put(slot.id(), Stream.concat(tries(slot).stream(), Stream.of(recorded)).toList());
@@ -275,7 +281,7 @@ public final class RunRecords {
   }
 
   /** Adds a probe result, a judgment or a review to the slot's last try. */
-  public void amend(Slot slot, UnaryOperator<RecordedAttempt> change) {
+  public void updateLastInMemory(Slot slot, UnaryOperator<RecordedAttempt> change) {
     var all = new ArrayList<>(tries(slot));
     all.add(change.apply(all.removeLast()));
     tries.put(slot.id(), List.copyOf(all));
@@ -296,7 +302,7 @@ public final class RunRecords {
             .forEach(
                 file ->
                     kept.put(file.replaceFirst("^[^/]+/files/", ""), round.folder().resolve(file)));
-        // A round has none if their results stood.
+        // An observation is empty if all the earlier results of probes were kept.
         if (!probes.isEmpty()) {
           return kept;
         }
@@ -356,8 +362,8 @@ public final class RunRecords {
     try {
       evidence = evidence(slot, id);
     } catch (IOException e) {
-      Attempt lost =
-          ProvenanceBuilder.blank(
+      Attempt damaged =
+          ProvenanceBuilder.attemptWithoutCall(
                   plan,
                   slot,
                   id,
@@ -365,12 +371,12 @@ public final class RunRecords {
                   new Provenance.Confinement(
                       plan.caseOf(slot).task().access(), Access.SHELL, "unknown", List.of()),
                   "")
-              .finished(
-                  Call.lost(plan.created(), Fault.DAMAGED, String.valueOf(e.getMessage())),
+              .withCallAndChanges(
+                  Call.withoutRecord(plan.created(), Fault.DAMAGED, String.valueOf(e.getMessage())),
                   List.of());
-      return RecordedAttempt.of(lost, home(slot).attemptFolder(id).toString(), null);
+      return RecordedAttempt.of(damaged, owningRun(slot).attemptFolder(id).toString(), null);
     }
-    remembered.offer(evidence);
+    evidenceCache.offer(evidence);
     Digest seal = evidence.seal();
     List<RunFolder.Series> judged = series(slot, id, RunFolder::judgments);
     Predicate<Judgment> about = judgment -> judgment.seal().equals(seal);
@@ -380,7 +386,7 @@ public final class RunRecords {
     judgments.addAll(read(List.of(judged.getLast()), JUDGMENT, Judgment.class, about));
     return new RecordedAttempt(
         evidence.attempt(),
-        home(slot).attemptFolder(id).toString(),
+        owningRun(slot).attemptFolder(id).toString(),
         grade(slot, evidence),
         read(
             series(slot, id, RunFolder::observations),
@@ -424,7 +430,7 @@ public final class RunRecords {
     return grades.of(slot, evidence, grading, grading.number() < gradings.getLast().number());
   }
 
-  private RunFolder home(Slot slot) {
+  private RunFolder owningRun(Slot slot) {
     return slot.reuse() == null ? run : store.run(slot.reuse().run());
   }
 }

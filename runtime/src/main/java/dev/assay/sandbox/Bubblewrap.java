@@ -202,7 +202,7 @@ public final class Bubblewrap implements Sandbox {
   }
 
   @Override
-  public List<String> shielding(List<Path> loginFiles) {
+  public List<String> loginHidingPrefix(List<Path> loginFiles) {
     var command =
         new ArrayList<>(
             List.of(

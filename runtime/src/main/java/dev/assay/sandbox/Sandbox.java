@@ -19,7 +19,7 @@ public interface Sandbox {
    * The start of a command that runs another, from within the sandbox, with a folder of logins
    * read-only and its login files hidden. Empty if that cannot be done here.
    */
-  default List<String> shielding(List<Path> loginFiles) {
+  default List<String> loginHidingPrefix(List<Path> loginFiles) {
     return List.of();
   }
 

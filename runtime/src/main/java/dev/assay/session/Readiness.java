@@ -18,7 +18,7 @@ public record Readiness(Session session, RunRecords records, Problems problems) 
   public List<Task> tasks() {
     return records.plan().cases().values().stream()
         .map(PlannedCase::task)
-        .map(records.store().secrets()::fill)
+        .map(records.store().secrets()::unmask)
         .toList();
   }
 
@@ -38,7 +38,7 @@ public record Readiness(Session session, RunRecords records, Problems problems) 
     if (!needed.isEmpty()) {
       session.require(tasks(), problems);
     }
-    SandboxCheck confining = session.confine(mode, plan.origin().secrets(), problems);
+    SandboxCheck confining = session.chooseSandbox(mode, plan.origin().secrets(), problems);
     boolean unconfined =
         confining.agents(
             plan.conditions().stream()
@@ -48,7 +48,7 @@ public record Readiness(Session session, RunRecords records, Problems problems) 
                 .toList(),
             access());
     confining.probes(
-        records.grading().criteria().values().stream().map(records.store().secrets()::fill),
+        records.grading().criteria().values().stream().map(records.store().secrets()::unmask),
         session.prober());
     return unconfined;
   }

@@ -2,6 +2,7 @@ package dev.assay.session;
 
 import dev.assay.check.Regrading;
 import dev.assay.compare.HistoryLine;
+import dev.assay.files.FileLocks;
 import dev.assay.plan.Plan;
 import dev.assay.runs.RunRecords;
 import dev.assay.secret.SuiteSecrets;
@@ -63,11 +64,16 @@ public final class SavedSuite {
   }
 
   public static List<HistoryLine> history(
-      Path suiteFile, String suite, ProcessContext context, Problems problems) {
+      Path suiteFile, String suite, ProcessContext context, Problems problems) throws IOException {
     History history = History.of(suiteFile, suite);
     return !Files.exists(history.file())
         ? List.of()
         : history.read(
-            context.documents(problems).text(history.file()).orElse("").lines().toList(), problems);
+            FileLocks.reading(
+                    history.file(), () -> context.documents(problems).text(history.file()))
+                .orElse("")
+                .lines()
+                .toList(),
+            problems);
   }
 }

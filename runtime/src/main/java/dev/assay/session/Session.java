@@ -105,14 +105,14 @@ public final class Session implements AutoCloseable {
    * @param needed whether an input is about to be used, so that a missing value is an error
    */
   public void recall(Plan plan, boolean needed, Problems problems) throws IOException {
-    KnownSecrets secrets = store.secrets();
+    KnownSecrets hiddenPaths = store.secrets();
     Path file = SavedSuite.file(plan, store);
-    if (Files.exists(file) && !plan.withheld().values().stream().allMatch(secrets::knows)) {
-      new SuiteSecrets(secrets).learn(context.reader(new Problems()).read(file));
+    if (Files.exists(file) && !plan.withheld().values().stream().allMatch(hiddenPaths::knows)) {
+      new SuiteSecrets(hiddenPaths).learn(context.reader(new Problems()).read(file));
     }
     store.recall(plan.withheld());
     for (String id : plan.withheld().values()) {
-      if (needed && !secrets.knows(id)) {
+      if (needed && !hiddenPaths.knows(id)) {
         problems.error(
             null,
             "the run's inputs hold the value of " + Marks.nameOf(id) + ", which is never stored",
@@ -158,7 +158,7 @@ public final class Session implements AutoCloseable {
             .filter(found -> found != null && found.server() != null)
             .distinct()
             .toList()) {
-      try (Workspace empty = scratch().open()) {
+      try (Workspace empty = scratch().newWorkspace()) {
         host.simulate(requireNonNull(simulation), empty.root()).close();
       } catch (ProblemException e) {
         problems.addAll(e.problems());
@@ -167,12 +167,12 @@ public final class Session implements AutoCloseable {
   }
 
   /** Chooses the sandbox for all that follows. It hides these paths, the store and the checkout. */
-  public SandboxCheck confine(Plan.SandboxMode mode, List<String> secrets, Problems problems)
-      throws IOException {
+  public SandboxCheck chooseSandbox(
+      Plan.SandboxMode mode, List<String> hiddenPaths, Problems problems) throws IOException {
     if (mode != Plan.SandboxMode.OFF) {
       List<Path> hidden =
           Stream.of(
-                  secrets.stream().map(Path::of),
+                  hiddenPaths.stream().map(Path::of),
                   checkouts(),
                   Stream.of(host.suiteFolder(), store.root()))
               .flatMap(paths -> paths)
@@ -209,7 +209,7 @@ public final class Session implements AutoCloseable {
             suite.name(),
             suite.file(),
             Disk.relative(store.root(), Path.of(suite.file())),
-            experiment.secrets(),
+            experiment.hiddenPaths(),
             revision,
             Installation.version(),
             null);
@@ -265,18 +265,18 @@ public final class Session implements AutoCloseable {
   public Engine engine(RunRecords records, Budget budget, Consumer<EngineEvent> listener)
       throws IOException {
     return new Engine(
-        records, execution(), steps(records), new RunBudget(budget, records), listener);
+        records, executionContext(), steps(records), new RunBudget(budget, records), listener);
   }
 
   public LocalSteps steps(RunRecords records) throws IOException {
-    return new LocalSteps(records, execution());
+    return new LocalSteps(records, executionContext());
   }
 
-  public ExecutionContext execution() throws IOException {
-    return execution(context.cancelled());
+  public ExecutionContext executionContext() throws IOException {
+    return executionContext(context.cancelled());
   }
 
-  public ExecutionContext execution(BooleanSupplier cancelled) throws IOException {
+  public ExecutionContext executionContext(BooleanSupplier cancelled) throws IOException {
     return new ExecutionContext(
         runners,
         new AgentCaller(Agents.parsers(), host, models, context.clock(), cancelled),

@@ -63,7 +63,7 @@ public final class Blobs {
   }
 
   public Digest put(byte[] bytes) throws IOException {
-    return keep(secrets.inInput().mask(bytes));
+    return keep(secrets.inputMasker().mask(bytes));
   }
 
   public Digest put(Path file) throws IOException {
@@ -73,7 +73,7 @@ public final class Blobs {
 
   /** The digest that a file would be stored under. */
   public Digest digestOf(Path file) throws IOException {
-    if (secrets.inInput().isEmpty()) {
+    if (secrets.inputMasker().isEmpty()) {
       return Disk.digest(file);
     }
     MessageDigest hasher = Digest.hasher();
@@ -86,7 +86,7 @@ public final class Blobs {
   }
 
   public Digest put(FileTree tree) throws IOException {
-    return keep(Records.write(secrets.inInput().mask(tree)));
+    return keep(Records.write(secrets.inputMasker().mask(tree)));
   }
 
   /** Takes in every blob of another store, and fails on one that is damaged. */
@@ -124,7 +124,7 @@ public final class Blobs {
       copyStored(digest, bytes);
       tree = Records.read(bytes.toByteArray(), FileTree.class, path(digest));
       Predicate<String> ids = filled;
-      tree = ids == null ? tree : RecordTexts.replace(tree, text -> secrets.fill(text, ids));
+      tree = ids == null ? tree : RecordTexts.replace(tree, text -> secrets.unmask(text, ids));
       trees.put(digest, tree);
     }
     return tree;
@@ -136,7 +136,7 @@ public final class Blobs {
       copyStored(digest, out);
       return;
     }
-    try (OutputStream filling = secrets.filling(out, filled)) {
+    try (OutputStream filling = secrets.unmasking(out, filled)) {
       copyStored(digest, filling);
     }
   }
@@ -203,7 +203,7 @@ public final class Blobs {
   }
 
   private void copyMasked(Path file, OutputStream out) throws IOException {
-    try (var masking = new MaskingStream(secrets.inInput(), out)) {
+    try (var masking = new MaskingStream(secrets.inputMasker(), out)) {
       Files.copy(file, masking);
     }
   }

@@ -53,7 +53,7 @@ public final class Staging {
     long size = gather(folder, "", digests);
     var seal = new Seal(digests);
     Disk.write(folder.resolve(Seal.FILE), Records.write(seal));
-    return publish(seal, size);
+    return moveIntoPlace(seal, size);
   }
 
   /**
@@ -84,11 +84,11 @@ public final class Staging {
     } catch (Sealed.DamagedException e) {
       return false;
     }
-    publish(sealed.seal(), sealed.size());
+    moveIntoPlace(sealed.seal(), sealed.size());
     return true;
   }
 
-  private Sealed publish(Seal seal, long size) throws IOException {
+  private Sealed moveIntoPlace(Seal seal, long size) throws IOException {
     Disk.sync(folder);
     Path parent = Disk.ensure(Disk.parent(destination));
     // Renaming onto a folder that has files in it fails, so nothing is ever replaced.

@@ -78,9 +78,9 @@ public final class Store {
    * Learns the secrets that stored inputs hold, so that they are masked in what an agent writes.
    */
   public void recall(Withheld withheld) throws IOException {
-    secrets.note(withheld);
+    secrets.addWithheld(withheld);
     for (Map.Entry<String, String> file : withheld.keyFiles().entrySet()) {
-      secrets.givenFile(
+      secrets.addAgentKeyFile(
           file.getValue(),
           blobs.filling(withheld.values()::contains).read(new Digest(file.getKey())));
     }
@@ -249,6 +249,22 @@ public final class Store {
   /** Every run, in the order in which they were started. */
   public List<RunId> runs() throws IOException {
     return order.sort(folders().stream().filter(id -> Files.exists(run(id).planFile())).toList());
+  }
+
+  /** The plans of a suite file among the store's 200 latest runs, newest first. */
+  public List<Plan> latestPlansOf(String suiteFile) throws IOException {
+    var plans = new ArrayList<Plan>();
+    for (RunId id : runs().reversed().stream().limit(200).toList()) {
+      try {
+        Plan plan = run(id).plan();
+        if (plan.origin().file().equals(suiteFile)) {
+          plans.add(plan);
+        }
+      } catch (ProblemException e) {
+        // `assay runs` names a run that cannot be read.
+      }
+    }
+    return plans;
   }
 
   /** The runs that were started before one, the latest first. */

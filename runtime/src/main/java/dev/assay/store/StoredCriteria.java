@@ -17,7 +17,7 @@ import java.util.TreeMap;
 /** Gives criteria the form in which they are stored: with marks in place of known credentials. */
 public record StoredCriteria(Store store) {
   public Map<String, Criteria> of(Map<String, Criteria> byCase) throws IOException {
-    Secrets secrets = store.secrets().inInput();
+    Secrets secrets = store.secrets().inputMasker();
     if (secrets.isEmpty()) {
       return byCase;
     }

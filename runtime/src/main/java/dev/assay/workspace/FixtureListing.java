@@ -146,7 +146,7 @@ final class FixtureListing {
   private boolean addHistory(
       Path folder, String path, @Nullable String commit, String ref, boolean needed)
       throws IOException {
-    try (Workspace scratch = tools.scratch().open()) {
+    try (Workspace scratch = tools.scratch().newWorkspace()) {
       Path repository = originOf(folder);
       HistoryCopy history =
           HistoryCopy.read(
@@ -165,7 +165,7 @@ final class FixtureListing {
         addAsItIs(history.write(), "", written);
         tree = written.store(store.blobs(), tools.keyFiles(), null);
         // Only the command that stored it knows what is masked in it.
-        if (!store.secrets().withheld().anyValue()) {
+        if (!store.secrets().withheld().hasMaskedCredentials()) {
           store.rememberPrepared(
               history.digest(), new Store.Prepared(tree, Withheld.NOTHING, List.of()));
         }

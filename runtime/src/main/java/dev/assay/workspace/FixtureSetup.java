@@ -64,7 +64,7 @@ public record FixtureSetup(
     if (known.isPresent()) {
       return snapshots.use(known.get(), setup.position());
     }
-    try (Workspace workspace = scratch.open()) {
+    try (Workspace workspace = scratch.newWorkspace()) {
       Blobs real = store.blobs().filling(store.secrets().withheld().values()::contains);
       workspace.writer().lay(real.tree(original), "", real);
       for (List<String> command : setup.commands()) {
@@ -116,7 +116,8 @@ public record FixtureSetup(
               + status.describe()
               + ": "
               + Words.tail(
-                  environment.secrets().inOutput(true).mask(output.toString(UTF_8)).strip(), 600),
+                  environment.secrets().outputMasker(true).mask(output.toString(UTF_8)).strip(),
+                  600),
           "No agent was started."
               + (viaShell && setup.commands().size() > 1 && !shown.contains(" ")
                   ? " Each item under `setup` is a whole command, so write [npm ci] and not [npm,"

@@ -9,7 +9,7 @@ public record GitIndex(Git git) {
   /**
    * Keeps Assay's edit of a tracked file out of {@code git status}, and out of the agent's commits.
    */
-  public void overlook(Workspace workspace, String path) throws IOException {
+  public void skipWorktree(Workspace workspace, String path) throws IOException {
     try {
       git.commands(workspace.root(), workspace.temp()).skipWorktree(path);
     } catch (ProblemException e) {

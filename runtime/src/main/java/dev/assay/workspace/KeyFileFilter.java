@@ -101,8 +101,10 @@ final class KeyFileFilter {
     if (usual instanceof Keep || !(listed || askedFor.test(path))) {
       return usual;
     }
-    store.secrets().givenFile(name, content);
-    store.secrets().note(new Withheld(List.of(), Map.of(store.blobs().put(content).hex(), name)));
+    store.secrets().addAgentKeyFile(name, content);
+    store
+        .secrets()
+        .addWithheld(new Withheld(List.of(), Map.of(store.blobs().put(content).hex(), name)));
     return new Keep();
   }
 

@@ -68,12 +68,12 @@ public final class Scratch implements AutoCloseable {
   }
 
   /** A new, empty workspace, whose path says nothing of its case or condition. */
-  public Workspace open() throws IOException {
+  public Workspace newWorkspace() throws IOException {
     return new Workspace(newFolder(), null);
   }
 
   /** An empty workspace that may have been lent before, since making folders is slow. */
-  public Workspace borrow() throws IOException {
+  public Workspace pooledWorkspace() throws IOException {
     Workspace spare = unused.poll();
     return spare != null ? spare : new Workspace(newFolder(), unused::add);
   }

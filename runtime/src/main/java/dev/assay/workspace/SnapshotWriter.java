@@ -78,7 +78,7 @@ public final class SnapshotWriter {
       return done.get(key);
     }
     var listing = new Listing();
-    try (Workspace copy = ref == null ? null : tools.scratch.open()) {
+    try (Workspace copy = ref == null ? null : tools.scratch.newWorkspace()) {
       for (Fixture.Source source : fixture.sources()) {
         if (source.content() != null) {
           listing.write(source.target(), source.content());

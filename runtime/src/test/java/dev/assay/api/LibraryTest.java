@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.assay.attempt.Outcome;
+import dev.assay.authoring.Authoring;
 import dev.assay.compare.Progress;
 import dev.assay.compare.RunResult;
 import dev.assay.plan.Forecast;
@@ -24,6 +25,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -163,6 +165,49 @@ class LibraryTest {
   }
 
   @Test
+  void neitherASecondExecutionNorClosingHarmsARunUnderWay() throws IOException {
+    var misuse = new AtomicReference<Callable<?>>();
+    List<Exception> refusals = new ArrayList<>();
+    var listener =
+        new Listener() {
+          @Override
+          public void attemptEnded(AttemptId attempt, Outcome outcome, boolean willRetry) {
+            try {
+              misuse.get().call();
+            } catch (Exception e) {
+              refusals.add(e);
+            }
+          }
+        };
+    Assay assay = open(listener);
+    PlannedRun plan = assay.plan(request().parallel(1).build());
+    misuse.set(
+        () -> {
+          plan.close();
+          assay.close();
+          assertThat(tmp).isNotEmptyDirectory();
+          return assay.execute(plan);
+        });
+    assertThat(assay.execute(plan).passed()).isTrue();
+    assertThat(refusals).hasSize(8).hasOnlyElementsOfType(IllegalStateException.class);
+    assertThat(tmp).isEmptyDirectory();
+  }
+
+  @Test
+  void anOperationThatPlansItsOwnRunsRefusesOptionsThatWouldChangeThem() throws IOException {
+    Files.writeString(project.resolve("prompt.md"), "## One\n\nSay Ahoy.\n\n## Two\n\nBe kind.\n");
+    try (Assay assay = open(Listener.SILENT)) {
+      for (RunRequest.Builder request :
+          List.of(request().record(true), request().against("HEAD"), request().ids(List.of("a")))) {
+        assertThatThrownBy(() -> new Authoring(assay).ablate(request.build()))
+            .isInstanceOf(ProblemException.class)
+            .hasMessageContaining("the request cannot set");
+      }
+      assertThat(assay.runs().list(10).reports()).isEmpty();
+    }
+  }
+
+  @Test
   void mistakesAreThrownTogetherWithTheirPlaces() throws IOException {
     writeSuite(", timout: 5m, fixture: nowhere");
     try (Assay assay = open(Listener.SILENT)) {
@@ -217,7 +262,7 @@ class LibraryTest {
     try (Assay assay = open(listener)) {
       stopped = assay.execute(assay.plan(request().parallel(1).build()));
     }
-    assertThat(stopped.status()).isEqualTo(RunResult.Standing.NO_RESULT);
+    assertThat(stopped.status()).isEqualTo(RunResult.Status.NO_RESULT);
     assertThat(stopped.unrun()).hasSize(7);
     NextStep next = stopped.problems().getFirst().next().getFirst();
     assertThat(next.command()).isEqualTo(NextStep.Command.RESUME);

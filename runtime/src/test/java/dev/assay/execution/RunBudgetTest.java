@@ -54,7 +54,7 @@ class RunBudgetTest {
                 : Usage.UNKNOWN,
             Transcript.Identity.UNKNOWN,
             List.of());
-    runBudget.paying(() -> Optional.of(call), List::of);
+    runBudget.runAndRecordCost(() -> Optional.of(call), List::of);
   }
 
   @ParameterizedTest
@@ -79,7 +79,7 @@ class RunBudgetTest {
     RunBudget runBudget = runBudget(maxCost, maxAttempts);
     int started = 0;
     for (String cost : costs.split(" ", -1)) {
-      if (runBudget.admit(true)) {
+      if (runBudget.reserveAttempt()) {
         finish(runBudget, cost);
         started++;
       }
@@ -92,14 +92,14 @@ class RunBudgetTest {
   @Test
   void aJudgmentCountsAgainstTheCostAndNotAgainstTheAttempts() throws IOException {
     RunBudget runBudget = runBudget(1.0, 1);
-    assertThat(runBudget.admit(false)).isTrue();
+    assertThat(runBudget.reserveJudgment()).isTrue();
     finish(runBudget, "0.4");
-    assertThat(runBudget.admit(true)).isTrue();
+    assertThat(runBudget.reserveAttempt()).isTrue();
     finish(runBudget, "0.4");
-    assertThat(runBudget.admit(true)).isFalse();
-    assertThat(runBudget.admit(false)).isTrue();
+    assertThat(runBudget.reserveAttempt()).isFalse();
+    assertThat(runBudget.reserveJudgment()).isTrue();
     finish(runBudget, "0.4");
-    assertThat(runBudget.admit(false)).isFalse();
+    assertThat(runBudget.reserveJudgment()).isFalse();
   }
 
   @ParameterizedTest
@@ -108,13 +108,13 @@ class RunBudgetTest {
       Double maxCost, String earlier, boolean waits) throws IOException {
     RunBudget runBudget = runBudget(maxCost, null);
     if (earlier != null) {
-      assertThat(runBudget.admit(true)).isTrue();
+      assertThat(runBudget.reserveAttempt()).isTrue();
       finish(runBudget, earlier);
     }
-    assertThat(runBudget.admit(true)).isTrue();
+    assertThat(runBudget.reserveAttempt()).isTrue();
     // An interrupted thread throws as soon as it waits, which shows the wait without a timer.
     Thread.currentThread().interrupt();
-    Throwable thrown = catchThrowable(() -> runBudget.admit(true));
+    Throwable thrown = catchThrowable(() -> runBudget.reserveAttempt());
     assertThat(Thread.interrupted()).isTrue();
     assertThat(thrown instanceof InterruptedIOException).isEqualTo(waits);
   }

@@ -22,10 +22,10 @@ class SkillWatchTest {
   private final AtomicInteger parsed = new AtomicInteger();
 
   private SkillWatch watch() {
-    EventParser counting =
+    JsonLinesParser counting =
         trace -> {
-          EventParser.Reading reading = new EventsParser().start(trace);
-          return new EventParser.Reading() {
+          JsonLinesParser.Reading reading = new AssayEventsParser().start(trace);
+          return new JsonLinesParser.Reading() {
             @Override
             public void accept(JsonNode event) {
               parsed.incrementAndGet();

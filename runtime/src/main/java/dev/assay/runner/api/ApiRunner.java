@@ -18,8 +18,8 @@ import dev.assay.provider.Chat;
 import dev.assay.provider.HttpSender;
 import dev.assay.provider.ModelClient;
 import dev.assay.provider.Provider;
+import dev.assay.runner.AssayEventsParser;
 import dev.assay.runner.Conversation;
-import dev.assay.runner.EventsParser;
 import dev.assay.runner.Host;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
@@ -55,7 +55,7 @@ public final class ApiRunner implements Runner {
   @Override
   public Traits traits() {
     return Traits.of(
-        EventsParser.NAME,
+        AssayEventsParser.NAME,
         WORKSPACE,
         CONVERSES,
         LIMITS_TURNS,
@@ -69,8 +69,8 @@ public final class ApiRunner implements Runner {
 
   /** Only a shell starts programs. */
   @Override
-  public String confinement(Sandbox sandbox, Access access) {
-    return access == Access.SHELL ? sandbox.name() : Runner.super.confinement(sandbox, access);
+  public String sandboxName(Sandbox sandbox, Access access) {
+    return access == Access.SHELL ? sandbox.name() : Runner.super.sandboxName(sandbox, access);
   }
 
   @Override
@@ -127,7 +127,7 @@ public final class ApiRunner implements Runner {
     }
     if (!own.hasErrors()) {
       String key = keyVariable().flatMap(environment::get).map(String::strip).orElse(null);
-      keyVariable().ifPresent(name -> environment.secrets().givenKey(name, requireNonNull(key)));
+      keyVariable().ifPresent(name -> environment.secrets().addAgentKey(name, requireNonNull(key)));
       endpoint =
           new Chat.Endpoint(
               provider,

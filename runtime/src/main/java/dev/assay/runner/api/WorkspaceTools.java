@@ -93,7 +93,7 @@ final class WorkspaceTools {
   /** A simulated tool takes the place of one of ours that has its name. */
   List<Chat.Tool> offered() {
     Stream<Chat.Tool> own =
-        offered(job.task().access(), job.given().skillTool()).stream()
+        offered(job.task().access(), job.guidance().skillTool()).stream()
             .filter(tool -> !isSimulated(tool.name()));
     return Stream.concat(
             own,
@@ -118,14 +118,14 @@ final class WorkspaceTools {
     String standing =
         Files.isRegularFile(file) ? Utf8.decode(Files.readAllBytes(file)).orElse("") : "";
     String listing =
-        job.given().skills().isEmpty()
+        job.guidance().skillDescriptions().isEmpty()
             ? ""
             : "These skills are available. When one fits the task, load it with load_skill before"
                 + " you start.\n"
-                + job.given().skills().entrySet().stream()
+                + job.guidance().skillDescriptions().entrySet().stream()
                     .map(skill -> "- " + skill.getKey() + ": " + skill.getValue())
                     .collect(joining("\n"));
-    return Stream.of(job.given().system(), standing, listing)
+    return Stream.of(job.guidance().systemPrompt(), standing, listing)
         .filter(part -> !part.isEmpty())
         .collect(joining("\n\n"));
   }

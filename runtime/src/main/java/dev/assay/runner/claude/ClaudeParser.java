@@ -9,14 +9,14 @@ import dev.assay.attempt.Outcome;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Usage;
-import dev.assay.runner.EventParser;
 import dev.assay.runner.FaultClassifier;
+import dev.assay.runner.JsonLinesParser;
 import dev.assay.runner.TranscriptBuilder;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Claude Code's {@code stream-json} output. */
-public final class ClaudeParser implements EventParser {
+public final class ClaudeParser implements JsonLinesParser {
   public static final String NAME = "claude";
 
   @Override

@@ -77,7 +77,7 @@ public final class ClaudeRunner extends CliRunner {
   }
 
   @Override
-  public Optional<String> invocation(String skill) {
+  public Optional<String> skillCommand(String skill) {
     return Optional.of("/" + skill + " ");
   }
 
@@ -88,7 +88,7 @@ public final class ClaudeRunner extends CliRunner {
             settings(folder("CLAUDE_CONFIG_DIR", ".claude").resolve("settings.json")),
             this::variables,
             agent.env().keySet());
-    login.variables().forEach(host.environment().secrets()::given);
+    login.variables().forEach(host.environment().secrets()::addAgentSetting);
     if (login.named() != null) {
       return login.named();
     }
@@ -101,7 +101,7 @@ public final class ClaudeRunner extends CliRunner {
 
   @Override
   public List<String> providerSettings() {
-    return routing(login.variables(), Json.object());
+    return endpointAndModelSettings(login.variables(), Json.object());
   }
 
   @Override
@@ -113,7 +113,7 @@ public final class ClaudeRunner extends CliRunner {
     return login.isStored() ? List.of(folder.resolve(".credentials.json")) : List.of();
   }
 
-  /** Its lock on a refresh is a folder that it makes beside the login. */
+  /** Claude Code locks a token refresh by making a folder next to its login file. */
   @Override
   protected boolean needsLoginFolder() {
     return loginFiles().stream().anyMatch(Files::exists);
@@ -139,7 +139,7 @@ public final class ClaudeRunner extends CliRunner {
 
   /** On Linux its own sandbox is bubblewrap, so only macOS has one to fall back on. */
   @Override
-  protected Optional<String> ownSandbox() {
+  protected Optional<String> builtInSandbox() {
     return Optional.of("claude").filter(_ -> Files.isExecutable(Path.of("/usr/bin/sandbox-exec")));
   }
 
@@ -155,14 +155,12 @@ public final class ClaudeRunner extends CliRunner {
   }
 
   private static List<String> basicTools(Access access) {
-    int count =
-        switch (access) {
-          case NONE -> 2;
-          case READ -> 4;
-          case WRITE -> 6;
-          case SHELL -> 7;
-        };
-    return List.of("Skill", "Read", "Glob", "Grep", "Edit", "Write", "Bash").subList(0, count);
+    return switch (access) {
+      case NONE -> List.of("Skill", "Read");
+      case READ -> List.of("Skill", "Read", "Glob", "Grep");
+      case WRITE -> List.of("Skill", "Read", "Glob", "Grep", "Edit", "Write");
+      case SHELL -> List.of("Skill", "Read", "Glob", "Grep", "Edit", "Write", "Bash");
+    };
   }
 
   private static String withoutPattern(String tool) {
@@ -270,8 +268,8 @@ public final class ClaudeRunner extends CliRunner {
   }
 
   /**
-   * The file tools are never among the allowed ones, since that would allow them outside the
-   * workspace too.
+   * The arguments that allow tools. The file tools are left out of --allowedTools, which would
+   * allow them outside the workspace too.
    */
   private List<String> permissions(Job job) {
     Task.Limits limits = job.limits();
@@ -311,7 +309,7 @@ public final class ClaudeRunner extends CliRunner {
             .put("includeGitInstructions", false);
     // A skill's text can run commands as it loads, with no tool call.
     settings.put("disableSkillShellExecution", job.task().access() != Access.SHELL);
-    if (job.place().sandbox() instanceof Sandbox.Absent && ownSandbox().isPresent()) {
+    if (job.place().sandbox() instanceof Sandbox.Absent && builtInSandbox().isPresent()) {
       settings
           .putObject("sandbox")
           .put("enabled", true)
@@ -353,13 +351,13 @@ public final class ClaudeRunner extends CliRunner {
           Files.writeString(
                   job.temp().resolve("profile.sh"), Credentials.profile(job, login.variables()))
               .toString());
-      if (!shielding().isEmpty()) {
+      if (!loginHidingPrefix().isEmpty()) {
         // The CLI hands each command to this program, as one argument.
         Path shell =
             Files.writeString(
                 job.temp().resolve("shell"),
                 "#!/bin/sh\nexec "
-                    + shielding().stream().map(Programs::quoted).collect(joining(" "))
+                    + loginHidingPrefix().stream().map(Programs::quoted).collect(joining(" "))
                     + " bash -c \"$1\"\n");
         shell.toFile().setExecutable(true);
         variables.put("CLAUDE_CODE_SHELL_PREFIX", shell.toString());

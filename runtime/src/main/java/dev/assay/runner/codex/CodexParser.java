@@ -5,8 +5,8 @@ import dev.assay.attempt.Outcome;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Usage;
-import dev.assay.runner.EventParser;
 import dev.assay.runner.FaultClassifier;
+import dev.assay.runner.JsonLinesParser;
 import dev.assay.runner.TranscriptBuilder;
 import dev.assay.value.Json;
 import java.util.Set;
@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the events of {@code codex exec --json}. What its sandbox blocks leaves no event. */
-public final class CodexParser implements EventParser {
+public final class CodexParser implements JsonLinesParser {
   public static final String NAME = "codex";
 
   private static final Pattern STATUS = Pattern.compile("status:? (\\d{3})\\b");

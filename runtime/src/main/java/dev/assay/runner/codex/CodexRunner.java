@@ -106,7 +106,7 @@ public final class CodexRunner extends CliRunner {
    * It reads files only through commands, so it always has a shell. Its sandbox limits the writing.
    */
   @Override
-  public Access inForce(Access requested) {
+  public Access effectiveAccess(Access requested) {
     return Access.SHELL;
   }
 
@@ -116,7 +116,7 @@ public final class CodexRunner extends CliRunner {
   }
 
   @Override
-  public Optional<String> invocation(String skill) {
+  public Optional<String> skillCommand(String skill) {
     return Optional.of("$" + skill + " ");
   }
 
@@ -167,9 +167,9 @@ public final class CodexRunner extends CliRunner {
                     || name.matches(OWN)
                     || (provider.path("model_provider").asText().startsWith("amazon-bedrock")
                         && name.startsWith("AWS_"))));
-    login.forEach(host.environment().secrets()::given);
+    login.forEach(host.environment().secrets()::addAgentSetting);
     named.forEach(
-        name -> host.environment().secrets().givenKey(name, login.getOrDefault(name, "")));
+        name -> host.environment().secrets().addAgentKey(name, login.getOrDefault(name, "")));
     if (Files.exists(usersFolder().resolve("auth.json"))) {
       renewIfDue(program);
       return "stored login";
@@ -204,7 +204,7 @@ public final class CodexRunner extends CliRunner {
   }
 
   @Override
-  protected List<Path> ownLeaks() {
+  protected List<Path> userFilesAlwaysLoaded() {
     return needsUsersFolder
         ? Stream.of("AGENTS.md", "AGENTS.override.md", "skills")
             .map(usersFolder()::resolve)
@@ -233,7 +233,7 @@ public final class CodexRunner extends CliRunner {
   /** The keyring is reached through the session's bus. */
   @Override
   public List<String> providerSettings() {
-    return routing(login, provider);
+    return endpointAndModelSettings(login, provider);
   }
 
   @Override
@@ -252,7 +252,7 @@ public final class CodexRunner extends CliRunner {
   }
 
   @Override
-  protected Optional<String> ownSandbox() {
+  protected Optional<String> builtInSandbox() {
     return Optional.of("codex");
   }
 
@@ -325,8 +325,8 @@ public final class CodexRunner extends CliRunner {
             // Other attempts have their workspaces in /tmp too.
             .put("sandbox_workspace_write.exclude_slash_tmp", true)
             .put("sandbox_workspace_write.network_access", job.task().access() == Access.SHELL);
-    if (!job.given().system().isEmpty()) {
-      settings.put("developer_instructions", job.given().system());
+    if (!job.guidance().systemPrompt().isEmpty()) {
+      settings.put("developer_instructions", job.guidance().systemPrompt());
     }
     if (job.role() == Job.Role.JUDGE) {
       settings.put("features.shell_tool", false).put("features.unified_exec", false);

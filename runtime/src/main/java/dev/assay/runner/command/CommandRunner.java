@@ -16,8 +16,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.attempt.ProcessStatus;
 import dev.assay.process.Launch;
+import dev.assay.runner.AssayEventsParser;
 import dev.assay.runner.Conversation;
-import dev.assay.runner.EventsParser;
 import dev.assay.runner.Host;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
@@ -61,7 +61,7 @@ public final class CommandRunner implements Runner {
     return agent.output() == Agent.Output.TEXT
         ? Traits.of(TextParser.NAME, WORKSPACE, SIMULATED_TOOLS)
         : Traits.of(
-            EventsParser.NAME,
+            AssayEventsParser.NAME,
             WORKSPACE,
             CONVERSES,
             LIMITS_TURNS,
@@ -75,12 +75,12 @@ public final class CommandRunner implements Runner {
   }
 
   @Override
-  public Access inForce(Access requested) {
+  public Access effectiveAccess(Access requested) {
     return Access.SHELL;
   }
 
   @Override
-  public String confinement(Sandbox sandbox, Access access) {
+  public String sandboxName(Sandbox sandbox, Access access) {
     return Sandbox.NONE;
   }
 
@@ -152,7 +152,9 @@ public final class CommandRunner implements Runner {
             .put("protocol", 1)
             .put("session", session)
             .put("model", model)
-            .put("system", job.given().system().isEmpty() ? null : job.given().system())
+            .put(
+                "system",
+                job.guidance().systemPrompt().isEmpty() ? null : job.guidance().systemPrompt())
             .put("access", Words.of(job.task().access()))
             .put("maxTurns", job.limits().maxTurns());
     ArrayNode history = context.putArray("history");
@@ -164,8 +166,8 @@ public final class CommandRunner implements Runner {
                         .put("role", history.size() % 2 == 0 ? "user" : "assistant")
                         .put("text", text)));
     ArrayNode skills = context.putArray("skills");
-    job.given()
-        .skills()
+    job.guidance()
+        .skillDescriptions()
         .forEach(
             (name, description) ->
                 skills

@@ -5,11 +5,11 @@ import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Transport;
 import dev.assay.attempt.Usage;
-import dev.assay.runner.StreamParser;
+import dev.assay.runner.OutputParser;
 import java.util.List;
 
 /** Takes all of a program's output, but for the line break at its end, as its answer. */
-public final class TextParser implements StreamParser {
+public final class TextParser implements OutputParser {
   public static final String NAME = "text";
 
   @Override

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.Step;
+import dev.assay.runner.AssayEventsParser;
 import dev.assay.runner.Conversation;
 import dev.assay.runner.EventWriter;
-import dev.assay.runner.EventsParser;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Traits;
@@ -38,7 +38,7 @@ public final class ExampleRunner implements Runner {
 
   @Override
   public Traits traits() {
-    return Traits.of(EventsParser.NAME, Traits.Ability.WORKSPACE, Traits.Ability.SHOWS_TOOLS);
+    return Traits.of(AssayEventsParser.NAME, Traits.Ability.WORKSPACE, Traits.Ability.SHOWS_TOOLS);
   }
 
   /** The examples were checked when the suite was read. */

@@ -8,14 +8,14 @@ import dev.assay.attempt.Outcome;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Usage;
-import dev.assay.runner.EventParser;
 import dev.assay.runner.FaultClassifier;
+import dev.assay.runner.JsonLinesParser;
 import dev.assay.runner.TranscriptBuilder;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Gemini CLI's {@code stream-json} output, whose exit code can be 0 after a failure. */
-public final class GeminiParser implements EventParser {
+public final class GeminiParser implements JsonLinesParser {
   public static final String NAME = "gemini";
 
   private static final Pattern REFUSAL =

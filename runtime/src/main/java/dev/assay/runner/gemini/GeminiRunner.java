@@ -113,7 +113,7 @@ public final class GeminiRunner extends CliRunner {
         login.putIfAbsent(setting.group(1), setting.group(2));
       }
     }
-    login.forEach(host.environment().secrets()::given);
+    login.forEach(host.environment().secrets()::addAgentSetting);
     JsonNode user = settings(usersFolder().resolve("settings.json"));
     if (user.at("/model/name").isTextual()) {
       login.putIfAbsent("GEMINI_MODEL", user.at("/model/name").asText());
@@ -130,7 +130,7 @@ public final class GeminiRunner extends CliRunner {
 
   @Override
   public List<String> providerSettings() {
-    return routing(login, Json.object());
+    return endpointAndModelSettings(login, Json.object());
   }
 
   @Override
@@ -222,7 +222,8 @@ public final class GeminiRunner extends CliRunner {
           turn.first()
               ? arguments
               : Stream.concat(arguments.stream(), Stream.of("--resume=latest")).toList();
-      try (var out = new MessagePieces(turn.out(), host.environment().secrets().inOutput(true))) {
+      try (var out =
+          new MessagePieces(turn.out(), host.environment().secrets().outputMasker(true))) {
         return host.processes()
             .run(
                 launch(job, all, variables),

@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.ProcessStatus;
 import dev.assay.provider.HttpSender;
+import dev.assay.runner.AssayEventsParser;
 import dev.assay.runner.Conversation;
 import dev.assay.runner.EventWriter;
-import dev.assay.runner.EventsParser;
 import dev.assay.runner.Host;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
@@ -58,7 +58,7 @@ public final class HttpRunner implements Runner {
   public Traits traits() {
     boolean takesSystem = String.valueOf(agent.request().body()).contains(SYSTEM);
     return new Traits(
-        EventsParser.NAME,
+        AssayEventsParser.NAME,
         "",
         List.of(),
         takesSystem
@@ -75,12 +75,12 @@ public final class HttpRunner implements Runner {
 
   /** The application does whatever it does. */
   @Override
-  public Access inForce(Access requested) {
+  public Access effectiveAccess(Access requested) {
     return Access.SHELL;
   }
 
   @Override
-  public String confinement(Sandbox sandbox, Access access) {
+  public String sandboxName(Sandbox sandbox, Access access) {
     return Sandbox.NONE;
   }
 
@@ -153,7 +153,7 @@ public final class HttpRunner implements Runner {
                 "the health check at "
                     + health.url()
                     + " failed: "
-                    + host.environment().secrets().inOutput(true).mask(cause),
+                    + host.environment().secrets().outputMasker(true).mask(cause),
                 "Nothing was run. Check that the application is ready."));
   }
 
@@ -172,7 +172,7 @@ public final class HttpRunner implements Runner {
         // After any other failure the message may have been taken, and a repeat would say it twice.
         HttpSender.Result result =
             requests.send(
-                fill(template, attempt, job.given().system(), turn.message()),
+                fill(template, attempt, job.guidance().systemPrompt(), turn.message()),
                 template.url(),
                 failure ->
                     failure instanceof HttpSender.Response response && response.status() == 429);

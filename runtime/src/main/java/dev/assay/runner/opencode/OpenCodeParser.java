@@ -8,14 +8,14 @@ import dev.assay.attempt.Outcome;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Usage;
-import dev.assay.runner.EventParser;
 import dev.assay.runner.FaultClassifier;
+import dev.assay.runner.JsonLinesParser;
 import dev.assay.runner.TranscriptBuilder;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads OpenCode's JSON events, which have no opening, no closing and no model id. */
-public final class OpenCodeParser implements EventParser {
+public final class OpenCodeParser implements JsonLinesParser {
   public static final String NAME = "opencode";
 
   private static final Pattern REFUSAL =

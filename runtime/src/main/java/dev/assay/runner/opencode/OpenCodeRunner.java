@@ -133,9 +133,9 @@ public final class OpenCodeRunner extends CliRunner {
     login.remove("OPENCODE_CONFIG");
     readFileReferences(providers, configuration);
     host.environment().guard(providers);
-    login.forEach(host.environment().secrets()::given);
+    login.forEach(host.environment().secrets()::addAgentSetting);
     referenced.forEach(
-        name -> host.environment().secrets().givenKey(name, login.getOrDefault(name, "")));
+        name -> host.environment().secrets().addAgentKey(name, login.getOrDefault(name, "")));
     if (!settings(data().resolve("opencode/auth.json")).isEmpty()) {
       return "stored login";
     }
@@ -198,7 +198,7 @@ public final class OpenCodeRunner extends CliRunner {
 
   @Override
   public List<String> providerSettings() {
-    return routing(login, providers);
+    return endpointAndModelSettings(login, providers);
   }
 
   @Override

@@ -12,9 +12,9 @@ import dev.assay.attempt.Fault;
 import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.Step;
 import dev.assay.process.Waiting;
+import dev.assay.runner.AssayEventsParser;
 import dev.assay.runner.Conversation;
 import dev.assay.runner.EventWriter;
-import dev.assay.runner.EventsParser;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Traits;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class ScriptedRunner implements Runner {
   private static final Traits TRAITS =
       Traits.of(
-          EventsParser.NAME, WORKSPACE, CONVERSES, SYSTEM_PROMPT, SHOWS_TOOLS, SHOWS_REFUSALS);
+          AssayEventsParser.NAME, WORKSPACE, CONVERSES, SYSTEM_PROMPT, SHOWS_TOOLS, SHOWS_REFUSALS);
 
   private final Script script;
 
@@ -75,7 +75,7 @@ public final class ScriptedRunner implements Runner {
     public ProcessStatus send(Turn turn) throws IOException {
       long deadline = System.nanoTime() + turn.timeout().toNanos();
       var events = new EventWriter(turn.out());
-      String task = turn.message().substring(turn.first() ? job.given().length() : 0);
+      String task = turn.message().substring(turn.first() ? job.guidance().preambleChars() : 0);
       if (turn.first()) {
         readGuidance(task, random.split(), events);
       }
@@ -116,15 +116,15 @@ public final class ScriptedRunner implements Runner {
 
     private void readGuidance(String task, RandomGenerator luck, EventWriter events)
         throws IOException {
-      String given = job.task().text().substring(0, job.given().length());
+      String given = job.task().text().substring(0, job.guidance().preambleChars());
       guidance
-          .append(job.given().system())
+          .append(job.guidance().systemPrompt())
           .append(given)
           .append(read(TRAITS.instructionFiles().getFirst()));
       Script.Discovery finds = script.findsSkill();
       var loaded = new TreeSet<String>();
-      job.given()
-          .skills()
+      job.guidance()
+          .skillDescriptions()
           .forEach(
               (name, description) -> {
                 if (luck.nextDouble() < finds.chance()

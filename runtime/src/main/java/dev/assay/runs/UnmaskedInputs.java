@@ -9,16 +9,16 @@ import dev.assay.store.Blobs;
 import dev.assay.store.Store;
 
 /** A plan's inputs as an agent or a probe gets them, with their credentials put back. */
-public final class RealInputs {
+public final class UnmaskedInputs {
   private final Plan plan;
   private final KnownSecrets secrets;
   private final Blobs blobs;
 
-  RealInputs(Plan plan, Store store) {
+  UnmaskedInputs(Plan plan, Store store) {
     this.plan = plan;
     secrets = store.secrets();
     blobs =
-        plan.withheld().anyValue()
+        plan.withheld().hasMaskedCredentials()
             ? store.blobs().filling(plan.withheld().values()::contains)
             : store.blobs();
   }
@@ -28,9 +28,9 @@ public final class RealInputs {
   }
 
   public Input of(Slot slot) {
-    return plan.withheld().anyValue()
+    return plan.withheld().hasMaskedCredentials()
         ? RecordTexts.replace(
-            plan.input(slot), text -> secrets.fill(text, plan.withheld().values()::contains))
+            plan.input(slot), text -> secrets.unmask(text, plan.withheld().values()::contains))
         : plan.input(slot);
   }
 }

@@ -8,8 +8,8 @@ import dev.assay.report.RunReport;
 import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
-/** The options of every command that prints a result. */
-final class CommonOptions extends StoreOptions {
+/** The options of every command that prints a result, and the printing of it. */
+final class ResultOptions extends GlobalOptions {
   enum Format {
     TEXT,
     JSON
@@ -35,7 +35,7 @@ final class CommonOptions extends StoreOptions {
   }
 
   /** Prints a run's result, then its page and its problems, and gives its exit code. */
-  int conclude(Invocation invocation, RunReport report) {
+  int printResult(Invocation invocation, RunReport report) {
     print(
         invocation,
         Printout.of(

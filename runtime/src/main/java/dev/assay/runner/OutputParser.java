@@ -3,7 +3,7 @@ package dev.assay.runner;
 import dev.assay.attempt.Transcript;
 
 /** Derives a transcript from raw output. It is pure, and takes any text without failing. */
-public interface StreamParser {
+public interface OutputParser {
   /** Reads the output that answers one of the user's messages. */
   Transcript parse(String output);
 

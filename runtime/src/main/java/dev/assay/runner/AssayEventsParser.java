@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the JSON-lines events of docs/events.md. Unknown events and keys are tolerated. */
-public final class EventsParser implements EventParser {
+public final class AssayEventsParser implements JsonLinesParser {
   public static final String NAME = "events";
 
   private static final int PROTOCOL = 1;

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of every command, whatever it prints. */
-class StoreOptions {
+class GlobalOptions {
   @Option(
       names = "--store",
       paramLabel = "DIR",

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.attempt.Transcript;
 
 /** A parser for output that has one JSON event on each line, and so can be read as it arrives. */
-public interface EventParser extends StreamParser {
+public interface JsonLinesParser extends OutputParser {
   /** Starts on the output that answers one message, and puts its steps into the trace. */
   Reading start(TranscriptBuilder trace);
 
