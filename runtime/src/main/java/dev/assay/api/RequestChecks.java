@@ -1,5 +1,6 @@
 package dev.assay.api;
 
+import dev.assay.execution.RunBudget;
 import dev.assay.plan.Experiment;
 import dev.assay.planning.Preflight;
 import dev.assay.planning.SandboxCheck;
@@ -76,10 +77,10 @@ record RequestChecks(
     Preflight.check(experiment, session.runners(), problems);
     boolean unconfined = here && checkMachine();
     if (request.maxCost() != null) {
-      session.requirePrices(paid, "--max-cost", problems);
+      session.requirePrices(paid, RunBudget.CostLimit.MAX_COST, problems);
     }
     if (experiment.suite().settings().gate().maxCostIncrease() != null) {
-      session.requirePrices(experiment.performers(), "the gate's max-cost-increase", problems);
+      session.requirePrices(experiment.performers(), RunBudget.CostLimit.GATE, problems);
     }
     if (request.record()) {
       checkRecordCoversSuite();

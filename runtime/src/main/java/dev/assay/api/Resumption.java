@@ -1,6 +1,7 @@
 package dev.assay.api;
 
 import dev.assay.dispatch.Cluster;
+import dev.assay.execution.RunBudget;
 import dev.assay.plan.Budget;
 import dev.assay.plan.Plan;
 import dev.assay.render.Headline;
@@ -54,7 +55,7 @@ record Resumption(StoredRun run, Limits limits, WorkOptions options) {
     boolean unconfined = readiness.check(needed, options.sandboxFor(plan));
     Budget budget = budget(plan);
     if (budget.maxCost() != null) {
-      session.requirePrices(needed, "--max-cost", problems);
+      session.requirePrices(needed, RunBudget.CostLimit.MAX_COST, problems);
     }
     problems.stopOnError();
     run.assay().report(problems.all());

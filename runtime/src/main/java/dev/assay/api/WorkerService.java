@@ -5,6 +5,7 @@ import dev.assay.dispatch.Cluster;
 import dev.assay.dispatch.PreparedRuns;
 import dev.assay.dispatch.Worker;
 import dev.assay.execution.ExecutionContext;
+import dev.assay.execution.RunBudget;
 import dev.assay.plan.Budget;
 import dev.assay.plan.Plan;
 import dev.assay.runs.OpenWork;
@@ -122,7 +123,7 @@ record WorkerService(Assay assay, Plan.SandboxMode sandbox) {
     public void check(Budget budget) {
       var problems = new Problems();
       if (budget.maxCost() != null) {
-        session.requirePrices(paid, "--max-cost", problems);
+        session.requirePrices(paid, RunBudget.CostLimit.MAX_COST, problems);
       }
       problems.stopOnError();
     }

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** The cases that a proposer learns from, and those that it never sees. */
-public record CaseSplit(List<Case> training, List<Case> heldOut) {
+record CaseSplit(List<Case> training, List<Case> heldOut) {
   private static final String TAG = "held-out";
   private static final int FEWEST = 5;
 
@@ -21,7 +21,7 @@ public record CaseSplit(List<Case> training, List<Case> heldOut) {
    * Holds out the cases tagged held-out, or else two in five of each kind. A hash of their ids
    * chooses them, so that no result has a say.
    */
-  public static CaseSplit of(List<Case> cases, Function<Case, Object> kind) {
+  static CaseSplit of(List<Case> cases, Function<Case, Object> kind) {
     Set<Case> held = cases.stream().filter(c -> c.label().tags().contains(TAG)).collect(toSet());
     if (held.isEmpty() && cases.size() >= FEWEST) {
       cases.stream()

@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Cases that a model drafts for a skill or a prompt. */
-public record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
+record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
   /** One case, with the contents of its input files by path. */
-  public record Draft(
+  record Draft(
       String id,
       String task,
       String reference,
@@ -25,12 +25,12 @@ public record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
       List<Expectation> expectations) {}
 
   /** A statement for the judge, and why it matters. */
-  public record Expectation(String id, String text, String why) {}
+  record Expectation(String id, String text, String why) {}
 
   /** A trigger query. */
-  public record Trigger(String query, boolean should) {}
+  record Trigger(String query, boolean should) {}
 
-  public static String request(GuidanceText guidance, int count) {
+  static String request(GuidanceText guidance, int count) {
     return """
     You are drafting test cases for the guidance below, to find out whether it makes an AI agent better.
     Write %d cases.
@@ -61,7 +61,7 @@ public record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
         + guidance.shown();
   }
 
-  public static DraftedCases read(String reply, boolean skill) throws MalformedException {
+  static DraftedCases read(String reply, boolean skill) throws MalformedException {
     JsonNode json = MalformedException.objectIn(reply);
     var cases = new LinkedHashMap<String, Draft>();
     for (JsonNode one : json.path("cases")) {
@@ -139,7 +139,7 @@ public record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
   }
 
   /** The cases as text, for the author to read before anything is saved. */
-  public String preview() {
+  String preview() {
     return cases.stream()
             .map(
                 draft ->
@@ -178,7 +178,7 @@ public record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
                 .collect(joining("", "\nTrigger queries\n", "")));
   }
 
-  public ObjectNode evalsJson(String skill) {
+  ObjectNode evalsJson(String skill) {
     ObjectNode json = Json.object().put("skill_name", skill);
     ArrayNode evals = json.putArray("evals");
     for (Draft draft : cases) {
@@ -196,7 +196,7 @@ public record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
     return json;
   }
 
-  public ArrayNode triggersJson() {
+  ArrayNode triggersJson() {
     ArrayNode json = Json.array();
     triggers.forEach(
         one -> json.addObject().put("query", one.query).put("should_trigger", one.should));
@@ -204,7 +204,7 @@ public record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
   }
 
   /** The cases as a suite file, after the given first lines, which name the guidance. */
-  public String suite(String head) {
+  String suite(String head) {
     return head
         + "cases:\n"
         + cases.stream()
@@ -248,7 +248,7 @@ public record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
   }
 
   /** A suite to fill in by hand. It runs as it is, once its task is written. */
-  public static String template(String head) {
+  static String template(String head) {
     return head
         + """
         # Ten cases are a fair start. The suite file's manual has every key.

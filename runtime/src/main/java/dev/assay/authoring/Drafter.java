@@ -7,6 +7,7 @@ import dev.assay.api.RunRequest;
 import dev.assay.attempt.Call;
 import dev.assay.attempt.Outcome;
 import dev.assay.compare.Spend;
+import dev.assay.execution.RunBudget;
 import dev.assay.plan.JudgeOverrides;
 import dev.assay.render.Figures;
 import dev.assay.runner.AgentCaller;
@@ -77,7 +78,7 @@ record Drafter(
     session.runners().prepare(author, problems);
     session.chooseSandbox(settings.sandboxMode(), suite.sources(), problems);
     if (settings.maxCost() != null) {
-      session.requirePrices(List.of(author), "--max-cost", problems);
+      session.requirePrices(List.of(author), RunBudget.CostLimit.MAX_COST, problems);
     }
     problems.stopOnError();
     problems.all().forEach(assay.listener()::problem);

@@ -43,7 +43,7 @@ import java.util.stream.Stream;
  * @param others the skill's files that are not text, or too long or too many to show
  * @param keyFiles its key files, which are never shown or copied
  */
-public record GuidanceText(
+record GuidanceText(
     Path folder,
     String main,
     boolean skill,
@@ -58,12 +58,12 @@ public record GuidanceText(
       Pattern.compile(
           "(?is)(evals|history)(/.*)?|(.*/)?(\\.git|\\.assay|assay\\.(ya?ml|json)|\\.DS_Store)(/.*)?");
 
-  public GuidanceText {
+  GuidanceText {
     files = Collections.unmodifiableMap(new TreeMap<>(files));
   }
 
   /** The suite's one skill or, if it has none, its prompt. */
-  public static GuidanceText of(Suite suite) throws IOException {
+  static GuidanceText of(Suite suite) throws IOException {
     Guidance guidance = suite.guidance();
     if (guidance.skills().size() > 1 || guidance.equals(Guidance.NONE)) {
       throw new ProblemException(
@@ -82,7 +82,7 @@ public record GuidanceText(
             .toList());
   }
 
-  public static GuidanceText of(Prompt prompt) {
+  static GuidanceText of(Prompt prompt) {
     Path file = Path.of(prompt.file());
     String name = String.valueOf(file.getFileName());
     return new GuidanceText(
@@ -96,7 +96,7 @@ public record GuidanceText(
   }
 
   /** Reads a skill, without the given files and folders, which hold cases and answers. */
-  public static GuidanceText of(Skill skill, List<Path> secret) throws IOException {
+  static GuidanceText of(Skill skill, List<Path> secret) throws IOException {
     Path folder = Path.of(skill.folder());
     List<Path> answers =
         secret.stream().filter(path -> path.startsWith(folder) && !path.equals(folder)).toList();
@@ -184,7 +184,7 @@ public record GuidanceText(
   }
 
   /** Why an edit could not be written back, which is worth knowing before one is paid for. */
-  public Optional<Problem> obstacle() throws IOException {
+  Optional<Problem> obstacle() throws IOException {
     Path file = target(main);
     Position position = Position.of(folder.resolve(main).toString());
     if (skill && !isInside(main)) {
@@ -208,11 +208,11 @@ public record GuidanceText(
                 "Work on a copy."));
   }
 
-  public String text() {
+  String text() {
     return requireNonNull(files.get(main));
   }
 
-  public GuidanceText with(Map<String, String> edits) {
+  GuidanceText with(Map<String, String> edits) {
     var all = new TreeMap<>(files);
     // A script must not get the line ends of a document.
     edits.forEach(
@@ -224,7 +224,7 @@ public record GuidanceText(
   }
 
   /** The files whose text is not that of an earlier version. */
-  public List<String> changedSince(GuidanceText earlier) {
+  List<String> changedSince(GuidanceText earlier) {
     return files.keySet().stream()
         .filter(path -> !Objects.equals(files.get(path), earlier.files.get(path)))
         .toList();
@@ -253,12 +253,12 @@ public record GuidanceText(
   }
 
   /** Writes a copy to keep, with these secrets masked and no key file, and gives its path. */
-  public Path keepIn(Path parent, Secrets secrets) throws IOException {
+  Path keepIn(Path parent, Secrets secrets) throws IOException {
     return write(parent.resolve(Fingerprint.of("manuscript", files).brief()), secrets);
   }
 
   /** Writes a copy to run. It links to the key files, so it gets them just if the original does. */
-  public Path stageIn(Path parent) throws IOException {
+  Path stageIn(Path parent) throws IOException {
     Path copy = write(parent, Secrets.NONE);
     for (String path : keyFiles) {
       Files.createDirectories(requireNonNull(copy.resolve(path).getParent()));
@@ -294,13 +294,13 @@ public record GuidanceText(
    * @param newScript whether it is new, and is to be made executable
    */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  public record Edit(Path file, byte[] content, boolean newScript) {}
+  record Edit(Path file, byte[] content, boolean newScript) {}
 
   /**
    * What to write to the author's files, unless the author has edited those meanwhile. The main
    * file is last, so that it never names a file that is not there yet.
    */
-  public List<Edit> editsTo(GuidanceText original) throws IOException {
+  List<Edit> editsTo(GuidanceText original) throws IOException {
     var edits = new ArrayList<Edit>();
     for (String path :
         changedSince(original).stream().sorted(Comparator.comparing(main::equals)).toList()) {

@@ -6,13 +6,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Gives a model's text the line ends of the file that it replaces. */
-public final class LineEnds {
+final class LineEnds {
   private static final Pattern LINE = Pattern.compile("([^\\n]*?)(\\r?\\n)");
 
   private LineEnds() {}
 
   /** A line that the old text has keeps its end, and a new one gets the commonest. */
-  public static String like(String old, String text) {
+  static String like(String old, String text) {
     var endByLine = new HashMap<String, String>();
     int balance = 0;
     for (MatchResult line : LINE.matcher(wholeLines(old)).results().toList()) {

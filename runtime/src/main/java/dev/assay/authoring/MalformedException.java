@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.value.Json;
 
 /** A model's reply is not what was asked for. Its message is sent back to the model. */
-public final class MalformedException extends Exception {
+final class MalformedException extends Exception {
   MalformedException(String fault) {
     super(fault);
   }

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** An edit that a model proposes, and why. */
-public record Proposal(GuidanceText edited, String reasoning) {
+record Proposal(GuidanceText edited, String reasoning) {
   private static final Pattern DESCRIPTION =
       Pattern.compile("(?m)^description:.*(?:\\R(?:[ \\t].*|(?=\\R)))*+");
 
@@ -24,7 +24,7 @@ The agents saw and wrote the real value. Where you keep one that a file has, cop
 """;
 
   /** Words the request for a proposal, which may be limited to the skill's description. */
-  public static String request(
+  static String request(
       GuidanceText guidance, TrainingFeedback lessons, boolean description, KnownSecrets secrets) {
     String shown = secrets.modelRequestMasker().mask(guidance.shown());
     return (description
@@ -55,7 +55,7 @@ The agents saw and wrote the real value. Where you keep one that a file has, cop
         + lessons.shown();
   }
 
-  public static Proposal read(
+  static Proposal read(
       String reply, GuidanceText guidance, boolean description, KnownSecrets secrets)
       throws MalformedException {
     JsonNode json = MalformedException.objectIn(reply);

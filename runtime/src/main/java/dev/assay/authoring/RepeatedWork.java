@@ -19,12 +19,12 @@ import java.util.stream.Stream;
  * Finds work that agents repeat in attempt after attempt, such as writing the same script, and that
  * guidance could save them.
  */
-public final class RepeatedWork {
+final class RepeatedWork {
   private static final Pattern SCRIPT = Pattern.compile("(?s).*\\.(py|sh|[cm]?js|rb|pl)");
 
   private RepeatedWork() {}
 
-  public static List<String> of(List<Evidence> attempts) {
+  static List<String> of(List<Evidence> attempts) {
     var counts = new TreeMap<String, Integer>();
     var scripts = new TreeMap<String, Set<String>>();
     for (Evidence attempt : attempts) {

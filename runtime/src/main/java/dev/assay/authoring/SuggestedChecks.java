@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lesson a rubric item that the chosen failure does not meet, or null if none was chosen
  */
-public record SuggestedChecks(List<Idea> checks, @Nullable String lesson) {
+record SuggestedChecks(List<Idea> checks, @Nullable String lesson) {
   private static final List<String> TYPES =
       List.of("contains", "not-contains", "matches", "not-matches");
   private static final int MOST_INLINE = 100_000;
 
   /** One check for one case. */
-  public record Idea(String caseId, String type, String value, String why) {
+  record Idea(String caseId, String type, String value, String why) {
     boolean passes(String answer) {
       return (type.endsWith("contains")
               ? answer.contains(value)
@@ -39,7 +39,7 @@ public record SuggestedChecks(List<Idea> checks, @Nullable String lesson) {
     }
   }
 
-  public static String request(RunResult run, RunFiles archive, @Nullable ScoredAttempt failure) {
+  static String request(RunResult run, RunFiles archive, @Nullable ScoredAttempt failure) {
     return """
     You are suggesting further checks for a test suite. Below are real outputs of an AI agent, by case.
     Where the better ones differ from the worse in a way that a program can see, and that any correct
@@ -77,7 +77,7 @@ public record SuggestedChecks(List<Idea> checks, @Nullable String lesson) {
                 + "\n</failure>\n");
   }
 
-  public static SuggestedChecks read(String reply, Plan plan, boolean regression)
+  static SuggestedChecks read(String reply, Plan plan, boolean regression)
       throws MalformedException {
     JsonNode json = MalformedException.objectIn(reply);
     if (!json.path("checks").isArray()) {
@@ -107,7 +107,7 @@ public record SuggestedChecks(List<Idea> checks, @Nullable String lesson) {
   }
 
   /** Each check as it would be written, with how it fares on the saved answers. */
-  public String tried(RunResult run, RunFiles archive) {
+  String tried(RunResult run, RunFiles archive) {
     return checks.stream()
         .map(
             idea ->
@@ -145,7 +145,7 @@ public record SuggestedChecks(List<Idea> checks, @Nullable String lesson) {
    *
    * @param fixture the path of the case's own fixture, for when its files are too many to write out
    */
-  public static String regression(
+  static String regression(
       Plan plan,
       ScoredAttempt failure,
       Evidence evidence,

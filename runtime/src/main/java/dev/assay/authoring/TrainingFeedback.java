@@ -21,12 +21,12 @@ import java.util.function.BiFunction;
  *
  * @param rejected the reasoning of earlier proposals that did not help
  */
-public record TrainingFeedback(
+record TrainingFeedback(
     List<String> failures, List<String> feedback, List<String> habits, List<String> rejected) {
   private static final int MOST_FAILURES = 20;
 
   /** Picks the failures to show: one from each case before a second from any. */
-  public static TrainingFeedback of(
+  static TrainingFeedback of(
       Plan plan, Tally attempts, RunFiles archive, List<String> feedback, List<String> rejected) {
     List<String> failures =
         attempts.attempts().stream()
@@ -94,7 +94,7 @@ public record TrainingFeedback(
             .collect(joining());
   }
 
-  public boolean isEmpty() {
+  boolean isEmpty() {
     return failures.isEmpty() && feedback.isEmpty() && habits.isEmpty();
   }
 

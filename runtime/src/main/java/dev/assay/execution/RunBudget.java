@@ -53,21 +53,33 @@ public final class RunBudget {
     }
   }
 
+  /** A limit that can be kept only if costs are known. */
+  public enum CostLimit {
+    MAX_COST("--max-cost", "--max-attempts limits any agent."),
+    GATE("the gate's max-cost-increase", "Without a cost, the limit must go.");
+
+    private final String words;
+    private final String alternative;
+
+    CostLimit(String words, String alternative) {
+      this.words = words;
+      this.alternative = alternative;
+    }
+  }
+
   /** Reports an agent or a judge whose cost could not be counted. */
   public static void requirePrice(
-      AgentAndModel performer, Runner runner, Models models, String need, Problems problems) {
+      AgentAndModel performer, Runner runner, Models models, CostLimit limit, Problems problems) {
     boolean priced = performer.model() != null && models.price(performer.model()).isPresent();
     if (!runner.traits().can(Traits.Ability.SHOWS_COST)
         && !(runner.traits().can(Traits.Ability.SHOWS_TOKENS) && priced)) {
       problems.error(
           null,
-          need + " needs the cost of the agent " + performer + ", which cannot be known",
+          limit.words + " needs the cost of the agent " + performer + ", which cannot be known",
           (runner.traits().can(Traits.Ability.SHOWS_TOKENS)
                   ? "Name a model that has a price in `assay models`, or add its price there. "
                   : "")
-              + (need.startsWith("--")
-                  ? "--max-attempts limits any agent."
-                  : "Without a cost, the limit must go."));
+              + limit.alternative);
     }
   }
 

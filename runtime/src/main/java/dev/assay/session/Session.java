@@ -132,10 +132,11 @@ public final class Session implements AutoCloseable {
     return new Git(host.processes(), host.environment());
   }
 
-  public void requirePrices(List<AgentAndModel> performers, String need, Problems problems) {
+  public void requirePrices(
+      List<AgentAndModel> performers, RunBudget.CostLimit limit, Problems problems) {
     performers.forEach(
         performer ->
-            RunBudget.requirePrice(performer, runners.of(performer), models, need, problems));
+            RunBudget.requirePrice(performer, runners.of(performer), models, limit, problems));
   }
 
   public Prober prober() {
