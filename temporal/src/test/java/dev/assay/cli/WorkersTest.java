@@ -206,7 +206,8 @@ class WorkersTest extends ProjectTest {
     assertThat(Project.read(project.root.resolve("pids")).lines())
         .hasSize(4)
         .allMatch(Project::isGone);
-    assertThat(submitter.output()).contains("To go on with the workers: assay resume");
+    assertThat(submitter.output())
+        .containsPattern("the workers can go on from here\\s+`assay resume \\S+ --temporal ");
 
     Files.delete(project.root.resolve("hold"));
     Project.Result result = project.json(remote("resume last")).exits(0);
@@ -245,7 +246,8 @@ class WorkersTest extends ProjectTest {
     submitter.process.destroy();
 
     assertThat(submitter.process.waitFor()).isEqualTo(130);
-    assertThat(submitter.output()).contains("To go on with the workers: assay resume");
+    assertThat(submitter.output())
+        .containsPattern("the workers can go on from here\\s+`assay resume \\S+ --temporal ");
     start("worker");
     assertThat(project.json(remote("resume last")).exits(0).each("/outcome"))
         .containsExactly("completed", "completed");
