@@ -99,6 +99,10 @@ public final class MaskingStream extends OutputStream {
     real = cut < searched ? Arrays.copyOf(real, cut) : real;
     ByteBuffer.wrap(held, cut, count - cut).compact();
     count -= cut;
+    // Several streams that each kept room for one huge write could fill the heap between them.
+    if (held.length > 4 * MOST_HELD) {
+      held = Arrays.copyOf(held, count);
+    }
     if (cut > 0) {
       sink.accept(real, secrets.mask(real, spans));
     }
