@@ -1,6 +1,7 @@
 package dev.assay.attempt;
 
 import dev.assay.value.FileTree;
+import dev.assay.value.Picture;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -36,7 +37,16 @@ public interface Evidence {
   /** A file that can be read. */
   record Text(String text) implements Content {}
 
-  /** A file that is not UTF-8 text. */
+  /** A PDF or Office file, as the text that was read from it. */
+  record Document(String text) implements Content {}
+
+  /** A picture file. */
+  record Image(Picture picture) implements Content {}
+
+  /** A document or picture that could not be read. */
+  record Unreadable(String reason) implements Content {}
+
+  /** Any other file that is not UTF-8 text. */
   record Binary(long size) implements Content {}
 
   /** No regular file stands there. */

@@ -130,7 +130,10 @@ final class Checker {
       Evidence evidence, String file, Function<String, ? extends @Nullable Verdict> rule) {
     return switch (evidence.file(file)) {
       case Evidence.Text(String text) -> rule.apply(text);
-      case Evidence.Binary _ -> new Verdict.Failed(file + " is not UTF-8 text");
+      case Evidence.Document(String text) -> rule.apply(text);
+      case Evidence.Unreadable(String reason) ->
+          new Verdict.Errored(file + " could not be read: " + reason);
+      case Evidence.Binary _, Evidence.Image _ -> new Verdict.Failed(file + " is not UTF-8 text");
       case Evidence.Missing _ -> new Verdict.Failed("the final workspace has no file " + file);
       case Evidence.NotKept(String reason) ->
           new Verdict.Errored(file + " was not recorded: " + reason);

@@ -7,7 +7,6 @@ import dev.assay.attempt.Change;
 import dev.assay.attempt.Evidence;
 import dev.assay.attempt.IgnoreRules;
 import dev.assay.attempt.Step;
-import dev.assay.value.FileTree;
 import dev.assay.value.Stored;
 import dev.assay.value.Words;
 import java.util.ArrayList;
@@ -103,7 +102,7 @@ public record JudgeEvidence(
       String title = "file " + change.verb() + ": " + change.path();
       draft.words.add(change.path());
       Matcher document = DOCUMENT.matcher(change.path());
-      if (change.after() instanceof FileTree.Regular && document.matches()) {
+      if (evidence.file(change.path()) instanceof Evidence.Binary && document.matches()) {
         Stream.of(change.path(), document.group(1))
             .flatMap(stem -> Stream.of(".txt", ".md", ".csv").map(ending -> stem + ending))
             .filter(path -> evidence.file(path) instanceof Evidence.Missing)
@@ -122,6 +121,11 @@ public record JudgeEvidence(
       }
       switch (evidence.file(change.path())) {
         case Evidence.Text(String text) -> draft.written(title, text);
+        case Evidence.Document(String text) -> draft.written(title + ", as text", text);
+        case Evidence.Image _, Evidence.Unreadable _ -> {
+          draft.parts.add(new Part(title, "(not shown)"));
+          draft.unread.add(change.path());
+        }
         case Evidence.Binary(long size) -> {
           draft.parts.add(new Part(title, "(not text, and not shown: " + size + " bytes)"));
           if (counted.contains(change) && !BUILD_OUTPUT.matcher(change.path()).matches()) {

@@ -8,6 +8,7 @@ import dev.assay.attempt.Call;
 import dev.assay.attempt.Outcome;
 import dev.assay.compare.Spend;
 import dev.assay.execution.RunBudget;
+import dev.assay.judgment.ModelRequest;
 import dev.assay.plan.JudgeOverrides;
 import dev.assay.render.Figures;
 import dev.assay.runner.AgentCaller;
@@ -167,12 +168,13 @@ record Drafter(
               .executionContext()
               .ask(
                   author,
-                  request
-                      + (fault.isEmpty()
-                          ? ""
-                          : "\nYour previous reply could not be used: "
-                              + fault
-                              + ". Reply again, in full.\n"),
+                  ModelRequest.of(
+                      request
+                          + (fault.isEmpty()
+                              ? ""
+                              : "\nYour previous reply could not be used: "
+                                  + fault
+                                  + ". Reply again, in full.\n")),
                   staging.files());
       staging.commit(DRAFT, new Asked(author, called.call()));
       commandBudget.charge(Spend.of(called.call()), 0);

@@ -8,6 +8,7 @@ import dev.assay.compare.ScoredAttempt;
 import dev.assay.compare.Tally;
 import dev.assay.judgment.Explanation;
 import dev.assay.judgment.JudgeRequest;
+import dev.assay.judgment.ModelRequest;
 import dev.assay.runner.AgentCaller;
 import dev.assay.runs.JudgeRequestBuilder;
 import dev.assay.runs.RunRecords;
@@ -95,10 +96,11 @@ public final class DifferenceExplainer {
     AgentCaller.CallResult called =
         execution.ask(
             judge,
-            Explanation.request(
-                is.task(),
-                (swapped ? is : was).judgeEvidence(),
-                (swapped ? was : is).judgeEvidence()),
+            ModelRequest.of(
+                Explanation.request(
+                    is.task(),
+                    (swapped ? is : was).judgeEvidence(),
+                    (swapped ? was : is).judgeEvidence())),
             staging.files().in("call-1"));
     var made =
         new Explanation(

@@ -1,5 +1,6 @@
 package dev.assay.execution;
 
+import dev.assay.judgment.ModelRequest;
 import dev.assay.masking.MaskedFolder;
 import dev.assay.probe.Prober;
 import dev.assay.runner.AgentCaller;
@@ -49,14 +50,19 @@ public record ExecutionContext(
     return runners.of(performer).seesEnvironment(sandbox(), Task.of("", Access.NONE));
   }
 
+  /** Whether pictures can be attached to a question for this agent. */
+  boolean takesPictures(AgentAndModel performer) {
+    return runners.of(performer).traits().can(Traits.Ability.PICTURES);
+  }
+
   /** A question as it is sent. */
   String masked(String request) {
     return caller.secrets().outputMasker(false).mask(request);
   }
 
   /** Puts a question to an agent with no tools, in an empty workspace. No secret is sent. */
-  public AgentCaller.CallResult ask(AgentAndModel performer, String request, MaskedFolder folder)
-      throws IOException {
+  public AgentCaller.CallResult ask(
+      AgentAndModel performer, ModelRequest request, MaskedFolder folder) throws IOException {
     Runner runner = runners.of(performer);
     try (Workspace empty = scratch.newWorkspace()) {
       if (runner.traits().can(Traits.Ability.SEARCHES_PARENTS)) {
@@ -67,10 +73,10 @@ public record ExecutionContext(
           performer.model(),
           new Job(
               Job.Role.JUDGE,
-              Task.of(masked(request), Access.NONE),
+              Task.of(masked(request.text()), Access.NONE),
               Job.GivenGuidance.NOTHING,
               new Job.Place(empty.root(), empty.temp(), sandbox(), null, () -> false),
-              request.hashCode()),
+              request.text().hashCode()),
           folder);
     }
   }

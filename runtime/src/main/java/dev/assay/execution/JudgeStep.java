@@ -7,6 +7,7 @@ import dev.assay.attempt.Outcome;
 import dev.assay.compare.RecordedAttempt;
 import dev.assay.judge.Judge;
 import dev.assay.judgment.Judgment;
+import dev.assay.judgment.ModelRequest;
 import dev.assay.masking.MaskedFolder;
 import dev.assay.plan.Slot;
 import dev.assay.runner.AgentCaller;
@@ -46,7 +47,8 @@ final class JudgeStep {
         number,
         staging,
         (request, call) ->
-            Optional.of(context.ask(judge, request, staging.files().in(CALL + call))));
+            Optional.of(
+                context.ask(judge, ModelRequest.of(request), staging.files().in(CALL + call))));
   }
 
   /** Goes through the replies that a killed process left, so that none is paid for again. */

@@ -32,6 +32,8 @@ public record Traits(
     MORE_TOOLS,
     /** It can be given simulated tools. */
     SIMULATED_TOOLS,
+    /** A question to it may have pictures attached. */
+    PICTURES,
     /** Its output shows tool calls, and with them the use of skills. */
     SHOWS_TOOLS,
     SHOWS_REFUSALS,

@@ -1,0 +1,22 @@
+package dev.assay.judgment;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.value.Picture;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A question for a model that has no tools.
+ *
+ * @param pictures attached in this order, by which the text numbers them from 1
+ * @param replySchema the JSON Schema of the reply, for agents that can enforce one
+ */
+public record ModelRequest(String text, List<Picture> pictures, @Nullable JsonNode replySchema) {
+  public ModelRequest {
+    pictures = List.copyOf(pictures);
+  }
+
+  public static ModelRequest of(String text) {
+    return new ModelRequest(text, List.of(), null);
+  }
+}
