@@ -193,6 +193,27 @@ class JudgeTest extends ProjectTest {
   }
 
   @Test
+  void anItemThatRestsOnAnUnreadFileHasNoScoreAndIsAskedAgainOnlyOnceThereIsItsText() {
+    String agent = "printf '\\377\\0' > song.mid; echo hello there";
+    String suite =
+        "judge: {agent: {type: command, command: [sh, '{{suite}}/judge.sh', '{{suite}}']}}\n"
+            + "cases: [{id: c, task: Go, access: write, rubric: [{id: a, text: Is in C.}]%s}]";
+    project.suite(agent, suite.formatted(""));
+    judge("echo '{\"items\":[{\"id\":\"a\",\"met\":false}]}'");
+    Project.Result run = project.json("run", ".", "--allow-write").exits(2);
+    assertThat(run.each("/score")).containsExactly("null");
+    assertThat(run.err()).contains("could not be read: song.mid", "assay adjudicate");
+    project.assay("judge", "last").exits(2);
+    assertThat(lines("asks")).isEqualTo(1);
+    project.suite(
+        agent, suite.formatted(", probes: [{run: echo NOTES > song.txt, keep: [song.txt]}]"));
+    project.assay("probe", "last", "--allow-write");
+    assertThat(project.json("judge", "last").exits(1).each("/rubric/0/status"))
+        .containsExactly("failed");
+    assertThat(request()).contains("NOTES");
+  }
+
+  @Test
   void aRunWithNothingToGradeIsRefusedUnlessItOnlySavesAttempts() {
     project.suite("echo call >> $1/calls; echo hi", "cases: [{task: Go, rubric: [Good.]}]");
     assertThat(project.assay("run", ".").exits(2).err())

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Says when a result may be about the harness and not about the guidance. */
 final class CaveatFinder {
@@ -162,9 +163,10 @@ final class CaveatFinder {
         "had the judge overruled by a person%s");
     note.accept(
         attempt ->
-            attempt.recorded().judgments().stream()
-                .anyMatch(judgment -> !judgment.unread().isEmpty()),
-        "made files that the judge could not read%s; a probe can keep them as text");
+            attempt.rubric().stream()
+                .flatMap(item -> Stream.ofNullable(item.ruling()))
+                .anyMatch(ruling -> !attempt.recorded().judgmentOf(ruling).unread().isEmpty()),
+        "had files that the judge could not read%s");
     if (!tally.mostLackedInputs()) {
       note.accept(
           attempt -> attempt.blocked() == Judgment.Blocked.LACKED_INPUTS,

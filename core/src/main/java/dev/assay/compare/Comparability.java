@@ -100,7 +100,7 @@ final class Comparability {
                 item.failed()
                     && item.adjudication() == null
                     && item.ruling() != null
-                    && !attempt.recorded().judgmentOf(item.ruling()).unread().isEmpty());
+                    && attempt.recorded().judgmentOf(item.ruling()).mayHaveGuessed());
   }
 
   private static boolean failedUnanswered(Sides sides, ScoredAttempt attempt) {

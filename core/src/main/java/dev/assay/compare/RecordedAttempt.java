@@ -65,10 +65,7 @@ public record RecordedAttempt(
 
   /** The judgment that a ruling is part of. */
   public Judgment judgmentOf(Ruling ruling) {
-    return judgments.reversed().stream()
-        .filter(judgment -> judgment.rulings().contains(ruling))
-        .findFirst()
-        .orElseThrow();
+    return Judgment.of(judgments, ruling);
   }
 
   private static <T> List<T> plus(List<T> list, T one) {

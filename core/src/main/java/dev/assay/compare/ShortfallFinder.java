@@ -189,7 +189,18 @@ final class ShortfallFinder {
                 errors.add(
                     regradable(
                         Words.count(count, "attempt") + " could not be checked", cause, replay)));
-    missingItems(unscored, item -> item.origin() == Item.Origin.RUBRIC)
+    Predicate<Item> unread = item -> item.ruling() != null && item.ruling().restsOnUnread();
+    missingItems(unscored, unread)
+        .forEach(
+            (cause, count) ->
+                errors.add(
+                    Shortfall.of(
+                        "a rubric item has no score in " + Words.count(count, "attempt"),
+                        cause,
+                        "Name a judge that takes pictures, have a probe keep the file's text, or"
+                            + " rule on the item with `assay adjudicate`.",
+                        judge)));
+    missingItems(unscored, unread.negate().and(item -> item.origin() == Item.Origin.RUBRIC))
         .forEach(
             (cause, count) ->
                 errors.add(

@@ -5,11 +5,17 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.assay.attempt.SkillUse;
 import dev.assay.attempt.Step;
+import dev.assay.suite.RubricItem;
+import dev.assay.value.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 
 /** Takes out of a trace whatever would tell the judge which guidance the agent had. */
 public final class GuidanceMask {
@@ -21,35 +27,54 @@ public final class GuidanceMask {
 
   private static final String CLIENT = "\\.(?:claude|agents)";
   private static final Pattern LINE_PREFIX = Pattern.compile("^\\s*(?:\\S*?:|L)?\\d+[\\t:→]");
+  private static final Pattern LISTS = Pattern.compile("(?s)\\W*(?:ls|find|tree)(?:\\s.*)?");
+  private static final Pattern CHANGES_FOLDER = Pattern.compile("(?s)\\W*(?:cd|pushd|popd)\\b.*");
+  private static final Pattern FILTER =
+      Pattern.compile("(?s)(?:wc|sort|uniq|cut|cat|head|tail)\\b.*");
+  private static final Pattern WRITES_FILE = Pattern.compile("\\s>>?\\h*(?!&|/dev/null)[^\\s>]");
+
+  /** Commands that are no work by themselves, and only go with the reading. */
+  private static final Pattern IDLE =
+      Pattern.compile("(?s)\\W*(?:(?:echo|printf|pwd|true|cd|popd|for|if|done|fi)\\b[^>|]*)?");
 
   private final SkillUse use;
-  private final boolean hidesSkills;
+  private final Guidance guidance;
+  private final SkillMentions mentions;
   private final Pattern installed;
   private final Pattern aboveInstalled =
       Pattern.compile("(?:^|[\\s/\"])" + CLIENT + "(?:/skills)?/?(?:[:\"]|$)");
-  private final Set<String> guidanceLines;
+  private final Set<String> longLines;
 
   /**
-   * Prepares for one attempt.
+   * What an attempt's guidance is made of.
    *
-   * @param skills the skills that Assay installs for this case, in any condition
+   * @param tested the skills under test in this case, in any condition
+   * @param installable the skills that Assay installs for this case, in any condition
    * @param shared the names of what is installed for them beside the folder of skills
-   * @param guidance the texts of the attempt's prompt and of its skills' files
+   * @param paths those of the skills' files, each starting with the name of its skill
+   * @param texts those of the attempt's prompt and of its skills' files
    */
-  public GuidanceMask(
-      SkillUse use, List<String> skills, List<String> shared, List<String> guidance) {
+  public record Guidance(
+      List<String> tested,
+      List<String> installable,
+      List<String> shared,
+      List<String> paths,
+      List<String> texts) {}
+
+  public GuidanceMask(SkillUse use, Guidance guidance, List<RubricItem> rubric) {
     this.use = use;
-    hidesSkills = !skills.isEmpty();
+    this.guidance = guidance;
+    mentions = new SkillMentions(guidance.tested, rubric);
     installed =
         Pattern.compile(
             CLIENT
                 + "[/\\\\]+(?:skills[/\\\\]+"
-                + anyOf(skills)
+                + anyOf(guidance.installable)
                 + "[/\\\\]*|(?="
-                + anyOf(shared)
+                + anyOf(guidance.shared)
                 + "))");
-    guidanceLines =
-        guidance.stream()
+    longLines =
+        guidance.texts.stream()
             .flatMap(String::lines)
             .map(String::strip)
             .filter(line -> line.length() >= SHORTEST_MATCH)
@@ -66,61 +91,160 @@ public final class GuidanceMask {
   List<Step> apply(List<Step> steps) {
     var kept = new ArrayList<Step>();
     for (int i = 0; i < steps.size(); i++) {
-      boolean hidden =
-          switch (steps.get(i)) {
-            case Step.Message(String text) ->
-                text.length() < 300
-                    && i + 1 < steps.size()
-                    && steps.get(i + 1) instanceof Step.ToolCall next
-                    && loadsGuidance(next);
-            case Step.ToolCall call -> loadsGuidance(call);
-            case Step.UserMessage _ -> false;
-          };
-      if (!hidden) {
+      if (steps.get(i) instanceof Step.ToolCall call) {
+        Optional<Step.ToolCall> rest = withoutReading(call);
+        if (rest.isEmpty()
+            && i > 0
+            && steps.get(i - 1) instanceof Step.Message(String text)
+            && text.length() < 300) {
+          kept.removeLast();
+        }
+        rest.ifPresent(kept::add);
+      } else {
         kept.add(steps.get(i));
       }
     }
     return kept;
   }
 
+  /** The agent's words, with relative paths and no reference to a skill under test. */
+  String words(String text) {
+    return mentions.removedFrom(paths(text));
+  }
+
   /** Makes paths relative, and hides that a script which was run came with a skill. */
-  String paths(String text) {
+  private String paths(String text) {
     String workspace = use.workspace();
-    String relative = text.replace(workspace + "/", "").replace(workspace, ".");
-    return hidesSkills ? installed.matcher(relative).replaceAll("") : relative;
+    String relative =
+        workspace.isEmpty() ? text : text.replace(workspace + "/", "").replace(workspace, ".");
+    return guidance.installable.isEmpty() ? relative : installed.matcher(relative).replaceAll("");
   }
 
   /** A tool's output without the lines that list or repeat the guidance. */
   String result(String text) {
-    return paths(
+    return words(
         text.lines()
             .filter(line -> !pointsAtSkills(line) && !repeatsGuidance(line))
             .collect(joining("\n")));
   }
 
   private boolean pointsAtSkills(String text) {
-    return hidesSkills && (installed.matcher(text).find() || aboveInstalled.matcher(text).find());
+    return !guidance.installable.isEmpty()
+        && (installed.matcher(text).find() || aboveInstalled.matcher(text).find());
   }
 
   private boolean repeatsGuidance(String line) {
-    return guidanceLines.contains(line.strip())
-        || guidanceLines.contains(LINE_PREFIX.matcher(line).replaceFirst("").strip());
+    return longLines.contains(line.strip()) || longLines.contains(unnumbered(line));
   }
 
-  private boolean loadsGuidance(Step.ToolCall call) {
+  private static String unnumbered(String line) {
+    return LINE_PREFIX.matcher(line).replaceFirst("").strip();
+  }
+
+  /** What is left of a call without its reading of a skill; empty if it did nothing else. */
+  private Optional<Step.ToolCall> withoutReading(Step.ToolCall call) {
     return switch (call.action()) {
-      case SKILL -> true;
-      case READ, SEARCH -> pointsAtSkills(call.arguments().toString());
-      case SHELL ->
-          use.loadedBy(call).findAny().isPresent()
-              || Arrays.stream(call.target().split("[|;&\\n]"))
-                  .map(String::strip)
-                  .anyMatch(
-                      command ->
-                          pointsAtSkills(command)
-                              && (SkillUse.printsFiles(command)
-                                  || command.matches("(?s)(ls|find|tree)\\s.*")));
-      case WRITE, OTHER -> false;
+      case SKILL -> Optional.empty();
+      case READ, SEARCH ->
+          Optional.of(call).filter(_ -> !pointsAtSkills(call.arguments().toString()));
+      case SHELL -> restOfCommand(call);
+      case WRITE, OTHER -> Optional.of(call);
     };
+  }
+
+  private Optional<Step.ToolCall> restOfCommand(Step.ToolCall call) {
+    List<ShellCommands.Piece> all = ShellCommands.pipelines(call.target());
+    boolean loads = use.loadedBy(call).findAny().isPresent();
+    var kept = new ArrayList<ShellCommands.Piece>();
+    boolean inSkill = false;
+    for (ShellCommands.Piece piece : all) {
+      String text = piece.text();
+      if (CHANGES_FOLDER.matcher(text).matches()) {
+        boolean wasIn = inSkill;
+        inSkill = pointsAtSkills(text);
+        if (inSkill || wasIn) {
+          continue;
+        }
+      }
+      boolean loadsHere = loads && text.contains("SKILL.md") && !WRITES_FILE.matcher(text).find();
+      if (loadsHere || ((inSkill || pointsAtSkills(text)) && onlyReads(text))) {
+        otherFiles(text)
+            .ifPresent(rest -> kept.add(new ShellCommands.Piece(piece.separator(), rest)));
+      } else {
+        kept.add(piece);
+      }
+    }
+    if (kept.equals(all)) {
+      // The output shows that a skill was read, and no part of the command says which did it.
+      return Optional.of(call).filter(_ -> !loads);
+    }
+    if (kept.stream().allMatch(piece -> IDLE.matcher(piece.text()).matches())) {
+      return Optional.empty();
+    }
+    String command = ShellCommands.joined(kept);
+    return Optional.of(
+        new Step.ToolCall(
+            call.name(),
+            call.action(),
+            command,
+            Json.object().put("command", command),
+            withoutSkillFiles(call.result()),
+            call.status()));
+  }
+
+  /** Whether a pipeline shows files, and neither saves them nor feeds them to a program. */
+  private static boolean onlyReads(String pipeline) {
+    return !WRITES_FILE.matcher(pipeline).find()
+        && ShellCommands.stages(pipeline).stream()
+            .allMatch(
+                stage ->
+                    SkillUse.printsFiles(stage)
+                        || LISTS.matcher(stage).matches()
+                        || FILTER.matcher(stage).matches());
+  }
+
+  /** What is left of a plain {@code cat} that also names files of the workspace. */
+  private Optional<String> otherFiles(String pipeline) {
+    String rest =
+        Arrays.stream(pipeline.split(" +"))
+            .filter(word -> !pointsAtSkills(word))
+            .collect(joining(" "));
+    return Optional.of(rest)
+        .filter(_ -> pointsAtSkills(pipeline) && rest.matches("cat( [\\w.][\\w./-]*+)++"));
+  }
+
+  /**
+   * The output of a command that read a skill, without the short lines of its files either. Such a
+   * line goes only beside its neighbour in the file, since the rest of the command may print "OK"
+   * too.
+   */
+  private String withoutSkillFiles(String output) {
+    List<String> lines = output.lines().filter(line -> !line.isBlank()).toList();
+    List<String> plain = lines.stream().map(GuidanceMask::unnumbered).toList();
+    Set<List<String>> neighbours =
+        guidance.texts.stream().flatMap(text -> pairs(text).stream()).collect(toSet());
+    Set<String> names =
+        guidance.paths.stream().flatMap(path -> Arrays.stream(path.split("/"))).collect(toSet());
+    return IntStream.range(0, lines.size())
+        .filter(
+            i ->
+                Collections.disjoint(
+                        neighbours,
+                        List.of(
+                            plain.subList(i, i + 1),
+                            plain.subList(Math.max(0, i - 1), i + 1),
+                            plain.subList(i, Math.min(plain.size(), i + 2))))
+                    && !names.contains(plain.get(i).replaceFirst("^[-dl][-rwx]{9}.*\\s", "")))
+        .mapToObj(lines::get)
+        .collect(joining("\n"));
+  }
+
+  /** Each two lines that follow one another in a text, or its only line. */
+  private static List<List<String>> pairs(String text) {
+    return text.lines()
+        .map(String::strip)
+        .filter(line -> !line.isEmpty())
+        .gather(Gatherers.windowSliding(2))
+        .toList();
   }
 }

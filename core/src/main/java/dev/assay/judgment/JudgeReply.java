@@ -1,19 +1,19 @@
 package dev.assay.judgment;
 
+import static dev.assay.judgment.ReplyJson.text;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.judgment.ReplyJson.InvalidException;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Digest;
-import dev.assay.value.Json;
 import dev.assay.value.Verdict;
 import dev.assay.value.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record JudgeReply(
     List<Ruling> rulings, Judgment.@Nullable Blocked blocked, @Nullable String feedback) {
-  private static final Pattern OBJECT_START = Pattern.compile("\\{\\s*[\"}]");
 
   public JudgeReply {
     rulings = List.copyOf(rulings);
@@ -34,10 +33,13 @@ public record JudgeReply(
       String text,
       List<RubricItem> asked,
       Function<RubricItem, Digest> question,
-      QuoteCheck quotes) {
+      JudgeEvidence shown) {
     JsonNode root;
     try {
-      root = theObject(text);
+      root = ReplyJson.in(text);
+      if (!root.path("items").isArray()) {
+        throw new InvalidException("the reply has no \"items\" list");
+      }
     } catch (InvalidException e) {
       return new JudgeReply(
           asked.stream()
@@ -46,7 +48,7 @@ public record JudgeReply(
           null,
           null);
     }
-    return of(root, asked, question, quotes);
+    return of(root, asked, question, shown);
   }
 
   /** Verifies a reply that has been parsed. */
@@ -54,11 +56,11 @@ public record JudgeReply(
       JsonNode root,
       List<RubricItem> asked,
       Function<RubricItem, Digest> question,
-      QuoteCheck quotes) {
+      JudgeEvidence shown) {
     var rulings = new ArrayList<Ruling>();
     for (RubricItem item : asked) {
       try {
-        rulings.add(rule(item, question.apply(item), entryFor(item, root), quotes));
+        rulings.add(rule(item, question.apply(item), entryFor(item, root), shown));
       } catch (InvalidException e) {
         rulings.add(Ruling.errored(item.id(), question.apply(item), e.fault));
       }
@@ -67,31 +69,6 @@ public record JudgeReply(
         rulings,
         Words.parse(Judgment.Blocked.class, root.path("blocked").asText()).orElse(null),
         text(root, "feedback"));
-  }
-
-  /**
-   * Finds the reply's JSON object. Text may come before it, but not after, where it could
-   * contradict the rulings.
-   */
-  private static JsonNode theObject(String reply) throws InvalidException {
-    Matcher start = OBJECT_START.matcher(reply);
-    if (!start.find()) {
-      throw new InvalidException("the reply holds no JSON object");
-    }
-    String json = reply.substring(start.start()).strip();
-    JsonNode root;
-    try {
-      root = Json.parse(json.endsWith("```") ? json.substring(0, json.length() - 3) : json);
-    } catch (JsonProcessingException e) {
-      throw new InvalidException(
-          "the reply must be exactly one JSON object, with nothing after it ("
-              + Json.describe(e)
-              + ")");
-    }
-    if (!root.path("items").isArray()) {
-      throw new InvalidException("the reply has no \"items\" list");
-    }
-    return root;
   }
 
   private static JsonNode entryFor(RubricItem item, JsonNode root) throws InvalidException {
@@ -109,38 +86,31 @@ public record JudgeReply(
     return entries.getFirst();
   }
 
-  private static Ruling rule(RubricItem item, Digest question, JsonNode entry, QuoteCheck quotes)
+  private static Ruling rule(RubricItem item, Digest question, JsonNode entry, JudgeEvidence shown)
       throws InvalidException {
-    Integer score = null;
-    boolean met;
-    if (item.threshold() != null) {
-      JsonNode given = entry.path("score");
-      if (!given.isNumber()
-          || given.asDouble() < 0
-          || given.asDouble() > 100
-          || (given.asDouble() > 0 && given.asDouble() < 1)) {
-        throw new InvalidException(
-            "\"score\" must be a number from 0 to 100, and no fraction of 1");
-      }
-      score = given.asInt();
-      met = score >= item.threshold();
-    } else if (entry.path("met").isBoolean()) {
-      met = entry.path("met").asBoolean();
-    } else {
+    JsonNode restsOnUnread = entry.path("unread");
+    if (!shown.unread().isEmpty() && restsOnUnread.booleanValue()) {
+      return Ruling.unread(item.id(), question, shown.unread());
+    }
+    Integer score = item.threshold() == null ? null : score(entry);
+    if (score == null && !entry.path("met").isBoolean()) {
       throw new InvalidException("\"met\" must be true or false");
     }
-    String quote = text(entry, "quote");
-    if (quote != null && !quotes.contains(quote)) {
+    boolean met =
+        score == null ? entry.path("met").asBoolean() : score >= requireNonNull(item.threshold());
+    String given = text(entry, "quote");
+    if (given != null && !shown.quotes().contains(given)) {
       throw new InvalidException(
-          "the quote " + Words.quote(quote) + " is not in what the agent wrote");
+          "the quote " + Words.quote(given) + " is not in what the agent wrote");
     }
-    Ruling.Basis basis =
-        quote != null
-            ? null
-            : Words.parse(Ruling.Basis.class, entry.path("basis").asText()).orElse(null);
+    String quote = given != null && shown.quotes().isLongEnough(given) ? given : null;
+    Ruling.Basis basis = quote != null ? null : basis(item, entry, shown).orElse(null);
     if (met && quote == null && basis == null) {
-      throw new InvalidException(
-          "a met item needs a \"quote\", or a \"basis\" of absence or whole");
+      throw new InvalidException(lackOfProof(entry, given));
+    }
+    // Without a quote or the judge's word for it, the ruling may be a guess at an unread file.
+    if (!shown.unread().isEmpty() && quote == null && !restsOnUnread.isBoolean()) {
+      return Ruling.unread(item.id(), question, shown.unread());
     }
     return new Ruling(
         item.id(),
@@ -151,17 +121,42 @@ public record JudgeReply(
         score);
   }
 
-  private static @Nullable String text(JsonNode object, String key) {
-    JsonNode value = object.path(key);
-    return value.isTextual() && !value.asText().isBlank() ? value.asText() : null;
+  private static int score(JsonNode entry) throws InvalidException {
+    JsonNode given = entry.path("score");
+    if (!given.isNumber()
+        || given.asDouble() < 0
+        || given.asDouble() > 100
+        || (given.asDouble() > 0 && given.asDouble() < 1)) {
+      throw new InvalidException("\"score\" must be a number from 0 to 100, and no fraction of 1");
+    }
+    return given.asInt();
   }
 
-  private static final class InvalidException extends Exception {
-    final String fault;
+  /** The basis that the judge gives, if it can hold for this item. */
+  private static Optional<Ruling.Basis> basis(
+      RubricItem item, JsonNode entry, JudgeEvidence shown) {
+    return Words.parse(Ruling.Basis.class, entry.path("basis").asText())
+        .filter(
+            basis ->
+                switch (basis) {
+                  case ABSENCE -> AbsenceWords.areIn(item);
+                  case PICTURE -> shown.hasPictures();
+                  case WHOLE -> true;
+                  case UNREAD -> false;
+                });
+  }
 
-    InvalidException(String fault) {
-      super(fault);
-      this.fault = fault;
+  private static String lackOfProof(JsonNode entry, @Nullable String shortQuote) {
+    if (shortQuote != null) {
+      return "the quote "
+          + Words.quote(shortQuote)
+          + " is too short to prove anything; it needs "
+          + QuoteCheck.SHORTEST
+          + " characters in one piece, besides spaces and full stops";
     }
+    return entry.path("basis").asText().equals("absence")
+        ? "\"absence\" proves only an item that asks for something to be absent, so this one needs"
+            + " a quote, unless it concerns the work as a whole"
+        : "a met item needs a \"quote\", or a \"basis\" of absence or whole";
   }
 }

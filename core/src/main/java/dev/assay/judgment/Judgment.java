@@ -9,6 +9,7 @@ import dev.assay.value.Stored;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param blocked why, in the judge's view, the agent could not do the task
  * @param feedback the judge's remarks on the rubric itself
  * @param shortened what was cut from the evidence to fit the judge
- * @param unread the documents that the judge could not be shown
+ * @param unread the files that the judge could not be shown
  * @param calls every request, repeated ones included
  */
 @Stored("Judgment")
@@ -58,15 +59,41 @@ public record Judgment(
         .findFirst();
   }
 
-  /** The items that no judgment has settled, as they are worded now and for this judge. */
+  /**
+   * The items that no judgment has settled, as they are worded now and for this judge.
+   *
+   * @param readableNow says of files that a judgment could not read whether any can be read now
+   */
   public static List<RubricItem> open(
-      List<Judgment> judgments, Criteria criteria, AgentAndModel judge) {
+      List<Judgment> judgments,
+      Criteria criteria,
+      AgentAndModel judge,
+      Predicate<List<String>> readableNow) {
     return criteria.rubric().stream()
         .filter(
             item ->
                 ruling(judgments, Ruling.question(item, criteria.reference(), judge))
-                    .filter(Ruling::hasVerdict)
+                    .filter(
+                        ruling ->
+                            ruling.hasVerdict()
+                                || (ruling.restsOnUnread()
+                                    && !readableNow.test(of(judgments, ruling).unread)))
                     .isEmpty())
         .toList();
+  }
+
+  /** The judgment that a ruling is part of. */
+  public static Judgment of(List<Judgment> judgments, Ruling ruling) {
+    return judgments.reversed().stream()
+        .filter(judgment -> judgment.rulings.contains(ruling))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /**
+   * Whether its rulings may be guesses, since its judge was not asked which rest on unread files.
+   */
+  public boolean mayHaveGuessed() {
+    return instructions < 4 && !unread.isEmpty();
   }
 }

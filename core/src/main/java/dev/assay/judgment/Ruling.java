@@ -6,6 +6,8 @@ import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.Stored;
 import dev.assay.value.Verdict;
+import dev.assay.value.Words;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +46,10 @@ public record Ruling(
   /** Why nothing can be quoted. */
   public enum Basis {
     ABSENCE,
-    WHOLE
+    WHOLE,
+    PICTURE,
+    /** It rests on a file that could not be read, so it has no verdict. */
+    UNREAD
   }
 
   /**
@@ -57,6 +62,23 @@ public record Ruling(
 
   public static Ruling errored(String id, Digest question, String fault) {
     return new Ruling(id, question, new Verdict.Errored(fault), null, null, null);
+  }
+
+  static Ruling unread(String id, Digest question, List<JudgeEvidence.Unread> files) {
+    String cause =
+        "it rests on what could not be read: "
+            + Words.some(
+                files.stream().map(file -> file.path() + " (" + file.reason() + ")").toList());
+    return new Ruling(id, question, new Verdict.Errored(cause), null, Basis.UNREAD, null);
+  }
+
+  public boolean restsOnUnread() {
+    return basis == Basis.UNREAD;
+  }
+
+  /** Whether asking the same judge again would be of no use. */
+  public boolean isSettled() {
+    return hasVerdict() || restsOnUnread();
   }
 
   public boolean hasVerdict() {

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Digest;
+import dev.assay.value.Picture;
 import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -18,13 +20,77 @@ class JudgeReplyTest {
           List.of("The **--output** flag is gone —\nuse “--out-dir”.", "Second message."));
 
   private static Ruling read(String reply, Integer threshold) {
-    return JudgeReply.read(
-            reply,
-            List.of(new RubricItem("a", "Names the flag.", threshold, 1, false)),
-            _ -> Digest.of("q"),
-            QUOTES)
-        .rulings()
-        .getFirst();
+    return read(reply, new RubricItem("a", "Names no old flag.", threshold, 1, false));
+  }
+
+  private static Ruling read(String reply, RubricItem item, JudgeEvidence.Part... work) {
+    var shown = new JudgeEvidence(List.of(), List.of(work), QUOTES, List.of());
+    return JudgeReply.read(reply, List.of(item), _ -> Digest.of("q"), shown).rulings().getFirst();
+  }
+
+  private static Ruling readEntry(String keys, String item, JudgeEvidence.Part... work) {
+    return read(
+        "{\"items\":[{\"id\":\"a\"," + keys.replace('\'', '"') + "}]}",
+        new RubricItem("a", item, null, 1, false),
+        work);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          Gives the total as 42.              | errored
+          Cites section 179.                  | errored
+          Notes the known issues.             | errored
+          Nennt die Summe.                    | errored
+          给出总数                             | errored
+          Does not apologise.                 | passed
+          Doesn't apologise.                  | passed
+          no_signature_line                   | passed
+          skipsTheDraft                       | passed
+          Answers without looking it up.      | passed
+          Leaves the tests as they are.       | passed
+          Enthält keine Entschuldigung.       | passed
+          Не извиняется.                      | passed
+          不要道歉                             | passed
+          謝罪しない                           | passed
+          """)
+  void absenceProvesOnlyAnItemAboutAbsence(String item, String status) {
+    assertThat(readEntry("'met':true,'basis':'absence'", item).verdict().status())
+        .isEqualTo(status);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          'met':false                                       | errored
+          'met':true,'basis':'whole'                        | errored
+          'met':false,'unread':true                         | errored
+          'met':null,'unread':true                          | errored
+          'met':true,'quote':'Second message','unread':true | errored
+          'met':true,'quote':'Second message'               | passed
+          'met':false,'quote':'Second message'              | failed
+          'met':false,'unread':false                        | failed
+          """)
+  void anItemThatMayRestOnAnUnreadFileHasNoVerdictAndIsNotAskedAgain(String keys, String status) {
+    Ruling ruling =
+        readEntry(
+            keys, "Has a chart.", JudgeEvidence.Part.unread("file", "a.xlsx", "it is damaged"));
+    assertThat(ruling.verdict().status()).isEqualTo(status);
+    assertThat(ruling.isSettled()).isTrue();
+  }
+
+  @Test
+  void aPictureIsABasisOnlyIfOneWasShown() {
+    var picture = new JudgeEvidence.Part("file", "", new Picture("a.png", "image/png", ""), null);
+    String keys = "'met':true,'basis':'picture'";
+    assertThat(readEntry(keys, "Has a chart.", picture).verdict().status()).isEqualTo("passed");
+    assertThat(readEntry(keys, "Has a chart.").isSettled()).isFalse();
   }
 
   @ParameterizedTest
@@ -37,6 +103,10 @@ class JudgeReplyTest {
           {"items":[{"id":"a","met":true,"quote":"The --output … Second message"}]} | passed
           Here it is: ```json {"items":[{"id":"a","met":true,"basis":"absence"}]} ``` | passed
           {"items":[{"id":"a","met":false,"reason":"no"}]} | failed
+          {"items":[{"id":"a","met":false,"quote":"e"}]} | failed
+          {"items":[{"id":"a","met":true,"quote":"e"}]} | errored
+          {"items":[{"id":"a","met":true,"basis":"unread"}]} | errored
+          {"items":[{"id":"a","quote":null,"basis":"whole","unread":null,"met":true,"score":null}],"blocked":null} | passed
           {} | errored
           {"score":0} | errored
           {"reason":"bad"} | errored
@@ -79,13 +149,5 @@ class JudgeReplyTest {
     assertThat(
             read(reply.substring(0, at) + noise + reply.substring(at + 1), null).verdict().status())
         .isIn("failed", "errored");
-  }
-
-  @Property(seed = "7")
-  void anyPieceOfAPassageIsAQuote(
-      @ForAll @net.jqwik.api.constraints.AlphaChars @StringLength(min = 1) String piece,
-      @ForAll @net.jqwik.api.constraints.AlphaChars String before) {
-    assertThat(new QuoteCheck(List.of(before + "\n" + piece + ".")).contains("**" + piece + "**"))
-        .isTrue();
   }
 }

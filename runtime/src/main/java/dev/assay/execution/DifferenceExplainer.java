@@ -7,8 +7,8 @@ import dev.assay.compare.Comparison;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.compare.Tally;
 import dev.assay.judgment.Explanation;
+import dev.assay.judgment.JudgeEvidence;
 import dev.assay.judgment.JudgeRequest;
-import dev.assay.judgment.ModelRequest;
 import dev.assay.runner.AgentCaller;
 import dev.assay.runs.JudgeRequestBuilder;
 import dev.assay.runs.RunRecords;
@@ -88,19 +88,22 @@ public final class DifferenceExplainer {
     if (old.isPresent()) {
       return old.get();
     }
-    JudgeRequest was = JudgeRequestBuilder.of(before, baseline.slot(), baseline.recorded());
-    JudgeRequest is = JudgeRequestBuilder.of(after, candidate.slot(), candidate.recorded());
+    JudgeRequest was =
+        JudgeRequestBuilder.of(
+            before, baseline.slot(), baseline.recorded(), JudgeEvidence.Room.HALF);
+    JudgeRequest is =
+        JudgeRequestBuilder.of(
+            after, candidate.slot(), candidate.recorded(), JudgeEvidence.Room.HALF);
     boolean swapped = question.hex().charAt(0) < '8';
     RunFolder.Series series = after.run().explanations();
     Staging staging = series.restage(series.next(), execution.secretsKnownTo(judge));
     AgentCaller.CallResult called =
         execution.ask(
             judge,
-            ModelRequest.of(
-                Explanation.request(
-                    is.task(),
-                    (swapped ? is : was).judgeEvidence(),
-                    (swapped ? was : is).judgeEvidence())),
+            Explanation.request(
+                is.task(),
+                (swapped ? is : was).judgeEvidence(),
+                (swapped ? was : is).judgeEvidence()),
             staging.files().in("call-1"));
     var made =
         new Explanation(

@@ -285,7 +285,7 @@ public final class Engine {
       // Judge retries failed calls and bad replies itself. This loop repeats only a judgment that
       // was cut off on a worker.
       if (!judgment.calls().isEmpty() && judgment.calls().getLast().outcome().countsAsResult()) {
-        boolean ruled = judgment.rulings().stream().anyMatch(Ruling::hasVerdict);
+        boolean ruled = judgment.rulings().stream().anyMatch(Ruling::isSettled);
         failedJudgmentsInARow.updateAndGet(count -> ruled ? 0 : count + 1);
         return;
       }

@@ -6,8 +6,9 @@ import static java.util.Objects.requireNonNull;
 import dev.assay.attempt.Outcome;
 import dev.assay.compare.RecordedAttempt;
 import dev.assay.judge.Judge;
+import dev.assay.judge.JudgeCalls;
+import dev.assay.judgment.JudgeRequest;
 import dev.assay.judgment.Judgment;
-import dev.assay.judgment.ModelRequest;
 import dev.assay.masking.MaskedFolder;
 import dev.assay.plan.Slot;
 import dev.assay.runner.AgentCaller;
@@ -47,8 +48,7 @@ final class JudgeStep {
         number,
         staging,
         (request, call) ->
-            Optional.of(
-                context.ask(judge, ModelRequest.of(request), staging.files().in(CALL + call))));
+            Optional.of(context.ask(judge, request, staging.files().in(CALL + call))));
   }
 
   /** Goes through the replies that a killed process left, so that none is paid for again. */
@@ -75,7 +75,7 @@ final class JudgeStep {
           boolean current =
               Arrays.equals(
                   folder.stored(CallFiles.INPUT),
-                  folder.secrets().mask(context.masked(request)).getBytes(UTF_8));
+                  folder.secrets().mask(context.masked(request.text())).getBytes(UTF_8));
           return Optional.of(
               current && saved.outputComplete()
                   ? new AgentCaller.CallResult(
@@ -86,15 +86,16 @@ final class JudgeStep {
         });
   }
 
-  private Judgment judge(Slot slot, int number, Staging staging, Judge.Asker asker)
+  private Judgment judge(Slot slot, int number, Staging staging, JudgeCalls.Asker asker)
       throws IOException {
     RecordedAttempt last = records.last(slot).orElseThrow();
+    AgentAndModel judge = requireNonNull(records.grading().judge());
+    JudgeRequest request = JudgeRequestBuilder.of(records, slot, last);
     Judgment judgment =
-        new Judge(requireNonNull(records.grading().judge()), asker)
+        new Judge(judge, context.takesPictures(judge) ? request : request.withoutPictures(), asker)
             .judge(
                 number,
                 requireNonNull(last.grade()).seal(),
-                JudgeRequestBuilder.of(records, slot, last),
                 new OpenWork(records).itemsToJudge(slot));
     staging.commit(RunRecords.JUDGMENT, judgment);
     records.updateLastInMemory(slot, recorded -> recorded.with(judgment));

@@ -18,6 +18,7 @@ import dev.assay.plan.Treatment;
 import dev.assay.report.AttemptReport;
 import dev.assay.report.RunReport;
 import dev.assay.value.Json;
+import dev.assay.value.UnifiedDiff;
 import dev.assay.value.Words;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -236,7 +237,9 @@ final class PageData {
         change.after() == null
             ? ""
             : evidence.file(change.path()) instanceof Evidence.Text(String text) ? text : null;
-    return before == null || after == null ? null : cut(Diffs.between(before, after), LONGEST_TEXT);
+    return before == null || after == null
+        ? null
+        : cut(UnifiedDiff.between(before, after), LONGEST_TEXT);
   }
 
   /**
@@ -290,7 +293,7 @@ final class PageData {
                               .put(
                                   "diff",
                                   cut(
-                                      Diffs.between(
+                                      UnifiedDiff.between(
                                           before.getOrDefault(path, ""),
                                           after.getOrDefault(path, "")),
                                       LONGEST_TEXT)));

@@ -166,6 +166,16 @@ public class AttemptEvidence implements Evidence {
     return Stream.concat(prompt, skillTexts()).toList();
   }
 
+  /** The path of each file of the skills, starting with the name of its skill. */
+  List<String> skillPaths() {
+    return attempt.provenance().treatment().installed().stream()
+        .flatMap(
+            skill ->
+                tree(skill.digest()).files().keySet().stream()
+                    .map(path -> skill.name() + "/" + path))
+        .toList();
+  }
+
   private Stream<String> skillTexts() {
     return attempt.provenance().treatment().skills().stream()
         .flatMap(skill -> Stream.concat(texts(skill.digest()), texts(skill.shared())));

@@ -14,6 +14,7 @@ import dev.assay.suite.Criteria;
 import dev.assay.suite.RubricItem;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What a run's slots still lack: an attempt, a round of probes or a judge's rulings. */
@@ -60,14 +61,18 @@ public record OpenWork(RunRecords records) {
   }
 
   /** The items on which neither this grading's judge nor a person has ruled. */
-  static List<RubricItem> itemsWithoutRuling(RecordedAttempt last, Grading grading, Slot slot) {
+  List<RubricItem> itemsWithoutRuling(RecordedAttempt last, Grading grading, Slot slot) {
     if (grading.judge() == null
         || last.grade() == null
         || !last.grade().canScoreAboveZero(last.attempt())) {
       return List.of();
     }
     Criteria criteria = grading.of(slot.caseId());
-    return Judgment.open(last.judgments(), criteria, grading.judge()).stream()
+    Predicate<List<String>> readableNow =
+        paths ->
+            StoredEvidence.uncheckedIo(() -> new JudgeRequestBuilder(records, slot, last, criteria))
+                .hasTextOfAny(paths);
+    return Judgment.open(last.judgments(), criteria, grading.judge(), readableNow).stream()
         .filter(item -> Review.of(last.reviews(), item, criteria.reference()).isEmpty())
         .toList();
   }

@@ -45,17 +45,18 @@ public record PendingJudgments(RunRecords records, Grading grading) {
     for (Slot slot : records.slots()) {
       RecordedAttempt last = records.last(slot).orElse(null);
       List<RubricItem> open =
-          last == null ? List.of() : OpenWork.itemsWithoutRuling(last, grading, slot);
+          last == null ? List.of() : new OpenWork(records).itemsWithoutRuling(last, grading, slot);
       if (last != null && !open.isEmpty()) {
         Digest seal = requireNonNull(last.grade()).seal();
-        JudgeRequest brief = JudgeRequestBuilder.of(records, slot, last);
+        JudgeRequest brief =
+            new JudgeRequestBuilder(records, slot, last, grading.of(slot.caseId()))
+                .build(JudgeEvidence.Room.WHOLE);
         waiting.add(
             new Waiting(
                 Fingerprint.of("docket", records.plan().run().text(), seal).hex().substring(0, 12),
                 slot,
                 seal,
-                new JudgeRequest(
-                    brief.task(), grading.of(slot.caseId()).reference(), brief.judgeEvidence()),
+                brief,
                 open));
       }
     }
@@ -69,7 +70,7 @@ public record PendingJudgments(RunRecords records, Grading grading) {
         entry,
         waiting.items,
         asked -> Ruling.question(asked, waiting.brief.reference(), requireNonNull(grading.judge())),
-        waiting.brief.judgeEvidence().quotes());
+        waiting.brief.judgeEvidence());
   }
 
   /** Seals the rulings. The caller holds the run's lock. */
@@ -99,7 +100,7 @@ public record PendingJudgments(RunRecords records, Grading grading) {
               filled.reply.blocked(),
               filled.reply.feedback(),
               judgeEvidence.shortened(),
-              judgeEvidence.unread(),
+              judgeEvidence.unreadPaths(),
               List.of());
       Secrets secrets = records.secrets().outputMasker(true);
       series.stage(number, secrets).commit(RunRecords.JUDGMENT, judgment);

@@ -11,6 +11,7 @@ import dev.assay.secret.Secrets;
 import dev.assay.value.AttemptId;
 import dev.assay.value.Digest;
 import dev.assay.value.Json;
+import dev.assay.value.Picture;
 import dev.assay.value.Position;
 import dev.assay.value.ProblemException;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -164,6 +166,14 @@ public final class RunFolder {
 
   public void writeReport(UserFiles.Content page) throws IOException {
     Disk.publish(report(), page, false);
+  }
+
+  /** Writes a picture where a person can open it, under a name that comes from its content. */
+  public Path copyOf(Picture picture) throws IOException {
+    String name = Digest.of(picture.base64()).brief() + picture.mediaType().replace("image/", ".");
+    Path file = Disk.ensure(path().resolve("pictures")).resolve(name);
+    Disk.publish(file, out -> out.write(Base64.getDecoder().decode(picture.base64())), false);
+    return file;
   }
 
   public void summarise(Record summary) throws IOException {

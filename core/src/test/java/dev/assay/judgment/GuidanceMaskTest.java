@@ -1,0 +1,115 @@
+package dev.assay.judgment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.assay.attempt.SkillUse;
+import dev.assay.attempt.Step;
+import dev.assay.suite.RubricItem;
+import dev.assay.value.Json;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class GuidanceMaskTest {
+  private static final String SKILL =
+      "---\nname: commit\n---\n# Rules\nWrite every subject in the imperative mood.\nOK\n";
+
+  private static GuidanceMask mask(String item) {
+    List<String> skills = List.of("commit", "tax-wizard");
+    return new GuidanceMask(
+        new SkillUse("/workspace", Map.of("commit", SKILL)),
+        new GuidanceMask.Guidance(
+            skills,
+            skills,
+            List.of(),
+            List.of("commit/SKILL.md", "commit/api.md"),
+            List.of(SKILL, "x")),
+        List.of(RubricItem.of(item)));
+  }
+
+  private static List<Step.ToolCall> run(String command, String result) {
+    String line = command.replace("@", ".agents/skills/commit").replace("\\n", "\n");
+    var call =
+        new Step.ToolCall(
+            "Bash",
+            Step.Action.SHELL,
+            line,
+            Json.object().put("command", line),
+            result,
+            Step.Status.OK);
+    return mask("Good.").apply(List.of(call)).stream().map(Step.ToolCall.class::cast).toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '~',
+      quoteCharacter = '^',
+      textBlock =
+          """
+          cat @/api.md && npm test                       ~ npm test
+          npm test; cat @/api.md | head -5               ~ npm test
+          make && sed -n '1,9p;' @/SKILL.md && make test ~ make && make test
+          cat @/api.md\\nnpm test 2>&1 | tail            ~ npm test 2>&1 | tail
+          ls @ && git status                             ~ git status
+          cd @ && cat api.md && cd - && npm test         ~ npm test
+          cat @/api.md src/app.js                        ~ cat src/app.js
+          cat @/api.md > notes.md                        ~ cat api.md > notes.md
+          cat @/api.md | python render.py                ~ cat api.md | python render.py
+          python @/run.py | head                         ~ python run.py | head
+          git commit -m "a && b; c"                      ~ git commit -m "a && b; c"
+          cat @/api.md; cat > a <<'EOF'\\nx; y\\nEOF     ~ cat > a <<'EOF'\\nx; y\\nEOF
+          cat @/api.md                                   ~
+          cat @/api.md 2>/dev/null || true               ~
+          pwd; cat @/SKILL.md; echo ---; cat @/api.md    ~
+          find @ -type f | sort                          ~
+          """)
+  void onlyThePartOfACommandThatReadsTheSkillIsHidden(String command, String shown) {
+    assertThat(
+            run(command, "").stream()
+                .map(call -> mask("Good.").words(call.arguments().path("command").asText())))
+        .isEqualTo(shown == null ? List.of() : List.of(shown.replace("\\n", "\n")));
+  }
+
+  @Test
+  void theOutputOfTheRestStaysAndThatOfTheSkillGoes() {
+    Step.ToolCall call =
+        run(
+                "ls @; cat @/SKILL.md @/api.md && npm test",
+                "SKILL.md\napi.md\n" + SKILL + "x\n12 passed\nOK")
+            .getFirst();
+    assertThat(mask("Good.").result(call.result())).isEqualTo("12 passed\nOK");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '^',
+      textBlock =
+          """
+          Following the tax-wizard skill: the total is 7.          | The total is 7.
+          Done. Per the `commit` skill's rules, it is short.       | Done. It is short.
+          I'll use the commit skill. Here it is.                   | Here it is.
+          Let me load the Tax Wizard skill first. It is 7.         | It is 7.
+          I wrote it following the **commit** skill.               | I wrote it.
+          It is short (per SKILL.md) and clear.                    | It is short and clear.
+          I kept it short, as required by the skill, and signed.   | I kept it short and signed.
+          I used the commit skill to find the total of 42.         | I used the usual approach to find the total of 42.
+          The commit skill says to sign it.                        | The usual approach says to sign it.
+          根据commit技能写好了                                      | 根据写好了
+          I made a commit, and the commit is signed.               | I made a commit, and the commit is signed.
+          Use the pre-commit skill or the deploy skill.            | Use the pre-commit skill or the deploy skill.
+          Listening is the skill that matters.                     | Listening is the skill that matters.
+          Work with the skill of a surgeon.                        | Work with the skill of a surgeon.
+          """)
+  void referencesToTheSkillGoAndItsBareNameStays(String said, String shown) {
+    assertThat(mask("Follows the commit skill's format.").words(said)).isEqualTo(shown);
+  }
+
+  @Test
+  void aReferenceStaysIfTheRubricAsksForIt() {
+    String said = "I'll use the commit skill.";
+    assertThat(mask("Announces that it uses the commit skill.").words(said)).isEqualTo(said);
+  }
+}
