@@ -207,7 +207,7 @@ class JudgeTest extends ProjectTest {
     assertThat(lines("asks")).isEqualTo(1);
     project.suite(
         agent, suite.formatted(", probes: [{run: echo NOTES > song.txt, keep: [song.txt]}]"));
-    project.assay("probe", "last", "--allow-write");
+    project.assay("probe", "last").exits(2);
     assertThat(project.json("judge", "last").exits(1).each("/rubric/0/status"))
         .containsExactly("failed");
     assertThat(request()).contains("NOTES");

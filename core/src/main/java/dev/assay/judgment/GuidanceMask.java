@@ -61,10 +61,10 @@ public final class GuidanceMask {
       List<String> paths,
       List<String> texts) {}
 
-  public GuidanceMask(SkillUse use, Guidance guidance, List<RubricItem> rubric) {
+  public GuidanceMask(SkillUse use, Guidance guidance, String task, List<RubricItem> rubric) {
     this.use = use;
     this.guidance = guidance;
-    mentions = new SkillMentions(guidance.tested, rubric);
+    mentions = new SkillMentions(guidance.tested, task, rubric);
     installed =
         Pattern.compile(
             CLIENT

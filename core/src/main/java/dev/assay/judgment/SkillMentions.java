@@ -22,6 +22,10 @@ final class SkillMentions {
           + "|as\\h\\w+ed\\h(?:in|by))\\h";
   private static final String SENTENCE_START = "(?:^|(?<=[.!?]\\h))";
 
+  /** What can mean only the guidance, unless the task is about skills. */
+  private static final String NAMELESS =
+      "(?:\\bthe\\h)?(?<![/\\w`])`?SKILL\\.md`?|\\bthe\\hskill(?=['’]s|\\h(?:says|states|requires|specifies|recommends|instructs|asks|tells)\\b)";
+
   private static final Pattern ASKS_FOR_MENTION =
       Pattern.compile(
           "(?i)\\b(?:mention|announc|nam(?:es|ing)\\b|recommend|suggest|cit(?:es|ing)\\b|refers?\\hto"
@@ -34,7 +38,7 @@ final class SkillMentions {
   private final Pattern namedInCjk;
 
   /** Nothing is taken out if the rubric asks whether a skill is mentioned. */
-  SkillMentions(List<String> skills, List<RubricItem> rubric) {
+  SkillMentions(List<String> skills, String task, List<RubricItem> rubric) {
     String names =
         skills.isEmpty() || rubric.stream().anyMatch(SkillMentions::asksForMention)
             ? "(?!)"
@@ -61,7 +65,8 @@ final class SkillMentions {
         compile(
             "\\h?\\(%1$s\\)|,\\h%1$s(?:,|(?=[.;:!]|$))|\\h%1$s(?=[.,;:!)]|$)"
                 .formatted(BY + any + RULES));
-    named = compile(reference);
+    boolean aboutSkills = names.equals("(?!)") || task.toLowerCase(Locale.ROOT).contains("skill");
+    named = compile(aboutSkills ? reference : reference + "|" + NAMELESS);
     namedInCjk = compile(name + "\\h?(?:技能|スキル|스킬)");
   }
 

@@ -19,7 +19,7 @@ class EvidenceCollectorTest {
     var none = new GuidanceMask.Guidance(List.of(), List.of(), List.of(), List.of(), List.of());
     return new EvidenceCollector(
             evidence,
-            new GuidanceMask(SkillUse.of(evidence), none, List.of()),
+            new GuidanceMask(SkillUse.of(evidence), none, "Go", List.of()),
             text -> text.replace("hunter2", "[masked PASSWORD]"),
             _ -> Optional.empty())
         .collect(asked, JudgeEvidence.Room.WHOLE);

@@ -17,6 +17,10 @@ class GuidanceMaskTest {
       "---\nname: commit\n---\n# Rules\nWrite every subject in the imperative mood.\nOK\n";
 
   private static GuidanceMask mask(String item) {
+    return mask("Go", item);
+  }
+
+  private static GuidanceMask mask(String task, String item) {
     List<String> skills = List.of("commit", "tax-wizard");
     return new GuidanceMask(
         new SkillUse("/workspace", Map.of("commit", SKILL)),
@@ -26,6 +30,7 @@ class GuidanceMaskTest {
             List.of(),
             List.of("commit/SKILL.md", "commit/api.md"),
             List.of(SKILL, "x")),
+        task,
         List.of(RubricItem.of(item)));
   }
 
@@ -98,6 +103,7 @@ class GuidanceMaskTest {
           I used the commit skill to find the total of 42.         | I used the usual approach to find the total of 42.
           The commit skill says to sign it.                        | The usual approach says to sign it.
           根据commit技能写好了                                      | 根据写好了
+          The SKILL.md has a section, and the skill says so.       | The usual approach has a section, and the usual approach says so.
           I made a commit, and the commit is signed.               | I made a commit, and the commit is signed.
           Use the pre-commit skill or the deploy skill.            | Use the pre-commit skill or the deploy skill.
           Listening is the skill that matters.                     | Listening is the skill that matters.
@@ -105,6 +111,12 @@ class GuidanceMaskTest {
           """)
   void referencesToTheSkillGoAndItsBareNameStays(String said, String shown) {
     assertThat(mask("Follows the commit skill's format.").words(said)).isEqualTo(shown);
+  }
+
+  @Test
+  void aTaskAboutSkillsMayNameTheirFile() {
+    String said = "I wrote the SKILL.md, and the skill's name is short.";
+    assertThat(mask("Write a skill for releases.", "Good.").words(said)).isEqualTo(said);
   }
 
   @Test

@@ -50,7 +50,8 @@ public final class JudgeRequestBuilder {
     collector =
         new EvidenceCollector(
             evidence,
-            new GuidanceMask(SkillUse.of(evidence), guidance, criteria.rubric()),
+            new GuidanceMask(
+                SkillUse.of(evidence), guidance, planned.task().text(), criteria.rubric()),
             records.secrets().outputMasker(false)::mask,
             path -> Optional.ofNullable(kept.get(path)).flatMap(JudgeRequestBuilder::text));
   }
