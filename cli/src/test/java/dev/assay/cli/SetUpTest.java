@@ -147,12 +147,12 @@ class SetUpTest extends ProjectTest {
             output ->
                 agents.put(
                     "`command`, " + Words.of(output),
-                    new Agent.Command(List.of(), output, Map.of(), List.of())));
+                    new Agent.Command(List.of(), output, Map.of(), List.of(), false)));
     agents.put("`scripted`", new Agent.Scripted(new Script(null, List.of())));
     try (Host host = Host.of(Map.of(), new KnownSecrets(Map.of()), project.root)) {
       agents.forEach(
           (name, agent) -> {
-            Traits traits = Agents.runner(new AgentAndModel(agent, null), host).traits();
+            Traits traits = Agents.runner(new AgentAndModel(agent, "a/model"), host).traits();
             assertThat(docs)
                 .contains(
                     EnumSet.range(Traits.Ability.CONVERSES, Traits.Ability.SHOWS_MODEL).stream()

@@ -75,6 +75,29 @@ class StreamsTest {
         .isEqualTo(name.equals("file-edit"));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          claude   | Lyon | {'type':'assistant','message':{'content':[{'type':'text','text':'Lyon'},{'type':'thinking','thinking':'Paris'}]}}
+          claude   | Lyon | {'type':'result','is_error':false,'result':'<think>Paris</think>Lyon'}
+          codex    | Lyon | {'type':'item.completed','item':{'type':'agent_message','text':'Lyon'}};{'type':'item.completed','item':{'type':'reasoning','text':'Paris'}}
+          opencode | Lyon | {'type':'text','part':{'text':'Lyon'}};{'type':'reasoning','part':{'text':'Paris'}}
+          gemini   | Lyon | {'type':'message','role':'assistant','content':'<think>Paris</th'};{'type':'message','role':'assistant','content':'ink>Lyon'}
+          events   | <think>Paris</think>Lyon | {'type':'message','text':'<think>Paris</think>Lyon'}
+          """)
+  void aModelsReasoningIsLeftOutAndAnApplicationsWordsAreNot(
+      String parser, String answer, String events) {
+    assertThat(
+            Agents.parsers()
+                .named(parser)
+                .parse(events.replace('\'', '"').replace(';', '\n'))
+                .answer())
+        .isEqualTo(answer);
+  }
+
   @Property(seed = "9")
   void aStreamThatBreaksOffIsNeverComplete(
       @ForAll @IntRange(max = 3) int cli, @ForAll @IntRange(max = 99) int percent) {

@@ -1,5 +1,7 @@
 package dev.assay.cli;
 
+import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentType;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelRequest;
@@ -44,6 +46,11 @@ enum Subject {
 
   boolean isCli() {
     return AgentType.names(AgentType.Family.CLI).contains(agent);
+  }
+
+  /** A CLI or an API with its model, for a test that has no suite. */
+  AgentAndModel performer() {
+    return new AgentAndModel(Agent.named(agent).orElseThrow(), model);
   }
 
   /** Sets the agent up as its user would have, and gives the lines that choose it in a suite. */

@@ -45,6 +45,10 @@ public record Call(
     return new Call(started, duration, other, process, transport, usage, identity, masked);
   }
 
+  public Call withUsage(Usage other) {
+    return new Call(started, duration, outcome, process, transport, other, identity, masked);
+  }
+
   public Call withoutMasks() {
     return new Call(started, duration, outcome, process, transport, usage, identity, List.of());
   }

@@ -1,5 +1,6 @@
 package dev.assay.suite;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.assay.value.Stored;
 import java.util.Collections;
 import java.util.List;
@@ -107,9 +108,18 @@ public sealed interface Agent {
   @Stored("Request")
   record Request(String method, String url, @Nullable String body) {}
 
-  /** The user's own program. */
+  /**
+   * The user's own program.
+   *
+   * @param pictures whether it looks at the pictures that come with a question
+   */
   @Stored("Command")
-  record Command(List<String> command, Output output, Map<String, String> env, List<String> inputs)
+  record Command(
+      List<String> command,
+      Output output,
+      Map<String, String> env,
+      List<String> inputs,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean pictures)
       implements Agent {
     public Command {
       command = List.copyOf(command);

@@ -1,6 +1,7 @@
 package dev.assay.suite;
 
 import static dev.assay.suite.Shape.Plain.ANYTHING;
+import static dev.assay.suite.Shape.Plain.FLAG;
 import static dev.assay.suite.Shape.Plain.MAPPING;
 import static dev.assay.suite.Shape.Plain.TEXT;
 import static dev.assay.suite.Shape.Plain.TEXTS;
@@ -130,6 +131,7 @@ public enum AgentType {
           List.of(
               Key.required("command", TEXTS),
               Key.of("output", Shape.choice(Agent.Output.class)),
+              Key.of("pictures", FLAG, "As a judge, it looks at the files in ASSAY_PICTURES."),
               env,
               inputs);
       case SCRIPTED -> List.of(Key.required("script", Shape.either(TEXT, MAPPING)));

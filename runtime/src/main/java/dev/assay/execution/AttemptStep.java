@@ -14,6 +14,7 @@ import dev.assay.plan.Plan;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
 import dev.assay.runner.AgentCaller;
+import dev.assay.runner.Attachments;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Traits;
@@ -205,6 +206,7 @@ final class AttemptStep {
                 : StoredEvidence.skillFiles(treatment, blobs),
             listed,
             input.skillTool()),
+        Attachments.NONE,
         place,
         seed);
   }

@@ -4,7 +4,9 @@ import dev.assay.judgment.ModelRequest;
 import dev.assay.masking.MaskedFolder;
 import dev.assay.probe.Prober;
 import dev.assay.runner.AgentCaller;
+import dev.assay.runner.Attachments;
 import dev.assay.runner.Job;
+import dev.assay.runner.QuestionSender;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Runners;
 import dev.assay.runner.Traits;
@@ -28,6 +30,7 @@ import java.util.function.BooleanSupplier;
 public record ExecutionContext(
     Runners runners,
     AgentCaller caller,
+    QuestionSender questions,
     Prober prober,
     Scratch scratch,
     GitIndex gitIndex,
@@ -63,6 +66,16 @@ public record ExecutionContext(
   /** Puts a question to an agent with no tools, in an empty workspace. No secret is sent. */
   public AgentCaller.CallResult ask(
       AgentAndModel performer, ModelRequest request, MaskedFolder folder) throws IOException {
+    return questions.send(
+        runners.of(performer),
+        new Attachments(request.pictures(), request.replySchema()),
+        folder,
+        attachments -> call(performer, request.text(), attachments, folder));
+  }
+
+  private AgentCaller.CallResult call(
+      AgentAndModel performer, String text, Attachments attachments, MaskedFolder folder)
+      throws IOException {
     Runner runner = runners.of(performer);
     try (Workspace empty = scratch.newWorkspace()) {
       if (runner.traits().can(Traits.Ability.SEARCHES_PARENTS)) {
@@ -73,10 +86,11 @@ public record ExecutionContext(
           performer.model(),
           new Job(
               Job.Role.JUDGE,
-              Task.of(masked(request.text()), Access.NONE),
+              Task.of(masked(text), Access.NONE),
               Job.GivenGuidance.NOTHING,
+              attachments,
               new Job.Place(empty.root(), empty.temp(), sandbox(), null, () -> false),
-              request.text().hashCode()),
+              text.hashCode()),
           folder);
     }
   }

@@ -127,7 +127,8 @@ final class AgentReader {
             arguments,
             value.get("output").choice(Agent.Output.class).orElse(Agent.Output.TEXT),
             env(value.get("env"), value.get("env").textMap()),
-            inputs(value.get("inputs")));
+            inputs(value.get("inputs")),
+            value.get("pictures").flag().orElse(false));
     return Optional.of(agent).filter(_ -> !arguments.isEmpty());
   }
 

@@ -3,6 +3,7 @@ package dev.assay.provider;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.suite.Agent;
 import dev.assay.value.Json;
 import dev.langchain4j.agent.tool.ToolSpecification;
@@ -11,6 +12,10 @@ import dev.langchain4j.data.message.ChatMessage;
 import dev.langchain4j.model.anthropic.AnthropicChatModel;
 import dev.langchain4j.model.chat.ChatModel;
 import dev.langchain4j.model.chat.request.ChatRequest;
+import dev.langchain4j.model.chat.request.ResponseFormat;
+import dev.langchain4j.model.chat.request.ResponseFormatType;
+import dev.langchain4j.model.chat.request.json.JsonRawSchema;
+import dev.langchain4j.model.chat.request.json.JsonSchema;
 import dev.langchain4j.model.googleai.GoogleAiGeminiChatModel;
 import dev.langchain4j.model.openai.OpenAiChatModel;
 import java.io.IOException;
@@ -18,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** One model with its settings. Building it is slow, so all conversations share it. */
 public final class ModelClient {
@@ -44,17 +50,33 @@ public final class ModelClient {
     return endpoint;
   }
 
-  Optional<AiMessage> ask(List<ChatMessage> messages, List<Chat.Tool> offered, Chat.Sender sender)
+  Optional<AiMessage> ask(
+      List<ChatMessage> messages,
+      List<Chat.Tool> offered,
+      @Nullable JsonNode replySchema,
+      Chat.Sender sender)
       throws IOException {
     ChatRequest request =
         ChatRequest.builder()
             .messages(messages)
+            .responseFormat(replySchema == null ? null : format(replySchema))
             .toolSpecifications(
                 offered.stream()
                     .map(tool -> tools.computeIfAbsent(tool, ModelClient::specification))
                     .toList())
             .build();
     return RecordingHttpClient.through(sender, () -> model.chat(request).aiMessage());
+  }
+
+  private static ResponseFormat format(JsonNode schema) {
+    return ResponseFormat.builder()
+        .type(ResponseFormatType.JSON)
+        .jsonSchema(
+            JsonSchema.builder()
+                .name("reply")
+                .rootElement(JsonRawSchema.from(schema.toString()))
+                .build())
+        .build();
   }
 
   private static ToolSpecification specification(Chat.Tool tool) {
@@ -113,6 +135,7 @@ public final class ModelClient {
                 .temperature(sampling.temperature())
                 .topP(sampling.topP())
                 .stop(stop)
+                .strictJsonSchema(true)
                 .reasoningEffort(sampling.reasoningEffort());
         // OpenAI's reasoning models refuse the older key, and Ollama knows only that one.
         boolean official = endpoint.baseUrl().matches("https://[^/]*\\bopenai(\\.azure)?\\.com/.*");

@@ -92,7 +92,7 @@ public enum Provider {
         .asText("");
   }
 
-  /** The words of a reply, without its thinking. */
+  /** The words of a reply, without the parts that are marked as thinking. */
   public String text(JsonNode reply) {
     JsonNode content =
         reply.at(
@@ -107,6 +107,7 @@ public enum Provider {
     return content
         .valueStream()
         .filter(part -> !part.path("thought").asBoolean())
+        .filter(part -> !part.path("type").asText().matches("thinking|reasoning.*"))
         .map(part -> part.path("text").asText(""))
         .collect(joining());
   }

@@ -66,7 +66,7 @@ public final class AgentCaller {
    * @param outputComplete whether the output itself says that the agent finished
    */
   public record CallResult(Call call, Transcript transcript, boolean outputComplete) {
-    private CallResult failing(Fault fault, String detail) {
+    CallResult failing(Fault fault, String detail) {
       return new CallResult(
           call.withOutcome(new Outcome.Errored(fault, detail)), transcript, false);
     }
@@ -161,11 +161,16 @@ public final class AgentCaller {
         }
       }
     }
-    return conclude(
-        runner,
-        model,
-        folder,
-        new ProcessEnd(started, null, ProcessStatus.of(ProcessStatus.End.UNKNOWN), false, null));
+    CallResult read =
+        conclude(
+            runner,
+            model,
+            folder,
+            new ProcessEnd(
+                started, null, ProcessStatus.of(ProcessStatus.End.UNKNOWN), false, null));
+    // The question that came next had no pictures, and its reply is found only by the same path.
+    byte[] refusal = folder.stored(CallFiles.PICTURES_REFUSED);
+    return refusal == null ? read : read.failing(Fault.PICTURES_REFUSED, text(refusal));
   }
 
   public KnownSecrets secrets() {

@@ -31,6 +31,7 @@ public final class AssayEventsParser implements JsonLinesParser {
     private @Nullable Usage usage;
     private @Nullable Usd reported;
     private @Nullable Outcome ending;
+    private boolean exchanged;
 
     State(TranscriptBuilder trace) {
       this.trace = trace;
@@ -54,11 +55,12 @@ public final class AssayEventsParser implements JsonLinesParser {
         }
         case "message" -> {
           if (event.path("text").isTextual()) {
-            trace.message(event.path("text").asText());
+            message(event.path("text").asText());
           } else {
             malformed("a message event has no \"text\"");
           }
         }
+        case "exchange" -> exchanged = true;
         case "tool" -> tool(event);
         case "usage" -> usage(event);
         case "retry" -> trace.retry(TranscriptBuilder.smallCount(event.path("status")));
@@ -66,7 +68,11 @@ public final class AssayEventsParser implements JsonLinesParser {
           trace.failed(TranscriptBuilder.smallCount(event.path("status")));
           Fault fault =
               Words.parse(Fault.class, event.path("fault").asText())
-                  .filter(named -> named.endsRun() || named == Fault.PROVIDER)
+                  .filter(
+                      named ->
+                          named.endsRun()
+                              || named == Fault.PROVIDER
+                              || named == Fault.PICTURES_REFUSED)
                   .orElse(Fault.CRASH);
           end(
               new Outcome.Errored(
@@ -75,6 +81,18 @@ public final class AssayEventsParser implements JsonLinesParser {
         }
         case "end" -> reason(event.path("reason").asText("completed"));
         default -> {}
+      }
+    }
+
+    /**
+     * The words of the user's own application stay whole, since its users would see them all. Only
+     * the runner of the model APIs both records its exchanges and reports its calls.
+     */
+    private void message(String text) {
+      if (exchanged && start.path("traced").asBoolean(true)) {
+        trace.modelMessage(text);
+      } else {
+        trace.message(text);
       }
     }
 

@@ -6,6 +6,13 @@ public final class CallFiles {
   public static final String OUTPUT = "stdout";
   public static final String ERRORS = "stderr";
   public static final String ANSWER = "answer.md";
+  static final String ATTACHMENTS = "attachments.json";
+
+  /** Holds the model's words, if it refused the pictures. */
+  static final String PICTURES_REFUSED = "pictures-refused.txt";
+
+  /** The folder of an exchange in which the model refused the reply's schema. */
+  static final String WITH_SCHEMA = "with-schema";
 
   private CallFiles() {}
 

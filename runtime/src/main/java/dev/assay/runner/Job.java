@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param task whose text is the exact input, guidance included
  * @param seed differs for every slot, for agents that simulate chance
  */
-public record Job(Role role, Task task, GivenGuidance guidance, Place place, long seed) {
+public record Job(
+    Role role, Task task, GivenGuidance guidance, Attachments attachments, Place place, long seed) {
   /**
    * Where the agent works.
    *

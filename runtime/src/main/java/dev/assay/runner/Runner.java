@@ -1,5 +1,6 @@
 package dev.assay.runner;
 
+import dev.assay.attempt.Call;
 import dev.assay.attempt.Fault;
 import dev.assay.sandbox.Sandbox;
 import dev.assay.suite.Access;
@@ -86,6 +87,11 @@ public interface Runner {
   /** The input that loads a skill as the agent's user would, if it has such a command. */
   default Optional<String> skillCommand(String skill) {
     return Optional.empty();
+  }
+
+  /** The HTTP status with which the provider failed a call; null if the agent does not show it. */
+  default @Nullable Integer failedStatus(Call call) {
+    return call.transport().lastError();
   }
 
   /** What the user can do about a fault that ends the run. */

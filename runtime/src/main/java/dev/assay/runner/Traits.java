@@ -1,5 +1,6 @@
 package dev.assay.runner;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -34,6 +35,8 @@ public record Traits(
     SIMULATED_TOOLS,
     /** A question to it may have pictures attached. */
     PICTURES,
+    /** It can hold its reply to a JSON Schema. */
+    REPLY_SCHEMA,
     /** Its output shows tool calls, and with them the use of skills. */
     SHOWS_TOOLS,
     SHOWS_REFUSALS,
@@ -50,6 +53,15 @@ public record Traits(
   /** The folder that holds the folder of skills, such as {@code .claude}. */
   public String clientFolder() {
     return skillFolder.replaceFirst("/skills$", "");
+  }
+
+  /** These traits, with one more ability if a condition holds. */
+  public Traits withIf(boolean condition, Ability ability) {
+    var all = new HashSet<>(abilities);
+    if (condition) {
+      all.add(ability);
+    }
+    return new Traits(parserName, skillFolder, instructionFiles, all);
   }
 
   public boolean can(Ability ability) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.assay.attempt.Outcome;
+import dev.assay.attempt.Reasoning;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Transport;
@@ -73,6 +74,11 @@ public final class TranscriptBuilder {
         .map(JsonNode::asText)
         .findFirst()
         .orElse("");
+  }
+
+  /** A message straight from a model, which may have put its reasoning first. */
+  public void modelMessage(String text) {
+    message(Reasoning.strip(text));
   }
 
   public void message(String text) {

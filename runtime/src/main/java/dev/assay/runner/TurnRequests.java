@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The HTTP requests of one turn: paced with the rest of the run, repeated where that is safe, and
@@ -31,6 +32,9 @@ public final class TurnRequests {
   private final BooleanSupplier cancelled;
   private long deadline;
 
+  /** The address and body of a request, without what must not or need not be stored. */
+  public record Shown(String url, @Nullable String body) {}
+
   public TurnRequests(HttpSender web, Turn turn, EventWriter events) {
     this.web = web;
     this.events = events;
@@ -41,11 +45,11 @@ public final class TurnRequests {
   /**
    * Sends a request.
    *
-   * @param shownUrl the address as it may be stored
+   * @param shown the request as it may be stored
    * @param repeatable which failures to wait out here; the others end the try
    */
   public HttpSender.Result send(
-      HttpSender.Request request, String shownUrl, Predicate<HttpSender.Result> repeatable)
+      HttpSender.Request request, Shown shown, Predicate<HttpSender.Result> repeatable)
       throws IOException {
     Throttle throttle = web.throttle(request.url());
     for (int failures = 0; ; failures++) {
@@ -61,7 +65,7 @@ public final class TurnRequests {
         return new HttpSender.Stopped(ProcessStatus.End.CANCELLED);
       }
       HttpSender.Result result = web.send(request, deadline, cancelled);
-      record(request, shownUrl, result);
+      record(request, shown, result);
       if (events.full()) {
         return new HttpSender.Stopped(ProcessStatus.End.OUTPUT_LIMIT);
       }
@@ -141,14 +145,14 @@ public final class TurnRequests {
   }
 
   /** The request's headers hold its keys, so they are left out. */
-  private void record(HttpSender.Request request, String shownUrl, HttpSender.Result result)
+  private void record(HttpSender.Request request, Shown shown, HttpSender.Result result)
       throws IOException {
     ObjectNode event = EventWriter.of("exchange");
     event
         .putObject("request")
         .put("method", request.method())
-        .put("url", shownUrl)
-        .put("body", request.body());
+        .put("url", shown.url)
+        .put("body", shown.body);
     if (result instanceof HttpSender.Response response) {
       response
           .headers()

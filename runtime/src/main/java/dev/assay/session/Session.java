@@ -20,6 +20,7 @@ import dev.assay.planning.SandboxCheck;
 import dev.assay.probe.Prober;
 import dev.assay.runner.AgentCaller;
 import dev.assay.runner.Host;
+import dev.assay.runner.QuestionSender;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Runners;
 import dev.assay.runs.RunRecords;
@@ -69,6 +70,7 @@ public final class Session implements AutoCloseable {
   private final Models models;
   private final Host host;
   private final Runners runners;
+  private final QuestionSender questions = new QuestionSender();
 
   private Sandbox sandbox = new Sandbox.Absent("--sandbox is off");
   private @Nullable Scratch scratch;
@@ -281,6 +283,7 @@ public final class Session implements AutoCloseable {
     return new ExecutionContext(
         runners,
         new AgentCaller(Agents.parsers(), host, models, context.clock(), cancelled),
+        questions,
         prober(cancelled),
         scratch(),
         new GitIndex(git()),

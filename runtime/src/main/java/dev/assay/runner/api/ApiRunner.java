@@ -2,6 +2,8 @@ package dev.assay.runner.api;
 
 import static dev.assay.runner.Traits.Ability.CONVERSES;
 import static dev.assay.runner.Traits.Ability.LIMITS_TURNS;
+import static dev.assay.runner.Traits.Ability.PICTURES;
+import static dev.assay.runner.Traits.Ability.REPLY_SCHEMA;
 import static dev.assay.runner.Traits.Ability.SHOWS_MODEL;
 import static dev.assay.runner.Traits.Ability.SHOWS_REFUSALS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOKENS;
@@ -61,6 +63,8 @@ public final class ApiRunner implements Runner {
         LIMITS_TURNS,
         SIMULATED_TOOLS,
         SYSTEM_PROMPT,
+        PICTURES,
+        REPLY_SCHEMA,
         SHOWS_TOOLS,
         SHOWS_REFUSALS,
         SHOWS_TOKENS,

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.ProcessStatus;
+import dev.assay.attempt.Reasoning;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Usage;
 import dev.assay.provider.Chat;
@@ -46,7 +47,7 @@ final class ToolLoop implements Conversation {
     this.job = job;
     this.tools = tools;
     this.web = web;
-    chat = new Chat(model, tools.instructions(), tools.offered());
+    chat = new Chat(model, tools.instructions(), tools.offered(), job.attachments().replySchema());
     maxTurns = requireNonNullElse(job.limits().maxTurns(), DEFAULT_MAX_TURNS);
   }
 
@@ -57,7 +58,7 @@ final class ToolLoop implements Conversation {
     ObjectNode start = EventWriter.of("start").put("protocol", 1);
     tools.offered().stream().map(Chat.Tool::name).forEach(start.putArray("tools")::add);
     events.emit(start);
-    chat.user(turn.message());
+    chat.user(turn.message(), job.attachments().pictures());
     for (int asked = 1; ; asked++) {
       Optional<List<Chat.ToolUse>> uses = chat.next(request -> exchange(request, requests, events));
       if (ended != null) {
@@ -91,7 +92,9 @@ final class ToolLoop implements Conversation {
     HttpSender.Result result =
         requests.send(
             request,
-            request.url().replace(endpoint.baseUrl(), ""),
+            new TurnRequests.Shown(
+                request.url().replace(endpoint.baseUrl(), ""),
+                job.attachments().abridge(requireNonNullElse(request.body(), ""))),
             failure -> paid || TurnRequests.isBusy(failure));
     if (!(result instanceof HttpSender.Response response) || !response.ok()) {
       ended = requests.fail(result, name(), Provider::fault);
@@ -118,7 +121,8 @@ final class ToolLoop implements Conversation {
     String text = provider.text(reply);
     events.message(text);
     // The library reads a reply only in order to send it back with the next request.
-    boolean last = !text.isBlank() && !provider.callsTools(reply) && !job.mayGoOnAfter(text);
+    boolean last =
+        !text.isBlank() && !provider.callsTools(reply) && !job.mayGoOnAfter(Reasoning.strip(text));
     ended =
         switch (provider.finish(reply)) {
           case NORMAL -> last ? events.end("completed") : null;

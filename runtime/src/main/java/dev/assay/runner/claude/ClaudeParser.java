@@ -6,18 +6,27 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.Outcome;
+import dev.assay.attempt.Reasoning;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Usage;
 import dev.assay.runner.FaultClassifier;
 import dev.assay.runner.JsonLinesParser;
 import dev.assay.runner.TranscriptBuilder;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Claude Code's {@code stream-json} output. */
 public final class ClaudeParser implements JsonLinesParser {
   public static final String NAME = "claude";
+
+  /** The tool that --json-schema adds, even when all others are off. Its input is the reply. */
+  private static final String REPLY_TOOL = "StructuredOutput";
+
+  private static final Pattern JSON_OBJECT = Pattern.compile("\\{\\s*\"");
 
   @Override
   public Reading start(TranscriptBuilder trace) {
@@ -46,6 +55,7 @@ public final class ClaudeParser implements JsonLinesParser {
     private String errorKind = "";
     private boolean loginRefused;
     private boolean quotaRejected;
+    private boolean pictureRemoved;
 
     State(TranscriptBuilder trace) {
       this.trace = trace;
@@ -94,6 +104,7 @@ public final class ClaudeParser implements JsonLinesParser {
       // The CLI words its own errors as if the model had said them.
       if (event.hasNonNull("error") || message.path("model").asText().equals("<synthetic>")) {
         errorKind = event.path("error").asText();
+        pictureRemoved |= event.path("api_error").asText().equals("media_removed");
         return;
       }
       loginRefused = false;
@@ -105,7 +116,7 @@ public final class ClaudeParser implements JsonLinesParser {
         if (block.path("type").asText().equals("tool_use")) {
           toolUse(block.path("id").asText(), block.path("name").asText(), block.path("input"));
         } else if (main && block.path("type").asText().equals("text")) {
-          trace.message(block.path("text").asText());
+          trace.modelMessage(block.path("text").asText());
         }
       }
     }
@@ -149,13 +160,9 @@ public final class ClaudeParser implements JsonLinesParser {
     @Override
     public Transcript transcript() {
       Outcome ending = ending();
-      String answer =
-          Outcome.Completed.NORMALLY.equals(ending) && !result.path("result").asText("").isBlank()
-              ? result.path("result").asText()
-              : trace.lastMessage();
       return new Transcript(
           trace.steps(),
-          answer,
+          answer(Outcome.Completed.NORMALLY.equals(ending)),
           Transcript.Visibility.ALL_CALLS,
           ending,
           trace.transport(ending),
@@ -163,7 +170,46 @@ public final class ClaudeParser implements JsonLinesParser {
           trace.identity(init.path("claude_code_version").textValue(), init.path("tools")));
     }
 
+    private String answer(boolean completed) {
+      if (result.hasNonNull("structured_output")) {
+        return result.path("structured_output").toString();
+      }
+      String said = completed ? Reasoning.strip(result.path("result").asText("")) : "";
+      return unenforcedReply().orElse(said.isBlank() ? trace.lastMessage() : said);
+    }
+
+    /**
+     * The model's last try at a reply that the CLI did not accept. After a reply in text, the CLI
+     * demands the tool, and the model's last words may be only that it has answered already.
+     */
+    private Optional<String> unenforcedReply() {
+      if (tools().noneMatch(REPLY_TOOL::equals)) {
+        return Optional.empty();
+      }
+      return trace.steps().reversed().stream()
+          .map(
+              step ->
+                  switch (step) {
+                    case Step.Message(String text) -> text;
+                    case Step.ToolCall call when call.name().equals(REPLY_TOOL) ->
+                        call.arguments().toString();
+                    default -> "";
+                  })
+          .filter(JSON_OBJECT.asPredicate())
+          .findFirst();
+    }
+
+    private Stream<String> tools() {
+      return init.path("tools").valueStream().map(JsonNode::asText);
+    }
+
     private @Nullable Outcome ending() {
+      // The CLI drops a picture that the provider refuses, and asks again. With no tool to read
+      // one, the picture was part of the question.
+      if (pictureRemoved && tools().allMatch(REPLY_TOOL::equals)) {
+        return new Outcome.Errored(
+            Fault.PICTURES_REFUSED, "Claude Code removed a picture that its provider refused");
+      }
       if (result.isMissingNode()) {
         return loginRefused
             ? new Outcome.Errored(Fault.LOGIN, "the provider refused Claude Code's login (401)")

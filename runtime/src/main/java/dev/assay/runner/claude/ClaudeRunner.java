@@ -209,6 +209,9 @@ public final class ClaudeRunner extends CliRunner {
           .put("url", job.mcpUrl().get());
       arguments.add("--mcp-config=" + servers);
     }
+    if (job.attachments().replySchema() != null) {
+      arguments.add("--json-schema=" + job.attachments().replySchema());
+    }
     if (model != null) {
       arguments.add("--model=" + model);
     }
@@ -221,7 +224,7 @@ public final class ClaudeRunner extends CliRunner {
       public ProcessStatus send(Turn turn) throws IOException {
         return child.exchange(
             new Exchange(
-                input(job, turn),
+                ClaudeMessage.line(job, turn),
                 !job.converses(),
                 turn.timeout(),
                 turn.out(),
@@ -255,16 +258,6 @@ public final class ClaudeRunner extends CliRunner {
               event, requireNonNullElse(job.task().dialogue().onQuestion(), "")));
     }
     return event.path("type").asText().equals("result") ? ProcessStatus.End.REPLIED : null;
-  }
-
-  /** Without client_composed, a leading / runs a command and an @name attaches a file. */
-  private static String input(Job job, Turn turn) {
-    ObjectNode line = Json.object().put("type", "user");
-    line.putObject("message").put("role", "user").put("content", turn.message());
-    return ((job.role() == Job.Role.INVOCATION && turn.first())
-            ? line
-            : line.put("client_composed", true))
-        + "\n";
   }
 
   /**

@@ -67,6 +67,19 @@ public final class CodexParser implements JsonLinesParser {
     }
   }
 
+  /** Reads the output of {@code codex debug models}. */
+  static boolean listsAsTextOnly(String catalog, String model) {
+    return Json.parseOrMissing(catalog)
+        .path("models")
+        .valueStream()
+        .filter(entry -> entry.path("slug").asText().equals(model))
+        .map(entry -> entry.path("input_modalities"))
+        .anyMatch(
+            inputs ->
+                inputs.isArray()
+                    && inputs.valueStream().noneMatch(input -> input.asText().equals("image")));
+  }
+
   static boolean isToolCall(JsonNode item) {
     return Set.of("command_execution", "file_change", "mcp_tool_call", "web_search")
         .contains(item.path("type").asText());
@@ -74,7 +87,7 @@ public final class CodexParser implements JsonLinesParser {
 
   private static void item(TranscriptBuilder trace, JsonNode item, boolean completed) {
     if (completed && item.path("type").asText().equals("agent_message")) {
-      trace.message(item.path("text").asText());
+      trace.modelMessage(item.path("text").asText());
     }
     if (!isToolCall(item)) {
       return;
@@ -154,6 +167,10 @@ public final class CodexParser implements JsonLinesParser {
   }
 
   private static @Nullable Integer status(String message) {
+    // Of all failures, it gives only the body of a 400 as it came, or rewords one about an image.
+    if (message.startsWith("{") || message.startsWith("Invalid image")) {
+      return 400;
+    }
     Matcher status = STATUS.matcher(message);
     return status.find() ? Integer.valueOf(status.group(1)) : null;
   }

@@ -3,6 +3,8 @@ package dev.assay.runner.codex;
 import static dev.assay.runner.Traits.Ability.CONVERSES;
 import static dev.assay.runner.Traits.Ability.LIMITS_TURNS;
 import static dev.assay.runner.Traits.Ability.MORE_TOOLS;
+import static dev.assay.runner.Traits.Ability.PICTURES;
+import static dev.assay.runner.Traits.Ability.REPLY_SCHEMA;
 import static dev.assay.runner.Traits.Ability.SEARCHES_PARENTS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOKENS;
 import static dev.assay.runner.Traits.Ability.SHOWS_TOOLS;
@@ -10,6 +12,7 @@ import static dev.assay.runner.Traits.Ability.SIMULATED_TOOLS;
 import static dev.assay.runner.Traits.Ability.SYSTEM_PROMPT;
 import static dev.assay.runner.Traits.Ability.WORKSPACE;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -83,6 +86,9 @@ public final class CodexRunner extends CliRunner {
   /** A login in the system's keyring is filed under the path of the user's own folder. */
   private boolean needsUsersFolder;
 
+  /** Codex silently drops the pictures for a model that its account lists as taking none. */
+  private boolean textOnly;
+
   public CodexRunner(Agent.Cli agent, @Nullable String model, Host host) {
     super(PRODUCT, agent, model, host);
   }
@@ -90,16 +96,18 @@ public final class CodexRunner extends CliRunner {
   @Override
   public Traits traits() {
     return Traits.of(
-        CodexParser.NAME,
-        WORKSPACE,
-        SEARCHES_PARENTS,
-        CONVERSES,
-        LIMITS_TURNS,
-        MORE_TOOLS,
-        SYSTEM_PROMPT,
-        SIMULATED_TOOLS,
-        SHOWS_TOOLS,
-        SHOWS_TOKENS);
+            CodexParser.NAME,
+            WORKSPACE,
+            SEARCHES_PARENTS,
+            CONVERSES,
+            LIMITS_TURNS,
+            MORE_TOOLS,
+            SYSTEM_PROMPT,
+            SIMULATED_TOOLS,
+            REPLY_SCHEMA,
+            SHOWS_TOOLS,
+            SHOWS_TOKENS)
+        .withIf(!textOnly, PICTURES);
   }
 
   /**
@@ -199,7 +207,10 @@ public final class CodexRunner extends CliRunner {
     if (settings(usersFolder().resolve("auth.json")).at("/tokens/refresh_token").isTextual()) {
       var variables = new TreeMap<>(login);
       variables.put("CODEX_HOME", usersFolder().toString());
-      ask(program, variables, "debug", "models");
+      textOnly =
+          CodexParser.listsAsTextOnly(
+              ask(program, variables, "debug", "models").output(),
+              requireNonNullElse(model, provider.path("model").asText()));
     }
   }
 
@@ -290,6 +301,10 @@ public final class CodexRunner extends CliRunner {
     if (model != null) {
       options.add("--model=" + model);
     }
+    job.attachments().pictureFiles(job.temp()).forEach(file -> options.add("--image=" + file));
+    job.attachments()
+        .schemaFile(job.temp())
+        .ifPresent(file -> options.add("--output-schema=" + file));
     var thread = new AtomicReference<>("");
     return turn ->
         host.processes()

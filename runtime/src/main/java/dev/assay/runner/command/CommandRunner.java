@@ -2,6 +2,7 @@ package dev.assay.runner.command;
 
 import static dev.assay.runner.Traits.Ability.CONVERSES;
 import static dev.assay.runner.Traits.Ability.LIMITS_TURNS;
+import static dev.assay.runner.Traits.Ability.PICTURES;
 import static dev.assay.runner.Traits.Ability.SHOWS_COST;
 import static dev.assay.runner.Traits.Ability.SHOWS_MODEL;
 import static dev.assay.runner.Traits.Ability.SHOWS_REFUSALS;
@@ -58,20 +59,22 @@ public final class CommandRunner implements Runner {
 
   @Override
   public Traits traits() {
-    return agent.output() == Agent.Output.TEXT
-        ? Traits.of(TextParser.NAME, WORKSPACE, SIMULATED_TOOLS)
-        : Traits.of(
-            AssayEventsParser.NAME,
-            WORKSPACE,
-            CONVERSES,
-            LIMITS_TURNS,
-            SIMULATED_TOOLS,
-            SYSTEM_PROMPT,
-            SHOWS_TOOLS,
-            SHOWS_REFUSALS,
-            SHOWS_TOKENS,
-            SHOWS_COST,
-            SHOWS_MODEL);
+    Traits traits =
+        agent.output() == Agent.Output.TEXT
+            ? Traits.of(TextParser.NAME, WORKSPACE, SIMULATED_TOOLS)
+            : Traits.of(
+                AssayEventsParser.NAME,
+                WORKSPACE,
+                CONVERSES,
+                LIMITS_TURNS,
+                SIMULATED_TOOLS,
+                SYSTEM_PROMPT,
+                SHOWS_TOOLS,
+                SHOWS_REFUSALS,
+                SHOWS_TOKENS,
+                SHOWS_COST,
+                SHOWS_MODEL);
+    return traits.withIf(agent.pictures(), PICTURES);
   }
 
   @Override
@@ -124,6 +127,13 @@ public final class CommandRunner implements Runner {
     variables.putAll(host.environment().expand(job.task().env()));
     job.connect(variables);
     job.mcpUrl().ifPresent(url -> variables.put("ASSAY_MCP_URL", url));
+    job.attachments()
+        .schemaFile(job.temp())
+        .ifPresent(file -> variables.put("ASSAY_REPLY_SCHEMA", file.toString()));
+    Path pictures = job.temp().resolve("pictures");
+    if (!job.attachments().pictureFiles(pictures).isEmpty()) {
+      variables.put("ASSAY_PICTURES", pictures.toString());
+    }
     String session = UUID.randomUUID().toString();
     return turn -> {
       var command = new ArrayList<>(arguments());

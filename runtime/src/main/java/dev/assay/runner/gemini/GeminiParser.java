@@ -47,7 +47,7 @@ public final class GeminiParser implements JsonLinesParser {
                     ? event.path("content").asText()
                     : "");
         case "tool_use" -> {
-          trace.message(said.toString());
+          trace.modelMessage(said.toString());
           said.setLength(0);
           call(trace, event);
         }
@@ -71,7 +71,7 @@ public final class GeminiParser implements JsonLinesParser {
 
     @Override
     public Transcript transcript() {
-      trace.message(said.toString());
+      trace.modelMessage(said.toString());
       // A small model may have chosen the main one, and spent tokens of its own.
       result.at("/stats/models").properties().stream()
           .filter(model -> model.getValue().path("total_tokens").asLong() > 0)

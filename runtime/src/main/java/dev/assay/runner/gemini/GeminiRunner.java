@@ -3,6 +3,8 @@ package dev.assay.runner.gemini;
 import static dev.assay.runner.Traits.Ability.CONVERSES;
 import static dev.assay.runner.Traits.Ability.LIMITS_TURNS;
 import static dev.assay.runner.Traits.Ability.MORE_TOOLS;
+import static dev.assay.runner.Traits.Ability.PICTURES;
+import static dev.assay.runner.Traits.Ability.REPLY_SCHEMA;
 import static dev.assay.runner.Traits.Ability.SEARCHES_PARENTS;
 import static dev.assay.runner.Traits.Ability.SHOWS_MODEL;
 import static dev.assay.runner.Traits.Ability.SHOWS_REFUSALS;
@@ -16,6 +18,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.assay.attempt.Call;
 import dev.assay.attempt.SimulatorLog;
 import dev.assay.process.Exchange;
 import dev.assay.runner.CliRunner;
@@ -28,6 +31,7 @@ import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
 import dev.assay.suite.Task;
 import dev.assay.value.Json;
+import dev.assay.value.Picture;
 import dev.assay.value.Problems;
 import dev.assay.value.Utf8;
 import java.io.IOException;
@@ -40,6 +44,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +90,8 @@ public final class GeminiRunner extends CliRunner {
             MORE_TOOLS,
             SYSTEM_PROMPT,
             SIMULATED_TOOLS,
+            PICTURES,
+            REPLY_SCHEMA,
             SHOWS_TOOLS,
             SHOWS_REFUSALS,
             SHOWS_TOKENS,
@@ -217,6 +224,7 @@ public final class GeminiRunner extends CliRunner {
     if (model != null) {
       arguments.add("--model=" + model);
     }
+    String command = pictureCommand(job, own);
     return turn -> {
       List<String> all =
           turn.first()
@@ -228,7 +236,7 @@ public final class GeminiRunner extends CliRunner {
             .run(
                 launch(job, all, variables),
                 new Exchange(
-                    turn.message(),
+                    command + turn.message(),
                     true,
                     turn.timeout(),
                     out,
@@ -237,6 +245,34 @@ public final class GeminiRunner extends CliRunner {
                     turn.cancelled()));
       }
     };
+  }
+
+  /**
+   * Defines a command that attaches the job's pictures, and gives the line that runs it; empty if
+   * there are none. An @name in the message would not attach them, and would make the CLI change
+   * the spaces around every other @ there.
+   */
+  private static String pictureCommand(Job job, Path own) throws IOException {
+    // It reads only files in the workspace.
+    List<Path> files = job.attachments().pictureFiles(job.workspace());
+    if (files.isEmpty()) {
+      return "";
+    }
+    String prompt =
+        IntStream.range(0, files.size())
+            .mapToObj(i -> Picture.label(i) + " @{" + files.get(i).getFileName() + "}\n")
+            .collect(joining());
+    Files.writeString(
+        Files.createDirectories(own.resolve("commands")).resolve("question.toml"),
+        "prompt = " + TextNode.valueOf(prompt));
+    return "/question\n";
+  }
+
+  /** Its exit code is the status modulo 256. Lower codes are its own, or those of signals. */
+  @Override
+  public @Nullable Integer failedStatus(Call call) {
+    Integer code = call.process().exitCode();
+    return code != null && code + 256 >= 400 ? Integer.valueOf(code + 256) : null;
   }
 
   private ObjectNode settings(Job job) throws IOException {
@@ -253,6 +289,14 @@ public final class GeminiRunner extends CliRunner {
     settings.withObject("/general").put("enableAutoUpdate", false);
     settings.withObject("/hooksConfig").put("enabled", false);
     settings.withObject("/skills").put("enabled", job.role() != Job.Role.JUDGE);
+    if (job.attachments().replySchema() != null) {
+      ObjectNode override = settings.withArray("/modelConfigs/customOverrides").addObject();
+      override.putObject("match").put("overrideScope", "core");
+      override
+          .withObject("/modelConfig/generateContentConfig")
+          .put("responseMimeType", "application/json")
+          .set("responseJsonSchema", job.attachments().replySchema());
+    }
     if (job.limits().maxTurns() != null) {
       settings.withObject("/model").put("maxSessionTurns", job.limits().maxTurns());
     }

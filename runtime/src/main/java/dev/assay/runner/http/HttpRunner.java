@@ -169,11 +169,13 @@ public final class HttpRunner implements Runner {
           turn.first() && agent.reset() != null
               ? List.of(agent.reset(), agent.request())
               : List.of(agent.request())) {
+        HttpSender.Request request =
+            fill(template, attempt, job.guidance().systemPrompt(), turn.message());
         // After any other failure the message may have been taken, and a repeat would say it twice.
         HttpSender.Result result =
             requests.send(
-                fill(template, attempt, job.guidance().systemPrompt(), turn.message()),
-                template.url(),
+                request,
+                new TurnRequests.Shown(template.url(), request.body()),
                 failure ->
                     failure instanceof HttpSender.Response response && response.status() == 429);
         if (!(result instanceof HttpSender.Response response) || !response.ok()) {

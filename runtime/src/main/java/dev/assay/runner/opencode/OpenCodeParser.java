@@ -51,7 +51,7 @@ public final class OpenCodeParser implements JsonLinesParser {
           rejected = false;
           ending = null;
         }
-        case "text" -> trace.message(part.path("text").asText());
+        case "text" -> trace.modelMessage(part.path("text").asText());
         case "tool_use" -> {
           tool(trace, part);
           skillToolBroken |=
@@ -103,9 +103,13 @@ public final class OpenCodeParser implements JsonLinesParser {
   }
 
   private static Outcome error(TranscriptBuilder trace, JsonNode error) {
-    Integer status = TranscriptBuilder.smallCount(error.at("/data/statusCode"));
+    // That is how it rejects a picture that it cannot decode.
+    Integer status =
+        error.path("_tag").asText().equals("BadRequest")
+            ? Integer.valueOf(400)
+            : TranscriptBuilder.smallCount(error.at("/data/statusCode"));
     trace.failed(status);
-    String name = error.path("name").asText();
+    String name = error.path("name").asText(error.path("_tag").asText());
     if (name.equals("ContentFilterError")) {
       return new Outcome.Completed(true);
     }

@@ -3,6 +3,7 @@ package dev.assay.runner.opencode;
 import static dev.assay.runner.Traits.Ability.CONVERSES;
 import static dev.assay.runner.Traits.Ability.LIMITS_TURNS;
 import static dev.assay.runner.Traits.Ability.MORE_TOOLS;
+import static dev.assay.runner.Traits.Ability.PICTURES;
 import static dev.assay.runner.Traits.Ability.SEARCHES_PARENTS;
 import static dev.assay.runner.Traits.Ability.SHOWS_COST;
 import static dev.assay.runner.Traits.Ability.SHOWS_REFUSALS;
@@ -84,21 +85,32 @@ public final class OpenCodeRunner extends CliRunner {
   @Override
   public Traits traits() {
     return new Traits(
-        OpenCodeParser.NAME,
-        ".agents/skills",
-        List.of("AGENTS.md", "CLAUDE.md"),
-        Set.of(
-            WORKSPACE,
-            SEARCHES_PARENTS,
-            CONVERSES,
-            LIMITS_TURNS,
-            MORE_TOOLS,
-            SYSTEM_PROMPT,
-            SIMULATED_TOOLS,
-            SHOWS_TOOLS,
-            SHOWS_REFUSALS,
-            SHOWS_TOKENS,
-            SHOWS_COST));
+            OpenCodeParser.NAME,
+            ".agents/skills",
+            List.of("AGENTS.md", "CLAUDE.md"),
+            Set.of(
+                WORKSPACE,
+                SEARCHES_PARENTS,
+                CONVERSES,
+                LIMITS_TURNS,
+                MORE_TOOLS,
+                SYSTEM_PROMPT,
+                SIMULATED_TOOLS,
+                SHOWS_TOOLS,
+                SHOWS_REFUSALS,
+                SHOWS_TOKENS,
+                SHOWS_COST))
+        .withIf(knowsModel(), PICTURES);
+  }
+
+  /** The model as {@code provider/model}; empty if OpenCode is left to pick one. */
+  private String chosenModel() {
+    return requireNonNullElse(model, providers.path("model").asText());
+  }
+
+  private boolean knowsModel() {
+    return chosenModel().contains("/")
+        && agent.args().stream().noneMatch(argument -> argument.matches("(-m|--model).*"));
   }
 
   @Override
@@ -119,7 +131,6 @@ public final class OpenCodeRunner extends CliRunner {
             .results()
             .map(match -> match.group(1))
             .collect(toSet());
-    String chosen = requireNonNullElse(model, providers.path("model").asText());
     login.putAll(
         variables(
             name ->
@@ -128,7 +139,7 @@ public final class OpenCodeRunner extends CliRunner {
                     || CLOUDS.entrySet().stream()
                         .anyMatch(
                             cloud ->
-                                chosen.startsWith(cloud.getKey())
+                                chosenModel().startsWith(cloud.getKey())
                                     && name.matches(cloud.getValue()))));
     login.remove("OPENCODE_CONFIG");
     readFileReferences(providers, configuration);
@@ -267,6 +278,7 @@ public final class OpenCodeRunner extends CliRunner {
     if (model != null) {
       arguments.add("--model=" + model);
     }
+    job.attachments().pictureFiles(job.temp()).forEach(file -> arguments.add("--file=" + file));
     return turn ->
         host.processes()
             .run(
@@ -293,6 +305,9 @@ public final class OpenCodeRunner extends CliRunner {
         .filter(Files::isRegularFile)
         .limit(1)
         .forEach(file -> configuration.withArrayProperty("instructions").add(file.toString()));
+    if (!job.attachments().pictures().isEmpty()) {
+      declareImageInput(configuration);
+    }
     // A permission left at "ask" would end the run in silence.
     ObjectNode permission = configuration.putObject("permission").put("*", "deny");
     if (job.role() != Job.Role.JUDGE) {
@@ -321,6 +336,23 @@ public final class OpenCodeRunner extends CliRunner {
                 + "unset OPENCODE_CONFIG_CONTENT XDG_DATA_HOME XDG_CACHE_HOME\nexec bash \"$@\"\n");
     shell.toFile().setExecutable(true);
     return configuration.put("shell", shell.toString());
+  }
+
+  /**
+   * It silently drops the pictures for a model that it does not know to take them. Told that the
+   * model does, it sends them, and the provider can refuse.
+   */
+  private void declareImageInput(ObjectNode configuration) {
+    String[] name = chosenModel().split("/", 2);
+    ObjectNode modalities =
+        configuration
+            .withObjectProperty("provider")
+            .withObjectProperty(name[0])
+            .withObjectProperty("models")
+            .withObjectProperty(name[1])
+            .putObject("modalities");
+    modalities.putArray("input").add("text").add("image");
+    modalities.putArray("output").add("text");
   }
 
   /** It has no hard turn limit of its own. */
