@@ -7,6 +7,7 @@ import dev.assay.attempt.Fault;
 import dev.assay.attempt.Outcome;
 import dev.assay.judgment.ModelRequest;
 import dev.assay.masking.MaskedFolder;
+import dev.assay.plan.Plan;
 import dev.assay.runner.AgentCaller.CallResult;
 import dev.assay.runner.Traits;
 import dev.assay.secret.Secrets;
@@ -104,6 +105,7 @@ class AttachmentsTest extends ProjectTest {
     "GOOGLE, /generationConfig/responseJsonSchema"
   })
   void anApiGetsThePicturesAndTheSchema(Subject subject, String schemaAt) throws IOException {
+    use(subject);
     getsBoth(subject, schemaAt);
     String body = model.requests().getFirst().body().toString();
     assertThat(body)
@@ -123,12 +125,15 @@ class AttachmentsTest extends ProjectTest {
     "GEMINI, /generationConfig/responseJsonSchema",
     "OPENCODE, ''"
   })
-  void aCliGetsThePicturesAndTheSchema(Subject subject, String schemaAt) throws IOException {
+  void aCliInTheSandboxGetsThePicturesAndTheSchema(Subject subject, String schemaAt)
+      throws IOException {
+    project.sandbox();
+    use(subject);
+    session.chooseSandbox(Plan.SandboxMode.REQUIRE, List.of(), new Problems());
     getsBoth(subject, schemaAt);
   }
 
   private void getsBoth(Subject subject, String schemaAt) throws IOException {
-    use(subject);
     model.script(
         _ ->
             subject == Subject.CLAUDE

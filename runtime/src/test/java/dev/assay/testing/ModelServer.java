@@ -2,6 +2,8 @@ package dev.assay.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.assay.value.Json;
@@ -44,11 +46,20 @@ public final class ModelServer implements AutoCloseable {
 
   /** Scripts the agent. The judge meets every item, quoting the final answer. */
   public void agent(Function<ModelRequest, ModelReply> agent) {
-    script(
-        request ->
-            request.isJudge()
-                ? ModelReply.say(request.ruling(_ -> true).toString())
-                : agent.apply(request));
+    script(request -> request.isJudge() ? meetEveryItem(request) : agent.apply(request));
+  }
+
+  /** Claude Code takes the reply through a tool, and only with every key of the schema. */
+  private static ModelReply meetEveryItem(ModelRequest request) {
+    ObjectNode ruling = request.ruling(_ -> true);
+    if (!request.body().path("tools").findValuesAsText("name").contains("StructuredOutput")) {
+      return ModelReply.say(ruling.toString());
+    }
+    ruling.putNull("blocked").putNull("feedback");
+    for (JsonNode item : ruling.path("items")) {
+      ((ObjectNode) item).putNull("basis").putNull("unread").putNull("score");
+    }
+    return new ModelReply(200, Map.of(), null, "", "StructuredOutput", ruling, false);
   }
 
   public void script(Function<ModelRequest, ModelReply> next) {
