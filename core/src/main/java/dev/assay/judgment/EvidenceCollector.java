@@ -62,7 +62,7 @@ public final class EvidenceCollector {
     addSteps(steps);
     addChanges();
     List<Part> inputs =
-        new InputFiles(evidence, secretMask).parts(asked, steps, EvidenceFitter.forInputs(room));
+        new ShownInputs(evidence, secretMask).parts(asked, steps, EvidenceFitter.forInputs(room));
     return fitter.fit(inputs, work, new QuoteCheck(words), room);
   }
 
@@ -152,7 +152,7 @@ public final class EvidenceCollector {
   private Optional<String> diff(String path, String now) {
     // The stored file has its secrets masked, and the fixture's has not.
     Optional<String> diff =
-        InputFiles.text(path, evidence.original(path))
+        ShownInputs.text(path, evidence.original(path))
             .map(old -> UnifiedDiff.between(secretMask.apply(old), secretMask.apply(now)))
             .filter(hunks -> !hunks.isEmpty());
     // Judges quote removed lines without their signs too.

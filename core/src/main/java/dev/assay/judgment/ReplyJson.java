@@ -1,5 +1,6 @@
 package dev.assay.judgment;
 
+import dev.assay.attempt.Reasoning;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.value.Json;
@@ -14,7 +15,8 @@ final class ReplyJson {
   private ReplyJson() {}
 
   /** Text may come before the object, but not after, where it could contradict it. */
-  static JsonNode in(String reply) throws InvalidException {
+  static JsonNode in(String text) throws InvalidException {
+    String reply = Reasoning.strip(text);
     Matcher start = OBJECT_START.matcher(reply);
     if (!start.find()) {
       throw new InvalidException("the reply holds no JSON object");

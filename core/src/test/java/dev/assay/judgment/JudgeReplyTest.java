@@ -104,6 +104,8 @@ class JudgeReplyTest {
           Here it is: ```json {"items":[{"id":"a","met":true,"basis":"absence"}]} ``` | passed
           {"items":[{"id":"a","met":false,"reason":"no"}]} | failed
           {"items":[{"id":"a","met":false,"quote":"e"}]} | failed
+          <think>{"items":[{"id":"a","met":true,"basis":"whole"}]}</think>{"items":[{"id":"a","met":false}]} | failed
+          <think>{"items":[{"id":"a","met":true,"basis":"whole"}]} | errored
           {"items":[{"id":"a","met":true,"quote":"e"}]} | errored
           {"items":[{"id":"a","met":true,"basis":"unread"}]} | errored
           {"items":[{"id":"a","quote":null,"basis":"whole","unread":null,"met":true,"score":null}],"blocked":null} | passed

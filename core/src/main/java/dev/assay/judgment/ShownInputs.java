@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * Chooses the starting files that a judge is shown: all of a small fixture, and of a larger one
  * those that the case names or the agent opened.
  */
-record InputFiles(Evidence evidence, UnaryOperator<String> secretMask) {
+record ShownInputs(Evidence evidence, UnaryOperator<String> secretMask) {
   private static final int MOST_SHOWN = 30;
   private static final int MOST_LISTED = 200;
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.@+-]*[\\p{L}\\p{N}]");
@@ -52,7 +52,7 @@ record InputFiles(Evidence evidence, UnaryOperator<String> secretMask) {
         files.keySet().stream()
             .filter(path -> !NO_INPUT.matcher(path).matches() && !KeyFiles.isInPackage(path))
             .filter(path -> !changed.contains(path))
-            .sorted(Comparator.comparing(path -> path.chars().filter(c -> c == '/').count()))
+            .sorted(Comparator.comparingLong(path -> path.chars().filter(c -> c == '/').count()))
             .toList();
     List<String> needed =
         Stream.concat(namedIn(asked, all), namedIn(targets(steps), all)).distinct().toList();
