@@ -54,7 +54,7 @@ function attemptView(attempt, view) {
     !blind && attempt.grades && fold("Earlier grades", () => list(attempt.grades, (grade) => el("li", {}, grade))),
     !blind && attempt.tries && fold("Earlier tries", () => list(attempt.tries, (one) => el("li", {}, `${one.id}: ${one.detail}`))),
     part("Feedback", list(attempt.feedback, (one) => el("li", {}, `${one.by}: ${one.text}`))),
-    review && reviewForm("Feedback on this attempt", [["Send", {}]], attempt, view),
+    review && reviewForm("Feedback on this attempt", [["Send", () => ({})]], attempt, view),
   );
 }
 
@@ -75,30 +75,40 @@ function factsOf(attempt) {
 
 function checkView(check) {
   const weight = check.required ? " (required)" : check.weight === 0 ? " (not counted)" : "";
-  return el("li", {}, mark(check.status), " ", check.label ?? check.id, weight, el("div", { class: "quiet" }, check.evidence));
+  const evidence = el("div", { class: "quiet" }, check.evidence);
+  return el("li", {}, mark(check.status), " ", check.label ?? check.id, weight, earned(check), evidence);
 }
+
+const earned = (item) => item.credit != null && item.weight > 0 && el("b", {}, ` earns ${percent(item.credit)}`);
 
 function rubricView(item, attempt, view) {
   const { judge, adjudication } = item;
-  const ruled = adjudication && `${adjudication.by} rules ${adjudication.met ? "met" : "not met"}: ${adjudication.text}`;
+  const given = adjudication?.score == null ? "" : `, ${adjudication.score} of 100`;
+  const ruled = adjudication && `${adjudication.by} rules ${adjudication.met ? "met" : "not met"}${given}: ${adjudication.text}`;
   const said = judge
     ? `${judge.by}: ${judge.status}${item.score == null ? "" : `, ${item.score} of 100`}. ${judge.reason}`
     : !adjudication && item.reason;
-  const choices = [
-    ["Met", { item: item.id, met: true }],
-    ["Not met", { item: item.id, met: false }],
-  ];
+  const form = () => {
+    const score = item.score != null && el("input", { type: "number", min: 0, max: 100, "aria-label": "Score out of 100", placeholder: "0–100" });
+    const choices = [
+      ["Met", () => ({ item: item.id, met: true })],
+      ["Not met", () => ({ item: item.id, met: false })],
+      ...(score ? [["Score", () => ({ item: item.id, score: score.valueAsNumber }), score]] : []),
+    ];
+    return reviewForm("Reason", choices, attempt, view);
+  };
   return el(
     "li",
     {},
     !view.blind && [mark(item.status), " "],
     item.text === "[redacted]" ? item.id : item.text,
+    !view.blind && earned(item),
     ruled && el("div", {}, el("b", {}, ruled)),
     !view.blind && [
       el("div", { class: "quiet" }, said, item.basis && ` (unquoted: ${item.basis})`),
       item.quote && el("blockquote", {}, item.quote),
     ],
-    view.review && fold("Adjudicate", () => reviewForm("Reason", choices, attempt, view)),
+    view.review && fold("Adjudicate", form),
   );
 }
 
@@ -119,6 +129,6 @@ function reviewForm(label, choices, attempt, view) {
   const send = async (fields) => {
     outcome.textContent = await view.send({ slot: attempt.slot, text: text.value, blind: view.blind, ...fields });
   };
-  const buttons = choices.map(([title, fields]) => el("button", { click: () => send(fields) }, title));
+  const buttons = choices.map(([title, fields, input]) => [input, el("button", { click: () => send(fields()) }, title)]);
   return el("div", { class: "review" }, text, buttons, outcome);
 }

@@ -46,6 +46,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -75,7 +76,7 @@ record SyntheticRun(Plan plan) {
                         weights.get(i),
                         false))
             .toList();
-    var criteria = new Criteria(checks, List.of(), List.of(), null, null, false);
+    var criteria = new Criteria(checks, List.of(), List.of(), null, null, false, Map.of());
     return of(RunKind.ORDINARY, edits + 1, cases, repeats, _ -> criteria);
   }
 

@@ -46,6 +46,12 @@ final class AdjudicateCommand implements Callable<Integer> {
   @Option(names = "--not-met", description = "It is not.")
   boolean notMet;
 
+  @Option(
+      names = "--score",
+      paramLabel = "N",
+      description = "Its score out of 100, if it takes one.")
+  @Nullable Integer score;
+
   @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Why.")
   String reason = "";
 
@@ -60,12 +66,15 @@ final class AdjudicateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (met == notMet) {
-      throw new ProblemException("pass either --met or --not-met", null);
+    if (score == null ? met == notMet : (met || notMet)) {
+      throw new ProblemException("pass either --met or --not-met, or else --score", null);
     }
     try (Assay assay = invocation.openAssay(options)) {
+      var reviewer = new Reviewer(by, false);
       RunReport report =
-          assay.run(name).adjudicate(attempt, item, met, reason, new Reviewer(by, false));
+          score == null
+              ? assay.run(name).adjudicate(attempt, item, met, reason, reviewer)
+              : assay.run(name).adjudicate(attempt, item, score, reason, reviewer);
       options.printResult(invocation, report);
       // The ruling has been recorded, whatever the verdict is.
       return report.commandProblems().isEmpty() ? Exit.PASSED : Exit.NO_RESULT;

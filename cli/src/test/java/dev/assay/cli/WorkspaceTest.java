@@ -140,7 +140,7 @@ class WorkspaceTest extends ProjectTest {
                         "ticket",
                         "programs: [{name: ticket, replies: [stdout: ok]}], checks: [{id: c,"
                             + " not-tool-used: ticket}], probes: [{id: p, run: [sh, -c, 'echo"
-                            + " {\\\"results\\\":{\\\"a\\\":1}}']}]")
+                            + " {\\\"results\\\":{\\\"a\\\":7}}']}]")
                     .exits(2)))
         .containsExactly("c failed", "p errored", "p.a errored");
   }

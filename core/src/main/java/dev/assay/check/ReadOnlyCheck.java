@@ -32,7 +32,8 @@ public final class ReadOnlyCheck {
             criteria.rubric(),
             criteria.reference(),
             criteria.ignore(),
-            criteria.needsPositive());
+            criteria.needsPositive(),
+            criteria.vars());
   }
 
   public static boolean is(Check check) {

@@ -42,7 +42,7 @@ public final class ToolTrace {
    * forbids it.
    */
   List<Step.ToolCall> calls() {
-    return allCalls().stream()
+    return allCalls(transcript, log).stream()
         .filter(call -> negated || call.status() != Step.Status.REFUSED)
         .toList();
   }
@@ -72,10 +72,10 @@ public final class ToolTrace {
   }
 
   /**
-   * A stand-in program counts as a tool, called within the first shell call that is left to name
-   * it.
+   * Every call, in order. A stand-in program counts as a tool, called within the first shell call
+   * that is left to name it.
    */
-  private List<Step.ToolCall> allCalls() {
+  public static List<Step.ToolCall> allCalls(Transcript transcript, SimulatorLog log) {
     Function<SimulatorLog.Entry, Step.ToolCall> step =
         entry ->
             entry.asStep(

@@ -66,7 +66,7 @@ public record Breakdown(Sides sides) {
   public record Use(
       Resource resource, double before, double after, @Nullable Estimate difference) {}
 
-  /** An item that had the same result in every attempt on both sides. */
+  /** An item that earned all, or nothing, in every attempt on both sides. */
   public record Idle(String name, String label, boolean alwaysMet) {}
 
   public List<OfCase> cases() {
@@ -77,7 +77,33 @@ public record Breakdown(Sides sides) {
                 alpha())
             .iterator();
     return sides.paired(
-        (id, before, after) -> new OfCase(id, before.score(), after.score(), flags.next()));
+        (id, before, after) ->
+            new OfCase(id, before.score(), after.score(), byDegree(flags.next(), before, after)));
+  }
+
+  /** With fractions, passes can fall while the score barely moves, and the other way round. */
+  private CaseFlag byDegree(CaseFlag flag, Tally before, Tally after) {
+    Double was = before.score();
+    Double is = after.score();
+    if (was == null
+        || is == null
+        || before.plus(after).count(one -> one.items().anyMatch(item -> item.degree() != null))
+            == 0) {
+      return flag;
+    }
+    List<Item> failed =
+        after.attempts().stream()
+            .flatMap(ScoredAttempt::items)
+            .filter(item -> item.matters() && item.unmet())
+            .toList();
+    boolean slight =
+        was - is < sides.plan().analysis().gate().margin() - 1e-9
+            && failed.stream().allMatch(item -> item.degree() != null);
+    return slight
+        ? flag.as(CaseFlag.Flag.NONE)
+        : flag.flag() == CaseFlag.Flag.NONE && was - is >= 0.5 - 1e-9
+            ? flag.as(CaseFlag.Flag.CHECK)
+            : flag;
   }
 
   public Consistency consistency(Tally side) {
@@ -147,7 +173,9 @@ public record Breakdown(Sides sides) {
                           .filter(ScoreRange::scored)
                           .collect(toSet());
               Set<ScoreRange> before = results.apply(group.baselineAttempts());
-              if (before.size() == 1 && before.equals(results.apply(group.candidateAttempts()))) {
+              if ((before.equals(Set.of(ScoreRange.of(0)))
+                      || before.equals(Set.of(ScoreRange.of(1))))
+                  && before.equals(results.apply(group.candidateAttempts()))) {
                 idle.add(new Idle(name, labelOf(name, group), before.contains(ScoreRange.of(1))));
               }
             });

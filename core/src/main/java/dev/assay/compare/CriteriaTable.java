@@ -75,7 +75,12 @@ record CriteriaTable(String caseId, List<Criterion> criteria, Sides sides, boole
     double[] before = known(sides.baselineAttempts(), criterion);
     double[] after = known(sides.candidateAttempts(), criterion);
     return new Regression.Counts(
-        DoubleStream.of(before).sum(), before.length, DoubleStream.of(after).sum(), after.length);
+        DoubleStream.of(before).sum(),
+        before.length,
+        DoubleStream.of(after).sum(),
+        after.length,
+        DoubleStream.concat(DoubleStream.of(before), DoubleStream.of(after))
+            .anyMatch(credit -> credit > 0 && credit < 1));
   }
 
   /** A graded attempt's score as the gate reads it: without the criteria that the suite accepts. */

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *     points
  * @param ruling the judge's, if there is a current one
  * @param adjudication a person's, which then is the verdict
+ * @param degree the number from 0 to 1 that its judge or probe gave it, if that counts
  */
 public record Item(
     String id,
@@ -24,7 +25,8 @@ public record Item(
     Origin origin,
     Polarity polarity,
     @Nullable Ruling ruling,
-    @Nullable Review adjudication) {
+    @Nullable Review adjudication,
+    @Nullable Double degree) {
   /** An item that no judge decides. */
   public Item(
       String id,
@@ -33,7 +35,7 @@ public record Item(
       Verdict verdict,
       Origin origin,
       Polarity polarity) {
-    this(id, id, weight, required, verdict, origin, polarity, null, null);
+    this(id, id, weight, required, verdict, origin, polarity, null, null, null);
   }
 
   /** Whether an item asks for something, or only for its absence. */
@@ -45,23 +47,38 @@ public record Item(
     NEUTRAL
   }
 
-  /** Whether a person has ruled against the judge. */
+  /** Whether a person has ruled against the judge, or changed a score that counts. */
   public boolean overruled() {
     return adjudication != null
         && ruling != null
         && ruling.hasVerdict()
-        && (ruling.verdict() instanceof Verdict.Passed) != adjudication.met();
+        && ((ruling.verdict() instanceof Verdict.Passed) != adjudication.met()
+            || (degree != null
+                && adjudication.score() != null
+                && !adjudication.score().equals(ruling.score())));
   }
 
   /**
    * The share of its weight that it earns: 1 if it passed and otherwise 0, unless its grader gave a
-   * fraction. A person who overrules the grader sets the fraction aside too.
+   * fraction. A person who overrules the grader sets the fraction aside too, and may give their
+   * own.
    */
   public double credit() {
+    if (degree != null && adjudication != null && adjudication.score() != null) {
+      return adjudication.score() / 100.0;
+    }
+    if (degree != null && !overruled()) {
+      return degree;
+    }
     if (ruling != null && ruling.credit() != null && !overruled()) {
       return ruling.credit();
     }
     return verdict instanceof Verdict.Passed ? 1 : 0;
+  }
+
+  /** Its credit, if that is not what its verdict alone would earn. */
+  public @Nullable Double fraction() {
+    return credit() == (verdict instanceof Verdict.Passed ? 1 : 0) ? null : credit();
   }
 
   /** What gave an item its verdict. */

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import org.jspecify.annotations.Nullable;
 
-/** A criterion that the candidate meets less often than its baseline, in one case. */
+/** A criterion that the candidate meets less often or less well than its baseline, in one case. */
 public record Regression(
     @JsonProperty("case") String caseId,
     @JsonPropertyDescription("The id of the check, probe or rubric item.") String criterion,
@@ -28,14 +28,22 @@ public record Regression(
     NOTED
   }
 
-  /** How often the criterion was met on each side, and in how many attempts it has a result. */
-  public record Counts(double metBefore, int before, double metAfter, int after) {
+  /**
+   * The credit that the criterion earned on each side, and in how many attempts it has a result.
+   */
+  public record Counts(
+      double metBefore,
+      int before,
+      double metAfter,
+      int after,
+      @JsonPropertyDescription("Whether some attempt earned a fraction of it.") boolean fractions) {
     public Counts plus(Counts other) {
       return new Counts(
           metBefore + other.metBefore,
           before + other.before,
           metAfter + other.metAfter,
-          after + other.after);
+          after + other.after,
+          fractions || other.fractions);
     }
   }
 }

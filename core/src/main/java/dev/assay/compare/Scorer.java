@@ -121,6 +121,7 @@ final class Scorer {
                         ? Item.Polarity.NEUTRAL
                         : polarity(check.forbids()),
                     null,
+                    null,
                     null))
         .toList();
   }
@@ -152,20 +153,22 @@ final class Scorer {
                       Item.Origin.PROBE,
                       polarity(false),
                       null,
-                      null);
+                      null,
+                      probing.degree(probe, result.getKey()));
                 });
     return Stream.concat(
         Stream.of(
             new Item(
                 probe.id(),
                 probe.label(),
-                probe.weight(),
+                probe.ownWeight(),
                 probe.required(),
                 unrun != null ? unrun : probing.verdict(probe),
                 Item.Origin.PROBE,
                 polarity(false),
                 null,
-                null)),
+                null,
+                probing.degree(probe))),
         results);
   }
 
@@ -198,7 +201,17 @@ final class Scorer {
                     && ruling.basis() == Ruling.Basis.ABSENCE
                     && ruling.verdict() instanceof Verdict.Passed)),
         ruling,
-        review);
+        review,
+        item.scored() ? degree(ruling, review) : null);
+  }
+
+  /** The judge's score as a share, or a person's where the judge has given none. */
+  private static @Nullable Double degree(@Nullable Ruling ruling, @Nullable Review review) {
+    Integer score =
+        ruling != null && ruling.score() != null
+            ? ruling.score()
+            : review == null ? null : review.score();
+    return score == null ? null : score / 100.0;
   }
 
   private Item.Polarity polarity(boolean forbids) {
@@ -222,7 +235,8 @@ final class Scorer {
         item.origin(),
         item.polarity(),
         item.ruling(),
-        item.adjudication());
+        item.adjudication(),
+        item.degree());
   }
 
   private Verdict verdictWithoutRuling(RecordedAttempt recorded) {

@@ -18,7 +18,7 @@ public final class WeakenedCriteria {
 
   /** What an item requires. Two rules cannot be ranked, so an edited one is named as changed. */
   private record Requirement(
-      String label, Object rule, double weight, boolean required, int threshold) {}
+      String label, Object rule, double weight, boolean required, double threshold) {}
 
   public static List<String> between(Grading before, Grading after) {
     var casesByFinding = new LinkedHashMap<String, List<String>>();
@@ -81,10 +81,13 @@ public final class WeakenedCriteria {
                     probe.id(),
                     new Requirement(
                         "the " + (probe.label().equals(probe.id()) ? "probe " : "") + probe.label(),
-                        List.of(criteria.definition(probe), probe.results()),
+                        List.of(
+                            criteria.definition(probe),
+                            probe.results(),
+                            probe.readsEvidence() ? List.of(criteria.givenToProbes()) : List.of()),
                         probe.weight(),
                         probe.required(),
-                        0)));
+                        requireNonNullElse(probe.threshold(), 1.0))));
     criteria
         .rubric()
         .forEach(
@@ -93,7 +96,7 @@ public final class WeakenedCriteria {
                     "rubric " + item.id(),
                     new Requirement(
                         "the rubric item " + Words.quote(item.text()),
-                        item.text(),
+                        List.of(item.text(), item.scored()),
                         item.weight(),
                         false,
                         requireNonNullElse(item.threshold(), 0))));

@@ -1,5 +1,7 @@
 package dev.assay.judgment;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
@@ -26,11 +28,21 @@ public record Review(
     boolean blind,
     @Nullable Adjudication adjudication,
     String text) {
-  /** A ruling on a rubric item, which stands whoever the judge is, until the item is reworded. */
+  /**
+   * A ruling on a rubric item, which stands whoever the judge is, until the item is reworded.
+   *
+   * @param score out of 100, if they gave one
+   */
   @Stored("Adjudication")
-  public record Adjudication(String item, Digest question, boolean met) {
+  public record Adjudication(String item, Digest question, boolean met, @Nullable Integer score) {
     public static Adjudication of(RubricItem item, @Nullable String reference, boolean met) {
-      return new Adjudication(item.id(), questionOf(item, reference), met);
+      return new Adjudication(item.id(), questionOf(item, reference), met, null);
+    }
+
+    /** Takes an item that has a threshold. */
+    public static Adjudication scoring(RubricItem item, @Nullable String reference, int score) {
+      return new Adjudication(
+          item.id(), questionOf(item, reference), score >= requireNonNull(item.threshold()), score);
     }
   }
 
@@ -47,6 +59,10 @@ public record Review(
 
   public boolean met() {
     return adjudication != null && adjudication.met;
+  }
+
+  public @Nullable Integer score() {
+    return adjudication == null ? null : adjudication.score;
   }
 
   private static Digest questionOf(RubricItem item, @Nullable String reference) {

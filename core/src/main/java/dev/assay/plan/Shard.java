@@ -177,6 +177,10 @@ public record Shard(int index, int count, Digest whole) {
               criteria.reference(),
               criteria.ignore(),
               criteria.probes().stream().map(criteria::definition).toList()));
+      if (criteria.probes().stream()
+          .anyMatch(probe -> probe.readsEvidence() || probe.threshold() != null)) {
+        parts.add(criteria.digest());
+      }
     }
     plan.conditions()
         .forEach(

@@ -35,6 +35,10 @@ public record CaseFlag(double p, double adjustedP, Flag flag) {
         .toList();
   }
 
+  public CaseFlag as(Flag other) {
+    return new CaseFlag(p, adjustedP, other);
+  }
+
   private static boolean fellByHalf(Passes before, Passes after) {
     return before.graded() > 0
         && after.graded() > 0

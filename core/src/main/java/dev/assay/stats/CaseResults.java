@@ -1,6 +1,7 @@
 package dev.assay.stats;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One case's scored attempts on both sides, with what each made of every criterion. */
 public record CaseResults(List<Row> baseline, List<Row> candidate) {
@@ -52,6 +53,16 @@ public record CaseResults(List<Row> baseline, List<Row> candidate) {
   public double drop(int criterion) {
     double drop = meanCredit(baseline, criterion) - meanCredit(candidate, criterion);
     return Double.isNaN(drop) ? 0 : drop;
+  }
+
+  /** Whether a criterion earns fractions, and fell by less than the margin. */
+  boolean fellSlightly(int criterion, double margin) {
+    double drop = drop(criterion);
+    return drop > Interval.EPSILON
+        && drop < margin - Interval.EPSILON
+        && Stream.concat(baseline.stream(), candidate.stream())
+            .map(row -> row.credits.get(criterion))
+            .anyMatch(credit -> credit > 0 && credit < 1);
   }
 
   private static double meanScore(List<Row> rows) {

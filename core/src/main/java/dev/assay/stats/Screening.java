@@ -35,6 +35,7 @@ public record Screening(
   public static Screening of(List<CaseResults> cases, double margin, double share) {
     List<Drop> drops = drops(cases);
     double fall = cases.stream().mapToDouble(CaseResults::scoreDrop).average().orElse(0);
+    boolean totalSuspect = fall > Interval.EPSILON && fall >= margin - Interval.EPSILON;
     boolean shown =
         share > 0
             && !drops.isEmpty()
@@ -43,13 +44,25 @@ public record Screening(
                     List.of(
                         (_, results) -> results.scoreDrop(),
                         (_, results) -> squares(results, IntStream.range(0, results.criteria()))))
-                <= FIRST_ALPHA * share;
-    return new Screening(
-        cases.size(),
-        drops,
-        shown,
-        fall > Interval.EPSILON && fall >= margin - Interval.EPSILON,
-        share);
+                <= FIRST_ALPHA * share
+            && (totalSuspect || shownWithoutSlightDrops(cases, drops, margin, share));
+    return new Screening(cases.size(), drops, shown, totalSuspect, share);
+  }
+
+  /** A shuffle test finds a steady fall of any size, and one from 86 to 85 points broke nothing. */
+  private static boolean shownWithoutSlightDrops(
+      List<CaseResults> cases, List<Drop> drops, double margin, double share) {
+    if (drops.stream()
+        .noneMatch(drop -> cases.get(drop.caseIndex).fellSlightly(drop.criterion, margin))) {
+      return true;
+    }
+    Shuffles.Statistic large =
+        (_, results) ->
+            squares(
+                results,
+                IntStream.range(0, results.criteria())
+                    .filter(criterion -> !results.fellSlightly(criterion, margin)));
+    return Shuffles.p(cases, List.of(large)) <= FIRST_ALPHA * share;
   }
 
   /** The criteria whose rate fell, the largest drop first. */

@@ -3,17 +3,22 @@ package dev.assay.suite;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.Stored;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a case is graded. The agent never sees any of it.
  *
- * @param reference a description of a good answer, for the judge only
+ * @param reference a description of a good answer, for the judge and the probes
  * @param ignore the files that do not count as changes; null for the default patterns
  * @param needsPositive whether what forbids earns nothing unless some other criterion is met
+ * @param vars the case's variables, if it has probes to give them to
  */
 @Stored("Criteria")
 public record Criteria(
@@ -22,11 +27,13 @@ public record Criteria(
     List<RubricItem> rubric,
     @Nullable String reference,
     @Nullable Ignore ignore,
-    boolean needsPositive) {
+    boolean needsPositive,
+    Map<String, String> vars) {
   public Criteria {
     checks = List.copyOf(checks);
     probes = List.copyOf(probes);
     rubric = List.copyOf(rubric);
+    vars = Collections.unmodifiableMap(new TreeMap<>(vars));
   }
 
   /** The changes that do not count. */
@@ -55,7 +62,7 @@ public record Criteria(
         ofRubric
             + checks.stream().mapToDouble(check -> check.weightWhen(baselineHasSkill)).sum()
             + probes.stream()
-                .mapToDouble(probe -> probe.weight() * (1 + probe.results().size()))
+                .mapToDouble(probe -> probe.ownWeight() + probe.weight() * probe.results().size())
                 .sum();
     double unsupported =
         checks.stream()
@@ -82,21 +89,26 @@ public record Criteria(
   /** The digest of what is asked, which does not depend on where a probe's files are. */
   public Digest digest() {
     return Fingerprint.of(
-        "criteria",
-        checks,
-        probes.stream()
-            .map(
-                probe ->
-                    List.of(
-                        probe.id(),
-                        definition(probe),
-                        probe.results(),
-                        probe.weight(),
-                        probe.required()))
-            .toList(),
-        rubric,
-        reference,
-        ignore);
+        "criteria", checks, probes.stream().map(this::asked).toList(), rubric, reference, ignore);
+  }
+
+  private List<Object> asked(Probe probe) {
+    var parts =
+        new ArrayList<Object>(
+            List.of(
+                probe.id(), definition(probe), probe.results(), probe.weight(), probe.required()));
+    if (probe.threshold() != null) {
+      parts.add(probe.threshold());
+    }
+    if (probe.readsEvidence()) {
+      parts.add(vars);
+    }
+    return parts;
+  }
+
+  /** The digest of what the criteria put into a probe's evidence file. */
+  public Digest givenToProbes() {
+    return Fingerprint.of("given", vars, reference, ignore);
   }
 
   public Probe probe(String id) {

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param needs earlier probes that must pass first, and whose copy this one shares
  * @param results the named results that it prints, each of which is a check of its own
  * @param source the absolute path of the folder that its files come from
+ * @param threshold the number at which a result is met; null for 1
+ * @param readsEvidence whether its command or script names the evidence file's variable
  */
 @Stored("Probe")
 public record Probe(
@@ -25,10 +27,25 @@ public record Probe(
     List<String> results,
     double weight,
     boolean required,
-    @Nullable String source) {
+    @Nullable String source,
+    @Nullable Double threshold,
+    boolean readsEvidence) {
+  /** The variable that holds the path of the evidence file. */
+  public static final String EVIDENCE = "ASSAY_EVIDENCE";
+
   public Probe {
     needs = List.copyOf(needs);
     results = List.copyOf(results);
+  }
+
+  /** Whether it was written to grade, and is not just any command that tests the work. */
+  public boolean isGrader() {
+    return launch.scored || readsEvidence;
+  }
+
+  /** The weight of its own check. A scored probe earns nothing just for printing its results. */
+  public double ownWeight() {
+    return launch.scored && !results.isEmpty() ? 0 : weight;
   }
 
   /** What people know it by: the id that they gave it, or else its command. */
@@ -45,6 +62,7 @@ public record Probe(
    *
    * @param files laid over the copy first
    * @param keep patterns of files to keep afterwards
+   * @param scored whether only what it prints counts, so that any exit code but 0 is an error
    */
   @Stored("Run")
   public record Run(
@@ -53,7 +71,8 @@ public record Probe(
       Duration timeout,
       boolean network,
       Map<String, String> env,
-      List<String> keep) {
+      List<String> keep,
+      boolean scored) {
     public Run {
       command = List.copyOf(command);
       env = Collections.unmodifiableMap(new TreeMap<>(env));

@@ -31,7 +31,8 @@ public record Query(String text, boolean shouldTrigger, Position position) {
             List.of(),
             null,
             null,
-            false),
+            false,
+            Map.of()),
         List.of(),
         Case.Permissions.STATED);
   }

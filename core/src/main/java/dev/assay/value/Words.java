@@ -82,4 +82,10 @@ public final class Words {
   public static String endingLine(String text) {
     return text.endsWith("\n") ? text : text + "\n";
   }
+
+  /** A share in whole percent. Only none is 0%, and only all is 100%. */
+  public static String percent(double share) {
+    long rounded = Math.round(share * 100);
+    return (share > 1e-9 && share < 1 - 1e-9 ? Math.clamp(rounded, 1, 99) : rounded) + "%";
+  }
 }

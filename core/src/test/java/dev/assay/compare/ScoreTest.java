@@ -24,7 +24,16 @@ class ScoreTest {
   private static Item ruled(double weight, Verdict verdict, double credit, boolean attemptPassed) {
     var ruling = new Ruling("r", Digest.of(""), verdict, null, null, null, credit, attemptPassed);
     return new Item(
-        "r", "r", weight, false, verdict, Item.Origin.RUBRIC, Item.Polarity.NEUTRAL, ruling, null);
+        "r",
+        "r",
+        weight,
+        false,
+        verdict,
+        Item.Origin.RUBRIC,
+        Item.Polarity.NEUTRAL,
+        ruling,
+        null,
+        null);
   }
 
   private static Score score(Scoring scoring, Item... items) {

@@ -20,7 +20,7 @@ class JudgeReplyTest {
           List.of("The **--output** flag is gone —\nuse “--out-dir”.", "Second message."));
 
   private static Ruling read(String reply, Integer threshold) {
-    return read(reply, new RubricItem("a", "Names no old flag.", threshold, 1, false));
+    return read(reply, new RubricItem("a", "Names no old flag.", threshold, 1, false, false));
   }
 
   private static Ruling read(String reply, RubricItem item, JudgeEvidence.Part... work) {
@@ -31,7 +31,7 @@ class JudgeReplyTest {
   private static Ruling readEntry(String keys, String item, JudgeEvidence.Part... work) {
     return read(
         "{\"items\":[{\"id\":\"a\"," + keys.replace('\'', '"') + "}]}",
-        new RubricItem("a", item, null, 1, false),
+        new RubricItem("a", item, null, 1, false, false),
         work);
   }
 

@@ -88,7 +88,13 @@ public final class TestValues {
 
   public static Criteria criteria(List<Check> checks, String... rubric) {
     return new Criteria(
-        checks, List.of(), Arrays.stream(rubric).map(RubricItem::of).toList(), null, null, false);
+        checks,
+        List.of(),
+        Arrays.stream(rubric).map(RubricItem::of).toList(),
+        null,
+        null,
+        false,
+        Map.of());
   }
 
   public static Task task(String text) {

@@ -99,6 +99,18 @@ public final class Run {
         });
   }
 
+  /** Like the other, with a score out of 100, for an item that is scored or has a threshold. */
+  public RunReport adjudicate(
+      String attempt, @Nullable String item, int score, String reason, Reviewer by)
+      throws IOException {
+    return run.locked(
+        records -> {
+          var reviews = new ReviewRecorder(records);
+          reviews.score(reviews.find(attempt), item, score, reason, by.at(run.context()));
+          return run.saveReport(records, List.of());
+        });
+  }
+
   /** Records a person's comment, which affects no score. */
   public RunReport comment(String attempt, String text, Reviewer by) throws IOException {
     return run.locked(

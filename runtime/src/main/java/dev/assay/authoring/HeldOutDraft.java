@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -244,11 +245,12 @@ record HeldOutDraft(Suite suite, List<Case> own, int count, boolean queries, boo
             draft.expectations().isEmpty()
                 ? List.of(RubricItem.of(draft.reference()))
                 : draft.expectations().stream()
-                    .map(one -> new RubricItem(one.id(), one.text(), null, 1, false))
+                    .map(one -> new RubricItem(one.id(), one.text(), null, 1, false, false))
                     .toList(),
             draft.reference(),
             like.criteria().ignore(),
-            false),
+            false,
+            Map.of()),
         List.of(),
         like.permissions());
   }

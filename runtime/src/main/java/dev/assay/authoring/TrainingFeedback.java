@@ -30,8 +30,16 @@ record TrainingFeedback(
       Plan plan, Tally attempts, RunFiles archive, List<String> feedback, List<String> rejected) {
     List<String> failures =
         attempts.attempts().stream()
-            .filter(attempt -> Boolean.FALSE.equals(attempt.score().passed()))
-            .sorted(Comparator.comparingInt(attempt -> attempt.slot().repeat()))
+            .filter(
+                attempt ->
+                    Boolean.FALSE.equals(attempt.score().passed())
+                        || attempt
+                            .items()
+                            .anyMatch(item -> item.matters() && item.fraction() != null))
+            .sorted(
+                Comparator.comparing(
+                        (ScoredAttempt attempt) -> Boolean.TRUE.equals(attempt.score().passed()))
+                    .thenComparingInt(attempt -> attempt.slot().repeat()))
             .limit(MOST_FAILURES)
             .map(
                 attempt ->
@@ -84,10 +92,12 @@ record TrainingFeedback(
             : "\nIt " + attempt.outcome().describe())
         + attempt
             .items()
-            .filter(item -> item.unmet() && item.matters())
+            .filter(item -> (item.unmet() || item.fraction() != null) && item.matters())
             .map(
                 item ->
-                    "\nNot met: "
+                    (item.fraction() == null
+                            ? "\nNot met: "
+                            : "\nEarned only " + Words.percent(item.credit()) + ": ")
                         + item.label()
                         + ": "
                         + Words.excerpt(item.verdict().detail(), 400))

@@ -125,6 +125,8 @@ final class Translation {
               text,
               "threshold",
               threshold,
+              "scored",
+              at.isMapping() && at.get("scored").present() ? at.get("scored") : null,
               "weight",
               weight));
     }

@@ -18,6 +18,7 @@ import dev.assay.runner.Attachments;
 import dev.assay.runner.Job;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Traits;
+import dev.assay.runs.AttemptEvidence;
 import dev.assay.runs.AttemptSealing;
 import dev.assay.runs.OpenWork;
 import dev.assay.runs.ProvenanceBuilder;
@@ -120,11 +121,13 @@ final class AttemptStep {
           records.addAndGrade(slot, sealing.commit(), sealing.masked(), called.transcript());
       if (sealing.hasMaskedSecrets() && new OpenWork(records).canBeProbed(slot)) {
         // Probes run now, while the workspace still has the agent's work with nothing masked.
+        AttemptEvidence real = sealing.unmaskedEvidence();
         new ProbeStep(records, context)
             .make(
                 slot,
+                real,
                 writer ->
-                    new WorkspaceRestorer(sealing.unmaskedEvidence(), blobs, writer)
+                    new WorkspaceRestorer(real, blobs, writer)
                         .end(
                             changeFinder.extraFiles().tree(),
                             (path, _) -> Files.readAllBytes(workspace.root().resolve(path))));

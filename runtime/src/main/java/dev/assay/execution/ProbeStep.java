@@ -2,6 +2,7 @@ package dev.assay.execution;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.assay.attempt.Evidence;
 import dev.assay.attempt.Observation;
 import dev.assay.attempt.ProcessStatus;
 import dev.assay.check.MaskEffect;
@@ -9,6 +10,8 @@ import dev.assay.check.ProbeVerdicts;
 import dev.assay.compare.RecordedAttempt;
 import dev.assay.masking.MaskedFolder;
 import dev.assay.plan.Slot;
+import dev.assay.probe.EvidenceFile;
+import dev.assay.probe.ProbeEvidence;
 import dev.assay.runs.RunRecords;
 import dev.assay.runs.StoredEvidence;
 import dev.assay.runs.WorkspaceRestorer;
@@ -16,6 +19,7 @@ import dev.assay.secret.Marks;
 import dev.assay.secret.RecordTexts;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Staging;
+import dev.assay.suite.Criteria;
 import dev.assay.suite.Probe;
 import dev.assay.value.Digest;
 import dev.assay.value.Verdict;
@@ -42,10 +46,11 @@ record ProbeStep(RunRecords records, ExecutionContext context) {
   void make(Slot slot) throws IOException {
     StoredEvidence evidence =
         records.evidence(slot, records.last(slot).orElseThrow().attempt().id());
-    make(slot, writer -> evidence.restore(writer, true, records.unmaskedInputs().blobs()));
+    make(
+        slot, evidence, writer -> evidence.restore(writer, true, records.unmaskedInputs().blobs()));
   }
 
-  void make(Slot slot, Work work) throws IOException {
+  void make(Slot slot, Evidence evidence, Work work) throws IOException {
     RecordedAttempt last = records.last(slot).orElseThrow();
     var earlier = new ProbeVerdicts(records.grading().of(slot.caseId()), last.observations());
     RunFolder.Series series =
@@ -55,9 +60,15 @@ record ProbeStep(RunRecords records, ExecutionContext context) {
     Staging staging =
         series.restage(
             number, records.secrets().outputMasker(!last.attempt().call().masked().isEmpty()));
+    var given =
+        new ProbeEvidence(
+            records.plan().caseOf(slot).task().text(),
+            earlier.criteria(),
+            evidence,
+            text -> records.secrets().unmask(text, _ -> true));
     var probed = new ArrayList<Observation.Probed>();
     for (List<Probe> group : groups(earlier.criteria().probes())) {
-      probed.addAll(run(group, earlier, work, staging.files()));
+      probed.addAll(run(group, earlier, given, work, staging.files()));
     }
     if (context.cancelled().getAsBoolean()) {
       staging.discard();
@@ -75,31 +86,39 @@ record ProbeStep(RunRecords records, ExecutionContext context) {
   }
 
   private List<Observation.Probed> run(
-      List<Probe> group, ProbeVerdicts earlier, Work work, MaskedFolder folder) throws IOException {
+      List<Probe> group,
+      ProbeVerdicts earlier,
+      ProbeEvidence evidence,
+      Work work,
+      MaskedFolder folder)
+      throws IOException {
     var probed = new ArrayList<Observation.Probed>();
     var passed = new HashSet<String>();
+    Criteria criteria = earlier.criteria();
     try (Workspace copy = context.scratch().newWorkspace()) {
       WorkspaceRestorer.Gaps gaps = work.restore(copy.writer());
+      // What one probe took from the evidence, it may leave in the copy for those that follow.
+      boolean read = false;
       for (Probe probe : group) {
         if (!passed.containsAll(probe.needs())) {
           continue;
         }
-        Digest definition = earlier.criteria().definition(probe);
+        Digest definition = criteria.definition(probe);
         Verdict verdict = earlier.verdict(probe);
+        boolean masked = !gaps.masked().isEmpty();
+        Observation.Probed now =
+            notRun(probe, definition, masked ? MaskEffect.REASON : tooLarge(gaps));
+        if (!masked && gaps.tooLarge().isEmpty()) {
+          EvidenceFile file = EvidenceFile.write(evidence, copy.temp());
+          Observation.Probed ran = run(probe, definition, copy, file, folder);
+          read |= probe.readsEvidence() || file.mayHaveBeenRead();
+          masked = read && file.hasMarks();
+          now = masked ? notRun(probe, definition, MaskEffect.REASON) : ran;
+        }
         // What a probe found on the real work stands, since that work is gone.
-        if (gaps.masked().isEmpty()
-            || !(verdict instanceof Verdict.Passed || verdict instanceof Verdict.Failed)) {
-          probed.add(
-              !gaps.masked().isEmpty()
-                  ? notRun(probe, definition, MaskEffect.REASON)
-                  : !gaps.tooLarge().isEmpty()
-                      ? notRun(
-                          probe,
-                          definition,
-                          "the workspace cannot be restored, since these were too large to keep: "
-                              + Words.some(gaps.tooLarge()))
-                      : run(probe, definition, copy, folder));
-          verdict = ProbeVerdicts.verdict(probe, probed.getLast());
+        if (!masked || !(verdict instanceof Verdict.Passed || verdict instanceof Verdict.Failed)) {
+          probed.add(read ? now.restingOn(criteria.givenToProbes()) : now);
+          verdict = ProbeVerdicts.verdict(probe, now);
         }
         if (verdict instanceof Verdict.Passed) {
           passed.add(probe.id());
@@ -110,13 +129,19 @@ record ProbeStep(RunRecords records, ExecutionContext context) {
   }
 
   private Observation.Probed run(
-      Probe stored, Digest definition, Workspace copy, MaskedFolder folder) throws IOException {
+      Probe stored, Digest definition, Workspace copy, EvidenceFile evidence, MaskedFolder folder)
+      throws IOException {
     Probe probe = records.secrets().unmask(stored);
     if (RecordTexts.any(probe, text -> !Marks.inInput(text).isEmpty())) {
       return notRun(probe, definition, MaskEffect.REASON);
     }
     copy.writer().lay(probe.launch().files(), "", records.blobs().filling(_ -> true));
-    return context.prober().run(probe, definition, copy, folder.in(probe.id()));
+    return context.prober().run(probe, definition, copy, evidence, folder.in(probe.id()));
+  }
+
+  private static String tooLarge(WorkspaceRestorer.Gaps gaps) {
+    return "the workspace cannot be restored, since these were too large to keep: "
+        + Words.some(gaps.tooLarge());
   }
 
   private static Observation.Probed notRun(Probe probe, Digest definition, String why) {
@@ -127,7 +152,11 @@ record ProbeStep(RunRecords records, ExecutionContext context) {
         Duration.ZERO,
         why,
         Map.of(),
-        List.of());
+        List.of(),
+        Map.of(),
+        null,
+        null,
+        null);
   }
 
   /** The probes that are joined by needs, each group in the suite's order. */

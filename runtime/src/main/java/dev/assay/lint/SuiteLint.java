@@ -13,6 +13,7 @@ import dev.assay.suite.Case;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.RubricItem;
+import dev.assay.suite.Scoring;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
 import dev.assay.value.Position;
@@ -48,6 +49,17 @@ public record SuiteLint(Suite suite, Documents documents) {
             evalCase.position(),
             "the case " + evalCase.id() + " has nothing to grade",
             "Give it a check or a rubric item.");
+      }
+      if (suite.settings().scoring() == Scoring.ALL
+          && (evalCase.criteria().rubric().stream().anyMatch(RubricItem::scored)
+              || evalCase.criteria().probes().stream()
+                  .anyMatch(probe -> probe.launch().scored()))) {
+        problems.warn(
+            evalCase.position(),
+            "the case "
+                + evalCase.id()
+                + " has a scored item, but under `score: all` only its threshold counts",
+            "Remove `score: all`, or `scored`.");
       }
       if (evalCase.task().text().isBlank()) {
         problems.warn(

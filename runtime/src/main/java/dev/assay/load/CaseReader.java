@@ -102,19 +102,16 @@ final class CaseReader {
   }
 
   private Criteria criteria(Vars vars) {
+    List<Check> checks =
+        distinct("checks", item -> new CheckReader(item, get("expected"), vars).read(), Check::id);
+    List<Probe> probes =
+        ProbeReader.ordered(
+            distinct("probes", item -> ProbeReader.probe(item, vars).stream().toList(), Probe::id),
+            get("probes"));
     var criteria =
         new Criteria(
-            distinct(
-                    "checks",
-                    item -> new CheckReader(item, get("expected"), vars).read(),
-                    Check::id)
-                .stream()
-                .map(check -> fromEvals() ? check.anywhere() : check)
-                .toList(),
-            ProbeReader.ordered(
-                distinct(
-                    "probes", item -> ProbeReader.probe(item, vars).stream().toList(), Probe::id),
-                get("probes")),
+            checks.stream().map(check -> fromEvals() ? check.anywhere() : check).toList(),
+            probes,
             distinct("rubric", item -> rubricItem(item, vars).stream().toList(), RubricItem::id)
                 .stream()
                 .map(
@@ -129,7 +126,8 @@ final class CaseReader {
                 .filter(reference -> !reference.isBlank())
                 .orElse(null),
             get("ignore").present() ? new Criteria.Ignore(get("ignore").texts()) : null,
-            fromEvals());
+            fromEvals(),
+            probes.isEmpty() ? Map.of() : vars.values());
     var seen = new HashSet<String>();
     ids(ReadOnlyCheck.addedTo(criteria, Access.READ))
         .filter(id -> !seen.add(id))
@@ -313,7 +311,9 @@ final class CaseReader {
     item.mapping("a rubric item", SuiteKeys.RUBRIC_ITEM.keyNames());
     Value text =
         item.required("text", "this rubric item", "Add `text:` with what the judge is to decide.");
-    Integer threshold = item.get("threshold").integer(1, 100).orElse(null);
+    boolean scored = item.get("scored").flag().orElse(false);
+    Integer threshold =
+        item.get("threshold").integer(1, 100).orElse(scored ? RubricItem.GOOD : null);
     double weight = item.get("weight").number(0, 1_000_000).orElse(1.0);
     return (text.present() ? text.words() : Optional.<String>empty())
         .map(vars::fill)
@@ -324,6 +324,7 @@ final class CaseReader {
                     words,
                     threshold,
                     weight,
-                    false));
+                    false,
+                    scored));
   }
 }

@@ -135,7 +135,10 @@ record ExampleReader(List<String> checkIds, List<RubricItem> rubric) {
     }
     if (threshold == null) {
       verdict.error(
-          "the item " + item.id() + " has no threshold, so its label is true or false", null);
+          "the item "
+              + item.id()
+              + " is not scored and has no threshold, so its label is true or false",
+          null);
       return Optional.empty();
     }
     return verdict.integer(0, 100).map(score -> score >= threshold);

@@ -4,13 +4,16 @@ import dev.assay.suite.Probe;
 import dev.assay.suite.Vars;
 import dev.assay.value.FileTree;
 import dev.assay.value.Fingerprint;
+import dev.assay.value.Problems;
 import dev.assay.value.Suggestions;
 import dev.assay.value.Words;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads probes. */
 final class ProbeReader {
@@ -41,6 +44,8 @@ final class ProbeReader {
             "env",
             "keep",
             "results",
+            "scored",
+            "threshold",
             "weight",
             "required"))) {
       return Optional.empty();
@@ -74,7 +79,8 @@ final class ProbeReader {
             probe.get("timeout").duration().orElse(TIMEOUT),
             probe.get("network").flag().orElse(false),
             AgentReader.env(probe.get("env"), probe.get("env").textMap()),
-            probe.get("keep").texts());
+            probe.get("keep").texts(),
+            probe.get("scored").flag().orElse(false));
     var read =
         new Probe(
             id,
@@ -83,8 +89,27 @@ final class ProbeReader {
             probe.get("results").texts(),
             probe.get("weight").number(0, 1_000_000).orElse(1.0),
             probe.get("required").flag().orElse(false),
-            folder.map(Path::toString).orElse(null));
+            folder.map(Path::toString).orElse(null),
+            probe.get("threshold").number(0, 1).orElse(null),
+            readsEvidence(probe, launch, folder));
     return Optional.of(read).filter(_ -> !command.isEmpty());
+  }
+
+  /** Whether the command names the variable, or one of the probe's files that it names does. */
+  private static boolean readsEvidence(Value probe, Probe.Run launch, Optional<Path> folder) {
+    String command = String.join(" ", launch.command());
+    List<String> words =
+        Stream.concat(
+                launch.command().stream(), Arrays.stream(command.split("[\\s'\";&|()<>]+", -1)))
+            .toList();
+    return command.contains(Probe.EVIDENCE)
+        || launch.files().files().keySet().stream()
+            .filter(name -> words.contains(name) || words.contains("./" + name))
+            .flatMap(
+                name ->
+                    new Documents(probe.folder(), new Problems())
+                        .text(folder.orElseThrow().resolve(name)).stream())
+            .anyMatch(text -> text.contains(Probe.EVIDENCE));
   }
 
   /** Puts each probe after those that it needs, and drops, with an error, any that cannot be. */

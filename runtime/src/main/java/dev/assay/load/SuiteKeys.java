@@ -25,6 +25,7 @@ final class SuiteKeys {
               Key.of("id", TEXT),
               Key.required("text", TEXT),
               Key.of("threshold", new Shape.Numeric(true, 1, 100)),
+              Key.of("scored", FLAG, "Whether it counts as its score out of 100."),
               Key.of("weight", Shape.number(0, null))));
   static final Shape ACCEPTED =
       Shape.either(TEXT, Shape.fields(Key.of("case", TEXT), Key.required("criterion", TEXT)));
@@ -55,7 +56,7 @@ final class SuiteKeys {
           Key.of("about", TEXT),
           Key.of("tags", TEXTS),
           Key.of("task", TEXT, "What the agent is asked."),
-          Key.of("vars", MAPPING, "Values for {{name}}."),
+          Key.of("vars", MAPPING, "Values for {{name}}, and for graders."),
           Key.of("prompt", TEXT),
           Key.of("skill", TEXTS),
           Key.of("fixture", FIXTURE, "A folder or a commit, copied for each attempt."),
@@ -76,7 +77,7 @@ final class SuiteKeys {
           Key.of("checks", new Shape.Several(CheckReader.SHAPE)),
           Key.of("probes", ANYTHING, "Commands that test the final workspace."),
           Key.of("rubric", new Shape.Several(RUBRIC_ITEM), "What the judge decides."),
-          Key.of("reference", TEXT, "A good answer, for the judge."),
+          Key.of("reference", TEXT, "A good answer, for the judge and for graders."),
           Key.of("expected", TEXT, "A folder with the expected files."),
           Key.of("ignore", TEXTS, "Build output that does not count as a change."),
           Key.of("examples", ANYTHING, "Known-good and known-bad examples."));

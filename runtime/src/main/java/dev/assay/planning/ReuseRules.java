@@ -18,6 +18,7 @@ import dev.assay.sandbox.Sandbox;
 import dev.assay.suite.Agent;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Criteria;
+import dev.assay.suite.Probe;
 import dev.assay.value.Durations;
 import java.io.IOException;
 import java.time.Duration;
@@ -64,9 +65,16 @@ public record ReuseRules(Duration reuseFor, boolean seeded, Runners runners, San
             records.secrets()::unmask);
     return grade.hasMaskedChecks()
         || (!last.attempt().call().masked().isEmpty()
-            && !last.attempt().changes().isEmpty()
+            && (!last.attempt().changes().isEmpty() || readEvidence(criteria, last))
             && grade.whyNotProbed(last.attempt(), criteria) == null
             && new ProbeVerdicts(criteria, last.observations()).open());
+  }
+
+  private static boolean readEvidence(Criteria criteria, RecordedAttempt last) {
+    return criteria.probes().stream().anyMatch(Probe::readsEvidence)
+        || last.observations().stream()
+            .flatMap(round -> round.probes().stream())
+            .anyMatch(probed -> probed.given() != null);
   }
 
   Optional<String> whyDisabled(Plan draft, String name) {

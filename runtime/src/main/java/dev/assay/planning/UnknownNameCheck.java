@@ -1,7 +1,10 @@
 package dev.assay.planning;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.assay.check.FileRule;
 import dev.assay.check.TraceRule;
+import dev.assay.runs.StoredEvidence;
 import dev.assay.suite.Case;
 import dev.assay.suite.Check;
 import dev.assay.suite.Probe;
@@ -11,6 +14,7 @@ import dev.assay.value.Glob;
 import dev.assay.value.Problems;
 import dev.assay.value.Suggestions;
 import dev.assay.value.Words;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -83,15 +87,30 @@ record UnknownNameCheck(Case evalCase, FileTree fixture, Problems problems) {
           && !evalCase.task().text().contains(path)
           && !fixture.entries().containsKey(path)
           && !probe.launch().files().entries().containsKey(path)) {
-        warn(
+        String message =
             "the probe "
                 + probe.id()
                 + " runs "
                 + path
-                + ", which is in neither the fixture nor its `files`",
-            "Unless the agent writes it, the probe will fail.");
+                + ", which is in neither the fixture nor its `files`";
+        if (isGraderOf(probe, suiteFolder.resolve(path))) {
+          problems.error(
+              evalCase.position(),
+              message,
+              "Put the grader in a folder of its own, and name that under `files`.");
+        } else {
+          warn(message, "Unless the agent writes it, the probe will fail.");
+        }
       }
     }
+  }
+
+  /** Whether a script beside the suite is plainly the one that the probe is meant to run. */
+  private static boolean isGraderOf(Probe probe, Path script) {
+    return Files.isRegularFile(script)
+        && (probe.launch().scored()
+            || StoredEvidence.uncheckedIo(() -> Files.readString(script, ISO_8859_1))
+                .contains(Probe.EVIDENCE));
   }
 
   private void warn(String message, String hint) {

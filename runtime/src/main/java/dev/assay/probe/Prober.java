@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.attempt.Observation;
 import dev.assay.attempt.ProcessStatus;
 import dev.assay.masking.MaskedFolder;
@@ -18,9 +17,7 @@ import dev.assay.secret.Secrets;
 import dev.assay.suite.Probe;
 import dev.assay.value.Digest;
 import dev.assay.value.Glob;
-import dev.assay.value.Json;
 import dev.assay.value.Problems;
-import dev.assay.value.Verdict;
 import dev.assay.value.Words;
 import dev.assay.workspace.Workspace;
 import java.io.ByteArrayOutputStream;
@@ -33,7 +30,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -43,7 +39,7 @@ import java.util.stream.Stream;
 /** Runs one probe, confined, since it executes what the agent wrote. */
 public record Prober(
     Processes processes, Environment environment, Sandbox sandbox, BooleanSupplier cancelled) {
-  private static final int SUMMARY_CHARS = 400;
+  static final int SUMMARY_CHARS = 400;
   private static final int MOST_KEPT = 100;
   private static final long LITTLE_ROOM = 256L << 20;
   private static final Pattern NO_ROOM =
@@ -87,13 +83,15 @@ public record Prober(
   }
 
   /** Leaves the probe's streams and kept files in a folder. */
-  public Observation.Probed run(Probe probe, Digest definition, Workspace copy, MaskedFolder folder)
+  public Observation.Probed run(
+      Probe probe, Digest definition, Workspace copy, EvidenceFile evidence, MaskedFolder folder)
       throws IOException {
     Probe.Run run = probe.launch();
     Map<String, String> variables = environment.basicAnd(_ -> false);
     variables.put("HOME", Files.createDirectories(copy.temp().resolve("home")).toString());
     variables.put("TMPDIR", sandbox instanceof Sandbox.Absent ? copy.temp().toString() : "/tmp");
     variables.putAll(environment.expand(run.env()));
+    variables.put(Probe.EVIDENCE, evidence.path().toString());
     var out = new ByteArrayOutputStream();
     var errors = new ByteArrayOutputStream();
     long started = System.nanoTime();
@@ -137,42 +135,23 @@ public record Prober(
             .filter(text -> !text.isEmpty())
             .map(text -> ": " + text)
             .collect(joining());
+    String ending = "`" + Programs.describe(run.command()) + "` " + status.describe();
+    ProbeOutput printed =
+        probe.isGrader() || evidence.wasRead()
+            ? ProbeOutput.ofGrader(run.scored(), status, output, complaints, ending + said)
+            : ProbeOutput.ofCommand(output);
     return new Observation.Probed(
         probe.id(),
         definition,
         status,
         duration,
-        "`"
-            + Programs.describe(run.command())
-            + "` "
-            + status.describe()
-            + (status.equals(ProcessStatus.exited(0)) ? "" : said),
-        results(output),
-        keep(probe, copy.root(), folder));
-  }
-
-  /**
-   * Reads {"results": {name: true, name: {"passed": false, "evidence": "…"}}} from the last line.
-   */
-  private static Map<String, Verdict> results(String output) {
-    JsonNode last =
-        Json.parseOrMissing(output.strip().substring(output.strip().lastIndexOf('\n') + 1));
-    var results = new TreeMap<String, Verdict>();
-    (last.isObject() ? last : Json.parseOrMissing(output))
-        .path("results")
-        .forEachEntry(
-            (name, result) -> {
-              JsonNode passed = result.isObject() ? result.path("passed") : result;
-              results.put(
-                  name,
-                  passed.isBoolean()
-                      ? Verdict.of(
-                          passed.asBoolean(),
-                          Words.excerpt(
-                              result.path("evidence").asText("the probe says so"), SUMMARY_CHARS))
-                      : new Verdict.Errored("the probe's result is neither true nor false"));
-            });
-    return results;
+        ending + (status.equals(ProcessStatus.exited(0)) ? "" : said),
+        printed.verdicts(),
+        keep(probe, copy.root(), folder),
+        printed.degrees(),
+        printed.own() == null ? null : printed.own().verdict(),
+        printed.own() == null ? null : printed.own().degree(),
+        null);
   }
 
   /**

@@ -131,6 +131,7 @@ public record CaseList(List<Listed> suites, List<Problem> problems) implements P
                         .put("id", item.id())
                         .put("text", item.text())
                         .put("threshold", item.threshold())
+                        .put("scored", item.scored())
                         .put("weight", item.weight())));
     JsonLists.add(
         json,

@@ -147,9 +147,7 @@ final class CaseTable {
         .filter(item -> item.status() == ItemReport.Status.FAILED && item.counts())
         .map(
             item ->
-                (item instanceof ItemReport.Rubric rubric && rubric.credit() != null
-                        ? "partly met "
-                        : "failed ")
+                (item.credit() != null ? "partly met " : "failed ")
                     + Printable.criterion(item.label(), 40));
   }
 

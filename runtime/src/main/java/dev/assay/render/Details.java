@@ -220,7 +220,10 @@ public final class Details {
                 ? style.good(status)
                 : item.failed() ? style.bad(status) : style.doubtful(status))
             + Printable.line(item.label())
-            + (item.required() ? " (required)" : item.weight() == 0 ? " (not counted)" : "");
+            + (item.required() ? " (required)" : item.weight() == 0 ? " (not counted)" : "")
+            + (item.fraction() == null || item.weight() == 0
+                ? ""
+                : ", earns " + Figures.percent(item.credit()));
     Ruling ruling = item.ruling();
     Review review = item.adjudication();
     if (ruling == null) {
@@ -232,7 +235,11 @@ public final class Details {
       return;
     }
     String indent = " ".repeat(10);
-    line(head + (ruling.score() == null ? "" : " (" + ruling.score() + " of 100)"));
+    line(
+        head
+            + (ruling.score() == null
+                ? ""
+                : (review == null ? " (" : " (the judge gave ") + ruling.score() + " of 100)"));
     if (review != null) {
       line(indent + Printable.line(review.by() + " rules: " + review.text()));
     }

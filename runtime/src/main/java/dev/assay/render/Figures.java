@@ -8,6 +8,7 @@ import dev.assay.stats.Estimate;
 import dev.assay.stats.Interval;
 import dev.assay.value.Durations;
 import dev.assay.value.Usd;
+import dev.assay.value.Words;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -26,11 +27,7 @@ public final class Figures {
 
   /** Only a perfect score shows as 100%, and only a zero as 0%. */
   static String percent(@Nullable Double share) {
-    if (share == null) {
-      return NONE;
-    }
-    long rounded = Math.round(share * 100);
-    return (share > 1e-9 && share < 1 - 1e-9 ? Math.clamp(rounded, 1, 99) : rounded) + "%";
+    return share == null ? NONE : Words.percent(share);
   }
 
   public static String tokens(@Nullable Number count) {

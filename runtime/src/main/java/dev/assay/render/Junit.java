@@ -25,9 +25,18 @@ import org.jspecify.annotations.Nullable;
  * Runs as JUnit XML: a suite for the gate, and one for each condition with a test for each attempt.
  */
 record Junit(List<RunReport> runs, boolean redact) implements Document {
-  /** Its kind is failure, error or skipped, or null for a pass. */
+  /**
+   * One test case.
+   *
+   * @param kind failure, error or skipped, or null for a pass
+   * @param score given if some criterion earns a fraction, which a pass or a failure cannot show
+   */
   private record Result(
-      String name, @Nullable Long millis, @Nullable String kind, String message) {}
+      String name,
+      @Nullable Long millis,
+      @Nullable String kind,
+      String message,
+      @Nullable Double score) {}
 
   private record Test(String caseId, int repeat) {
     String name() {
@@ -77,7 +86,8 @@ record Junit(List<RunReport> runs, boolean redact) implements Document {
             + headline.broken().stream()
                 .map(line -> "\n" + line.text(Style.PLAIN))
                 .collect(joining())
-            + (redact ? "" : reasons));
+            + (redact ? "" : reasons),
+        null);
   }
 
   /** A condition's attempts, made or not, by case and repeat. */
@@ -95,7 +105,8 @@ record Junit(List<RunReport> runs, boolean redact) implements Document {
     report.unrun().stream()
         .filter(one -> one.condition().equals(condition))
         .map(one -> new Test(one.caseId(), one.repeat()))
-        .forEach(test -> results.put(test, new Result(test.name(), null, "skipped", "unrun")));
+        .forEach(
+            test -> results.put(test, new Result(test.name(), null, "skipped", "unrun", null)));
     return List.copyOf(results.values());
   }
 
@@ -121,7 +132,8 @@ record Junit(List<RunReport> runs, boolean redact) implements Document {
         kind,
         !message.isEmpty()
             ? message
-            : "skipped".equals(kind) ? "not fully graded" : Words.of(attempt.last().outcome()));
+            : "skipped".equals(kind) ? "not fully graded" : Words.of(attempt.last().outcome()),
+        attempt.items().anyMatch(item -> item.credit() != null) ? attempt.score() : null);
   }
 
   private static void suite(XMLStreamWriter xml, String name, List<Result> results)
@@ -147,6 +159,11 @@ record Junit(List<RunReport> runs, boolean redact) implements Document {
         xml.writeStartElement(result.kind);
         xml.writeAttribute("message", safe(Words.excerpt(result.message, 200)));
         xml.writeCharacters(safe(result.message));
+        xml.writeEndElement();
+      }
+      if (result.score != null) {
+        xml.writeStartElement("system-out");
+        xml.writeCharacters("score " + Figures.percent(result.score));
         xml.writeEndElement();
       }
       xml.writeEndElement();

@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.toList;
 
 import dev.assay.compare.Regression;
 import dev.assay.report.ComparisonReport;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,10 +77,12 @@ record RegressionLines(
                 .map(one -> caseName.apply(one.caseId()).replaceFirst("\\.$", ""))
                 .toList())
         + (same.size() > most ? " and " + (same.size() - most) + " more" : "")
-        + (sinceLast ? ". That version met it in " : ". The baseline met it in ")
-        + count(planned.metBefore(), planned.before())
-        + (sinceLast ? ", this one in " : ", the candidate in ")
-        + count(planned.metAfter(), planned.after())
+        + (sinceLast ? ". That version " : ". The baseline ")
+        + (planned.fractions() ? "scored " : "met it in ")
+        + count(planned.metBefore(), planned.before(), planned)
+        + (sinceLast ? ", this one " : ", the candidate ")
+        + (planned.fractions() ? "" : "in ")
+        + count(planned.metAfter(), planned.after(), planned)
         + same.stream()
             .map(Regression::fresh)
             .filter(Objects::nonNull)
@@ -90,19 +90,16 @@ record RegressionLines(
             .map(
                 fresh ->
                     "; on fresh attempts, "
-                        + count(fresh.metBefore(), fresh.before())
+                        + count(fresh.metBefore(), fresh.before(), fresh)
                         + " and "
-                        + count(fresh.metAfter(), fresh.after()))
+                        + count(fresh.metAfter(), fresh.after(), fresh))
             .orElse("")
         + ".";
   }
 
-  private static String count(double met, int attempts) {
-    return BigDecimal.valueOf(met)
-            .setScale(1, RoundingMode.HALF_UP)
-            .stripTrailingZeros()
-            .toPlainString()
-        + " of "
-        + attempts;
+  private static String count(double met, int attempts, Regression.Counts of) {
+    return of.fractions() && attempts > 0
+        ? Figures.percent(met / attempts)
+        : Math.round(met) + " of " + attempts;
   }
 }

@@ -155,7 +155,12 @@ public record AttemptReport(
         ? List.of("gave no answer")
         : items()
             .filter(item -> item.counts() && (item.unmet() || item.lacksResult()))
-            .map(item -> item.label() + " (" + Words.of(item.status()) + "): " + item.explanation())
+            .map(item -> item.label() + " (" + statusOf(item) + "): " + item.explanation())
             .toList();
+  }
+
+  private static String statusOf(ItemReport item) {
+    Double credit = item.credit();
+    return Words.of(item.status()) + (credit == null ? "" : ", earns " + Words.percent(credit));
   }
 }

@@ -27,6 +27,9 @@ public sealed interface ItemReport {
   /** The evidence, or the reason. */
   String explanation();
 
+  /** The share of its weight that it earns; null if its status says that. */
+  @Nullable Double credit();
+
   /** Whether it can affect the score. */
   boolean counts();
 
@@ -65,6 +68,9 @@ public sealed interface ItemReport {
       @JsonPropertyDescription("Why it is unrun.") Verdict.@Nullable Why why,
       double weight,
       boolean required,
+      @JsonPropertyDescription("The share of its weight that it earns, if that is a fraction.")
+          @JsonInclude(JsonInclude.Include.NON_NULL)
+          @Nullable Double credit,
       String evidence)
       implements ItemReport {
     public static Check of(Item item) {
@@ -75,6 +81,7 @@ public sealed interface ItemReport {
           whyUnrun(item),
           item.weight(),
           item.required(),
+          item.fraction(),
           item.verdict().detail());
     }
 
@@ -98,7 +105,8 @@ public sealed interface ItemReport {
       String text,
       @Nullable String quote,
       @JsonPropertyDescription("Why there is no quote.") Ruling.@Nullable Basis basis,
-      @JsonPropertyDescription("From 0 to 100, for an item with a threshold.")
+      @JsonPropertyDescription(
+              "From 0 to 100, from the judge, for an item that is scored or has a threshold.")
           @Nullable Integer score,
       @JsonPropertyDescription("The share of its weight that it earns, if that is a fraction.")
           @Nullable Double credit,
@@ -117,7 +125,7 @@ public sealed interface ItemReport {
           ruling == null ? null : ruling.quote(),
           ruling == null ? null : ruling.basis(),
           ruling == null ? null : ruling.score(),
-          item.credit() > 0 && item.credit() < 1 ? item.credit() : null,
+          item.fraction(),
           item.verdict().detail(),
           ruling == null
               ? null
@@ -155,14 +163,18 @@ public sealed interface ItemReport {
       String text,
       @JsonPropertyDescription("Only in an adjudication.")
           @JsonInclude(JsonInclude.Include.NON_NULL)
-          @Nullable Boolean met) {
+          @Nullable Boolean met,
+      @JsonPropertyDescription("From 0 to 100, in an adjudication that gave one.")
+          @JsonInclude(JsonInclude.Include.NON_NULL)
+          @Nullable Integer score) {
     static Comment of(Review review) {
       return new Comment(
           review.by(),
           review.created(),
           review.blind(),
           review.text(),
-          review.adjudication() == null ? null : review.met());
+          review.adjudication() == null ? null : review.met(),
+          review.score());
     }
   }
 

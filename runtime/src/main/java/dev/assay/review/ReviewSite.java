@@ -108,8 +108,14 @@ public final class ReviewSite implements AutoCloseable {
               reviewer)
           .commandProblems()
           .forEach(assay.listener()::problem);
+    } else if (request.path("score").isInt()) {
+      run.adjudicate(
+              attempt, request.path("item").asText(), request.path("score").asInt(), text, reviewer)
+          .commandProblems()
+          .forEach(assay.listener()::problem);
     } else {
-      throw new ProblemException("a ruling must say whether the item is met", null);
+      throw new ProblemException(
+          "a ruling must say whether the item is met, or give a whole number as its score", null);
     }
   }
 

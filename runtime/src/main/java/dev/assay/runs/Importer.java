@@ -258,8 +258,10 @@ public final class Importer {
                         statement.text(),
                         null,
                         statement.weight(),
+                        false,
                         false)));
-    return new Criteria(List.of(), List.of(), List.copyOf(rubric.values()), null, null, false);
+    return new Criteria(
+        List.of(), List.of(), List.copyOf(rubric.values()), null, null, false, Map.of());
   }
 
   /** The source's verdicts as rulings, with these secrets masked as they are in the criteria. */

@@ -56,6 +56,28 @@ public record ReviewRecorder(RunRecords records) {
   public void adjudicate(
       Slot slot, @Nullable String itemId, boolean met, String reason, Signature reviewer)
       throws IOException {
+    String reference = records.grading().of(slot.caseId()).reference();
+    add(slot, Review.Adjudication.of(itemToRuleOn(slot, itemId), reference, met), reason, reviewer);
+  }
+
+  /** Records a score out of 100, from which the item's threshold decides whether it is met. */
+  public void score(
+      Slot slot, @Nullable String itemId, int score, String reason, Signature reviewer)
+      throws IOException {
+    RubricItem item = itemToRuleOn(slot, itemId);
+    if (item.threshold() == null) {
+      throw new ProblemException(
+          "the item " + item.id() + " is not scored and has no threshold",
+          "Say whether it is met.");
+    }
+    if (score < 0 || score > 100) {
+      throw new ProblemException("a score is from 0 to 100, and this is " + score, null);
+    }
+    String reference = records.grading().of(slot.caseId()).reference();
+    add(slot, Review.Adjudication.scoring(item, reference, score), reason, reviewer);
+  }
+
+  private RubricItem itemToRuleOn(Slot slot, @Nullable String itemId) {
     Criteria criteria = records.grading().of(slot.caseId());
     List<String> ids = criteria.rubric().stream().map(RubricItem::id).toList();
     RubricItem item =
@@ -93,7 +115,7 @@ public record ReviewRecorder(RunRecords records) {
               + (recorded.grade() == null ? "errored" : "reached a limit or gave no answer"),
           null);
     }
-    add(slot, Review.Adjudication.of(item, criteria.reference(), met), reason, reviewer);
+    return item;
   }
 
   public void feedback(Slot slot, String text, Signature reviewer) throws IOException {

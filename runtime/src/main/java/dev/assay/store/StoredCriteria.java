@@ -30,6 +30,8 @@ public record StoredCriteria(Store store) {
           probes.put(probe, withStoredFiles(probe, secrets));
         }
       }
+      var vars = new TreeMap<>(real.vars());
+      vars.replaceAll((_, value) -> secrets.mask(value));
       stored.put(
           ofCase.getKey(),
           new Criteria(
@@ -38,7 +40,8 @@ public record StoredCriteria(Store store) {
               real.rubric().stream().map(secrets::mask).toList(),
               real.reference() == null ? null : secrets.mask(real.reference()),
               real.ignore(),
-              real.needsPositive()));
+              real.needsPositive(),
+              vars));
     }
     return stored;
   }
@@ -65,11 +68,14 @@ public record StoredCriteria(Store store) {
             run.timeout(),
             run.network(),
             run.env(),
-            run.keep()),
+            run.keep(),
+            run.scored()),
         probe.needs(),
         probe.results(),
         probe.weight(),
         probe.required(),
-        probe.source());
+        probe.source(),
+        probe.threshold(),
+        probe.readsEvidence());
   }
 }

@@ -49,7 +49,7 @@ public final class TestValues {
             null,
             Map.of("task-only", treatment),
             false);
-    var criteria = new Criteria(List.of(), List.of(), List.of(), null, null, false);
+    var criteria = new Criteria(List.of(), List.of(), List.of(), null, null, false, Map.of());
     var performer = new AgentAndModel(Agent.named("claude").orElseThrow(), null);
     return new Plan(
         new RunId("20260101-000000-000000"),

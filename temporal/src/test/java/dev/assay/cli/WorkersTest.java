@@ -163,7 +163,7 @@ class WorkersTest extends ProjectTest {
         8,
         """
         judge: {agent: {type: command, command: [sh, '{{suite}}/judge.sh']}}
-        defaults: {probes: [{id: p, run: [ls]}], rubric: [{id: a, text: Answers.}]}\
+        defaults: {probes: [{id: p, run: 'grep -q ANSWER-TEXT $ASSAY_EVIDENCE'}], rubric: [{id: a, text: Answers.}]}\
         """);
     start("worker");
     start("worker");
