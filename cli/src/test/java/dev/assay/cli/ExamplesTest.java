@@ -25,7 +25,7 @@ class ExamplesTest extends ProjectTest {
   void copyExamples() {
     project.install(Outside.program("node"));
     Path examples = Outside.HOME.resolve("examples");
-    Stream.of("persona", "support-bot", "release-notes")
+    Stream.of("persona", "support-bot", "release-notes", "summaries")
         .map(examples::resolve)
         .map(Project::contents)
         .forEach(
@@ -65,6 +65,25 @@ class ExamplesTest extends ProjectTest {
         .contains("prompt helps on these cases");
     assertThat(project.assay("show", "last", "asks-which-order.prompt.1").out())
         .contains("Which order do you mean?", "It is order A-17.", "find_order");
+  }
+
+  @Test
+  void thePythonGraderGivesSharesInTheSandboxAndItsCrashIsNoZero() throws IOException {
+    // The one on the PATH may be a version manager's script, which needs the rest of that PATH.
+    Process python =
+        new ProcessBuilder(
+                Outside.program("python3").toString(), "-c", "import sys; print(sys.executable)")
+            .start();
+    Files.createSymbolicLink(
+        project.bin.resolve("python3"), Path.of(python.inputReader().readLine()));
+    project.sandbox();
+    project.assay("calibrate", "summaries", "refund").exits(0);
+    Project.Result result =
+        project.json("run", "summaries", "refund", "--repeats", "1", "--seed", "1").exits(0);
+    assertThat(result.each("/score")).containsExactlyInAnyOrder("0.6", "1.0");
+
+    project.write("summaries/grader/grade.py", "import nothing_of_this_name");
+    assertThat(project.json("probe", "last").exits(2).each("/score")).containsOnly("null");
   }
 
   @ParameterizedTest
