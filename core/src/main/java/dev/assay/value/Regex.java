@@ -2,28 +2,45 @@ package dev.assay.value;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
+import java.util.regex.PatternSyntaxException;
 
 /**
- * A user's regular expression, which always ends.
+ * A user's regular expression, in the dialect of docs/suite.md. A search always ends.
  *
- * <p>RE2 runs it in linear time. Lookaround and backreferences, which RE2 lacks, run on the JDK's
- * engine under a step budget, so that the result is the same on every machine.
+ * <p>The JDK's engine runs it for a number of steps that is the same on every machine. If those are
+ * not enough, RE2 takes over, in linear time. Only a pattern that RE2 cannot run is ever given up.
  */
 public final class Regex {
-  private static final long STEP_BUDGET = 50_000_000;
-  private static final Pattern COUNTED = Pattern.compile("\\{(?:\\d{1,9},)?(\\d{1,9}),?}");
+  /** The further steps for a pattern that RE2 cannot take over. */
+  private static final long EXTRA_STEPS = 100_000_000;
+
+  /** The JDK's engine recurses for each round of a group, as in {@code (.|\n)*}. */
+  private static final long LARGE_STACK = 128L << 20;
 
   /** Compiled patterns, since a suite applies the same few to every attempt. */
   private static final Map<Map.Entry<String, Boolean>, Regex> COMPILED = new ConcurrentHashMap<>();
 
-  private final Function<String, Optional<String>> finder;
+  private final RegexPart whole;
+  private final BacktrackingSearch backtracking;
+  private final boolean linear;
+  private final boolean namesReturn;
+  private final long stepsPerCharacter;
+  private final long extraSteps;
 
-  private Regex(Function<String, Optional<String>> finder) {
-    this.finder = finder;
+  private Regex(String pattern, boolean ignoreCase) {
+    var source = new RegexSource(pattern);
+    whole = RegexParser.parse(source, ignoreCase);
+    namesReturn = source.namesReturn();
+    backtracking = new BacktrackingSearch(whole);
+    linear = LinearSearch.fits(whole);
+    // Testing for a word boundary takes several steps.
+    int weight = whole.tests(RegexPart.Place.BOUNDARY) ? 4 : 1;
+    stepsPerCharacter = (whole.all().count() + 20) * weight;
+    extraSteps = linear ? 0 : EXTRA_STEPS * weight;
   }
 
   /** The search was given up, so whether the text matches is unknown. */
@@ -41,83 +58,45 @@ public final class Regex {
       COMPILED.clear();
     }
     return COMPILED.computeIfAbsent(
-        Map.entry(pattern, ignoreCase),
-        _ -> new Regex(linear(pattern, ignoreCase).orElseGet(() -> budgeted(pattern, ignoreCase))));
+        Map.entry(pattern, ignoreCase), _ -> new Regex(pattern, ignoreCase));
   }
 
   /** The first match, if any. */
-  public Optional<String> find(String text) {
-    return finder.apply(text);
-  }
-
-  private static Optional<Function<String, Optional<String>>> linear(
-      String pattern, boolean ignoreCase) {
-    // RE2 unrolls counted repeats, and nested ones multiply.
-    double unrolled =
-        COUNTED
-            .matcher(pattern)
-            .results()
-            .mapToDouble(count -> Math.max(1, Double.parseDouble(count.group(1))))
-            .reduce(1, (a, b) -> a * b);
-    if (unrolled > 100_000 && pattern.contains("){")) {
-      return Optional.empty();
-    }
+  public Optional<String> find(String written) {
+    String text = prepared(written);
+    long steps = stepsPerCharacter * (text.length() + 1000L) + extraSteps;
     try {
-      var compiled =
-          com.google.re2j.Pattern.compile(
-              pattern, ignoreCase ? com.google.re2j.Pattern.CASE_INSENSITIVE : 0);
-      return Optional.of(
-          text -> {
-            var matcher = compiled.matcher(text);
-            return matcher.find() ? Optional.of(matcher.group()) : Optional.empty();
-          });
-    } catch (com.google.re2j.PatternSyntaxException e) {
-      return Optional.empty();
+      return backtracking.find(text, steps);
+    } catch (TooCostlyException | StackOverflowError e) {
+      if (!linear && e instanceof TooCostlyException) {
+        throw e;
+      }
+      return onLargeStack(
+          () -> linear ? LinearSearch.find(whole, text) : backtracking.find(text, steps));
     }
   }
 
-  private static Function<String, Optional<String>> budgeted(String pattern, boolean ignoreCase) {
-    Pattern compiled =
-        Pattern.compile(pattern, ignoreCase ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0);
-    return text -> {
-      try {
-        Matcher matcher = compiled.matcher(new Metered(text));
-        return matcher.find() ? Optional.of(matcher.group()) : Optional.empty();
-      } catch (StackOverflowError e) {
-        throw new TooCostlyException();
-      }
-    };
+  /** The same from RE2 alone, by which the two engines can be compared. */
+  Optional<String> findInLinearTime(String written) {
+    return LinearSearch.find(whole, prepared(written));
   }
 
-  private static final class Metered implements CharSequence {
-    private final String text;
-    private long steps;
+  /** A pattern that is written for line feeds works on any text, unless it asks about returns. */
+  private String prepared(String text) {
+    return Unicode.normal(namesReturn ? text : text.replace("\r\n", "\n").replace('\r', '\n'));
+  }
 
-    Metered(String text) {
-      this.text = text;
-    }
-
-    @Override
-    public char charAt(int index) {
-      if (++steps > STEP_BUDGET) {
+  private static Optional<String> onLargeStack(Supplier<Optional<String>> search) {
+    try {
+      return CompletableFuture.supplyAsync(
+              search, task -> Thread.ofPlatform().daemon().stackSize(LARGE_STACK).start(task))
+          .join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof TooCostlyException
+          || e.getCause() instanceof StackOverflowError) {
         throw new TooCostlyException();
       }
-      return text.charAt(index);
-    }
-
-    @Override
-    public int length() {
-      return text.length();
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.substring(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text;
+      throw e;
     }
   }
 }
