@@ -12,24 +12,31 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.function.UnaryOperator;
 
-/** Strict reading of JSON that comes from agents and judges. */
+/** Strict reading of JSON that comes from agents and judges. Numbers stay as they were written. */
 public final class Json {
+  /** The most digits in a number. */
+  public static final int LONGEST_NUMBER = 100_000;
+
   private static final ObjectMapper MAPPER =
       JsonMapper.builder(
               JsonFactory.builder()
                   .streamReadConstraints(
                       StreamReadConstraints.builder()
                           .maxStringLength(Integer.MAX_VALUE)
+                          .maxNumberLength(LONGEST_NUMBER)
                           .maxNestingDepth(200)
                           .build())
                   .build())
+          .addModule(new SimpleModule().addDeserializer(JsonNode.class, new JsonTreeReader()))
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .build();
@@ -57,12 +64,45 @@ public final class Json {
     }
   }
 
-  /** Equality in which 1 and 1.0 are the same number. */
+  /** Equality in which numbers go by their exact value, so that 1 and 1.0 are the same. */
   public static boolean same(JsonNode a, JsonNode b) {
     return a.equals(
         (x, y) ->
-            x.equals(y) || (x.isNumber() && y.isNumber() && x.asDouble() == y.asDouble()) ? 0 : 1,
+            x.equals(y)
+                    || (x.isNumber()
+                        && y.isNumber()
+                        && x.decimalValue().compareTo(y.decimalValue()) == 0)
+                ? 0
+                : 1,
         b);
+  }
+
+  /** A copy whose keys and texts are in {@linkplain Unicode#normal normal form}. */
+  public static JsonNode normal(JsonNode value) {
+    return normal(value, UnaryOperator.identity());
+  }
+
+  /** The same, with each number replaced. */
+  public static JsonNode normal(JsonNode value, UnaryOperator<JsonNode> numbers) {
+    if (value.isArray()) {
+      ArrayNode array = array();
+      value.forEach(item -> array.add(normal(item, numbers)));
+      return array;
+    }
+    if (value.isObject()) {
+      ObjectNode object = object();
+      value.forEachEntry(
+          (key, item) -> {
+            // If two keys would become one, neither value may be lost.
+            String name = Unicode.normal(key);
+            object.set(value.has(name) || object.has(name) ? key : name, normal(item, numbers));
+          });
+      return object;
+    }
+    if (value.isTextual()) {
+      return JsonNodeFactory.instance.textNode(Unicode.normal(value.asText()));
+    }
+    return value.isNumber() ? numbers.apply(value) : value;
   }
 
   /** Reads exactly one value, with no repeated keys. Blank text gives a missing node. */

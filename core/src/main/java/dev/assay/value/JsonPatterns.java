@@ -16,6 +16,10 @@ public final class JsonPatterns {
    * text that matches.
    */
   public static Optional<String> missing(JsonNode wanted, JsonNode actual) {
+    return firstMissing(Json.normal(wanted), Json.normal(actual));
+  }
+
+  private static Optional<String> firstMissing(JsonNode wanted, JsonNode actual) {
     if (wanted.size() == 1 && wanted.path("matches").isTextual() && actual.isValueNode()) {
       return Regex.compile(wanted.path("matches").asText(), false).find(actual.asText()).isPresent()
           ? Optional.empty()
@@ -26,7 +30,7 @@ public final class JsonPatterns {
           .propertyStream()
           .flatMap(
               field ->
-                  missing(field.getValue(), actual.path(field.getKey()))
+                  firstMissing(field.getValue(), actual.path(field.getKey()))
                       .map(rest -> "/" + field.getKey() + rest)
                       .stream())
           .findFirst();
@@ -53,7 +57,7 @@ public final class JsonPatterns {
   private static boolean assign(
       int item, JsonNode wanted, JsonNode actual, int[] takenBy, BitSet tried) {
     for (int at = 0; at < actual.size(); at++) {
-      if (!tried.get(at) && includes(actual.get(at), wanted.get(item))) {
+      if (!tried.get(at) && firstMissing(wanted.get(item), actual.get(at)).isEmpty()) {
         tried.set(at);
         if (takenBy[at] < 0 || assign(takenBy[at], wanted, actual, takenBy, tried)) {
           takenBy[at] = item;

@@ -56,7 +56,7 @@ record ExampleReader(List<String> checkIds, List<RubricItem> rubric) {
     Value given = item.isMapping() ? item.get("answer") : item;
     String answer =
         given.isList() || given.isMapping()
-            ? given.node().toJson().toString()
+            ? given.node().toTypedJson().toString()
             : given.text().orElse("");
     Optional<Path> files = item.get("files").secretFolder();
     var labels = new HashMap<String, Boolean>();

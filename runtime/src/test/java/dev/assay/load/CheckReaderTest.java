@@ -45,6 +45,11 @@ class CheckReaderTest {
         arguments("contains-all: [a1, b2]", new TextRule.ContainsAll(both)),
         arguments("in-order: [a1, b2]", new TextRule.InOrder(both)),
         arguments("equals: 42", new TextRule.Equals("42")),
+        arguments("equals: 1.10", new TextRule.Equals("1.10")),
+        // Digests were taken of the first three spellings. No double holds the others.
+        arguments(
+            "json-schema: {enum: [1.10, 1e3, 0.0001, 1e400, 0.10000000000000000001]}",
+            new JsonRule.JsonSchema("{\"enum\":[1.1,1000.0,1.0E-4,1e400,0.10000000000000000001]}")),
         arguments("matches: '^v\\d+$'", new TextRule.Matches("^v\\d+$")),
         arguments("length: {max: 2}", new TextRule.Length(null, 2, TextRule.Unit.CHARACTERS)),
         arguments(
