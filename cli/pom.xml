@@ -75,7 +75,23 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <excludeGroupIds>org.eclipse.jgit</excludeGroupIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- JGit's jar is signed, which makes it slow to open and keeps it out of the class cache.
+                 So only its ignore rules ship, with all that jdeps finds them to need, and its licence. -->
+            <id>ignore-rules</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>org.eclipse.jgit</includeGroupIds>
+              <includes>**/ignore/**,**/nls/**,**/JGitText.*,**/InvalidPatternException.*,**/errors/Translation*,about.html</includes>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+              <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>
         </executions>
@@ -117,6 +133,11 @@
                 <configuration>
                   <outputFile>${project.build.directory}/assay-all.jar</outputFile>
                   <createDependencyReducedPom>false</createDependencyReducedPom>
+                  <artifactSet>
+                    <excludes>
+                      <exclude>org.eclipse.jgit:*</exclude>
+                    </excludes>
+                  </artifactSet>
                   <transformers>
                     <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                     <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>

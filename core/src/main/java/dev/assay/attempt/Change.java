@@ -14,6 +14,16 @@ import org.jspecify.annotations.Nullable;
 @Stored("Change")
 public record Change(
     String path, FileTree.@Nullable Entry before, FileTree.@Nullable Entry after, boolean kept) {
+  /** What the entry says of a new folder that counts as one change. */
+  public static final String CACHE = "it is a tool's cache";
+
+  /** The path as patterns take it: with a slash at its end if it is a folder, such as a cache. */
+  public String globPath() {
+    return before == null && after instanceof FileTree.Opaque(String what) && what.equals(CACHE)
+        ? path + "/"
+        : path;
+  }
+
   public String verb() {
     return before == null ? "added" : after == null ? "deleted" : "modified";
   }

@@ -3,6 +3,7 @@ package dev.assay.attempt;
 import static java.util.Objects.requireNonNull;
 
 import dev.assay.value.Glob;
+import dev.assay.value.ProblemException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -140,9 +141,14 @@ public record SkillUse(String workspace, Map<String, String> installed) {
       return Stream.empty();
     }
     String name = file.group(1);
-    return name.matches(".*[*?{].*")
-        ? installed.keySet().stream().filter(Glob.of(name)::matches)
-        : Stream.of(name);
+    try {
+      return Glob.firstWildcard(name) >= 0
+          ? installed.keySet().stream().filter(Glob.of(name)::matches)
+          : Stream.of(name);
+    } catch (ProblemException e) {
+      // An agent's absurd pattern must not keep its attempt from being graded.
+      return Stream.empty();
+    }
   }
 
   /** A path in normal form, which starts at the workspace if it lies within it. */

@@ -2,19 +2,20 @@ package dev.assay.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.assay.value.Glob;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Words;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -163,22 +164,24 @@ final class Targets {
    * @param none how the error begins
    */
   static List<Path> matching(Value value, String pattern, Predicate<Path> fits, String none) {
-    int wildcard =
-        IntStream.range(0, pattern.length())
-            .filter(i -> "*?[{".indexOf(pattern.charAt(i)) >= 0)
-            .findFirst()
-            .orElse(-1);
     try {
-      List<Path> files =
-          wildcard < 0
-              ? Stream.of(value.folder().resolve(pattern).normalize()).filter(fits).toList()
-              : glob(value, pattern, pattern.lastIndexOf('/', wildcard) + 1);
+      var found = new TreeSet<Path>();
+      for (String one : Glob.expand(pattern)) {
+        int wildcard = Glob.firstWildcard(one);
+        Path plain = value.folder().resolve(one).normalize();
+        if (wildcard >= 0) {
+          found.addAll(glob(value, one, one.lastIndexOf('/', wildcard) + 1));
+        } else if (fits.test(plain) && (one.equals(pattern) || !plain.equals(value.file()))) {
+          found.add(plain);
+        }
+      }
+      List<Path> files = List.copyOf(found);
       if (files.isEmpty()) {
         value.error(
             none + " matches " + Words.quote(pattern), "Paths start at the folder of this file.");
       }
       return files;
-    } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+    } catch (IOException | UncheckedIOException | IllegalArgumentException | ProblemException e) {
       value.error(
           "cannot look for "
               + Words.quote(pattern)
@@ -195,11 +198,7 @@ final class Targets {
     if (!Files.isDirectory(base)) {
       return List.of();
     }
-    // To users, **/ also stands for no folder at all.
-    List<PathMatcher> matchers =
-        Stream.of(rest, rest.replace("**/", ""))
-            .map(glob -> base.getFileSystem().getPathMatcher("glob:" + glob))
-            .toList();
+    Glob glob = Glob.ofFiles(rest);
     try (Stream<Path> walk =
         Files.walk(
             base,
@@ -209,9 +208,8 @@ final class Targets {
               path ->
                   Files.isRegularFile(path)
                       && !path.equals(value.file())
-                      && matchers.stream()
-                          .anyMatch(matcher -> matcher.matches(base.relativize(path))))
-          .sorted()
+                      && glob.matches(
+                          base.relativize(path).toString().replace(File.separatorChar, '/')))
           .toList();
     }
   }

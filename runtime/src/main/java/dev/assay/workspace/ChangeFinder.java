@@ -183,7 +183,7 @@ public final class ChangeFinder {
       after.put(path, new FileTree.Opaque("it is a pipe, socket or device"));
     } else if (CACHES.contains(String.valueOf(entry.getFileName()))
         && !before.entries().containsKey(path)) {
-      after.put(path, new FileTree.Opaque("it is a tool's cache"));
+      after.put(path, new FileTree.Opaque(Change.CACHE));
       extraFiles.add(entry);
     } else if (!before.entries().containsKey(path)
         && Files.isReadable(entry)

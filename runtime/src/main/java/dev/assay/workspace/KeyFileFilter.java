@@ -60,6 +60,7 @@ final class KeyFileFilter {
     askedFor =
         Glob.anyOf(
             patterns.stream()
+                .flatMap(pattern -> Glob.expand(pattern).stream())
                 .map(pattern -> pattern.contains("/") ? pattern : "**/" + pattern)
                 .toList());
     this.store = store;
