@@ -99,6 +99,7 @@ class SuiteTest extends ProjectTest {
               cases: [{task: !important a}] | as a tag
               cases: [{task: 'a}] | never closed
               cases: [missing/*.yaml] | no case file matches
+              cases: [{task: a, checks: [file-exists: '{a,b,c,d}{a,b,c,d}{a,b,c,d}{a,b,c,d}{a,b,c,d}']}] | more than 1,000 patterns
               {gate: {min-score: 70}, cases: [task: a]} | Write 70% as 0.7
               {agent: {type: command, command: python x.py}, cases: [task: a]} | list of arguments
           """)
@@ -156,7 +157,7 @@ class SuiteTest extends ProjectTest {
         "assay.yaml",
         """
         defaults: {tags: [all], checks: [json: true]}
-        cases: ['more/**/*.yaml', lines.jsonl]\
+        cases: ['{more/**/*.{yaml,yml},none/*}', lines.jsonl]\
         """);
     project.write("more/a.yaml", "- {id: a, task: A, tags: [smoke], checks: [contains: x]}");
     project.write("more/deep/b.yaml", "id: b\ntask: B");

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lookUps the tools that only look things up
  * @param listed whether the agent ever asked for the tools
- * @param breakdown why the user's own server stopped answering, if it did
+ * @param breakdown why some call got no proper reply, if one did not
  */
 @Stored("SimulatorLog")
 public record SimulatorLog(

@@ -52,6 +52,9 @@ public interface CheckValue {
   /** A valid regular expression. */
   Optional<String> pattern();
 
+  /** One pattern of paths. */
+  Optional<String> glob();
+
   /** Patterns of paths within the workspace. */
   List<String> globs(boolean mayBeEmpty);
 

@@ -2,11 +2,12 @@ package dev.assay.check;
 
 import dev.assay.attempt.Evidence;
 import dev.assay.value.Regex;
+import dev.assay.value.Unicode;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The text that a {@link TextRule} reads. */
+/** The text that a {@link TextRule} reads, in Unicode's normal form. */
 public final class CheckedText {
   private final String text;
   private final String folded;
@@ -14,7 +15,7 @@ public final class CheckedText {
   private final Evidence evidence;
 
   CheckedText(String text, boolean ignoreCase, Evidence evidence) {
-    this.text = text;
+    this.text = Unicode.normal(text);
     this.ignoreCase = ignoreCase;
     this.evidence = evidence;
     folded = fold(text);
@@ -31,7 +32,10 @@ public final class CheckedText {
 
   /** With {@code ignore-case}, upper case makes one letter of the Greek sigmas, and of ß and ss. */
   String fold(String other) {
-    return ignoreCase ? other.toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT) : other;
+    String normal = Unicode.normal(other);
+    return ignoreCase
+        ? Unicode.normal(normal.toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT))
+        : normal;
   }
 
   boolean contains(String wanted) {
@@ -45,6 +49,6 @@ public final class CheckedText {
 
   /** Every text that the agent was given. */
   Stream<String> inputs() {
-    return evidence.inputs();
+    return evidence.inputs().map(Unicode::normal);
   }
 }

@@ -13,11 +13,13 @@ import dev.assay.suite.Criteria;
 import dev.assay.suite.Rule;
 import dev.assay.value.Json;
 import dev.assay.value.Regex;
+import dev.assay.value.Unicode;
 import dev.assay.value.Verdict;
 import dev.assay.value.Words;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a check reads in one attempt, and applies its rule. */
@@ -112,6 +114,9 @@ final class Checker {
       };
     } catch (Regex.TooCostlyException e) {
       return new Verdict.Errored(String.valueOf(e.getMessage()));
+    } catch (PatternSyntaxException e) {
+      // A stored run may hold a pattern that a suite may no longer have.
+      return new Verdict.Errored("the pattern is invalid: " + e.getDescription());
     }
   }
 
@@ -119,7 +124,7 @@ final class Checker {
     String file = check.subject().file();
     return file == null
         ? new TextScope(evidence, counted, check, rule).verdict()
-        : requireNonNull(onFile(evidence, file, rule));
+        : requireNonNull(onFile(evidence, WorkspacePaths.atEnd(evidence, file), rule));
   }
 
   /**
@@ -145,13 +150,13 @@ final class Checker {
       String text,
       @Nullable MaskEffect masks,
       Function<JsonNode, Verdict> rule) {
-    JsonNode root = Json.parseOrMissing(text);
+    JsonNode root = Json.normal(Json.parseOrMissing(text));
     if (root.isMissingNode()) {
       return masks != null && masks.areIn(text)
           ? MaskEffect.NO_RESULT
           : new Verdict.Failed(whyNotJson(text).orElseThrow());
     }
-    String pointer = requireNonNullElse(subject.at(), "");
+    String pointer = Unicode.normal(requireNonNullElse(subject.at(), ""));
     Function<JsonNode, Verdict> atPointer =
         node ->
             node.at(pointer).isMissingNode()
@@ -161,7 +166,7 @@ final class Checker {
     if (each == null) {
       return atPointer.apply(root);
     }
-    JsonNode list = root.at(each.list());
+    JsonNode list = root.at(Unicode.normal(each.list()));
     if (!list.isArray() || list.isEmpty()) {
       return new Verdict.Failed(
           "the JSON has no list with anything in it at " + Words.quote(each.list()));

@@ -15,6 +15,7 @@ import dev.assay.value.Json;
 import dev.assay.value.JsonPatterns;
 import dev.assay.value.Regex;
 import dev.assay.value.Stored;
+import dev.assay.value.Unicode;
 import dev.assay.value.Verdict;
 import dev.assay.value.Words;
 import java.util.Arrays;
@@ -80,7 +81,7 @@ public sealed interface FileRule extends Rule {
     private static Optional<FileExists> read(CheckValue value) {
       CheckValue containing = value.option("containing");
       return value
-          .text()
+          .glob()
           .map(
               pattern ->
                   new FileExists(
@@ -160,9 +161,9 @@ public sealed interface FileRule extends Rule {
         Verdict read =
             Checker.onFile(
                 evidence,
-                file.getKey(),
+                WorkspacePaths.atEnd(evidence, file.getKey()),
                 text ->
-                    difference(mode, file.getValue(), text)
+                    difference(mode, Unicode.normal(file.getValue()), Unicode.normal(text))
                         .map(what -> verdict.apply(new Finding(false, file.getKey() + " " + what)))
                         .orElse(null));
         if (read != null) {
@@ -174,7 +175,7 @@ public sealed interface FileRule extends Rule {
 
     @Override
     public Stream<String> filesRead(Evidence evidence) {
-      return files.keySet().stream();
+      return files.keySet().stream().map(path -> WorkspacePaths.atEnd(evidence, path));
     }
 
     /** Editing an expected file does not rename the check. */
@@ -230,7 +231,7 @@ public sealed interface FileRule extends Rule {
       Predicate<String> allowed = Glob.anyOf(patterns);
       return verdict.apply(
           none(
-              counted.stream().filter(change -> !allowed.test(change.path())),
+              counted.stream().filter(change -> !allowed.test(change.globPath())),
               counted.isEmpty()
                   ? "nothing changed"
                   : "changed only " + Words.some(counted.stream().map(Change::path).toList())));
@@ -262,16 +263,21 @@ public sealed interface FileRule extends Rule {
     @Override
     public Verdict apply(
         Evidence evidence, List<Change> counted, Function<Finding, Verdict> verdict) {
-      Predicate<String> named = Glob.anyOf(patterns);
+      List<Glob> named = patterns.stream().map(Glob::of).toList();
       return verdict.apply(
           none(
               evidence.attempt().changes().stream()
-                  .filter(
-                      change ->
-                          named.test(change.path())
-                              || patterns.stream()
-                                  .anyMatch(pattern -> pattern.startsWith(change.path() + "/"))),
+                  .filter(change -> named.stream().anyMatch(glob -> touches(change, glob))),
               Words.some(patterns) + " unchanged"));
+    }
+
+    /** A link or an unread folder on the way to a path may have changed what is there. */
+    private static boolean touches(Change change, Glob glob) {
+      boolean plainFile =
+          Stream.of(change.before(), change.after())
+              .allMatch(entry -> entry == null || entry instanceof FileTree.Regular);
+      return glob.matches(plainFile ? change.path() : change.path() + "/")
+          || (!plainFile && glob.leadsThrough(change.path()));
     }
 
     @Override

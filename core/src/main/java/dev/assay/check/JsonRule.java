@@ -14,6 +14,7 @@ import dev.assay.suite.Rule;
 import dev.assay.suite.Shape;
 import dev.assay.value.Glob;
 import dev.assay.value.Stored;
+import dev.assay.value.Unicode;
 import dev.assay.value.Verdict;
 import dev.assay.value.Words;
 import java.util.ArrayList;
@@ -97,6 +98,11 @@ public sealed interface JsonRule extends Rule {
   /** Whatever fits the pattern at its {@code <id>} is the {@code key} of an earlier object. */
   @Stored("ReferencesResolve")
   record ReferencesResolve(String pattern, String key) implements JsonRule {
+    /** An id that starts in a script with spaces ends where a script without them begins. */
+    private static final String ID =
+        "(%1$s++(?:-%1$s++){0,20}|%2$s++(?:-%2$s++){0,20})"
+            .formatted(Unicode.SPACED_WORD, Unicode.WORD);
+
     private static Optional<ReferencesResolve> read(CheckValue value) {
       CheckValue pattern = value.getOrSelf("pattern");
       return pattern
@@ -120,15 +126,17 @@ public sealed interface JsonRule extends Rule {
     private Finding find(JsonNode document) {
       Pattern reference =
           Pattern.compile(
-              "(?<!\\w)"
-                  + Arrays.stream(pattern.split("<id>", -1))
+              "(?<!"
+                  + Unicode.SPACED_WORD
+                  + ")"
+                  + Arrays.stream(Unicode.normal(pattern).split("<id>", -1))
                       .map(Pattern::quote)
-                      .collect(joining("(\\w++(?:-\\w++){0,20})")));
+                      .collect(joining(ID)));
       var seen = new ArrayList<String>();
       var dangling = new LinkedHashSet<String>();
       walk(
           document,
-          key,
+          Unicode.normal(key),
           new HashSet<>(),
           (text, defined) ->
               reference
@@ -195,7 +203,10 @@ public sealed interface JsonRule extends Rule {
                 .replaceFirst("^\\./", "");
         String quote = text(claim.path("quote"));
         String content =
-            evidence.original(path) instanceof Evidence.Text(String text) ? text : null;
+            evidence.original(WorkspacePaths.atStart(evidence, path))
+                    instanceof Evidence.Text(String text)
+                ? Unicode.normal(text)
+                : null;
         String fault =
             switch (part) {
               case SHAPE ->

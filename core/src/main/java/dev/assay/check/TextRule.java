@@ -10,6 +10,7 @@ import dev.assay.suite.Key;
 import dev.assay.suite.Rule;
 import dev.assay.suite.Shape;
 import dev.assay.value.Stored;
+import dev.assay.value.WordCount;
 import dev.assay.value.Words;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -242,8 +243,6 @@ public sealed interface TextRule extends Rule {
   /** The length lies within the bounds, which are inclusive. */
   @Stored("Length")
   record Length(@Nullable Integer min, @Nullable Integer max, Unit unit) implements TextRule {
-    private static final Pattern WORD = Pattern.compile("\\S++");
-
     private static Optional<Length> read(CheckValue value) {
       value.requireFields("a length check");
       Integer min = value.get("min").count().orElse(null);
@@ -266,7 +265,7 @@ public sealed interface TextRule extends Rule {
           switch (unit) {
             case CHARACTERS -> text.codePointCount(0, text.length());
             case UTF16_UNITS -> text.length();
-            case WORDS -> WORD.matcher(text).results().count();
+            case WORDS -> WordCount.of(text);
             case LINES -> text.lines().count();
           };
       String seen = "has " + Words.count(length, Words.of(unit).replaceFirst("s$", ""));

@@ -7,6 +7,7 @@ import dev.assay.attempt.SimulatorLog;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.value.Json;
+import dev.assay.value.Unicode;
 import dev.assay.value.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -55,7 +56,7 @@ public final class ToolTrace {
   }
 
   boolean isNamed(Step.ToolCall call, String name) {
-    return log.plainName(call.name()).equalsIgnoreCase(name)
+    return Unicode.normal(log.plainName(call.name())).equalsIgnoreCase(Unicode.normal(name))
         || (!log.tools().contains(name) && Words.of(call.action()).equalsIgnoreCase(name));
   }
 

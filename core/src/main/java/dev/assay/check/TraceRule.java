@@ -19,6 +19,7 @@ import dev.assay.value.JsonPatterns;
 import dev.assay.value.Regex;
 import dev.assay.value.Stored;
 import dev.assay.value.Suggestions;
+import dev.assay.value.Unicode;
 import dev.assay.value.Usd;
 import dev.assay.value.Verdict;
 import dev.assay.value.Words;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -270,17 +272,18 @@ public sealed interface TraceRule extends Rule {
         return unobservable("whether it loads a skill");
       }
       List<String> wanted = name == null ? trace.testedSkills : List.of(name);
+      Predicate<String> isWanted =
+          skill -> wanted.stream().anyMatch(one -> Unicode.same(one, skill));
       Treatment treatment = trace.evidence.attempt().provenance().treatment();
       if (treatment.delivery() == Delivery.INLINED
-          && !Collections.disjoint(wanted, treatment.skillNames())) {
+          && treatment.skillNames().stream().anyMatch(isWanted)) {
         return unobservable("the use of a skill that is inlined");
       }
-      boolean used = !Collections.disjoint(wanted, loaded);
+      boolean used = loaded.stream().anyMatch(isWanted);
       if (used && beforeFirstWrite && !treatment.invoked()) {
         Optional<Step.ToolCall> write =
             trace.transcript.toolCalls().stream()
-                .takeWhile(
-                    call -> SkillUse.of(trace.evidence).loadedBy(call).noneMatch(wanted::contains))
+                .takeWhile(call -> SkillUse.of(trace.evidence).loadedBy(call).noneMatch(isWanted))
                 .filter(SkillUsed::writes)
                 .findFirst();
         if (write.isPresent()) {

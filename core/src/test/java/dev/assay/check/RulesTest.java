@@ -227,8 +227,60 @@ class RulesTest {
     return check(new TraceRule.Effort(Map.of(measure, limit)));
   }
 
+  static Stream<Row> exactness() {
+    return Stream.of(
+        json(check(new TextRule.Equals("1.10"), at("/v")), "{'v': 1.10}", "{'v': 1.1}"),
+        json(check(new TextRule.Equals("[1e400]"), at("/v")), "{'v': [1e400]}", "{'v': [2e400]}"),
+        new Row(
+            expected(FileRule.Likeness.JSON_SUBSET, "[1234567890123456788]"),
+            repo().wrote("a.txt", "[1234567890123456788.0]"),
+            repo().wrote("a.txt", "[1234567890123456789]")),
+        new Row(
+            not(check(new FileRule.FileExists("{*.log,*.tmp}", null))),
+            repo(),
+            repo().wrote("x.log", "")),
+        new Row(
+            check(new FileRule.Unchanged(List.of("build/**"))),
+            repo().wrote("build", ""),
+            repo().wrote("build/x", "")),
+        text(check(new TextRule.Length(null, 3, TextRule.Unit.WORDS)), "很简短。", "不太简短"));
+  }
+
+  /** The suite has one spelling of é, and the agent the other. */
+  static Stream<Row> equivalence() {
+    String split = "e\u0301";
+    return Stream.of(
+        text(check(new TextRule.Contains("é")), split, "e"),
+        text(not(check(new TextRule.Contains("e"))), split, "e"),
+        text(check(new TextRule.Equals(split), subject(null, null, null, true)), "É", "E"),
+        text(check(new TextRule.InOrder(List.of(split, "a"))), "éa", "aé"),
+        text(check(new TextRule.Length(null, 1, TextRule.Unit.CHARACTERS)), split, "ee"),
+        json(check(new TextRule.Equals("é"), at("/" + split)), "{'é': 'e\\u0301'}", "{'é': 'e'}"),
+        json(
+            check(new JsonRule.ReferencesResolve("results.<id>", "id")),
+            "[{'id': 'clé'}, {'id': '一'}, 'results.cle\u0301的值 results.一']",
+            "[{'id': 'cl'}, 'results.clé']"),
+        new Row(
+            check(new JsonRule.QuotesFixture(List.of("*"), JsonRule.Part.QUOTE)),
+            answer("[{\"path\": \"é\", \"quote\": \"é\"}]").given(split, split),
+            answer("[{\"path\": \"é\", \"quote\": \"e\"}]").given(split, split)),
+        new Row(
+            check(new TextRule.Contains("x"), inFile("é")),
+            repo().wrote(split, "x"),
+            repo().wrote("e", "x")),
+        new Row(
+            check(new FileRule.MatchesExpected(FileRule.Likeness.EXACT, Map.of(split, "é"))),
+            repo().wrote("é", split),
+            repo().wrote("é", "e")),
+        trace(toolUsed("read", "{\"target\": \"é\"}", 1, null, false), "read:" + split, "read:e"),
+        trace(check(new TraceRule.CommandRun("cat é")), "shell:cat " + split, "shell:cat e"),
+        trace(check(new TraceRule.SkillUsed("é", false)), "skill:" + split, "skill:e"));
+  }
+
   static Stream<Row> rows() {
-    return Stream.of(textRules(), jsonRules(), fileRules(), traceRules()).flatMap(rows -> rows);
+    return Stream.of(
+            textRules(), jsonRules(), fileRules(), traceRules(), exactness(), equivalence())
+        .flatMap(rows -> rows);
   }
 
   @ParameterizedTest

@@ -12,6 +12,7 @@ import dev.assay.plan.PlannedCase;
 import dev.assay.suite.Task;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Regex;
+import dev.assay.value.Unicode;
 import dev.assay.value.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,9 +34,17 @@ record SuggestedChecks(List<Idea> checks, @Nullable String lesson) {
   record Idea(String caseId, String type, String value, String why) {
     boolean passes(String answer) {
       return (type.endsWith("contains")
-              ? answer.contains(value)
+              ? Unicode.normal(answer).contains(Unicode.normal(value))
               : Regex.compile(value, false).find(answer).isPresent())
           != type.startsWith("not-");
+    }
+
+    String share(List<String> answers) {
+      try {
+        return answers.stream().filter(this::passes).count() + "/" + answers.size();
+      } catch (Regex.TooCostlyException e) {
+        return "an unknown share (the pattern needs too many steps)";
+      }
     }
   }
 
@@ -125,11 +134,7 @@ record SuggestedChecks(List<Idea> checks, @Nullable String lesson) {
                                           .flatMap(attempt -> archive.evidence(attempt).stream())
                                           .map(evidence -> evidence.transcript().answer())
                                           .toList();
-                                  return answers.stream().filter(idea::passes).count()
-                                      + "/"
-                                      + answers.size()
-                                      + " under "
-                                      + condition.name();
+                                  return idea.share(answers) + " under " + condition.name();
                                 })
                             .collect(joining(", ", "It passes ", ".")))
                     + "- "

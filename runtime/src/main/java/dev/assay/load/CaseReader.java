@@ -125,7 +125,7 @@ final class CaseReader {
                 .map(vars::fill)
                 .filter(reference -> !reference.isBlank())
                 .orElse(null),
-            get("ignore").present() ? new Criteria.Ignore(get("ignore").texts()) : null,
+            get("ignore").present() ? new Criteria.Ignore(CommonValues.globs(get("ignore"))) : null,
             fromEvals(),
             probes.isEmpty() ? Map.of() : vars.values());
     var seen = new HashSet<String>();

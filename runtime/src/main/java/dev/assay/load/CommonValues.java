@@ -3,8 +3,11 @@ package dev.assay.load;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.check.SchemaValidation;
 import dev.assay.suite.Vars;
+import dev.assay.value.Glob;
+import dev.assay.value.ProblemException;
 import dev.assay.value.Regex;
 import dev.assay.value.Words;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -45,6 +48,21 @@ final class CommonValues {
             });
   }
 
+  /** Patterns of paths, as they are written. */
+  static List<String> globs(Value value) {
+    List<String> patterns = value.texts();
+    patterns.forEach(pattern -> checkGlob(value, pattern));
+    return patterns;
+  }
+
+  static void checkGlob(Value value, String pattern) {
+    try {
+      Glob.expand(pattern);
+    } catch (ProblemException e) {
+      e.problems().forEach(problem -> value.error(problem.message(), problem.hint()));
+    }
+  }
+
   static Optional<String> schema(Value value) {
     Optional<Value> source =
         value.isMapping()
@@ -65,21 +83,8 @@ final class CommonValues {
     return source.map(
         found -> {
           JsonNode schema = found.node().toJson();
-          SchemaValidation.fault(schema)
-              .ifPresent(
-                  fault ->
-                      found.error(
-                          "this is not a usable JSON Schema: " + fault,
-                          "A schema must stand alone; references to other files or addresses are"
-                              + " not followed."));
-          SchemaValidation.misspellings(schema)
-              .forEach(
-                  (key, meant) ->
-                      found.error(
-                          "the schema has the unknown keyword "
-                              + Words.quote(key)
-                              + ", which would check nothing",
-                          "Did you mean \"" + meant + "\"?"));
+          SchemaValidation.faults(schema)
+              .forEach(fault -> found.error(fault.message(), fault.hint()));
           return schema.toString();
         });
   }

@@ -79,7 +79,7 @@ final class ProbeReader {
             probe.get("timeout").duration().orElse(TIMEOUT),
             probe.get("network").flag().orElse(false),
             AgentReader.env(probe.get("env"), probe.get("env").textMap()),
-            probe.get("keep").texts(),
+            CommonValues.globs(probe.get("keep")),
             probe.get("scored").flag().orElse(false));
     var read =
         new Probe(

@@ -309,7 +309,7 @@ public final class SuiteReader {
                 && scalar.text().matches("0[smhd]?|never")
             ? Duration.ZERO
             : suite.get("reuse-for").duration().orElse(Suite.Settings.DEFAULT.reuseFor()),
-        suite.get("key-files").texts());
+        CommonValues.globs(suite.get("key-files")));
   }
 
   private static String nameOf(Path file) {

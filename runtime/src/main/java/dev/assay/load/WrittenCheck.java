@@ -112,6 +112,13 @@ record WrittenCheck(Value value, CheckType type, Value check, Value expected, Va
   }
 
   @Override
+  public Optional<String> glob() {
+    Optional<String> pattern = text();
+    pattern.ifPresent(text -> CommonValues.checkGlob(value, text));
+    return pattern;
+  }
+
+  @Override
   public List<String> globs(boolean mayBeEmpty) {
     if ((value.items().isEmpty() && !(mayBeEmpty && value.isList()))
         || (value.node() instanceof Node.Scalar scalar && scalar.kind() == Node.Kind.BOOLEAN)) {
@@ -127,7 +134,9 @@ record WrittenCheck(Value value, CheckType type, Value check, Value expected, Va
                     Words.quote(pattern) + " is no pattern within the workspace",
                     "Patterns start at its root, and cannot be negated; `unchanged` protects a"
                         + " file."));
-    return value.texts().stream().map(vars::fill).toList();
+    List<String> patterns = value.texts().stream().map(vars::fill).toList();
+    patterns.forEach(pattern -> CommonValues.checkGlob(value, pattern));
+    return patterns;
   }
 
   @Override

@@ -294,8 +294,7 @@ public final class AgentCaller {
     Outcome outcome =
         OutcomeRules.decide(ended.process, transcript, Words.tail(text(errors), 4000), ended.slept);
     if (ended.log != null && ended.log.breakdown() != null && outcome.usable()) {
-      return new Outcome.Errored(
-          Fault.CRASH, "the case's MCP server failed: " + ended.log.breakdown());
+      return new Outcome.Errored(Fault.CRASH, ended.log.breakdown());
     }
     return ended.log != null && outcome instanceof Outcome.Completed
         ? verified(ended.log, transcript, runner).orElse(outcome)

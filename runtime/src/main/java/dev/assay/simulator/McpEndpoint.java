@@ -2,13 +2,16 @@ package dev.assay.simulator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.SimulatorLog;
+import dev.assay.value.Json;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
@@ -31,7 +34,12 @@ import reactor.core.publisher.Mono;
  * guessed.
  */
 final class McpEndpoint implements McpStatelessServerTransport, AutoCloseable {
-  private static final ObjectMapper MAPPER = new ObjectMapper();
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+  /** The key of a call's arguments as they were written, which the SDK does not keep. */
+  private static final String ARGUMENTS = "arguments";
+
   private static final McpJsonMapper JSON = new JacksonMcpJsonMapper(MAPPER);
 
   private final Simulator simulator;
@@ -56,11 +64,11 @@ final class McpEndpoint implements McpStatelessServerTransport, AutoCloseable {
           McpSchema.Tool.builder(offer.name(), JSON, offer.schema().toString())
               .description(offer.description())
               .build(),
-          (_, request) -> {
+          (context, _) -> {
             SimulatorLog.Entry entry =
                 simulator.call(
                     offer.name(),
-                    MAPPER.valueToTree(requireNonNullElse(request.arguments(), Map.of())));
+                    context.get(ARGUMENTS) instanceof ObjectNode given ? given : Json.object());
             return McpSchema.CallToolResult.builder()
                 .addTextContent(entry.output())
                 .isError(entry.result() != SimulatorLog.Result.OK)
@@ -78,20 +86,21 @@ final class McpEndpoint implements McpStatelessServerTransport, AutoCloseable {
 
   private void serve(HttpExchange exchange) throws IOException {
     try (exchange) {
+      String body =
+          new String(exchange.getRequestBody().readNBytes((int) ProcessStatus.MOST_OUTPUT), UTF_8);
       if (!exchange.getRequestMethod().equals("POST")) {
         exchange.sendResponseHeaders(405, -1);
-      } else if (McpSchema.deserializeJsonRpcMessage(
-              JSON,
-              new String(
-                  exchange.getRequestBody().readNBytes((int) ProcessStatus.MOST_OUTPUT), UTF_8))
+      } else if (McpSchema.deserializeJsonRpcMessage(JSON, body)
           instanceof McpSchema.JSONRPCRequest request) {
         if (request.method().equals(McpSchema.METHOD_TOOLS_LIST)) {
           simulator.list();
         }
+        JsonNode arguments = Json.parseSettings(body).at("/params/arguments");
         byte[] reply =
             JSON.writeValueAsBytes(
                 requireNonNull(handler)
-                    .handleRequest(McpTransportContext.EMPTY, request)
+                    .handleRequest(
+                        McpTransportContext.create(Map.of(ARGUMENTS, arguments)), request)
                     .onErrorResume(failure -> Mono.just(unknown(request, failure)))
                     .block());
         exchange.getResponseHeaders().set("Content-Type", "application/json");

@@ -8,6 +8,7 @@ import dev.assay.suite.Simulation;
 import dev.assay.value.Json;
 import dev.assay.value.JsonPatterns;
 import dev.assay.value.Regex;
+import dev.assay.value.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,9 +18,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** The stand-in for a live system during one attempt. It starts afresh, and logs every call. */
@@ -34,6 +37,9 @@ public final class Simulator implements AutoCloseable {
   private final List<AutoCloseable> services = new ArrayList<>();
   private @Nullable String url;
   private volatile boolean listed;
+
+  /** Why a call may have got the wrong reply, if one may. The attempt is then an error. */
+  private @Nullable String undecided;
 
   /** A tool as a model is told of it. */
   public record Offer(String name, String description, JsonNode schema) {}
@@ -98,16 +104,20 @@ public final class Simulator implements AutoCloseable {
             record(
                 new SimulatorLog.Entry(
                     name, false, arguments.toString(), result, output, lookUps().contains(name)));
-    Optional<String> violation = SchemaValidation.violation(offer.schema.toString(), arguments);
-    if (violation.isPresent()) {
-      return log.apply(SimulatorLog.Result.REJECTED, "Invalid arguments: " + violation.get());
+    Verdict fit = SchemaValidation.apply(offer.schema.toString(), arguments);
+    if (fit instanceof Verdict.Failed) {
+      return log.apply(SimulatorLog.Result.REJECTED, "Invalid arguments: " + fit.detail());
+    }
+    // The user's own server checks its arguments itself.
+    if (fit instanceof Verdict.Errored && server == null) {
+      undecided = fit.detail();
     }
     Simulation.Reply reply =
         server != null
             ? server.call(name, arguments)
             : choose(
                 simulation.tools().get(offers.indexOf(offer)).replies(),
-                when -> JsonPatterns.includes(arguments, Json.parseOrMissing(when)),
+                when -> decide(() -> JsonPatterns.includes(arguments, Json.parseOrMissing(when))),
                 (after, earlier) -> earlier.name().equals(after));
     return log.apply(
         reply.exit() == 0 ? SimulatorLog.Result.OK : SimulatorLog.Result.FAILED,
@@ -155,7 +165,7 @@ public final class Simulator implements AutoCloseable {
         simulation.programs().stream().map(Simulation.Program::name).toList(),
         listed,
         calls,
-        server == null ? null : server.breakdown());
+        breakdown());
   }
 
   private List<String> lookUps() {
@@ -197,8 +207,24 @@ public final class Simulator implements AutoCloseable {
     return entry;
   }
 
-  private static boolean matches(String pattern, String text) {
-    return Regex.compile(pattern, false).find(text).isPresent();
+  private boolean matches(String pattern, String text) {
+    return decide(() -> Regex.compile(pattern, false).find(text).isPresent());
+  }
+
+  private boolean decide(BooleanSupplier match) {
+    try {
+      return match.getAsBoolean();
+    } catch (Regex.TooCostlyException | PatternSyntaxException e) {
+      undecided = e.getMessage();
+      return false;
+    }
+  }
+
+  private @Nullable String breakdown() {
+    if (server != null && server.breakdown() != null) {
+      return "the case's MCP server failed: " + server.breakdown();
+    }
+    return undecided == null ? null : "no simulated reply could be chosen: " + undecided;
   }
 
   @Override
