@@ -1,8 +1,8 @@
 package dev.assay.judgment;
 
-import dev.assay.attempt.Reasoning;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.assay.attempt.Reasoning;
 import dev.assay.value.Json;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
