@@ -89,7 +89,8 @@ class EvalsScoringTest extends ProjectTest {
           cases: [{task: Go., access: write, rubric: [Gives the total.]}]
           """);
       Project.Result run = project.json("run", ".", "--allow-write").exits(2);
-      assertThat(run.at("/comparisons/0/withheld")).contains("under skill", "could not read");
+      assertThat(run.at("/comparisons/0/withheld")).contains("no attempt under skill has a score");
+      assertThat(run.err()).contains("could not be read: a.png");
     }
   }
 

@@ -108,8 +108,8 @@ public record JudgeReply(
     if (met && quote == null && basis == null) {
       throw new InvalidException(lackOfProof(entry, given));
     }
-    // Without a quote or the judge's word for it, the ruling may be a guess at an unread file.
-    if (!shown.unread().isEmpty() && quote == null && !restsOnUnread.isBoolean()) {
+    // Unless the judge says otherwise, only a quote that meets the item shows that it is no guess.
+    if (!shown.unread().isEmpty() && !restsOnUnread.isBoolean() && !(met && quote != null)) {
       return Ruling.unread(item.id(), question, shown.unread());
     }
     return new Ruling(

@@ -74,7 +74,7 @@ class JudgeReplyTest {
           'met':null,'unread':true                          | errored
           'met':true,'quote':'Second message','unread':true | errored
           'met':true,'quote':'Second message'               | passed
-          'met':false,'quote':'Second message'              | failed
+          'met':false,'quote':'Second message'              | errored
           'met':false,'unread':false                        | failed
           """)
   void anItemThatMayRestOnAnUnreadFileHasNoVerdictAndIsNotAskedAgain(String keys, String status) {
