@@ -69,11 +69,12 @@ class ArchitectureTest {
           load      | core
           process   | core
           masking   | secret
-          store     | core format files masking
+          document  | value secret attempt masking process
+          store     | core format files masking document
           compat    | core load
           lint      | core load
           git       | core process files
-          workspace | core files masking store process git
+          workspace | core files masking document store process git
           simulator | core process
           probe     | core masking process sandbox workspace
           provider  | value suite attempt
@@ -81,13 +82,13 @@ class ArchitectureTest {
           runner    | value suite secret attempt masking process provider sandbox simulator
           agents    | value suite runner
           judge     | value suite attempt judgment runner
-          runs      | core format files masking store workspace runner
+          runs      | core format files masking document store workspace runner
           planning  | core files store workspace sandbox probe runner runs
-          execution | core masking store workspace sandbox simulator probe judge runner runs
+          execution | core masking document store workspace sandbox simulator probe judge runner runs
           dispatch  | core format files store process runner runs execution
           report    | core
           render    | core format report
-          session   | core files load compat store process git workspace sandbox probe runner agents runs planning execution simulator provider
+          session   | core files document load compat store process git workspace sandbox probe runner agents runs planning execution simulator provider
           api       | core format files load compat lint store git process workspace sandbox probe runner agents runs planning execution dispatch session report render
           authoring | core format files load store masking workspace runner agents runs execution session report render api
           review    | core load process provider runner session report render api

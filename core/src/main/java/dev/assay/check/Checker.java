@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.attempt.Change;
+import dev.assay.attempt.DocumentLabels;
 import dev.assay.attempt.Evidence;
 import dev.assay.attempt.IgnoreRules;
 import dev.assay.suite.Check;
@@ -20,10 +21,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a check reads in one attempt, and applies its rule. */
 final class Checker {
+  static final Verdict UNCALCULATED =
+      new Verdict.Errored(
+          "a formula has no stored value and cannot be calculated, and its value could sway the"
+              + " check");
+
   private final Evidence evidence;
   private final List<Change> counted;
   private final Conduct conduct;
@@ -55,7 +62,9 @@ final class Checker {
    */
   Verdict apply(Check check, @Nullable MaskEffect masks) {
     Function<Finding, Verdict> verdict =
-        finding -> Verdict.of(finding.holds() != check.negated(), finding.seen());
+        finding ->
+            unreadInput(check, finding)
+                .orElseGet(() -> Verdict.of(finding.holds() != check.negated(), finding.seen()));
     Check.Subject subject = check.subject();
     boolean whole = subject.at() == null && subject.each() == null;
     try {
@@ -72,8 +81,10 @@ final class Checker {
               text ->
                   masks != null && masks.couldChange(rule, text, subject.ignoreCase())
                       ? MaskEffect.NO_RESULT
-                      : verdict.apply(
-                          rule.find(new CheckedText(text, subject.ignoreCase(), evidence)));
+                      : restsOnUncalculated(rule, text, subject.ignoreCase())
+                          ? UNCALCULATED
+                          : verdict.apply(
+                              rule.find(new CheckedText(text, subject.ignoreCase(), evidence)));
           yield onSubject(
               check,
               text ->
@@ -117,7 +128,32 @@ final class Checker {
     } catch (PatternSyntaxException e) {
       // A stored run may hold a pattern that a suite may no longer have.
       return new Verdict.Errored("the pattern is invalid: " + e.getDescription());
+    } catch (Evidence.ReaderFailedException e) {
+      return new Verdict.Unrun(Verdict.Why.PENDING, e.reason());
     }
+  }
+
+  /** A URL that no input seems to hold may stand in one that could not be read. */
+  private Optional<Verdict> unreadInput(Check check, Finding finding) {
+    return finding.holds() || !(check.rule() instanceof TextRule.UrlsFromInputs)
+        ? Optional.empty()
+        : evidence.fixture().files().keySet().stream()
+            .flatMap(
+                path ->
+                    evidence.fileAsText(path) instanceof Evidence.Unreadable unread
+                        ? Stream.of(unread.error(path))
+                        : Stream.<Verdict>empty())
+            .findFirst();
+  }
+
+  /** Such a formula may have any value, so only a match elsewhere settles the rule. */
+  private boolean restsOnUncalculated(TextRule rule, String text, boolean ignoreCase) {
+    return text.contains(DocumentLabels.NOT_CALCULATED)
+        && !rule.holdsWhateverIsMasked(
+            new CheckedText(
+                text.replace(DocumentLabels.NOT_CALCULATED, MaskEffect.UNKNOWN),
+                ignoreCase,
+                evidence));
   }
 
   private Verdict onSubject(Check check, Function<String, Verdict> rule) {
@@ -133,11 +169,10 @@ final class Checker {
    */
   static @Nullable Verdict onFile(
       Evidence evidence, String file, Function<String, ? extends @Nullable Verdict> rule) {
-    return switch (evidence.file(file)) {
+    return switch (evidence.fileAsText(file)) {
       case Evidence.Text(String text) -> rule.apply(text);
-      case Evidence.Document(String text) -> rule.apply(text);
-      case Evidence.Unreadable(String reason) ->
-          new Verdict.Errored(file + " could not be read: " + reason);
+      case Evidence.Document(String text) -> rule.apply(DocumentLabels.remove(text));
+      case Evidence.Unreadable unread -> unread.error(file);
       case Evidence.Binary _, Evidence.Image _ -> new Verdict.Failed(file + " is not UTF-8 text");
       case Evidence.Missing _ -> new Verdict.Failed("the final workspace has no file " + file);
       case Evidence.NotKept(String reason) ->

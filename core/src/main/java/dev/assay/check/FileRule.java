@@ -5,6 +5,7 @@ import static dev.assay.suite.Shape.Plain.TEXTS;
 import static java.util.stream.Collectors.toSet;
 
 import dev.assay.attempt.Change;
+import dev.assay.attempt.DocumentLabels;
 import dev.assay.attempt.Evidence;
 import dev.assay.suite.Key;
 import dev.assay.suite.Rule;
@@ -91,7 +92,24 @@ public sealed interface FileRule extends Rule {
     @Override
     public Verdict apply(
         Evidence evidence, List<Change> counted, Function<Finding, Verdict> verdict) {
-      return verdict.apply(find(evidence));
+      Finding found = find(evidence);
+      return found.holds()
+          ? verdict.apply(found)
+          : filesRead(evidence)
+              .flatMap(path -> whyUnknown(evidence, path).stream())
+              .findFirst()
+              .orElseGet(() -> verdict.apply(found));
+    }
+
+    /** The error of a file that may hold a match in what could not be read. */
+    private static Optional<Verdict> whyUnknown(Evidence evidence, String path) {
+      return Optional.ofNullable(
+              Checker.onFile(
+                  evidence,
+                  path,
+                  text ->
+                      text.contains(DocumentLabels.NOT_CALCULATED) ? Checker.UNCALCULATED : null))
+          .filter(Verdict.Errored.class::isInstance);
     }
 
     @Override
@@ -114,8 +132,14 @@ public sealed interface FileRule extends Rule {
           .filter(
               path ->
                   containing == null
-                      || (evidence.file(path) instanceof Evidence.Text(String text)
-                          && Regex.compile(containing, false).find(text).isPresent()))
+                      || evidence
+                          .fileAsText(path)
+                          .checkedText()
+                          .map(
+                              text ->
+                                  text.replace(DocumentLabels.NOT_CALCULATED, MaskEffect.UNKNOWN))
+                          .flatMap(Regex.compile(containing, false)::find)
+                          .isPresent())
           .findFirst()
           .map(path -> new Finding(true, path + " exists"))
           .orElseGet(

@@ -102,6 +102,16 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
     return checks.stream().anyMatch(result -> result.verdict.equals(MASKED));
   }
 
+  /** Whether some check could not be applied just now, so that the grade must not be stored. */
+  public boolean isProvisional() {
+    return checks.stream()
+        .anyMatch(result -> isPending(result.verdict) && !result.verdict.equals(MASKED));
+  }
+
+  static boolean isPending(Verdict verdict) {
+    return verdict instanceof Verdict.Unrun unrun && unrun.why() == Verdict.Why.PENDING;
+  }
+
   private static Digest graderOf(Criteria criteria) {
     return Fingerprint.of("grader", VERSION, criteria.checks(), criteria.ignore());
   }

@@ -185,11 +185,17 @@ public sealed interface JsonRule extends Rule {
 
     @Override
     public Verdict apply(JsonNode json, Evidence evidence, Function<Finding, Verdict> verdict) {
-      return verdict.apply(find(json, evidence));
+      var unread = new ArrayList<Verdict>();
+      Finding found = find(json, evidence, unread);
+      return found.holds() && !unread.isEmpty() ? unread.getFirst() : verdict.apply(found);
     }
 
-    /** Each part fails if there is nothing for it to examine. */
-    private Finding find(JsonNode answer, Evidence evidence) {
+    /**
+     * Each part fails if there is nothing for it to examine.
+     *
+     * @param unread gets an error for each quote that could not be looked for
+     */
+    private Finding find(JsonNode answer, Evidence evidence, List<Verdict> unread) {
       JsonNode list = answer.isArray() ? answer : answer.path("claims");
       List<JsonNode> claims = list.isArray() ? list.valueStream().toList() : List.of();
       if (claims.isEmpty()) {
@@ -202,11 +208,12 @@ public sealed interface JsonRule extends Rule {
             text(claim.has("path") ? claim.path("path") : claim.path("file"))
                 .replaceFirst("^\\./", "");
         String quote = text(claim.path("quote"));
-        String content =
-            evidence.original(WorkspacePaths.atStart(evidence, path))
-                    instanceof Evidence.Text(String text)
-                ? Unicode.normal(text)
-                : null;
+        Evidence.Content cited = evidence.original(WorkspacePaths.atStart(evidence, path));
+        if (part == Part.QUOTE && !quote.isBlank() && cited instanceof Evidence.Unreadable file) {
+          unread.add(file.error(path));
+          continue;
+        }
+        String content = cited.checkedText().map(Unicode::normal).orElse(null);
         String fault =
             switch (part) {
               case SHAPE ->
@@ -214,7 +221,8 @@ public sealed interface JsonRule extends Rule {
                       ? "lacks a \"claim\", \"path\" or \"quote\""
                       : null;
               case PATH ->
-                  content == null || !allowed.test(path)
+                  (content == null && !(cited instanceof Evidence.Unreadable))
+                          || !allowed.test(path)
                       ? "cites " + Words.quote(path) + ", which is no allowed file of the fixture"
                       : null;
               case QUOTE ->

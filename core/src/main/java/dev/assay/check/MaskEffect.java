@@ -60,7 +60,7 @@ public final class MaskEffect {
     return evidence.attempt().changes().stream().map(Change::path).anyMatch(this::areIn)
         || rule.filesRead(evidence)
             .anyMatch(
-                path -> evidence.file(path) instanceof Evidence.Text(String text) && areIn(text));
+                path -> evidence.fileAsText(path).checkedText().filter(this::areIn).isPresent());
   }
 
   boolean couldChange(TraceRule rule) {

@@ -49,6 +49,7 @@ public record SealedChecks(Map<String, Verdict> verdicts, Conduct conduct) {
             key(check, criteria), quotable(check, onReal.apply(filled), onMasked.apply(check)));
       }
     }
+    verdicts.values().removeIf(Grade::isPending);
     return new SealedChecks(verdicts, onReal.conduct());
   }
 

@@ -1,6 +1,7 @@
 package dev.assay.check;
 
 import dev.assay.attempt.Change;
+import dev.assay.attempt.DocumentLabels;
 import dev.assay.attempt.Evidence;
 import dev.assay.attempt.Transcript;
 import dev.assay.suite.Check;
@@ -63,9 +64,13 @@ record TextScope(
         .map(Change::path)
         .flatMap(
             path ->
-                switch (evidence.file(path)) {
+                switch (evidence.fileAsText(path)) {
                   case Evidence.Text(String text) when fits(text) && !metAlready(path) ->
                       Stream.of(at(path, apply(text)));
+                  case Evidence.Document(String text) when !readsJson() && !metAlready(path) ->
+                      Stream.of(at(path, apply(DocumentLabels.remove(text))));
+                  case Evidence.Unreadable unread when !readsJson() ->
+                      Stream.of(unread.error(path));
                   case Evidence.NotKept(String reason) ->
                       Stream.of(new Verdict.Errored(path + " was not recorded: " + reason));
                   default -> Stream.empty();
@@ -77,8 +82,11 @@ record TextScope(
    * another kind of file.
    */
   private boolean fits(String text) {
-    return (check.subject().at() == null && check.subject().each() == null)
-        || !Json.parseOrMissing(text).isMissingNode();
+    return !readsJson() || !Json.parseOrMissing(text).isMissingNode();
+  }
+
+  private boolean readsJson() {
+    return check.subject().at() != null || check.subject().each() != null;
   }
 
   /** Whether a new file only copies an input. A backup of an input is not the agent's work. */
@@ -93,8 +101,8 @@ record TextScope(
    */
   private boolean metAlready(String path) {
     return !check.forbids()
-        && evidence.original(path) instanceof Evidence.Text(String text)
-        && apply(text) instanceof Verdict.Passed;
+        && evidence.original(path).checkedText().map(this::apply).orElse(null)
+            instanceof Verdict.Passed;
   }
 
   /** Says where the text is, if a wider scope would have found it. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
+import dev.assay.attempt.Evidence;
 import dev.assay.attempt.Outcome;
 import dev.assay.check.MaskEffect;
 import dev.assay.plan.Grading;
@@ -12,6 +13,7 @@ import dev.assay.plan.Slot;
 import dev.assay.suite.CheckLabel;
 import dev.assay.suite.Delivery;
 import dev.assay.value.NextStep;
+import dev.assay.value.RunId;
 import dev.assay.value.Verdict;
 import dev.assay.value.Words;
 import java.util.ArrayList;
@@ -167,8 +169,7 @@ final class ShortfallFinder {
     NextStep probe =
         NextStep.of(NextStep.Command.PROBE, plan.run())
             .between("", " runs the probes again, and calls no model.");
-    NextStep replay =
-        NextStep.of(NextStep.Command.REPLAY, plan.run()).between("Fix the check, then run ", ".");
+
     NextStep judge =
         (grading.callableJudge() == null
                 ? NextStep.of(NextStep.Command.JUDGE, plan.run(), "--export")
@@ -187,8 +188,7 @@ final class ShortfallFinder {
         .forEach(
             (cause, count) ->
                 errors.add(
-                    regradable(
-                        Words.count(count, "attempt") + " could not be checked", cause, replay)));
+                    unchecked(Words.count(count, "attempt") + " could not be checked", cause, plan.run())));
     Predicate<Item> unread = item -> item.ruling() != null && item.ruling().restsOnUnread();
     missingItems(unscored, unread)
         .forEach(
@@ -216,6 +216,21 @@ final class ShortfallFinder {
                             null,
                             judge)));
     return errors;
+  }
+
+  /** Where a document is the cause, the check needs no fixing. */
+  private static Shortfall unchecked(String summary, String cause, RunId run) {
+    NextStep replay = NextStep.of(NextStep.Command.REPLAY, run);
+    if (cause.contains(Evidence.Unreadable.SAYING)) {
+      return Shortfall.of(
+          summary, cause, "docs/documents.md says what is read. A probe can grade any other file.");
+    }
+    return regradable(
+        summary,
+        cause,
+        cause.contains(Evidence.ReaderFailedException.SAYING)
+            ? replay.between("", " reads it again, and calls no model.")
+            : replay.between("Fix the check, then run ", "."));
   }
 
   /**

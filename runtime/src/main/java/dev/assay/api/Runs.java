@@ -87,11 +87,7 @@ public final class Runs {
   public RunReport merge(List<Path> stores) throws IOException {
     ProcessContext context = assay.context();
     Store store = context.store();
-    List<Store> sources =
-        stores.stream()
-            .map(context::resolve)
-            .map(source -> new Store(source, store.secrets()))
-            .toList();
+    List<Store> sources = stores.stream().map(context::resolve).map(store::at).toList();
     var run =
         new StoredRun(
             assay,

@@ -101,7 +101,9 @@ final class AttemptStep {
       if (simulator != null) {
         staging.write(StoredEvidence.SIMULATOR, simulator.log());
       }
-      List<Change> changes = changeFinder.collect(staging.files().in(StoredEvidence.FILES));
+      List<Change> changes =
+          changeFinder.collect(
+              staging.files().in(StoredEvidence.FILES), records.store().contents());
       FileTree extraFiles =
           changeFinder
               .extraFiles()

@@ -1,5 +1,6 @@
 package dev.assay.masking;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -81,6 +82,18 @@ public final class MaskedFolder {
   public void write(String name, byte[] bytes) throws IOException {
     try (OutputStream out = open(name, true)) {
       out.write(bytes);
+    }
+  }
+
+  /**
+   * Stores a text, masked, in place of a file whose secrets cannot be masked in its own bytes. The
+   * real file stays in memory.
+   */
+  public void writeInstead(String name, byte[] real, String text) throws IOException {
+    var content = new Content(name);
+    files.put(prefix + name, content);
+    try (content) {
+      content.store(real, secrets.mask(text).getBytes(UTF_8));
     }
   }
 

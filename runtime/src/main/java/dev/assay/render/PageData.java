@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.attempt.Change;
+import dev.assay.attempt.DocumentLabels;
 import dev.assay.attempt.Evidence;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
@@ -229,17 +230,25 @@ final class PageData {
   }
 
   private @Nullable String diff(Change change, Evidence evidence) {
-    String before =
-        change.before() == null
-            ? ""
-            : evidence.original(change.path()) instanceof Evidence.Text(String text) ? text : null;
-    String after =
-        change.after() == null
-            ? ""
-            : evidence.file(change.path()) instanceof Evidence.Text(String text) ? text : null;
-    return before == null || after == null
-        ? null
-        : cut(UnifiedDiff.between(before, after), LONGEST_TEXT);
+    try {
+      String after = change.after() == null ? "" : shown(evidence.fileAsText(change.path()));
+      if (after == null) {
+        return null;
+      }
+      String before = change.before() == null ? "" : shown(evidence.original(change.path()));
+      return before == null ? null : cut(UnifiedDiff.between(before, after), LONGEST_TEXT);
+    } catch (Evidence.ReaderFailedException e) {
+      return e.reason();
+    }
+  }
+
+  private static @Nullable String shown(Evidence.Content content) {
+    return switch (content) {
+      case Evidence.Text(String text) -> text;
+      case Evidence.Document(String text) -> text;
+      case Evidence.Unreadable(String reason) -> DocumentLabels.of("not read: " + reason);
+      default -> null;
+    };
   }
 
   /**

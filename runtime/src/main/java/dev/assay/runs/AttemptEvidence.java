@@ -8,6 +8,7 @@ import dev.assay.attempt.Change;
 import dev.assay.attempt.Evidence;
 import dev.assay.attempt.SimulatorLog;
 import dev.assay.attempt.Transcript;
+import dev.assay.document.FileContents;
 import dev.assay.format.Records;
 import dev.assay.plan.Treatment;
 import dev.assay.runner.CallFiles;
@@ -43,6 +44,7 @@ public class AttemptEvidence implements Evidence {
   final AttemptFiles files;
   final Blobs blobs;
   final Parsers parsers;
+  final FileContents contents;
   private @Nullable Transcript transcript;
 
   /**
@@ -68,7 +70,9 @@ public class AttemptEvidence implements Evidence {
       AttemptFiles files,
       @Nullable Transcript transcript,
       Blobs blobs,
-      Parsers parsers) {
+      Parsers parsers,
+      FileContents contents) {
+    this.contents = contents;
     this.attempt = attempt;
     this.files = files;
     this.transcript = transcript;
@@ -103,6 +107,15 @@ public class AttemptEvidence implements Evidence {
 
   @Override
   public Content file(String path) {
+    return file(path, true);
+  }
+
+  @Override
+  public Content fileAsText(String path) {
+    return file(path, false);
+  }
+
+  private Content file(String path, boolean pictures) {
     for (Change change : attempt.changes()) {
       if (change.after() instanceof FileTree.Opaque(String what)
           && (path.equals(change.path()) || path.startsWith(change.path() + "/"))) {
@@ -113,11 +126,11 @@ public class AttemptEvidence implements Evidence {
           return new Missing();
         }
         return change.kept()
-            ? content(uncheckedIo(() -> files.bytes(FILES + "/" + path)))
+            ? content(path, uncheckedIo(() -> files.bytes(FILES + "/" + path)), pictures)
             : new NotKept("it is too large");
       }
     }
-    return original(path);
+    return original(path, pictures);
   }
 
   @Override
@@ -137,12 +150,16 @@ public class AttemptEvidence implements Evidence {
 
   @Override
   public Content original(String path) {
+    return original(path, true);
+  }
+
+  Content original(String path, boolean pictures) {
     if (!(fixture().entries().get(path) instanceof FileTree.Regular file)) {
       return new Missing();
     }
     return file.size() > LARGEST_TEXT
         ? new NotKept("it is too large")
-        : content(uncheckedIo(() -> blobs.read(file.digest())));
+        : content(path, uncheckedIo(() -> blobs.read(file.digest())), pictures);
   }
 
   @Override
@@ -154,8 +171,17 @@ public class AttemptEvidence implements Evidence {
             guidance().stream(),
             Stream.ofNullable(attempt.provenance().treatment().system())
                 .map(system -> uncheckedIo(() -> blobs.text(system))),
-            texts(attempt.provenance().fixture()))
+            fixture().files().keySet().stream().flatMap(this::inputText))
         .flatMap(texts -> texts);
+  }
+
+  /** The labels of a document stay, since they hold the addresses of its links. */
+  private Stream<String> inputText(String path) {
+    return switch (original(path, false)) {
+      case Text(String text) -> Stream.of(text);
+      case Document(String text) -> Stream.of(text.replace('⟧', ' '));
+      default -> Stream.empty();
+    };
   }
 
   /** The texts of the prompt and of the skills' files. */
@@ -217,8 +243,8 @@ public class AttemptEvidence implements Evidence {
     return uncheckedIo(() -> blobs.tree(digest));
   }
 
-  private static Content content(byte[] bytes) {
-    return Utf8.decode(bytes).<Content>map(Text::new).orElseGet(() -> new Binary(bytes.length));
+  private Content content(String path, byte[] bytes, boolean pictures) {
+    return pictures ? contents.of(path, bytes) : contents.asText(path, bytes);
   }
 
   public interface Reading<T> {

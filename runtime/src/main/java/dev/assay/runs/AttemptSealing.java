@@ -52,7 +52,8 @@ public final class AttemptSealing {
         new AttemptEvidence.AttemptFiles(files.names(), files::unmasked, 0),
         null,
         records.unmaskedInputs().blobs(),
-        records.parsers());
+        records.parsers(),
+        records.store().contents().unmasked());
   }
 
   public Sealed commit() throws IOException {
@@ -69,7 +70,8 @@ public final class AttemptSealing {
                   new AttemptEvidence.AttemptFiles(names, files::stored, 0),
                   null,
                   records.blobs(),
-                  records.parsers()),
+                  records.parsers(),
+                  records.store().contents()),
               records.plan().caseOf(slot).testedSkills(),
               records.secrets()::unmask));
     }

@@ -17,6 +17,7 @@ import dev.assay.attempt.Provenance;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Transport;
 import dev.assay.attempt.Usage;
+import dev.assay.document.FileContents;
 import dev.assay.files.Disk;
 import dev.assay.judgment.Judgment;
 import dev.assay.judgment.Ruling;
@@ -141,7 +142,7 @@ public final class Importer {
     Imported.Result result = requireNonNull(results.get(slot));
     var id = new AttemptId(slot.id(), 1);
     Staging staging = run.stageAttempt(id, secrets);
-    Attempt attempt = attempt(plan, slot, id, result, staging.files());
+    Attempt attempt = attempt(plan, slot, id, result, staging.files(), records.store().contents());
     Digest seal = new AttemptSealing(records, slot, staging, attempt).commit().seal().digest();
     List<Ruling> rulings = rulings(plan.grading().of(slot.caseId()), result, inCriteria);
     if (!rulings.isEmpty()) {
@@ -292,7 +293,12 @@ public final class Importer {
   }
 
   private Attempt attempt(
-      Plan plan, Slot slot, AttemptId id, Imported.Result result, MaskedFolder folder)
+      Plan plan,
+      Slot slot,
+      AttemptId id,
+      Imported.Result result,
+      MaskedFolder folder,
+      FileContents contents)
       throws IOException {
     Imported.Work work = result.work();
     folder.write("source.json", result.source().getBytes(UTF_8));
@@ -325,11 +331,11 @@ public final class Importer {
             AssayEventsParser.NAME,
             new Provenance.Confinement(Access.WRITE, Access.SHELL, "unknown", List.of()),
             "(unknown)")
-        .withCallAndChanges(call, files(result, folder.in(StoredEvidence.FILES)));
+        .withCallAndChanges(call, files(result, folder.in(StoredEvidence.FILES), contents));
   }
 
-  private static List<Change> files(Imported.Result result, MaskedFolder folder)
-      throws IOException {
+  private static List<Change> files(
+      Imported.Result result, MaskedFolder folder, FileContents contents) throws IOException {
     var changes = new ArrayList<Change>();
     if (result.files() != null) {
       Path root = Path.of(result.files());
@@ -344,7 +350,7 @@ public final class Importer {
           byte[] content = Files.readAllBytes(file);
           boolean kept = !KeyFiles.isOne(path, content);
           if (kept) {
-            folder.write(path, content);
+            contents.copy(file, folder, path);
           }
           changes.add(
               new Change(

@@ -78,7 +78,7 @@ final class RunGrades {
     if (old != null) {
       return grade.fillMaskedFrom(old);
     }
-    if (saving) {
+    if (saving && !grade.isProvisional()) {
       file(under).add(RunRecords.storedAs(slot, attempt.id()), grade);
     }
     return grade;

@@ -239,7 +239,7 @@ public final class RunRecords {
   /** The evidence of a slot's try, verified afresh. */
   public StoredEvidence evidence(Slot slot, AttemptId id) throws IOException {
     Slot.Reuse reuse = slot.reuse();
-    var evidence = new StoredEvidence(owningRun(slot).attempt(id), store.blobs(), parsers);
+    var evidence = new StoredEvidence(owningRun(slot).attempt(id), store, parsers);
     if (!evidence.attempt().id().equals(id)
         || (reuse != null && !evidence.seal().equals(reuse.seal()))) {
       throw new IOException(
@@ -258,7 +258,7 @@ public final class RunRecords {
     return known.isPresent()
         ? known.get()
         : new StoredEvidence(
-            owningRun(slot).knownAttempt(attempt.id()), attempt, null, store.blobs(), parsers);
+            owningRun(slot).knownAttempt(attempt.id()), attempt, null, store, parsers);
   }
 
   /** The grade that a try got under an earlier grading, if it had been made by then. */
@@ -310,7 +310,7 @@ public final class RunRecords {
   /** Adds a try that has just been sealed, and grades it. */
   public RecordedAttempt addAndGrade(
       Slot slot, Sealed sealed, Attempt attempt, Transcript transcript) throws IOException {
-    var evidence = new StoredEvidence(sealed, attempt, transcript, store.blobs(), parsers);
+    var evidence = new StoredEvidence(sealed, attempt, transcript, store, parsers);
     evidenceCache.offer(evidence);
     RecordedAttempt recorded =
         RecordedAttempt.of(evidence.attempt(), sealed.folder().toString(), grade(slot, evidence));

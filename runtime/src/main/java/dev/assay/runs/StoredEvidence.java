@@ -9,6 +9,7 @@ import dev.assay.runner.Parsers;
 import dev.assay.secret.KeyFiles;
 import dev.assay.store.Blobs;
 import dev.assay.store.Sealed;
+import dev.assay.store.Store;
 import dev.assay.value.Digest;
 import dev.assay.workspace.TreeWriter;
 import java.io.IOException;
@@ -21,29 +22,30 @@ public final class StoredEvidence extends AttemptEvidence {
   private final Digest seal;
   private final boolean showsKeyFiles;
 
-  StoredEvidence(Sealed sealed, Blobs blobs, Parsers parsers) throws IOException {
-    this(sealed, sealed.read(RECORD, Attempt.class), null, blobs, parsers);
+  StoredEvidence(Sealed sealed, Store store, Parsers parsers) throws IOException {
+    this(sealed, sealed.read(RECORD, Attempt.class), null, store, parsers);
   }
 
   StoredEvidence(
       Sealed sealed,
       Attempt attempt,
       @Nullable Transcript transcript,
-      Blobs blobs,
+      Store store,
       Parsers parsers) {
     super(
         attempt,
         new AttemptFiles(sealed.seal().files().keySet(), sealed::bytes, sealed.size()),
         transcript,
-        blobs,
-        parsers);
+        store.blobs(),
+        parsers,
+        store.contents());
     this.sealed = sealed;
     seal = sealed.seal().digest();
     showsKeyFiles = true;
   }
 
   private StoredEvidence(StoredEvidence whole) {
-    super(whole.attempt, whole.files, whole.parsed(), whole.blobs, whole.parsers);
+    super(whole.attempt, whole.files, whole.parsed(), whole.blobs, whole.parsers, whole.contents);
     sealed = whole.sealed;
     seal = whole.seal;
     showsKeyFiles = false;
@@ -69,8 +71,8 @@ public final class StoredEvidence extends AttemptEvidence {
   }
 
   @Override
-  public Content original(String path) {
-    Content content = super.original(path);
+  Content original(String path, boolean pictures) {
+    Content content = super.original(path, pictures);
     return !showsKeyFiles
             && content instanceof Text(String text)
             && KeyFiles.isOne(path, text.getBytes(UTF_8))

@@ -4,6 +4,7 @@ import dev.assay.compat.Dialects;
 import dev.assay.compat.OtherTools;
 import dev.assay.compat.PluginCases;
 import dev.assay.compat.Tables;
+import dev.assay.document.ReaderProcess;
 import dev.assay.git.Git;
 import dev.assay.load.Documents;
 import dev.assay.load.ModelsReader;
@@ -63,7 +64,8 @@ public record ProcessContext(
         storeFolder != null ? storeFolder : variable("ASSAY_STORE").map(Path::of).orElse(null);
     return new Store(
         named != null ? resolve(named) : projectRoot().resolve(".assay"),
-        new KnownSecrets(variables));
+        new KnownSecrets(variables),
+        ReaderProcess.SHARED);
   }
 
   /** The root of the git checkout, or else the working folder. */

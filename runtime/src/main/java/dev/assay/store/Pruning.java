@@ -84,6 +84,10 @@ public record Pruning(
         Disk.remove(folder.resolve(name));
       }
     }
+    if (!done.runs.isEmpty()) {
+      // It holds the text of the removed runs' documents. The others are read again when needed.
+      Disk.remove(store.readings());
+    }
     Instant cutoff = Instant.now().minus(GRACE);
     for (Path blob : done.blobs) {
       // A command that is still planning may have taken it up since.

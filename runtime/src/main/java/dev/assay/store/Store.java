@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.assay.document.DocumentReader;
+import dev.assay.document.FileContents;
 import dev.assay.files.Disk;
 import dev.assay.files.FileLocks;
 import dev.assay.format.Records;
@@ -47,16 +49,19 @@ public final class Store {
   private final RunOrder order;
 
   private final KnownSecrets secrets;
+  private final DocumentReader reader;
 
   /** Takes the secrets that must not be stored. */
-  public Store(Path root, KnownSecrets secrets) {
+  public Store(Path root, KnownSecrets secrets, DocumentReader reader) {
     this(
         root.toAbsolutePath().normalize(),
         root.toAbsolutePath().normalize().resolve("runs"),
-        secrets);
+        secrets,
+        reader);
   }
 
-  private Store(Path root, Path runs, KnownSecrets secrets) {
+  private Store(Path root, Path runs, KnownSecrets secrets, DocumentReader reader) {
+    this.reader = reader;
     this.root = root;
     this.runs = runs;
     this.secrets = secrets;
@@ -66,12 +71,17 @@ public final class Store {
 
   /** The same blobs and cache, for runs that are not to be kept. */
   public Store withRunsIn(Path folder) {
-    return new Store(root, folder, secrets);
+    return new Store(root, folder, secrets, reader);
   }
 
   /** The same folder, for a process that goes on to the work of another suite. */
   public Store withoutSuiteSecrets() {
-    return new Store(root, runs, secrets.fresh());
+    return new Store(root, runs, secrets.fresh(), reader);
+  }
+
+  /** Another store, with the same secrets. */
+  public Store at(Path otherRoot) {
+    return new Store(otherRoot, secrets, reader);
   }
 
   /**
@@ -157,6 +167,16 @@ public final class Store {
 
   public Blobs blobs() {
     return blobs;
+  }
+
+  /** Reads the files of attempts and fixtures. */
+  public FileContents contents() {
+    return new FileContents(reader, readings(), secrets);
+  }
+
+  /** The cache of what has been read from documents and pictures. */
+  Path readings() {
+    return root.resolve("cache").resolve("documents");
   }
 
   /** Makes the store if it is not there: private to its owner, and ignored by git. */

@@ -5,11 +5,11 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toSet;
 
 import dev.assay.attempt.Change;
+import dev.assay.document.FileContents;
 import dev.assay.files.Disk;
 import dev.assay.masking.MaskedFolder;
 import dev.assay.value.FileTree;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +76,7 @@ public final class ChangeFinder {
   }
 
   /** Lists the changes, and writes the added and modified files under {@code keep}. */
-  public List<Change> collect(MaskedFolder keep) throws IOException {
+  public List<Change> collect(MaskedFolder keep, FileContents contents) throws IOException {
     var changes = new ArrayList<Change>();
     long room = MOST_KEPT;
     for (Change change : find()) {
@@ -84,7 +84,7 @@ public final class ChangeFinder {
       if (change.after() instanceof FileTree.Regular file
           && file.size() <= Math.min(room, LARGEST_FILE)) {
         room -= file.size();
-        kept = keep(change.path(), keep);
+        kept = keep(change.path(), keep, contents);
       }
       changes.add(new Change(change.path(), change.before(), change.after(), kept));
     }
@@ -132,7 +132,7 @@ public final class ChangeFinder {
         || (path.contains("/") && isSkipped(path.substring(0, path.lastIndexOf('/'))));
   }
 
-  private boolean keep(String path, MaskedFolder folder) throws IOException {
+  private boolean keep(String path, MaskedFolder folder, FileContents contents) throws IOException {
     // The store's own path and a mark make the copy's longer, and systems limit a path's length.
     Path copy = folder.path(path);
     if (copy.toString().getBytes(UTF_8).length > 1000
@@ -140,9 +140,7 @@ public final class ChangeFinder {
             .anyMatch(name -> name.getBytes(UTF_8).length > 255)) {
       return false;
     }
-    try (OutputStream out = folder.open(path, true)) {
-      Files.copy(root.resolve(path), out);
-    }
+    contents.copy(root.resolve(path), folder, path);
     return true;
   }
 

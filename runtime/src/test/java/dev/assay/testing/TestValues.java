@@ -1,5 +1,6 @@
 package dev.assay.testing;
 
+import dev.assay.document.ReaderProcess;
 import dev.assay.plan.Background;
 import dev.assay.plan.Budget;
 import dev.assay.plan.Grading;
@@ -70,6 +71,6 @@ public final class TestValues {
   }
 
   public static Store store(Path root) {
-    return new Store(root, new KnownSecrets(Map.of()));
+    return new Store(root, new KnownSecrets(Map.of()), ReaderProcess.SHARED);
   }
 }

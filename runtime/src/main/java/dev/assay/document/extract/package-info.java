@@ -1,0 +1,5 @@
+/** Reads documents and pictures with libraries. It runs only in the reader's own JVM. */
+@NullMarked
+package dev.assay.document.extract;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** What a file holds: text, a document or a picture. See docs/documents.md. */
+@NullMarked
+package dev.assay.document;
+
+import org.jspecify.annotations.NullMarked;
