@@ -29,6 +29,13 @@
       <version>2.0.20</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- POI brings Log4j's API. Temporal's Netty finds it, and it complains if nothing takes its logs. -->
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-to-slf4j</artifactId>
+      <version>2.26.1</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel</artifactId>

@@ -23,6 +23,8 @@ esac
 options='-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xms48m -Xmn24m -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.25'
 options="$options -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:CompressedClassSpaceSize=64m"
 
+cache=$app/${jdk##*/}.aot
+
 # Java exits 1 if it cannot start, and 1 means that the gate blocks. So a start is tried first, with
 # less room than there is, since threads need more of it later.
 # shellcheck disable=SC3045
@@ -31,7 +33,9 @@ room=$(ulimit -v)
 # shellcheck disable=SC2086,SC3045
 if ! refusal=$({
     [ "$room" = unlimited ] || ulimit -v $((room * 3 / 4))
-    exec "$jdk/bin/java" $options -XX:+SuppressFatalErrorMessage --dry-run -cp "$app/assay.jar" dev.assay.cli.Main
+    # A jar that has made its cache is known to load, and opening it is a third of the trial's time.
+    if [ -e "$cache" ] && [ -r "$app/assay.jar" ]; then set -- --version; else set -- --dry-run dev.assay.cli.Main; fi
+    exec "$jdk/bin/java" $options -Xint -XX:+SuppressFatalErrorMessage -cp "$app/assay.jar" "$@"
 } 2>&1 </dev/null); then
     printf 'error: Java cannot start, so nothing was run\n%s\n' "$refusal" | sed '2,$s/^/  /' >&2
     [ "$room" = unlimited ] || echo "  Memory is limited to $room kB here; raise that with ulimit -v." >&2
@@ -39,7 +43,6 @@ if ! refusal=$({
 fi
 
 # A cache of loaded classes, made once from a training run, halves the time of a short command.
-cache=$app/${jdk##*/}.aot
 if [ ! -e "$cache.tried" ] && mkdir "$cache.tried" 2>/dev/null; then
     echo "assay: preparing for fast starts; this happens once" >&2
     # shellcheck disable=SC2086

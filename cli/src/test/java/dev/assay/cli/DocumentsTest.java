@@ -45,7 +45,7 @@ class DocumentsTest {
     project.suite(
         "cp '" + FIXTURES + "/reportlab.pdf' a.pdf; echo Done",
         """
-        env: {SUPPLIER: '${SUPPLIER}'}
+        defaults: {env: {SUPPLIER: '${SUPPLIER}'}}
         cases: [{task: a, access: write, checks: [{matches: 'Ac.e Corp', file: a.pdf}]}]
         """);
     Project.Result run = project.json("run", ".", "--repeats", "1", "--allow-write").exits(0);
