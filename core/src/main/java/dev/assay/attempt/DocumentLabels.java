@@ -24,6 +24,11 @@ public final class DocumentLabels {
     return "⟦" + escape(words).replaceAll("\\s+", " ").strip() + "⟧";
   }
 
+  /** Whether the document has a picture, a chart or the like, which its text leaves out. */
+  public static boolean hasUnseen(String text) {
+    return text.contains(", not shown⟧");
+  }
+
   /** A document's own words, with look-alikes for the brackets so that none reads as a label. */
   public static String escape(String words) {
     return words.replace('⟦', '〚').replace('⟧', '〛');

@@ -188,7 +188,10 @@ final class ShortfallFinder {
         .forEach(
             (cause, count) ->
                 errors.add(
-                    unchecked(Words.count(count, "attempt") + " could not be checked", cause, plan.run())));
+                    unchecked(
+                        Words.count(count, "attempt") + " could not be checked",
+                        cause,
+                        plan.run())));
     Predicate<Item> unread = item -> item.ruling() != null && item.ruling().restsOnUnread();
     missingItems(unscored, unread)
         .forEach(

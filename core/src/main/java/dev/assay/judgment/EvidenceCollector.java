@@ -1,6 +1,7 @@
 package dev.assay.judgment;
 
 import dev.assay.attempt.Change;
+import dev.assay.attempt.DocumentLabels;
 import dev.assay.attempt.Evidence;
 import dev.assay.attempt.IgnoreRules;
 import dev.assay.attempt.Step;
@@ -126,7 +127,13 @@ public final class EvidenceCollector {
     }
     switch (now) {
       case Evidence.Text(String text) -> addText(title, path, text);
-      case Evidence.Document(String text) -> addText(title + ", as text", path, text);
+      case Evidence.Document(String text) -> {
+        addText(title + ", as text", path, text);
+        if (DocumentLabels.hasUnseen(text)) {
+          String what = "the pictures and charts in " + path;
+          work.add(Part.unread(what, what, "only a document's text is shown"));
+        }
+      }
       case Evidence.Image image -> work.add(new Part(title, "", image.picture(), null));
       case Evidence.Unreadable(String reason) -> work.add(Part.unread(title, path, reason));
       case Evidence.Binary(long size) ->

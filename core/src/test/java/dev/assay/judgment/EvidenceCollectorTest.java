@@ -120,6 +120,18 @@ class EvidenceCollectorTest {
   }
 
   @Test
+  void aDocumentIsReadAndItsPicturesAreNot() {
+    JudgeEvidence shown =
+        collect(
+            FakeEvidence.answer("Done.")
+                .left("a.docx", new Evidence.Document("The total is 42"))
+                .left("b.pptx", new Evidence.Document("Sales\n⟦bar chart, not shown⟧")),
+            "");
+    assertThat(shown.quotes().contains("total is 42 … Sales")).isTrue();
+    assertThat(shown.unreadPaths()).containsExactly("the pictures and charts in b.pptx");
+  }
+
+  @Test
   void theJudgeIsToldWhetherAPlanCountsAsDoing() {
     JudgeEvidence shown = collect(FakeEvidence.answer("I would run it."), "");
     assertThat(request(shown, true)).contains("does not count as doing");
