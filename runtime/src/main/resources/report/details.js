@@ -23,7 +23,7 @@ function details(run) {
         iterations.length > 0 && table(["run", "result"], iterations.map((one) => [one.run, one.result])),
         table(["grade of this run", "by", "made"], result.grades.map((one) => [one.number, one.command, one.created])),
       ]),
-    history.length > 0 && fold("History", () => historyChart(history), true),
+    history.length > 0 && fold("History", () => [!onlyPrefers(run) && historyChart(history), preferenceHistory(history)], true),
     notes.length > 0 && fold(`Notes (${notes.length})`, () => el("ul", {}, notes.map((note) => el("li", {}, note)))),
   );
 }

@@ -4,9 +4,9 @@ const PAGE_OF_ROWS = 100;
 
 const FILTERS = {
   all: () => true,
-  failed: (row) => row.attempts.some((attempt) => statusOf(attempt) === "failed"),
-  errored: (row) => row.attempts.some((attempt) => statusOf(attempt) === "errored"),
-  different: (row) => new Set(row.cells.map((cell) => percent(meanScore(cell)))).size > 1,
+  failed: (row) => row.attempts.some((attempt) => statusOf(attempt) === "failed") || row.pairs.some((pair) => pair.outcome === "loss"),
+  errored: (row) => row.attempts.some((attempt) => statusOf(attempt) === "errored") || row.pairs.some((pair) => pair.outcome === "no-result"),
+  different: (row) => new Set(row.cells.map((cell) => percent(meanScore(cell)))).size > 1 || row.pairs.some((pair) => ["win", "loss"].includes(pair.outcome)),
 };
 
 const STAGES = {
@@ -24,10 +24,11 @@ function rowsOf(run) {
   const byCase = new Map(run.about.cases.map((one) => [one.id, []]));
   for (const attempt of run.attempts) byCase.get(attempt.case).push(attempt);
   const worse = new Set(run.about.worse.map((one) => one.id));
+  const pairs = pairsByCase(run);
   return run.about.cases.map((one) => {
     const attempts = byCase.get(one.id);
     const cells = run.about.result.conditions.map(({ name }) => attempts.filter((attempt) => attempt.condition === name));
-    return { ...one, attempts, cells, worse: worse.has(one.id) };
+    return { ...one, attempts, cells, pairs: pairs.get(one.id), worse: worse.has(one.id) };
   });
 }
 
@@ -68,7 +69,11 @@ function grid(run, view) {
   const radio = (name) =>
     el("label", {}, el("input", { type: "radio", name: "filter", value: name, checked: name === (state.get("filter") ?? "all"), change: set("filter") }), name);
   const heading = ({ name, score, passed, attempts, scored }) =>
-    el("th", { scope: "col" }, name, el("div", { class: "quiet" }, scored ? `${percent(score)}, ${passed} of ${attempts} passed` : "no score"));
+    el("th", { scope: "col" }, name, el("div", { class: "quiet" }, scored ? `${percent(score)}, ${passed} of ${attempts} passed` : !onlyPrefers(run) && "no score"));
+  const legend = [
+    !onlyPrefers(run) && "✓ passed  ✗ failed  ! errored  · not fully graded",
+    rows.some((row) => row.pairs.length > 0) && "Against the baseline: + won  − lost  = tied  ! no result",
+  ];
   draw();
   return el(
     "section",
@@ -86,7 +91,7 @@ function grid(run, view) {
         ),
       el("input", { type: "search", "aria-label": "Search", placeholder: "Search", value: state.get("search"), input: set("search") }),
       count,
-      !blind && el("span", { class: "quiet legend" }, "✓ passed  ✗ failed  ! errored  · not fully graded"),
+      !blind && el("span", { class: "quiet legend" }, legend.filter(Boolean).join("    ")),
     ),
     el(
       "table",
@@ -114,14 +119,16 @@ function caseRows(row, run, view) {
     button.setAttribute("aria-expanded", String(!panel.hidden));
     view.remember("case", panel.hidden ? "" : row.id);
   };
-  const cell = (attempts) => {
+  const cell = (attempts, index) => {
+    const pairs = pairMarks(row.pairs.filter((pair) => pair.comparison.candidate === run.about.result.conditions[index].name));
+    if (onlyPrefers(run)) return el("td", {}, pairs);
     const statuses = attempts.map(statusOf);
     const marks = statuses.length <= 10 ? statuses.map(mark) : `${statuses.filter((one) => one === "passed").length}/${statuses.length}`;
-    return el("td", {}, el("span", { class: "score" }, percent(meanScore(attempts))), " ", marks);
+    return el("td", {}, el("span", { class: "score" }, percent(meanScore(attempts))), " ", marks, pairs);
   };
   if (open) fill();
   const candidates = run.about.result.comparisons.filter((one) => one.gated).map((one) => one.candidate);
-  const why = row.attempts.filter((attempt) => candidates.length === 0 || candidates.includes(attempt.condition)).flatMap(reasonsOf)[0];
+  const why = row.attempts.filter((attempt) => candidates.length === 0 || candidates.includes(attempt.condition)).flatMap(reasonsOf)[0] ?? reasonForLoss(row.pairs);
   const title = el("th", { scope: "row" }, button, !view.blind && row.worse && el("span", { class: "worse" }, "▼ worse"));
   return [el("tr", { class: "row", click: toggle }, title, !view.blind && [row.cells.map(cell), el("td", { class: "why quiet" }, why)]), panel];
 }
@@ -134,6 +141,7 @@ function casePanel(row, run, view) {
   return [
     row.task && fold(`Task: ${row.task.trim().split("\n")[0].slice(0, 160)}`, () => verbatim(row.task)),
     explanations.map((one) => fold(`Key differences, where A is ${one.a} and B is ${one.b}`, () => verbatim(one.text), true)),
+    !view.blind && preferenceFolds(row, run),
     el("div", { class: "columns" }, columns),
     !view.blind && followUpFolds(row, run, view),
   ];

@@ -3,6 +3,7 @@
 function overview(run, openCase) {
   const { result, headline, gate, worse, cost, spent, next, cases } = run.about;
   const measured = result.comparisons.filter((one) => one.estimate != null);
+  const plotted = [...measured, ...preferenceRows(result.comparisons)];
   const tile = (title, ...content) => el("div", { class: "tile" }, el("h2", {}, title), content);
   const standing = result.status === "no-result" ? "errored" : result.gate.blocked ? "failed" : "passed";
   const undecided = standing === "passed" && ["undecided", "deferred"].includes(result.gate.state);
@@ -16,7 +17,7 @@ function overview(run, openCase) {
       result.errors.map((error) => el("p", { class: "incomplete" }, mark("errored"), " Incomplete: ", error)),
       next && el("p", {}, el("b", {}, "Next: "), next),
     ),
-    measured.length > 0 && plot(measured),
+    plotted.length > 0 && plot(plotted),
     el(
       "div",
       { class: "tiles" },

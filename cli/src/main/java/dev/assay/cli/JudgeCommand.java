@@ -6,6 +6,7 @@ import dev.assay.api.Assay;
 import dev.assay.api.JudgingForm;
 import dev.assay.api.Run;
 import dev.assay.api.WorkOptions;
+import dev.assay.plan.JudgeOverrides;
 import dev.assay.render.Printable;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Words;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Option;
 
 /** {@code assay judge}: today's rubric on saved attempts. Settled items are not paid for again. */
 @Command(
-    description = "Has today's rubric judged on a run's saved attempts.",
+    description = "Has today's rubric and preference judged on saved attempts.",
     footer = {"", "Example: assay judge last --judge claude --judge-model opus"})
 final class JudgeCommand implements Callable<Integer> {
   private final Invocation invocation;
@@ -29,6 +30,13 @@ final class JudgeCommand implements Callable<Integer> {
   @Mixin RunName name = new RunName();
 
   @Mixin JudgeOptions judge = new JudgeOptions();
+
+  @Option(
+      names = "--prefer",
+      paramLabel = "QUESTION",
+      order = 12,
+      description = "Have the judge say which of each two paired attempts is better.")
+  @Nullable String prefer;
 
   @Option(
       names = "--parallel",
@@ -72,7 +80,8 @@ final class JudgeCommand implements Callable<Integer> {
                 .count()
             > 1
         || (filled == null) != (by == null || by.isBlank())
-        || (output.file != null && export == null)) {
+        || (output.file != null && export == null)
+        || (prefer != null && (export != null || filled != null))) {
       throw new ProblemException(
           "these options do not go together",
           "Pass --export FILE, or --import FILE --by NAME, or neither to have a model judge.");
@@ -86,7 +95,9 @@ final class JudgeCommand implements Callable<Integer> {
           invocation,
           filled != null
               ? run.importRulings(filled, requireNonNull(by))
-              : run.judge(judge.named(), new WorkOptions(parallel, sandbox.mode)));
+              : run.judge(
+                  new JudgeOverrides(judge.agent, judge.model, false, prefer),
+                  new WorkOptions(parallel, sandbox.mode)));
     }
   }
 

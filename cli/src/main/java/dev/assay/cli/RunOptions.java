@@ -87,6 +87,13 @@ final class RunOptions {
   @Mixin JudgeOptions judge = new JudgeOptions();
 
   @Option(
+      names = "--prefer",
+      paramLabel = "QUESTION",
+      order = 12,
+      description = "Have the judge say which of each two paired attempts is better.")
+  @Nullable String prefer;
+
+  @Option(
       names = "--no-judge",
       order = 12,
       description = "Leave the rubric unrun; `assay judge` can grade it later.")
@@ -129,6 +136,7 @@ final class RunOptions {
         .noConfirm(noConfirm)
         .failed(failed)
         .noJudge(noJudge)
+        .prefer(prefer)
         .onQuestion(onQuestion)
         .record(record)
         .shard(shard == null ? null : part(shard));

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sides the attempts that it rests on
  * @param caveats what the reader must know beside the verdict
+ * @param preference null if none is asked for
  */
 public record Comparison(
     Sides sides,
@@ -23,7 +24,8 @@ public record Comparison(
     Conclusion conclusion,
     Regressions regressions,
     List<Difference> differences,
-    List<String> caveats) {
+    List<String> caveats,
+    @Nullable Preference preference) {
 
   public Comparison {
     scores = List.copyOf(scores);
@@ -40,11 +42,14 @@ public record Comparison(
   }
 
   public int cases() {
-    return scores.size();
+    return preference != null && preference.alone() ? preference.cases() : scores.size();
   }
 
   /** How many whole rounds the candidate has. */
   public int rounds() {
+    if (preference != null && preference.alone()) {
+      return preference.rounds();
+    }
     return scores.isEmpty() ? 0 : scores.getFirst().candidate().size();
   }
 
@@ -89,8 +94,37 @@ public record Comparison(
         .map(safety -> safety == Safety.PASS && untested() ? Safety.UNDECIDED : safety);
   }
 
+  /** Whether the run has no scores, and the preference gives the verdict in their place. */
+  public boolean restsOnPreference() {
+    return preference != null && preference.alone() && preference.withheld() == null;
+  }
+
+  /** Whether no attempt has a score, and no preference stands in for the scores. */
+  public static boolean nothingGraded(Tally all, List<Comparison> comparisons) {
+    return all.scored() == 0
+        && comparisons.stream().noneMatch(one -> one.preference != null && one.preference.alone());
+  }
+
+  /** The verdict of the scores or, with none, that of the preference once every pair is judged. */
+  Optional<Effect> decidingEffect() {
+    return preference != null && preference.alone() && preference.open().isEmpty()
+        ? preference.effect()
+        : effect();
+  }
+
+  /** Whether harm beyond the margin is ruled out, by the scores and by any preference. */
+  public boolean rulesOutHarm() {
+    Optional<Safety> pass = Optional.of(Safety.PASS);
+    return (restsOnPreference() || safety().equals(pass))
+        && (preference == null || preference.safety().equals(pass));
+  }
+
+  boolean showsPreference() {
+    return preference != null && preference.showsEffect();
+  }
+
   boolean untested() {
-    return effect().equals(Optional.of(Effect.NEVER_LOADED));
+    return decidingEffect().equals(Optional.of(Effect.NEVER_LOADED));
   }
 
   /** Whether harm is shown, to the score or to some criteria. */
@@ -101,6 +135,10 @@ public record Comparison(
 
   /** Whether the candidate's skill is all that differs, and no attempt is seen to load it. */
   public boolean neverLoaded() {
+    return neverLoaded(sides, differences);
+  }
+
+  static boolean neverLoaded(Sides sides, List<Difference> differences) {
     return neverLoadedBy(sides.candidateAttempts())
         && !sides.plan().kind().triggers()
         && differences.stream()
@@ -121,8 +159,9 @@ public record Comparison(
   boolean missedTheEdit() {
     return sides.gated()
         && !sides.plan().analysis().tuned()
-        && effect().isPresent()
+        && decidingEffect().isPresent()
         && !showsHarm()
+        && (preference == null || !preference.showsHarm())
         && neverLoaded()
         && sides.plan().comparesVersions(sides.candidate());
   }
@@ -152,11 +191,22 @@ public record Comparison(
   }
 
   Comparison with(Regressions others) {
-    return new Comparison(sides, scores, conclusion, others, differences, caveats);
+    return new Comparison(sides, scores, conclusion, others, differences, caveats, preference);
+  }
+
+  Comparison with(Sides counted, Conclusion other, Preference added) {
+    return new Comparison(counted, scores, other, regressions, differences, caveats, added);
   }
 
   Comparison withheld(NoVerdict why) {
-    return new Comparison(sides, scores, why, Regressions.NONE, differences, caveats);
+    return new Comparison(
+        sides,
+        scores,
+        why,
+        Regressions.NONE,
+        differences,
+        caveats,
+        preference == null ? null : preference.withheld(why));
   }
 
   private double margin() {

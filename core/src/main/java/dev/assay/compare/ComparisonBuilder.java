@@ -173,13 +173,18 @@ final class ComparisonBuilder {
         counted,
         counted.scores(attempt -> requireNonNull(attempt.score().sample())),
         differences,
-        Optional.ofNullable(sides.plan().execution().shard())
-            .map(shard -> "this is only shard " + shard + ", and `assay merge` gives the verdict")
-            .or(() -> Comparability.objection(sides, differences))
+        objection(sides, differences)
             .or(() -> lackOfScores(sides, counted))
             .map(reason -> Comparison.NoVerdict.of(reason, null))
             .or(() -> Unmeasured.objection(sides, grading))
             .orElse(null));
+  }
+
+  /** Why the sides cannot be compared by any measure. */
+  static Optional<String> objection(Sides sides, List<Difference> differences) {
+    return Optional.ofNullable(sides.plan().execution().shard())
+        .map(shard -> "this is only shard " + shard + ", and `assay merge` gives the verdict")
+        .or(() -> Comparability.objection(sides, differences));
   }
 
   private static Optional<String> lackOfScores(Sides sides, Sides counted) {
@@ -218,7 +223,8 @@ final class ComparisonBuilder {
           conclusion,
           regressions,
           differences,
-          CaveatFinder.of(sides, differences));
+          CaveatFinder.of(sides, differences),
+          null);
     }
   }
 }

@@ -30,13 +30,13 @@ public record Diagnosis(Finding finding, String explanation) {
         .flatMap(
             forced ->
                 available
-                    .effect()
+                    .decidingEffect()
                     .map(
                         effect ->
                             diagnose(
                                 available.sides(),
                                 effect,
-                                forced.effect().orElse(Effect.INCONCLUSIVE))));
+                                forced.decidingEffect().orElse(Effect.INCONCLUSIVE))));
   }
 
   private static Diagnosis diagnose(Sides sides, Effect effect, Effect forced) {

@@ -79,7 +79,9 @@ final class FollowUpResolver {
   }
 
   private List<Comparison> compare(Plan part) {
-    return ComparisonBuilder.of(part, grading, made.in(part.slots()));
+    Tally all = made.in(part.slots());
+    return new PreferenceBuilder(part, grading, all)
+        .addTo(ComparisonBuilder.of(part, grading, all));
   }
 
   private boolean isWhole() {
@@ -106,7 +108,9 @@ final class FollowUpResolver {
     var reused = new ReusedSides(plan);
     var waiting = new ArrayList<String>();
     comparisons.stream()
-        .filter(one -> one.showsHarm() || showsEffect(one) || gatesAnEdit(one))
+        .filter(one -> one.measured().isPresent())
+        .filter(
+            one -> one.showsHarm() || showsEffect(one) || one.showsPreference() || gatesAnEdit(one))
         .collect(groupingBy(Comparison::baseline, LinkedHashMap::new, toList()))
         .forEach(
             (baseline, decided) -> {

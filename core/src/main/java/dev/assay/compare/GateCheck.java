@@ -23,7 +23,7 @@ final class GateCheck {
     if (plan.execution().shard() != null) {
       return List.of("a shard decides nothing until it is merged");
     }
-    if (all.scored() == 0) {
+    if (Comparison.nothingGraded(all, allComparisons)) {
       return List.of("nothing was scored");
     }
     if (plan.onlyTriggers()) {
@@ -104,24 +104,34 @@ final class GateCheck {
 
   private static Optional<String> policyBlockReason(Gate gate, Comparison comparison) {
     String name = comparison.candidate();
-    if (comparison.withheld().isPresent()) {
+    if (comparison.withheld().isPresent() && !comparison.restsOnPreference()) {
       return Optional.of("there is no verdict on " + name);
     }
-    Safety safety = comparison.safety().orElseThrow();
-    if (safety == Safety.FAIL) {
+    if (comparison.safety().equals(Optional.of(Safety.FAIL))) {
       return Optional.of(name + " is shown to hurt");
     }
     if (comparison.regressions().blocks()) {
       return Optional.of(name + " is shown to break " + broken(comparison));
     }
+    Optional<Preference> preference = Optional.ofNullable(comparison.preference());
+    if (preference.filter(Preference::showsHarm).isPresent()) {
+      return Optional.of("the judge is shown to prefer " + comparison.baseline() + " to " + name);
+    }
+    if (comparison.restsOnPreference() && gate.minScore() != null) {
+      return Optional.of(name + " has no score to hold to min-score");
+    }
     return switch (gate.policy()) {
       case BLOCK_HARM -> Optional.empty();
       case REQUIRE_PROOF ->
-          safety == Safety.PASS
+          comparison.rulesOutHarm()
               ? Optional.empty()
               : Optional.of("harm from " + name + " beyond the margin is not ruled out");
       case REQUIRE_GAIN ->
-          comparison.measured().orElseThrow().forGate().effect(gate.margin()) == Effect.HELPS
+          comparison
+                      .measured()
+                      .filter(one -> one.forGate().effect(gate.margin()) == Effect.HELPS)
+                      .isPresent()
+                  || preference.filter(one -> one.is(Effect.HELPS)).isPresent()
               ? Optional.empty()
               : Optional.of(name + " is not shown to help");
     };

@@ -3,9 +3,12 @@ package dev.assay.compare;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.assay.judgment.Ruling;
 import dev.assay.plan.Plan;
+import dev.assay.plan.Prefer;
 import dev.assay.plan.Revision;
+import dev.assay.stats.PairOutcome;
 import dev.assay.stats.Passes;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
@@ -40,11 +43,40 @@ public record HistoryLine(
   /** One condition, with its figures over all cases and for each. */
   @Stored("OfCondition")
   public record OfCondition(
-      String name, String agent, @Nullable String model, Means all, Map<String, Means> cases) {
+      String name,
+      String agent,
+      @Nullable String model,
+      Means all,
+      Map<String, Means> cases,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Preferred preference) {
+
     public OfCondition {
       requireNonNull(name);
       requireNonNull(agent);
       requireNonNull(all);
+    }
+  }
+
+  /** A condition's share of wins minus its share of losses against its baseline. */
+  @Stored("Preferred")
+  public record Preferred(
+      int wins, int losses, int ties, double estimate, double lower, double upper) {
+
+    private static @Nullable Preferred of(String condition, RunResult result) {
+      for (Comparison comparison : result.comparisons()) {
+        Preference preference = comparison.preference();
+        Preference.Figures figures = preference == null ? null : preference.figures();
+        if (preference != null && figures != null && comparison.candidate().equals(condition)) {
+          return new Preferred(
+              preference.count(PairOutcome.WIN),
+              preference.count(PairOutcome.LOSS),
+              preference.count(PairOutcome.TIE),
+              figures.estimate(),
+              figures.interval().lower(),
+              figures.interval().upper());
+        }
+      }
+      return null;
     }
   }
 
@@ -112,11 +144,14 @@ public record HistoryLine(
                         planned.task(),
                         planned.fixture(),
                         result.grading().of(id).digest())));
+    Digest suite =
+        Fingerprint.of("suite", cases, result.grading().judge(), plan.analysis().scoring());
+    Prefer prefer = result.grading().prefer();
     return new HistoryLine(
         plan.run(),
         plan.created(),
         plan.origin().suite(),
-        Fingerprint.of("suite", cases, result.grading().judge(), plan.analysis().scoring()),
+        prefer == null ? suite : Fingerprint.of("prefer", suite, prefer.question()),
         plan.origin().revision(),
         plan.simulated(),
         plan.conditions().stream()
@@ -131,7 +166,8 @@ public record HistoryLine(
                       condition.performer().agent().kind(),
                       served.isEmpty() ? condition.performer().model() : String.join(", ", served),
                       Means.of(tally),
-                      byCase);
+                      byCase,
+                      Preferred.of(condition.name(), result));
                 })
             .toList());
   }

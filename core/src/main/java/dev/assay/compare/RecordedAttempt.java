@@ -54,6 +54,7 @@ public record RecordedAttempt(
   /** What was shortened for the judge, or could not be shown to it. */
   public List<String> unseenByJudge() {
     return judgments.stream()
+        .filter(judgment -> judgment.choice() == null)
         .flatMap(
             judgment ->
                 Stream.concat(

@@ -119,6 +119,14 @@ public record RunResult(
         leftOut);
   }
 
+  /** The pairs of attempts that the judge is still to compare. */
+  public List<AttemptPair> openPairs() {
+    return comparisons.stream()
+        .flatMap(one -> Stream.ofNullable(one.preference()))
+        .flatMap(preference -> preference.open().stream())
+        .toList();
+  }
+
   /** Only for a run of trigger queries. */
   public TriggerRates triggers() {
     return TriggerRates.of(plan, all, followUps.dueAttempts());
@@ -159,7 +167,7 @@ public record RunResult(
   private boolean gateDeferred() {
     List<Comparison> gated = comparisons.stream().filter(one -> one.sides().gated()).toList();
     return plan.execution().shard() != null
-        || all.scored() == 0
+        || Comparison.nothingGraded(all, comparisons)
         || (!gated.isEmpty()
             && gated.stream()
                 .allMatch(

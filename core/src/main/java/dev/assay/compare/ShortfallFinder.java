@@ -64,9 +64,10 @@ final class ShortfallFinder {
                         "An error is not a score.",
                         retry)));
     errors.addAll(unscored(plan, grading, all));
+    errors.addAll(PreferenceShortfalls.undecided(plan, comparisons));
     boolean onlySaving =
         all.scored() == 0 && grading.judgeDeclined() && !plan.analysis().gate().declared();
-    if (errors.isEmpty() && all.scored() == 0 && !onlySaving) {
+    if (errors.isEmpty() && Comparison.nothingGraded(all, comparisons) && !onlySaving) {
       errors.add(
           Shortfall.of(
               "nothing was graded",
@@ -78,6 +79,7 @@ final class ShortfallFinder {
     }
     if (errors.isEmpty() && !onlySaving && plan.execution().shard() == null) {
       errors.addAll(withheld(comparisons, null));
+      errors.addAll(PreferenceShortfalls.withheld(comparisons));
       if (comparisons.isEmpty()) {
         Unmeasured.criteria(plan, grading, all)
             .filter(why -> !why.deferred())
@@ -252,7 +254,7 @@ final class ShortfallFinder {
   static List<Shortfall> withheld(List<Comparison> comparisons, @Nullable String hint) {
     var errors = new ArrayList<Shortfall>();
     for (Comparison one : comparisons) {
-      if (one.conclusion() instanceof Comparison.NoVerdict why) {
+      if (one.conclusion() instanceof Comparison.NoVerdict why && !one.restsOnPreference()) {
         errors.add(shortfall("the verdict on " + one.candidate() + " is withheld", why, hint));
       } else if (one.missedTheEdit() && one.untested() && !one.hasForcedTwin(comparisons)) {
         boolean told =
@@ -272,8 +274,7 @@ final class ShortfallFinder {
     return errors;
   }
 
-  private static Shortfall shortfall(
-      String summary, Comparison.NoVerdict why, @Nullable String hint) {
+  static Shortfall shortfall(String summary, Comparison.NoVerdict why, @Nullable String hint) {
     return Shortfall.of(
         summary,
         why.reason(),
@@ -321,7 +322,7 @@ final class ShortfallFinder {
               + Words.some(unpaired));
     }
     Set<String> ungraded = all.where(attempt -> attempt.score().sample() == null).byCase().keySet();
-    if (!ungraded.isEmpty()) {
+    if (!ungraded.isEmpty() && grading.prefer() == null) {
       notes.add(
           Words.count(ungraded.size(), "case")
               + " ungraded, with nothing to count: "
@@ -344,7 +345,7 @@ final class ShortfallFinder {
   }
 
   /** The commonest causes by name, and the rest together. */
-  private static Map<String, Long> causes(Stream<String> causes) {
+  static Map<String, Long> causes(Stream<String> causes) {
     var named = new LinkedHashMap<String, Long>();
     causes.collect(groupingBy(cause -> cause, TreeMap::new, counting())).entrySet().stream()
         .sorted(Map.Entry.<String, Long>comparingByValue().reversed())

@@ -13,6 +13,7 @@ import dev.assay.suite.Condition;
 import dev.assay.value.ProblemException;
 import dev.assay.value.RunId;
 import dev.assay.value.Words;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,14 @@ public record TwoRuns(RunResult result, List<RunId> runs, Map<String, RunId> run
    */
   public static TwoRuns of(
       RunResult first, RunResult second, @Nullable Pair named, Set<Factor> declared) {
+    if (Stream.of(first, second)
+        .flatMap(run -> run.comparisons().stream())
+        .anyMatch(Comparison::restsOnPreference)) {
+      throw new ProblemException(
+          "a run that has only a preference has no scores to compare with another run's",
+          "The judge compares attempts within a run. Run both versions together, as `assay run"
+              + " --against REF` does.");
+    }
     List<Pair> pairs = named != null ? List.of(named) : pairs(first, second, declared);
     Set<String> shared =
         pairs.stream()
@@ -79,10 +88,13 @@ public record TwoRuns(RunResult result, List<RunId> runs, Map<String, RunId> run
                     .stream())
             .flatMap(problems -> problems)
             .toList();
-    List<String> leftOut =
-        shared.isEmpty()
-            ? List.of()
-            : List.of("both runs rest on the same attempts for " + Words.some(shared));
+    var leftOut = new ArrayList<String>();
+    if (!shared.isEmpty()) {
+      leftOut.add("both runs rest on the same attempts for " + Words.some(shared));
+    }
+    if (second.grading().prefer() != null) {
+      leftOut.add("the preference, which compares attempts only within a run");
+    }
     return new TwoRuns(
         RunResult.gated(
             new FollowUpResolver.Resolved(plan, all, comparisons, FollowUps.NONE),

@@ -19,6 +19,11 @@ final class Unmeasured {
   private Unmeasured() {}
 
   static Optional<Comparison.NoVerdict> objection(Sides sides, Grading grading) {
+    return ofAgent(sides).or(() -> criteria(sides.plan(), grading, sides.both()));
+  }
+
+  /** Objects to crashes and limits, whatever the attempts are graded by. */
+  static Optional<Comparison.NoVerdict> ofAgent(Sides sides) {
     return crashes(sides.candidate().name(), sides.candidateAttempts(), sides.baselineAttempts())
         .or(
             () ->
@@ -26,8 +31,7 @@ final class Unmeasured {
                     sides.baseline().name(), sides.baselineAttempts(), sides.candidateAttempts()))
         // Another tool's errors are not told apart, and none was hidden by a retry of ours.
         .filter(_ -> !sides.plan().imported())
-        .or(() -> limits(sides))
-        .or(() -> criteria(sides.plan(), grading, sides.both()));
+        .or(() -> limits(sides));
   }
 
   /** Objects if most of the weight has no result. Cases weigh equally here, as in the score. */

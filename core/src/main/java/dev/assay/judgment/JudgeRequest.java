@@ -71,7 +71,7 @@ public record JudgeRequest(
       Judge every other item on all of its work, and do not count the question against it.
       """;
 
-  private static final String ABOUT_MASKS =
+  static final String ABOUT_MASKS =
       """
       Text of the form [masked NAME] stands for a secret, such as a key or a password, that was
       taken out afterwards. The agent wrote or saw the real value there, and not a placeholder.

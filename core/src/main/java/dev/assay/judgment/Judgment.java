@@ -1,5 +1,6 @@
 package dev.assay.judgment;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.assay.attempt.Call;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Criteria;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param shortened what was cut from the evidence to fit the judge
  * @param unread the files that the judge could not be shown
  * @param calls every request, repeated ones included
+ * @param choice null unless it compares the attempt with another, and then it has no rulings
  */
 @Stored("Judgment")
 public record Judgment(
@@ -36,12 +38,59 @@ public record Judgment(
     @Nullable String feedback,
     List<String> shortened,
     List<String> unread,
-    List<Call> calls) {
+    List<Call> calls,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Choice choice) {
+
+  /** A judgment of the rubric. */
+  public Judgment(
+      int number,
+      Digest seal,
+      AgentAndModel judge,
+      @Nullable Instant created,
+      int instructions,
+      List<Ruling> rulings,
+      @Nullable Blocked blocked,
+      @Nullable String feedback,
+      List<String> shortened,
+      List<String> unread,
+      List<Call> calls) {
+    this(
+        number,
+        seal,
+        judge,
+        created,
+        instructions,
+        rulings,
+        blocked,
+        feedback,
+        shortened,
+        unread,
+        calls,
+        null);
+  }
+
   public Judgment {
     rulings = List.copyOf(rulings);
     shortened = List.copyOf(shortened);
     calls = List.copyOf(calls);
     unread = List.copyOf(unread);
+  }
+
+  /** This judgment of a pair, with what came of asking. */
+  public Judgment choosing(Choice made, List<String> unreadFiles, List<Call> callsMade) {
+    return new Judgment(
+        number,
+        seal,
+        judge,
+        created,
+        instructions,
+        rulings,
+        blocked,
+        feedback,
+        shortened,
+        unreadFiles,
+        callsMade,
+        made);
   }
 
   /** What kept the agent from the task. */

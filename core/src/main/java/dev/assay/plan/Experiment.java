@@ -27,6 +27,7 @@ public record Experiment(
     List<Arm> arms,
     @Nullable AgentAndModel judge,
     boolean judgeDeclined,
+    @Nullable Prefer prefer,
     Method method,
     boolean tuned,
     int repeats,
@@ -87,6 +88,7 @@ public record Experiment(
         arms,
         judge,
         judgeDeclined,
+        prefer,
         method,
         tuned,
         repeats,
@@ -134,7 +136,8 @@ public record Experiment(
 
   /** Whether a judge will be called at all. */
   public boolean judged() {
-    return judge != null && cases.stream().anyMatch(c -> !c.criteria().rubric().isEmpty());
+    return judge != null
+        && (prefer != null || cases.stream().anyMatch(c -> !c.criteria().rubric().isEmpty()));
   }
 
   /** Whether a verdict is sure to be withheld, for want of criteria, without the user's asking. */

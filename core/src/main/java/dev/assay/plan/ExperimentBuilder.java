@@ -105,6 +105,7 @@ public final class ExperimentBuilder {
         arms,
         judge,
         overrides.judge().declined(),
+        PreferenceChecks.question(suite, overrides, cases, arms.size(), problems),
         untilDecided ? Method.UNTIL_DECIDED : Method.FIXED,
         overrides.design().tuned(),
         repeats,

@@ -29,10 +29,18 @@ public record Forecast(
   /**
    * The attempts of one condition, by what will be done with them.
    *
+   * @param judge all judgments, with those of pairs
+   * @param prefer the judgments that compare its attempts with the baseline's, two for each pair
    * @param why how many are generated for each reason
    */
   public record Work(
-      String condition, int generate, int reuse, int probe, int judge, Map<String, Integer> why) {}
+      String condition,
+      int generate,
+      int reuse,
+      int probe,
+      int judge,
+      int prefer,
+      Map<String, Integer> why) {}
 
   /**
    * The attempts of the plan's reserve that are not there already.
@@ -57,6 +65,14 @@ public record Forecast(
 
   public int total(ToIntFunction<Work> count) {
     return work.stream().mapToInt(count).sum();
+  }
+
+  /**
+   * False if the result is to be a preference alone, to which the power of scores does not apply.
+   */
+  public boolean hasScores() {
+    return plan.grading().prefer() == null
+        || plan.cases().keySet().stream().anyMatch(plan.grading()::scores);
   }
 
   public double noise() {

@@ -2,6 +2,7 @@ package dev.assay.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.assay.suite.Agent;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Criteria;
@@ -12,6 +13,7 @@ import dev.assay.value.Stored;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param suiteJudge the digest of what the suite said of the judge, by which a later edit is
  *     noticed
  * @param criteria by case id
+ * @param prefer null if no attempts are to be compared
  */
 @Stored("Grading")
 public record Grading(
@@ -34,9 +37,39 @@ public record Grading(
     @Nullable AgentAndModel judge,
     boolean judgeDeclined,
     Digest suiteJudge,
-    Map<String, Criteria> criteria) {
+    Map<String, Criteria> criteria,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Prefer prefer) {
+
   public Grading {
     criteria = Collections.unmodifiableMap(new TreeMap<>(criteria));
+  }
+
+  /** A grading that asks for no preference. */
+  public Grading(
+      int number,
+      Instant created,
+      String command,
+      @Nullable AgentAndModel judge,
+      boolean judgeDeclined,
+      Digest suiteJudge,
+      Map<String, Criteria> criteria) {
+    this(number, created, command, judge, judgeDeclined, suiteJudge, criteria, null);
+  }
+
+  public Grading preferring(@Nullable Prefer other) {
+    return new Grading(number, created, command, judge, judgeDeclined, suiteJudge, criteria, other);
+  }
+
+  /** Whether there is a question, and a judge that can be called to compare attempts by it. */
+  public boolean comparesPairs() {
+    return prefer != null && callableJudge() != null;
+  }
+
+  /** Whether the other grading asks the same things of the same judge. */
+  public boolean asksTheSameAs(Grading other) {
+    return criteria.equals(other.criteria)
+        && Objects.equals(judge, other.judge)
+        && Objects.equals(prefer, other.prefer);
   }
 
   public static Digest judgeOf(Suite suite) {
@@ -45,7 +78,7 @@ public record Grading(
 
   /** The grading that follows this one, with other criteria and the same judge. */
   public Grading next(Instant now, String by, Map<String, Criteria> others) {
-    return new Grading(number + 1, now, by, judge, judgeDeclined, suiteJudge, others);
+    return new Grading(number + 1, now, by, judge, judgeDeclined, suiteJudge, others, prefer);
   }
 
   /** This grading with another's judge, and its criteria for the cases that both have. */
@@ -59,6 +92,11 @@ public record Grading(
   /** The judge, unless there is none that Assay can call. */
   public @Nullable AgentAndModel callableJudge() {
     return judge == null || judge.agent() instanceof Agent.Outside ? null : judge;
+  }
+
+  /** Whether a case has criteria with any weight. */
+  public boolean scores(String caseId) {
+    return of(caseId).unrunShare(false, true).isPresent();
   }
 
   public Criteria of(String caseId) {

@@ -182,8 +182,10 @@ public final class HarnessWarnings {
               : "This agent cannot judge. Name one with --judge claude, now or later with `assay"
                   + " judge`.");
     }
+    PreferenceChecks.check(experiment, problems);
     List<String> ungraded =
         experiment.cases().stream()
+            .filter(_ -> experiment.prefer() == null)
             .filter(c -> !c.criteria().grades(baselineHasSkill, experiment.judge() != null))
             .map(Case::id)
             .toList();

@@ -11,8 +11,18 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the command line says about the judge. */
-public record JudgeOverrides(@Nullable String agent, @Nullable String model, boolean declined) {
+/**
+ * What the command line says about the judge.
+ *
+ * @param prefer the question by which it compares paired attempts, in place of the suite's
+ */
+public record JudgeOverrides(
+    @Nullable String agent, @Nullable String model, boolean declined, @Nullable String prefer) {
+
+  public JudgeOverrides(@Nullable String agent, @Nullable String model, boolean declined) {
+    this(agent, model, declined, null);
+  }
+
   public static final JudgeOverrides NONE = new JudgeOverrides(null, null, false);
 
   /**

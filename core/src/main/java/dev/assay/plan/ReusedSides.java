@@ -3,6 +3,7 @@ package dev.assay.plan;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsLast;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import dev.assay.value.RunId;
 import java.util.Arrays;
@@ -38,6 +39,17 @@ public final class ReusedSides {
   /** The sides of this candidate's comparison that are the older one in some case. */
   public List<String> older(String candidate) {
     return List.copyOf(olderByCandidate.getOrDefault(candidate, Set.of()));
+  }
+
+  /**
+   * The reused slots that a preference would set against attempts of another run, in cases with no
+   * score. No fresh round could show that the model has moved in between.
+   */
+  public static Set<Slot> uncheckable(Plan plan) {
+    return plan.grading().prefer() == null
+        ? Set.of()
+        : new ReusedSides(plan)
+            .atRisk.stream().filter(slot -> !plan.grading().scores(slot.caseId())).collect(toSet());
   }
 
   /** Whether this is a reused attempt that must be replaced if an older side has moved. */

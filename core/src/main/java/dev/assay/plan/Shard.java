@@ -145,7 +145,8 @@ public record Shard(int index, int count, Digest whole) {
             grading.judge(),
             grading.judgeDeclined(),
             grading.suiteJudge(),
-            held),
+            held,
+            grading.prefer()),
         Slot.rounds(
             List.copyOf(byId.keySet()),
             like.conditions().stream().map(PlannedCondition::name).toList(),
@@ -194,6 +195,9 @@ public record Shard(int index, int count, Digest whole) {
                         condition.application())));
     if (plan.reserve().confirms()) {
       parts.add(Digest.of("confirms"));
+    }
+    if (plan.grading().prefer() != null) {
+      parts.add(Fingerprint.of("prefer", plan.grading().prefer()));
     }
     Revision revision = plan.origin().revision();
     return Fingerprint.of(

@@ -65,6 +65,7 @@ public record Suite(
    * How the suite is run and judged; null leaves a choice to the default.
    *
    * @param keyFiles patterns of the key files that agents are to get
+   * @param prefer the question by which the judge compares paired attempts
    */
   public record Settings(
       AgentChoice agent,
@@ -74,7 +75,22 @@ public record Suite(
       Scoring scoring,
       Gate gate,
       Duration reuseFor,
-      List<String> keyFiles) {
+      List<String> keyFiles,
+      @Nullable String prefer) {
+
+    /** Settings that ask for no preference. */
+    public Settings(
+        AgentChoice agent,
+        AgentChoice judge,
+        @Nullable Integer repeats,
+        @Nullable Integer parallel,
+        Scoring scoring,
+        Gate gate,
+        Duration reuseFor,
+        List<String> keyFiles) {
+      this(agent, judge, repeats, parallel, scoring, gate, reuseFor, keyFiles, null);
+    }
+
     public static final Settings DEFAULT =
         new Settings(
             AgentChoice.OPEN,

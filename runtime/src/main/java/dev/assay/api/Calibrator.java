@@ -36,7 +36,7 @@ record Calibrator(Assay assay, @Nullable JudgeOverrides judge, Plan.SandboxMode 
     ProcessContext context = assay.context();
     var problems = new Problems();
     Suite suite = context.reader(problems).read(target);
-    List<Case> cases = selection.pick(suite.cases(), problems);
+    List<Case> cases = withCriteria(suite, selection.pick(suite.cases(), problems));
     cases.forEach(evalCase -> Preflight.checkFiles(evalCase.fixture(), problems));
     var trials = new ExampleExperiment(suite, cases);
     Store store = context.store();
@@ -120,5 +120,18 @@ record Calibrator(Assay assay, @Nullable JudgeOverrides judge, Plan.SandboxMode 
       session.runners().prepare(chosen, problems);
     }
     return chosen;
+  }
+
+  /** A case that has only the suite's preference has nothing that an example could pass or fail. */
+  private static List<Case> withCriteria(Suite suite, List<Case> cases) {
+    if (suite.settings().prefer() == null || cases.isEmpty()) {
+      return cases;
+    }
+    List<Case> graded = cases.stream().filter(one -> one.criteria().grades(false, true)).toList();
+    if (graded.isEmpty()) {
+      throw new ProblemException(
+          "these cases have only a preference, so there are no criteria to calibrate", null);
+    }
+    return graded;
   }
 }

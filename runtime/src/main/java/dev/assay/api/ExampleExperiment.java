@@ -92,6 +92,7 @@ final class ExampleExperiment {
         List.of(new Experiment.Arm(condition, planned, Map.of())),
         judge,
         judge == null,
+        null,
         Method.FIXED,
         false,
         1,

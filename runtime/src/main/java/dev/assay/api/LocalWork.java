@@ -81,6 +81,11 @@ record LocalWork(Assay assay, Session session, RunRecords records) {
     if (event instanceof EngineEvent.FollowingUp(List<Slot> slots)) {
       assay.listener().message(ForecastText.followingUp(slots));
     }
+    if (event instanceof EngineEvent.Comparing(int pairs)) {
+      assay
+          .listener()
+          .message("Comparing " + Words.count(pairs, "pair") + ", each in both orders.");
+    }
     counter.accept(event);
     assay.listener().progress(counter.progress());
   }

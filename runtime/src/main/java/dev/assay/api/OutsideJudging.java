@@ -52,7 +52,8 @@ record OutsideJudging(StoredRun run) {
     if (criteria.values().stream().allMatch(ofCase -> ofCase.rubric().isEmpty())) {
       throw new ProblemException(
           "no case of this run has a rubric, so there is nothing to judge",
-          "Add `rubric:` items to the suite.");
+          "Add `rubric:` items to the suite."
+              + (old.prefer() == null ? "" : " Only a model judges a preference."));
     }
     run.assay().report(problems.all());
     return new PendingJudgments(
@@ -64,6 +65,7 @@ record OutsideJudging(StoredRun run) {
             requireNonNullElse(old.judge(), new AgentAndModel(new Agent.Outside(), null)),
             false,
             old.suiteJudge(),
-            criteria));
+            criteria,
+            old.prefer()));
   }
 }

@@ -9,6 +9,8 @@ import dev.assay.compare.ScoredAttempt;
 import dev.assay.plan.Grading;
 import dev.assay.plan.JudgeOverrides;
 import dev.assay.plan.Plan;
+import dev.assay.plan.Prefer;
+import dev.assay.plan.PreferenceChecks;
 import dev.assay.plan.Slot;
 import dev.assay.report.RunReport;
 import dev.assay.runs.OpenWork;
@@ -35,13 +37,15 @@ record Regrader(StoredRun run) {
     long started = System.nanoTime();
     Grading old = records.grading();
     var problems = new Problems();
-    Map<String, Criteria> criteria =
-        SavedSuite.criteria(records, run.store(), run.context(), problems);
+    Optional<Suite> today = SavedSuite.today(records.plan(), run.store(), run.context(), problems);
+    Map<String, Criteria> criteria = SavedSuite.criteria(records, today, problems);
     run.assay().report(problems.all());
     Map<Slot, ScoredAttempt> before =
         records.result().everything().attempts().stream()
             .collect(toMap(ScoredAttempt::slot, attempt -> attempt));
-    records.adopt(old.next(run.context().now(), "replay", criteria));
+    records.adopt(
+        old.next(run.context().now(), "replay", criteria)
+            .preferring(SavedSuite.prefer(records, today, null)));
     RunResult result = records.result();
     long changed =
         result.everything().attempts().stream()
@@ -103,7 +107,7 @@ record Regrader(StoredRun run) {
           .message(
               plan.origin().suite()
                   + ": "
-                  + Words.count(new OpenWork(records).unjudged().size(), "judgment")
+                  + Words.count(new OpenWork(records).judgmentsToMake(), "judgment")
                   + " to make, by "
                   + judge);
       return run.saveReport(
@@ -133,11 +137,19 @@ record Regrader(StoredRun run) {
             : today.map(suite -> suite.settings().judge()).orElse(AgentChoice.OPEN);
     AgentAndModel subject = JudgeOverrides.subjectAmong(plan.conditions(), run.context().models());
     AgentAndModel chosen = judge.resolve(usual, subject, run.context().models(), problems);
-    if (criteria.values().stream().allMatch(ofCase -> ofCase.rubric().isEmpty())) {
+    Prefer prefer = SavedSuite.prefer(records, today, judge.prefer());
+    if (prefer != null && plan.kind().triggers()) {
+      problems.error(null, "trigger queries have no answers to prefer between", null);
+    } else if (prefer != null) {
+      PreferenceChecks.check(prefer, plan.conditions().size(), problems);
+    }
+    if (prefer == null
+        && criteria.values().stream().allMatch(ofCase -> ofCase.rubric().isEmpty())) {
       problems.error(
           null,
           "no case of this run has a rubric, so there is nothing to judge",
-          "Add `rubric:` items to the suite. For checks, use `assay replay`.");
+          "Add `rubric:` items to the suite, or pass --prefer QUESTION. For checks, use `assay"
+              + " replay`.");
     } else if (chosen == null) {
       problems.error(
           null,
@@ -154,7 +166,8 @@ record Regrader(StoredRun run) {
         records.store().secrets().inputMasker().mask(requireNonNull(chosen)),
         false,
         suiteJudge,
-        criteria);
+        criteria,
+        prefer);
   }
 
   /**

@@ -51,6 +51,9 @@ record RequestChecks(
     if (request.queries() != null && (request.agents().size() > 1 || request.models().size() > 1)) {
       problems.error(null, "triggers tests one agent and model at a time", null);
     }
+    if (request.queries() != null && request.prefer() != null) {
+      throw new ProblemException("trigger queries have no answers to prefer between", null);
+    }
     if (request.queries() != null && request.maxCost() != null) {
       problems.error(
           null,
@@ -129,7 +132,10 @@ record RequestChecks(
             Map.entry(
                 experiment.judge() == null
                     && experiment.cases().stream().anyMatch(c -> !c.criteria().rubric().isEmpty()),
-                "its rubric would not be judged"))
+                "its rubric would not be judged"),
+            Map.entry(
+                experiment.judgeDeclined() && experiment.prefer() != null,
+                "its preference would not be judged"))
         .filter(Map.Entry::getKey)
         .forEach(
             gap ->

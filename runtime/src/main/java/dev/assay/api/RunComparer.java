@@ -16,6 +16,7 @@ import dev.assay.runs.RunRecords;
 import dev.assay.session.Session;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentChoice;
+import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.Words;
@@ -47,14 +48,36 @@ record RunComparer(StoredRun first, CompareRequest request) {
     }
     List<String> names = request.conditions();
     RunResult result =
-        names.isEmpty()
-            ? records.result()
-            : records.resultOf(records.result().plan().between(names.getFirst(), names.getLast()));
+        names.isEmpty() ? records.result() : between(records, names.getFirst(), names.getLast());
     return (names.isEmpty()
             ? Reports.of(records, result)
             : new ReportBuilder(result, records.gradings()))
         .explanations(explain(records, records, result))
         .build();
+  }
+
+  /**
+   * The judge has compared only each candidate and its baseline, so no other pair has a preference.
+   */
+  private RunResult between(RunRecords records, String baseline, String candidate) {
+    RunResult whole = records.result();
+    Plan plan = whole.plan();
+    Plan part = plan.between(baseline, candidate);
+    if (records.grading().prefer() == null
+        || plan.candidatesOf(baseline).contains(candidate)
+        || plan.candidatesOf(candidate).contains(baseline)) {
+      return records.resultOf(part, records.grading());
+    }
+    var unpaired =
+        Problem.warning(
+            null,
+            "these two have no preference, since the judge compared each only with its baseline",
+            "Run them with --conditions " + baseline + "," + candidate + ".");
+    if (whole.all().scored() == 0) {
+      throw new ProblemException(unpaired.message(), unpaired.hint());
+    }
+    first.assay().report(List.of(unpaired));
+    return records.resultOf(part, records.grading().preferring(null));
   }
 
   private RunReport across(RunRecords before, RunRecords after) throws IOException {

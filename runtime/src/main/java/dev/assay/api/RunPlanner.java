@@ -159,7 +159,8 @@ final class RunPlanner {
     return new Overrides(
         request.agents(),
         request.models(),
-        new JudgeOverrides(request.judge(), request.judgeModel(), request.noJudge() || triggers),
+        new JudgeOverrides(
+            request.judge(), request.judgeModel(), request.noJudge() || triggers, request.prefer()),
         triggers && trial == null ? List.of("skill") : request.conditions(),
         request.skills().stream().flatMap(folder -> reader.skill(folder).stream()).toList(),
         request.fixture() == null ? null : context.resolve(request.fixture()).toString(),

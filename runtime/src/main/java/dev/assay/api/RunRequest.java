@@ -37,6 +37,7 @@ public record RunRequest(
     @Nullable String judge,
     @Nullable String judgeModel,
     boolean noJudge,
+    @Nullable String prefer,
     @Nullable String onQuestion,
     @Nullable Integer repeats,
     @Nullable Integer parallel,
@@ -122,6 +123,7 @@ public record RunRequest(
     private @Nullable String judge;
     private @Nullable String judgeModel;
     private boolean noJudge;
+    private @Nullable String prefer;
     private @Nullable String onQuestion;
     private @Nullable Integer repeats;
     private @Nullable Integer parallel;
@@ -230,6 +232,11 @@ public record RunRequest(
       return this;
     }
 
+    public Builder prefer(@Nullable String question) {
+      prefer = question;
+      return this;
+    }
+
     public Builder onQuestion(@Nullable String value) {
       onQuestion = value;
       return this;
@@ -326,6 +333,7 @@ public record RunRequest(
           judge,
           judgeModel,
           noJudge,
+          prefer,
           onQuestion,
           repeats,
           parallel,

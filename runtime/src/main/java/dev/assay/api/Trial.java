@@ -29,6 +29,7 @@ public record Trial(Suite suite, boolean finalTest, boolean tuned, @Nullable Str
             Map.entry("against", request.against() != null),
             Map.entry("diagnose", request.diagnose()),
             Map.entry("untilDecided", request.untilDecided()),
+            Map.entry("prefer", request.prefer() != null),
             Map.entry("record", request.record()),
             Map.entry("shard", request.shard() != null),
             Map.entry("workers", request.workers() != null))

@@ -16,6 +16,7 @@ import dev.assay.plan.Budget;
 import dev.assay.plan.Forecast;
 import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCondition;
+import dev.assay.plan.PreferenceChecks;
 import dev.assay.report.ComparisonReport;
 import dev.assay.report.RunReport;
 import dev.assay.runs.RunRecords;
@@ -94,6 +95,20 @@ final class TrialRunner {
 
   /** Checks that these cases can be run, and learns from earlier runs what an attempt costs. */
   Plan survey(Condition condition, List<Case> cases) throws IOException {
+    if (suite.settings().prefer() != null) {
+      if (!PreferenceChecks.hasCriteria(cases)) {
+        throw new ProblemException(
+            "this command decides by scores, and these cases have only a preference",
+            "Add checks or a rubric, or test an edit of your own with `assay run --against REF`.");
+      }
+      assay
+          .listener()
+          .problem(
+              Problem.warning(
+                  null,
+                  "this command decides by scores, and leaves the suite's `prefer` out",
+                  "`assay run --against REF` puts the edit to it afterwards."));
+    }
     // As a final test it reuses nothing, and as a tuned one it is priced by any kind of run.
     Forecast all =
         forecast(

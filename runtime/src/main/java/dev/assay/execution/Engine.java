@@ -57,6 +57,7 @@ public final class Engine {
   private final RunBudget runBudget;
   private final Consumer<EngineEvent> listener;
   private final Steps steps;
+  private final PairWork pairs;
   private final AtomicReference<@Nullable Problem> stopReason = new AtomicReference<>();
   private final AtomicInteger erroredSlotsInARow = new AtomicInteger();
   private final AtomicInteger failedJudgmentsInARow = new AtomicInteger();
@@ -74,6 +75,9 @@ public final class Engine {
     this.steps = steps;
     plan = records.plan();
     openWork = new OpenWork(records);
+    pairs =
+        new PairWork(
+            records, context, runBudget, listener, this::judgeIsStopped, this::noteJudgment);
   }
 
   /**
@@ -118,6 +122,7 @@ public final class Engine {
         }
       }
       SlotPool.run(batch.getValue(), parallel, this::stoppedOrOverBudget, slot -> work(slot, true));
+      pairs.compare(parallel);
     }
     followUp(parallel, goOn);
     return Optional.ofNullable(stopReason.get()).or(runBudget::refusal);
@@ -126,6 +131,7 @@ public final class Engine {
   /** Makes the attempts of the reserve that the results call for. Those may call for more. */
   private void followUp(int parallel, Predicate<Projection> goOn) throws IOException {
     var takenUp = new HashSet<Slot>();
+    pairs.compare(parallel);
     while (!stoppedOrOverBudget()) {
       List<Slot> slots = openWork.unfinishedFollowUps().stream().filter(takenUp::add).toList();
       if (slots.isEmpty()) {
@@ -136,6 +142,7 @@ public final class Engine {
         return;
       }
       SlotPool.run(slots, parallel, this::stoppedOrOverBudget, slot -> work(slot, true));
+      pairs.compare(parallel);
     }
   }
 
@@ -180,11 +187,8 @@ public final class Engine {
   public Optional<Problem> judge(int parallel) throws IOException {
     List<Slot> open = openWork.unjudged();
     listener.accept(new EngineEvent.Began(open.size(), 0, Spend.NOTHING));
-    SlotPool.run(
-        open,
-        parallel,
-        () -> stopRequested() || failedJudgmentsInARow.get() >= MOST_ERRORS_IN_A_ROW,
-        slot -> work(slot, false));
+    SlotPool.run(open, parallel, this::judgeIsStopped, slot -> work(slot, false));
+    pairs.compare(parallel);
     return Optional.ofNullable(stopReason.get());
   }
 
@@ -268,8 +272,7 @@ public final class Engine {
     for (int retry = 0;
         retry <= RETRIES
             && openWork.needsJudgment(slot)
-            && !stopRequested()
-            && failedJudgmentsInARow.get() < MOST_ERRORS_IN_A_ROW
+            && !judgeIsStopped()
             && runBudget.reserveJudgment();
         retry++) {
       Judgment judgment =
@@ -277,19 +280,34 @@ public final class Engine {
       if (judgment == null) {
         return;
       }
-      judgment
-          .calls()
-          .forEach(
-              call -> stopIfFatal(call.outcome(), judgment.judge(), "the judge cannot work: "));
-      listener.accept(new EngineEvent.Judged(slot, judgment));
+      noteJudgment(slot, judgment);
       // Judge retries failed calls and bad replies itself. This loop repeats only a judgment that
       // was cut off on a worker.
-      if (!judgment.calls().isEmpty() && judgment.calls().getLast().outcome().countsAsResult()) {
-        boolean ruled = judgment.rulings().stream().anyMatch(Ruling::isSettled);
-        failedJudgmentsInARow.updateAndGet(count -> ruled ? 0 : count + 1);
+      if (ranToItsEnd(judgment)) {
         return;
       }
     }
+  }
+
+  private boolean judgeIsStopped() {
+    return stopRequested() || failedJudgmentsInARow.get() >= MOST_ERRORS_IN_A_ROW;
+  }
+
+  private void noteJudgment(Slot slot, Judgment judgment) {
+    judgment
+        .calls()
+        .forEach(call -> stopIfFatal(call.outcome(), judgment.judge(), "the judge cannot work: "));
+    listener.accept(new EngineEvent.Judged(slot, judgment));
+    if (ranToItsEnd(judgment)) {
+      boolean ruled =
+          judgment.rulings().stream().anyMatch(Ruling::isSettled)
+              || (judgment.choice() != null && judgment.choice().winner() != null);
+      failedJudgmentsInARow.updateAndGet(count -> ruled ? 0 : count + 1);
+    }
+  }
+
+  private static boolean ranToItsEnd(Judgment judgment) {
+    return !judgment.calls().isEmpty() && judgment.calls().getLast().outcome().countsAsResult();
   }
 
   private void stopIfFatal(Outcome outcome, AgentAndModel performer, String prefix) {

@@ -14,6 +14,9 @@ public sealed interface EngineEvent {
   /** The results call for these slots of the plan's reserve. */
   record FollowingUp(List<Slot> slots) implements EngineEvent {}
 
+  /** So many pairs are to be compared. Each goes by the slot of its candidate. */
+  record Comparing(int pairs) implements EngineEvent {}
+
   /** A slot is taken up. */
   record Started(Slot slot) implements EngineEvent {}
 

@@ -87,7 +87,9 @@ public record LocalSteps(RunRecords records, ExecutionContext execution) impleme
     }
     if (leftover.judgment() == null) {
       new AttemptStep(records, execution).sealUnfinished(slot, leftover);
-    } else {
+    } else if (new PreferenceStep(records, execution)
+        .sealUnfinished(slot, leftover.staging())
+        .isEmpty()) {
       new JudgeStep(records, execution)
           .sealUnfinished(slot, leftover.staging(), leftover.judgment());
     }

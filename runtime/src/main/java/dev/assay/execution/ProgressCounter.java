@@ -37,6 +37,7 @@ public final class ProgressCounter implements Consumer<EngineEvent> {
         spend = began.spent();
       }
       case EngineEvent.FollowingUp more -> total += more.slots().size();
+      case EngineEvent.Comparing more -> total += more.pairs();
       case EngineEvent.Started started -> running.put(started.slot(), System.nanoTime());
       case EngineEvent.Tried tried ->
           spend = spend.plus(Spend.of(tried.recorded().attempt().call()));

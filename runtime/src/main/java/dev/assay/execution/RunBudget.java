@@ -167,6 +167,11 @@ public final class RunBudget {
     notifyAll();
   }
 
+  /** Whether a call has been refused for a reason that holds for judgments too. */
+  synchronized boolean refusesJudgments() {
+    return refusal != null && (unpriced || outOfMoney());
+  }
+
   synchronized Optional<Problem> refusal() {
     return Optional.ofNullable(refusal);
   }

@@ -44,7 +44,7 @@ public record SuiteLint(Suite suite, Documents documents) {
         guidance.put(given, texts(given));
       }
       leaks(evalCase, requireNonNull(guidance.get(given)));
-      if (!evalCase.criteria().grades(false, true)) {
+      if (suite.settings().prefer() == null && !evalCase.criteria().grades(false, true)) {
         problems.warn(
             evalCase.position(),
             "the case " + evalCase.id() + " has nothing to grade",

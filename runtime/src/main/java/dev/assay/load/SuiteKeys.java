@@ -93,6 +93,10 @@ final class SuiteKeys {
           Key.of("model", TEXT),
           Key.of("judge", ANYTHING, "Who judges the rubric."),
           Key.of(
+              "prefer",
+              TEXT,
+              "The question by which the judge says which of two attempts is better."),
+          Key.of(
               "conditions",
               new Shape.Several(Shape.either(TEXT, MAPPING)),
               "The first is the baseline."),

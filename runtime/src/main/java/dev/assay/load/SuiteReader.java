@@ -309,7 +309,22 @@ public final class SuiteReader {
                 && scalar.text().matches("0[smhd]?|never")
             ? Duration.ZERO
             : suite.get("reuse-for").duration().orElse(Suite.Settings.DEFAULT.reuseFor()),
-        CommonValues.globs(suite.get("key-files")));
+        CommonValues.globs(suite.get("key-files")),
+        question(suite));
+  }
+
+  private static @Nullable String question(Value suite) {
+    Value prefer = suite.get("prefer");
+    if (suite.node() instanceof Node.Mapping keys
+        && keys.fields().containsKey("prefer")
+        && prefer.node() instanceof Node.Scalar scalar
+        && (scalar.kind() != Node.Kind.TEXT || scalar.text().isBlank())) {
+      prefer.error(
+          "prefer needs a question for the judge",
+          "Write one, as in `prefer: Which answer is clearer?`");
+      return null;
+    }
+    return prefer.text().map(String::strip).orElse(null);
   }
 
   private static String nameOf(Path file) {

@@ -1,7 +1,9 @@
 package dev.assay.planning;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 
+import dev.assay.compare.AttemptPair;
 import dev.assay.compare.Resource;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.Spend;
@@ -20,6 +22,7 @@ import dev.assay.suite.Criteria;
 import dev.assay.value.Usd;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -75,7 +78,7 @@ record Forecaster(RunRecords planned, @Nullable RunRecords latest) {
     Plan plan = planned.plan();
     var open = new OpenWork(planned);
     List<Slot> reserve = plan.execution().shard() == null ? plan.reserveSlots() : List.of();
-    boolean whole = open.unfinished().isEmpty();
+    boolean whole = open.unfinished().isEmpty() && open.openPairs().isEmpty();
     int due = whole ? open.unfinishedFollowUps().size() : 0;
     List<Slot> slots =
         reserve.isEmpty() || (whole && due == 0)
@@ -123,23 +126,63 @@ record Forecaster(RunRecords planned, @Nullable RunRecords latest) {
               ? 1
               : 0;
     }
+    int prefer = preferences(condition, slots);
     return new Forecast.Work(
         condition.name(),
         why.values().stream().mapToInt(Integer::intValue).sum(),
         reuse,
         probe,
-        judge,
+        judge + prefer,
+        prefer,
         why);
   }
 
+  /**
+   * The judgments that the condition's pairs will lack, of those with an attempt in these slots.
+   */
+  private int preferences(PlannedCondition condition, List<Slot> slots) {
+    if (condition.baseline() == null || !planned.grading().comparesPairs()) {
+      return 0;
+    }
+    List<String> sides = List.of(condition.baseline(), condition.name());
+    return slots.stream()
+        .filter(slot -> slot.stage() != Slot.Stage.CONFIRM && sides.contains(slot.condition()))
+        .collect(groupingBy(slot -> Map.entry(slot.caseId(), slot.repeat())))
+        .values()
+        .stream()
+        .mapToInt(this::openOrders)
+        .sum();
+  }
+
+  /** Either side may stand for the baseline, since both orders are counted. */
+  private int openOrders(List<Slot> pair) {
+    List<AttemptPair.Side> reused =
+        pair.stream()
+            .flatMap(
+                slot -> planned.last(slot).stream().map(last -> new AttemptPair.Side(slot, last)))
+            .toList();
+    return reused.size() < 2
+        ? 2
+        : AttemptPair.of(reused.getFirst(), reused.getLast(), planned.grading())
+            .openOrders()
+            .size();
+  }
+
+  /** The mean cost of this judge's judgments of a rubric, or of one order of a pair. */
+  private OptionalDouble judgmentCost(RunResult last, boolean ofPair) {
+    return last.all().attempts().stream()
+        .flatMap(attempt -> attempt.recorded().judgments().stream())
+        .filter(
+            made ->
+                made.judge().equals(planned.grading().judge()) && (made.choice() != null) == ofPair)
+        .flatMap(made -> Stream.ofNullable(Spend.of(made.calls().stream()).cost()))
+        .mapToDouble(Usd::amount)
+        .average();
+  }
+
   private @Nullable Usd cost(List<Forecast.Work> work, RunResult last) {
-    OptionalDouble judgment =
-        last.all().attempts().stream()
-            .flatMap(attempt -> attempt.recorded().judgments().stream())
-            .filter(made -> made.judge().equals(planned.grading().judge()))
-            .flatMap(made -> Stream.ofNullable(Spend.of(made.calls().stream()).cost()))
-            .mapToDouble(Usd::amount)
-            .average();
+    OptionalDouble judgment = judgmentCost(last, false);
+    OptionalDouble preference = judgmentCost(last, true);
     double total = 0;
     for (Forecast.Work some : work) {
       AgentAndModel performer = planned.plan().condition(some.condition()).performer();
@@ -153,11 +196,16 @@ record Forecaster(RunRecords planned, @Nullable RunRecords latest) {
                           .equals(performer));
       Tally same = alike.under(some.condition());
       Double attempt = (same.usable() > 0 ? same : alike).mean(Resource.COST_USD::of);
-      if ((some.generate() > 0 && attempt == null) || (some.judge() > 0 && judgment.isEmpty())) {
+      int ofRubric = some.judge() - some.prefer();
+      if ((some.generate() > 0 && attempt == null)
+          || (ofRubric > 0 && judgment.isEmpty())
+          || (some.prefer() > 0 && preference.isEmpty())) {
         return null;
       }
       total +=
-          some.generate() * requireNonNullElse(attempt, 0.0) + some.judge() * judgment.orElse(0);
+          some.generate() * requireNonNullElse(attempt, 0.0)
+              + ofRubric * judgment.orElse(0)
+              + some.prefer() * preference.orElse(0);
     }
     return new Usd(total);
   }

@@ -123,7 +123,14 @@ public final class Planner {
         conditions,
         cases,
         new Grading(
-            1, now, "run", judge, experiment.judgeDeclined(), Grading.judgeOf(suite), criteria),
+            1,
+            now,
+            "run",
+            judge,
+            experiment.judgeDeclined(),
+            Grading.judgeOf(suite),
+            criteria,
+            experiment.prefer() == null ? null : secrets.mask(experiment.prefer())),
         Slot.rounds(
             List.copyOf(cases.keySet()),
             conditions.stream().map(PlannedCondition::name).toList(),

@@ -14,6 +14,7 @@ import dev.assay.plan.Input;
 import dev.assay.plan.Looks;
 import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCondition;
+import dev.assay.plan.ReusedSides;
 import dev.assay.plan.Slot;
 import dev.assay.runner.Parsers;
 import dev.assay.runs.RunRecords;
@@ -102,20 +103,13 @@ public final class ReuseFinder {
             }
           });
     }
-    List<Slot> slots =
-        draft.slots().stream()
-            .map(
-                slot -> {
-                  List<Found> mine = taken.getOrDefault(Group.of(slot), List.of());
-                  return slot.repeat() > mine.size()
-                      ? slot
-                      : slot.reusing(mine.get(slot.repeat() - 1).reuse);
-                })
-            .toList();
+    for (Slot slot : ReusedSides.uncheckable(filledWith(taken))) {
+      taken.remove(Group.of(slot));
+      why.put(Group.of(slot), "with only a preference, both sides are made together");
+    }
     int look = look(taken);
     Plan filled =
-        draft
-            .with(draft.conditions(), slots)
+        filledWith(taken)
             .with(
                 look > 1 ? draft.analysis().toppedUp(look) : draft.analysis(),
                 draft.reserve(),
@@ -131,6 +125,16 @@ public final class ReuseFinder {
                 why.computeIfAbsent(
                     Group.of(slot),
                     group -> whyNotReused(group, taken.getOrDefault(group, List.of()))));
+  }
+
+  private Plan filledWith(Map<Group, List<Found>> taken) {
+    var slots = new ArrayList<Slot>();
+    for (Slot slot : draft.slots()) {
+      List<Found> mine = taken.getOrDefault(Group.of(slot), List.of());
+      slots.add(
+          slot.repeat() > mine.size() ? slot : slot.reusing(mine.get(slot.repeat() - 1).reuse));
+    }
+    return draft.with(draft.conditions(), slots);
   }
 
   /**

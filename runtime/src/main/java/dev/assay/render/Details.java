@@ -12,6 +12,7 @@ import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.check.Effort;
 import dev.assay.check.Grade;
+import dev.assay.compare.Comparison;
 import dev.assay.compare.Item;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.ScoredAttempt;
@@ -21,6 +22,7 @@ import dev.assay.judgment.Ruling;
 import dev.assay.plan.PlannedCase;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
+import dev.assay.report.PreferenceReport;
 import dev.assay.value.Durations;
 import dev.assay.value.Verdict;
 import dev.assay.value.Words;
@@ -68,6 +70,16 @@ public final class Details {
         block("  Answer", preview(opened.transcript.answer()));
       } else {
         line("  folder: " + Printable.line(opened.scored.recorded().path()));
+      }
+    }
+    for (Comparison one : result.comparisons()) {
+      if (one.preference() != null) {
+        text.append(
+            PreferenceTable.ofCase(
+                planned.id(),
+                one.baseline(),
+                one.candidate(),
+                PreferenceReport.of(one.preference(), true)));
       }
     }
     line(

@@ -23,6 +23,7 @@ public record ForecastText(Forecast forecast) {
         new StringBuilder(Headline.design(plan.origin().suite(), Design.of(plan))).append('\n');
     int generate = forecast.total(Forecast.Work::generate);
     int judge = forecast.total(Forecast.Work::judge);
+    int prefer = forecast.total(Forecast.Work::prefer);
     forecast
         .notes()
         .forEach(note -> text.append("Note: ").append(Printable.line(note)).append(".\n"));
@@ -54,6 +55,10 @@ public record ForecastText(Forecast forecast) {
         .append(Words.count(generate, "agent call"))
         .append(judge == 0 ? "" : " and " + Words.count(judge, "judge call"))
         .append(
+            prefer == 0
+                ? ""
+                : " (" + (prefer == judge ? "" : prefer + " ") + "to compare pairs in both orders)")
+        .append(
             plan.simulated()
                 ? ""
                 : forecast.cost() == null
@@ -63,7 +68,9 @@ public record ForecastText(Forecast forecast) {
         .append(worstCase())
         // A shard's own power would say nothing of the merged run's.
         .append(
-            (plan.conditions().size() < 2 || plan.execution().shard() != null)
+            (plan.conditions().size() < 2
+                    || plan.execution().shard() != null
+                    || !forecast.hasScores())
                 ? ""
                 : power() + "\n")
         .toString();
@@ -166,10 +173,13 @@ public record ForecastText(Forecast forecast) {
             .put("reuse", forecast.total(Forecast.Work::reuse))
             .put("probe", forecast.total(Forecast.Work::probe))
             .put("judge", forecast.total(Forecast.Work::judge))
+            .put("prefer", forecast.total(Forecast.Work::prefer))
             .<ObjectNode>set("costUsd", Records.tree(forecast.cost()))
             .put(
                 "detectable",
-                plan.analysis().intervals() == Method.FIXED ? forecast.detectable() : null)
+                plan.analysis().intervals() == Method.FIXED && forecast.hasScores()
+                    ? forecast.detectable()
+                    : null)
             .put("noise", forecast.noise());
     json.set("worstCase", Records.tree(forecast.followUps()));
     json.set("conditions", Records.tree(forecast.work()));

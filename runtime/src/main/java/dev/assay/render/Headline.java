@@ -116,7 +116,9 @@ public record Headline(RunReport report, boolean redact) {
                       new Line("Wrong:", Tone.BAD, " " + Printable.line(failure) + ".", true)));
     }
     for (ComparisonReport comparison : report.comparisons()) {
-      lines.add(verdict(comparison));
+      if (!comparison.onlyPrefers()) {
+        lines.add(verdict(comparison));
+      }
       lines.addAll(regressions(comparison));
       if (comparison.withheld() == null) {
         if (report.sinceLast() != null
@@ -132,6 +134,7 @@ public record Headline(RunReport report, boolean redact) {
               Line.remark("Diagnosis:", Tone.BOLD, " " + comparison.diagnosis().explanation()));
         }
       }
+      lines.addAll(new PreferenceLines(comparison, redact).lines());
     }
     SinceLastReport since = report.sinceLast();
     if (since != null
@@ -186,22 +189,21 @@ public record Headline(RunReport report, boolean redact) {
       return withoutComparison();
     }
     return report.comparisons().stream()
-        .map(
-            one ->
-                one.candidate()
-                    + ": "
-                    + (one.estimate() == null
-                        ? "no verdict"
-                        : effect(one.theseCases())
-                            + ", "
-                            + Figures.points(one.estimate(), 0)
-                            + " ("
-                            + Figures.bounds(one.theseCases().interval(), one.margin())
-                            + ")"
-                            + (one.regressions().stream().anyMatch(Regression::confirmed)
-                                ? ", with a regression"
-                                : "")))
+        .map(one -> one.candidate() + ": " + PreferenceLines.brief(one, brief(one)))
         .collect(joining("; "));
+  }
+
+  private static String brief(ComparisonReport one) {
+    return one.estimate() == null
+        ? "no verdict"
+        : "%s, %s (%s)%s"
+            .formatted(
+                effect(one.theseCases()),
+                Figures.points(one.estimate(), 0),
+                Figures.bounds(one.theseCases().interval(), one.margin()),
+                one.regressions().stream().anyMatch(Regression::confirmed)
+                    ? ", with a regression"
+                    : "");
   }
 
   /** The criteria that are shown to have broken, without the verdicts. */
@@ -267,7 +269,7 @@ public record Headline(RunReport report, boolean redact) {
         comparison.margin());
   }
 
-  private static Tone toneOf(Effect effect) {
+  static Tone toneOf(Effect effect) {
     return switch (effect) {
       case HELPS -> Tone.GOOD;
       case HURTS -> Tone.BAD;

@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.assay.compare.Shortfall;
 import dev.assay.report.AttemptReport;
+import dev.assay.report.ComparisonReport;
 import dev.assay.report.ConditionReport;
 import dev.assay.report.GateReport;
 import dev.assay.report.ItemReport;
+import dev.assay.report.PreferenceReport;
 import dev.assay.report.RunReport;
 import dev.assay.value.Words;
 import java.io.IOException;
@@ -55,7 +57,20 @@ record Junit(List<RunReport> runs, boolean redact) implements Document {
         String prefix = report.suite() + (runs.size() > 1 ? " " + report.run() : "") + ".";
         suite(xml, prefix + "gate", List.of(gate(report)));
         for (ConditionReport condition : report.conditions()) {
-          suite(xml, prefix + condition.name(), attempts(report, condition.name()));
+          List<Result> attempts = attempts(report, condition.name());
+          if (!attempts.isEmpty() || !report.onlyPrefers()) {
+            suite(xml, prefix + condition.name(), attempts);
+          }
+        }
+        for (ComparisonReport comparison : report.comparisons()) {
+          if (comparison.preference() != null) {
+            suite(
+                xml,
+                prefix + comparison.candidate() + ".preference",
+                comparison.preference().pairs().stream()
+                    .map(pair -> pair(pair, comparison))
+                    .toList());
+          }
         }
       }
       xml.writeCharacters("\n");
@@ -97,6 +112,7 @@ record Junit(List<RunReport> runs, boolean redact) implements Document {
             Comparator.comparing(Test::caseId).thenComparingInt(Test::repeat));
     report.attempts().stream()
         .filter(one -> one.condition().equals(condition))
+        .filter(one -> !report.onlyPrefers() || one.standing() == AttemptReport.Standing.NO_SCORE)
         .forEach(
             one -> {
               var test = new Test(one.caseId(), one.repeat());
@@ -134,6 +150,31 @@ record Junit(List<RunReport> runs, boolean redact) implements Document {
             ? message
             : "skipped".equals(kind) ? "not fully graded" : Words.of(attempt.last().outcome()),
         attempt.items().anyMatch(item -> item.credit() != null) ? attempt.score() : null);
+  }
+
+  /** A loss is a failure, and a tie is not. */
+  private Result pair(PreferenceReport.Pair pair, ComparisonReport comparison) {
+    String kind =
+        switch (pair.outcome()) {
+          case WIN, TIE -> null;
+          case LOSS -> "failure";
+          case NO_RESULT -> "error";
+        };
+    Stream<String> reasons =
+        Stream.concat(
+            Stream.ofNullable(pair.detail()),
+            pair.orders().stream()
+                .map(
+                    order ->
+                        PreferenceTable.reason(
+                            order, comparison.baseline(), comparison.candidate())));
+    return new Result(
+        new Test(pair.caseId(), pair.repeat()).name(),
+        null,
+        kind,
+        PreferenceTable.outcome(pair)
+            + (redact ? "" : reasons.map(reason -> "\n" + reason).collect(joining())),
+        null);
   }
 
   private static void suite(XMLStreamWriter xml, String name, List<Result> results)

@@ -59,7 +59,9 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
                     .append("\n\n"));
     Set<String> worse = report.worse().stream().map(RunReport.Worse::id).collect(toSet());
     if (!report.attempts().isEmpty()) {
-      text.append(table(summary.conditions().rows())).append(cases(report, worse));
+      text.append(table(summary.conditions().rows()))
+          .append(report.onlyPrefers() ? "" : cases(report, worse))
+          .append(preferences(report));
     }
     text.append(escape(summary.spent().strip() + " Run " + report.run() + ".").strip())
         .append("\n");
@@ -108,6 +110,14 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
                         worse.contains(one.id()) ? "scored lower" : "")));
     int hidden = report.cases().size() - MOST_ROWS;
     return table(rows) + (hidden > 0 ? "… and " + hidden + " more cases.\n\n" : "");
+  }
+
+  private String preferences(RunReport report) {
+    var pairs = new PreferenceTable(report, redact);
+    List<List<String>> rows = pairs.rows();
+    return rows.isEmpty()
+        ? ""
+        : table(rows) + escape((PreferenceTable.LEGEND + "  " + pairs.rest()).strip()) + "\n\n";
   }
 
   private static String cell(CaseReport.Result result) {

@@ -34,7 +34,7 @@ public record Page(List<ReportInput> runs, Mode mode) implements Document {
   @Override
   public void writeTo(Writer out) throws IOException {
     String script =
-        Stream.of("dom", "overview", "attempt", "details", "grid", "main")
+        Stream.of("dom", "overview", "preference", "attempt", "details", "grid", "main")
             .map(name -> resource(name + ".js"))
             .collect(joining("\n"));
     out.write(

@@ -93,8 +93,8 @@ public record Summary(RunReport report) implements Printout {
                 ? TriggerTable.text(report.triggers(), report.design())
                 : conditions().fitting(style.columns())
                     + "\n"
-                    + new CaseTable(report).text(style)
-                    + "\n");
+                    + (report.onlyPrefers() ? "" : new CaseTable(report).text(style) + "\n")
+                    + new PreferenceTable(report, false).text(style));
     report
         .leftOut()
         .forEach(note -> text.append("Left out: ").append(Printable.line(note)).append('\n'));
@@ -216,7 +216,7 @@ public record Summary(RunReport report) implements Printout {
           condition.name(),
           Figures.percent(condition.score()),
           condition.scored() == 0 ? Figures.NONE : condition.passed() + "/" + condition.attempts(),
-          Figures.ifAny(condition.attempts() - condition.scored()),
+          report.onlyPrefers() ? "" : Figures.ifAny(condition.attempts() - condition.scored()),
           Figures.ifAny(condition.reused()),
           Figures.ifAny(condition.retries()),
           skillUse(condition),

@@ -10,6 +10,7 @@ import dev.assay.plan.Revision;
 import dev.assay.value.Json;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A suite's recorded runs, oldest first.
@@ -24,7 +25,7 @@ public record Trend(String suite, List<HistoryLine> lines, boolean whole) implem
               "No run of " + suite + " has been recorded; `assay run --record` adds one.")
           + "\n";
     }
-    var table = new Table("lllllrrrrrl");
+    var table = new Table("lllllrrrrrrl");
     table.row(
         "date",
         "revision",
@@ -34,6 +35,7 @@ public record Trend(String suite, List<HistoryLine> lines, boolean whole) implem
         "score",
         "passed",
         "judge",
+        "preference",
         "tokens",
         "time",
         "");
@@ -55,6 +57,7 @@ public record Trend(String suite, List<HistoryLine> lines, boolean whole) implem
             Figures.percent(all.score()),
             Figures.percent(all.passRate()),
             Figures.percent(all.judgeScore()),
+            preference(condition.preference()),
             Figures.tokens(all.tokens()),
             all.durationMs() == null || line.simulated()
                 ? Figures.NONE
@@ -82,6 +85,17 @@ public record Trend(String suite, List<HistoryLine> lines, boolean whole) implem
                     ((ObjectNode) Records.tree(lines.get(i)))
                         .set("changed", Records.tree(changes(i)))));
     return json;
+  }
+
+  private static String preference(HistoryLine.@Nullable Preferred preferred) {
+    return preferred == null
+        ? Figures.NONE
+        : Figures.points(preferred.estimate(), 0)
+            + " ("
+            + Figures.points(preferred.lower(), 0)
+            + " to "
+            + Figures.points(preferred.upper(), 0)
+            + ")";
   }
 
   private List<String> changes(int index) {

@@ -41,6 +41,7 @@ record AdviceFinder(
   Advice find() {
     return finishing()
         .or(this::harm)
+        .or(new PreferenceAdvice(result)::find)
         .orElseGet(() -> plan().onlyTriggers() ? onTriggers() : onVerdict());
   }
 
@@ -57,11 +58,12 @@ record AdviceFinder(
       return Optional.of(
           say("Gather the stores of all the shards, and join them with `assay merge`."));
     }
-    if (result.all().scored() == 0) {
+    if (Comparison.nothingGraded(result.all(), result.comparisons())) {
       return Optional.of(run(NextStep.Command.JUDGE, "Have the saved attempts judged: ", null));
     }
     return result.comparisons().stream()
         .filter(_ -> result.status() == RunResult.Status.PASSED)
+        .filter(one -> !one.restsOnPreference())
         .flatMap(one -> one.withheld().stream())
         .map(why -> remedy(why.hint(), why.next()))
         .findFirst();

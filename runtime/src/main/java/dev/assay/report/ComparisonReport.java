@@ -53,6 +53,8 @@ public record ComparisonReport(
     @JsonPropertyDescription("The inputs that are not the same on both sides.")
         List<Difference> differences,
     @Nullable Detail breakdown,
+    @JsonPropertyDescription("Which side the judge prefers; null if that is not asked.")
+        @Nullable PreferenceReport preference,
     RunId run) {
 
   /** An interval, and the verdict that follows from it. */
@@ -153,7 +155,15 @@ public record ComparisonReport(
         Diagnosis.of(comparison, result.comparisons()).orElse(null),
         comparison.differences(),
         measured == null || !detailed ? null : Detail.of(comparison.sides()),
+        comparison.preference() == null
+            ? null
+            : PreferenceReport.of(comparison.preference(), detailed),
         result.plan().run());
+  }
+
+  /** Whether the run has no scores, so that the preference is its result. */
+  public boolean onlyPrefers() {
+    return preference != null && preference.alone();
   }
 
   /** Each case's change; empty if the verdict is withheld. */

@@ -1,11 +1,15 @@
 package dev.assay.report;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.assay.plan.Grading;
 import dev.assay.plan.Plan;
+import dev.assay.plan.Slot;
 import dev.assay.stats.Method;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The size of a run, and who works on it. */
@@ -39,9 +43,29 @@ public record Design(
         Objects.toString(grading.judge(), null),
         grading.judge() == null
             ? 0
-            : plan.slots().stream()
-                .filter(
-                    slot -> slot.reuse() == null && !grading.of(slot.caseId()).rubric().isEmpty())
-                .count());
+            : 2 * newPairs(plan)
+                + plan.slots().stream()
+                    .filter(
+                        slot ->
+                            slot.reuse() == null && !grading.of(slot.caseId()).rubric().isEmpty())
+                    .count());
+  }
+
+  private static long newPairs(Plan plan) {
+    if (!plan.grading().comparesPairs()) {
+      return 0;
+    }
+    Set<Slot> generated =
+        plan.slots().stream().filter(slot -> slot.reuse() == null).collect(toSet());
+    return plan.slots().stream()
+        .filter(
+            slot -> {
+              String baseline = plan.condition(slot.condition()).baseline();
+              return baseline != null
+                  && (slot.reuse() == null
+                      || generated.contains(
+                          new Slot(slot.caseId(), baseline, slot.repeat(), null)));
+            })
+        .count();
   }
 }

@@ -3,10 +3,8 @@ package dev.assay.report;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.assay.compare.Comparison;
 import dev.assay.compare.RunResult;
-import dev.assay.stats.Safety;
 import dev.assay.suite.Gate;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the gate says of a run. */
@@ -52,8 +50,7 @@ public record GateReport(
             .allMatch(
                 one ->
                     one.regressions().casesToConfirm().isEmpty()
-                        && (one.safety().equals(Optional.of(Safety.PASS))
-                            || one.isGatedForced(gated)));
+                        && (one.rulesOutHarm() || one.isGatedForced(gated)));
     return gated.isEmpty() ? State.NOT_BLOCKED : safe ? State.HARM_RULED_OUT : State.UNDECIDED;
   }
 }

@@ -203,6 +203,11 @@ public record RunReport(
     return id -> labels.getOrDefault(id, id);
   }
 
+  /** Whether no attempt is to have a score, since the preference is the result. */
+  public boolean onlyPrefers() {
+    return !comparisons.isEmpty() && comparisons.stream().allMatch(ComparisonReport::onlyPrefers);
+  }
+
   /** Sums a count over the conditions. */
   public int total(ToIntFunction<ConditionReport> count) {
     return conditions.stream().mapToInt(count).sum();

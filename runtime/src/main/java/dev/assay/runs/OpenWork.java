@@ -1,6 +1,7 @@
 package dev.assay.runs;
 
 import dev.assay.check.ProbeVerdicts;
+import dev.assay.compare.AttemptPair;
 import dev.assay.compare.RecordedAttempt;
 import dev.assay.compare.RunResult;
 import dev.assay.judgment.Judgment;
@@ -106,10 +107,21 @@ public record OpenWork(RunRecords records) {
     return records.slots().stream().filter(this::needsJudgment).toList();
   }
 
+  /** The pairs of attempts that the judge is still to compare. */
+  public List<AttemptPair> openPairs() {
+    return records.grading().comparesPairs() ? records.result().openPairs() : List.of();
+  }
+
+  /** The judgments that the saved attempts lack: of their rubric, and of each order of a pair. */
+  public int judgmentsToMake() {
+    return unjudged().size()
+        + openPairs().stream().mapToInt(pair -> pair.openOrders().size()).sum();
+  }
+
   /** The agents and the judge that finishing the run could call. */
   public List<AgentAndModel> agentsNeeded() {
     Plan plan = records.plan();
-    if (unfinished().isEmpty() && unfinishedFollowUps().isEmpty()) {
+    if (unfinished().isEmpty() && unfinishedFollowUps().isEmpty() && openPairs().isEmpty()) {
       return List.of();
     }
     Stream<AgentAndModel> agents =
@@ -128,7 +140,8 @@ public record OpenWork(RunRecords records) {
         grading.criteria().values().stream().anyMatch(criteria -> !criteria.rubric().isEmpty());
     return Stream.concat(
             records.plan().conditions().stream().map(PlannedCondition::performer),
-            Stream.ofNullable(grading.callableJudge()).filter(_ -> hasRubric))
+            Stream.ofNullable(grading.callableJudge())
+                .filter(_ -> hasRubric || grading.prefer() != null))
         .distinct()
         .toList();
   }

@@ -34,7 +34,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -205,8 +204,7 @@ public final class RunRecords {
   }
 
   public void adoptIfOther(Grading next) throws IOException {
-    if (!next.criteria().equals(grading.criteria())
-        || !Objects.equals(next.judge(), grading.judge())) {
+    if (!next.asksTheSameAs(grading)) {
       adopt(next);
     }
   }
@@ -215,7 +213,7 @@ public final class RunRecords {
     Known last = known;
     long now = changes.get();
     if (last == null || last.changes != now || !last.grading.equals(grading)) {
-      last = new Known(now, grading, result(plan, slots));
+      last = new Known(now, grading, result(plan, grading, slots));
       known = last;
     }
     return last.result;
@@ -227,13 +225,13 @@ public final class RunRecords {
   }
 
   /** The result of some of the plan's slots. */
-  public RunResult resultOf(Plan part) {
-    return result(part, part.allSlots());
+  public RunResult resultOf(Plan part, Grading under) {
+    return result(part, under, part.allSlots());
   }
 
-  private RunResult result(Plan part, List<Slot> all) {
+  private RunResult result(Plan part, Grading under, List<Slot> all) {
     return RunResult.of(
-        part, grading, all.stream().map(slot -> new SlotHistory(slot, tries(slot))).toList());
+        part, under, all.stream().map(slot -> new SlotHistory(slot, tries(slot))).toList());
   }
 
   /** The evidence of a slot's try, verified afresh. */

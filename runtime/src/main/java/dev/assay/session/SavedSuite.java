@@ -4,7 +4,9 @@ import dev.assay.check.Regrading;
 import dev.assay.compare.HistoryLine;
 import dev.assay.files.FileLocks;
 import dev.assay.plan.Plan;
+import dev.assay.plan.Prefer;
 import dev.assay.runs.RunRecords;
+import dev.assay.secret.Secrets;
 import dev.assay.secret.SuiteSecrets;
 import dev.assay.store.History;
 import dev.assay.store.Store;
@@ -18,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the suite that a run was made from. */
 public final class SavedSuite {
@@ -44,6 +47,21 @@ public final class SavedSuite {
         ? records.grading().criteria()
         : new StoredCriteria(records.store())
             .of(Regrading.criteria(records.plan(), records.grading(), today.get(), problems));
+  }
+
+  /** The run's question for pairs of attempts, as it would be stored: the option's, or today's. */
+  public static @Nullable Prefer prefer(
+      RunRecords records, Optional<Suite> today, @Nullable String option) {
+    Secrets secrets = records.secrets().inputMasker();
+    Prefer old = records.grading().prefer();
+    String inSuite =
+        today.isPresent()
+            ? Optional.ofNullable(today.get().settings().prefer()).map(secrets::mask).orElse(null)
+            : old == null ? null : old.inSuite();
+    if (option != null) {
+      return Prefer.of(secrets.mask(option), inSuite);
+    }
+    return records.plan().conditions().size() < 2 ? null : Prefer.updated(old, inSuite);
   }
 
   /** The suite as it is today; empty, with a warning, if it is gone. */

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -43,6 +44,18 @@ public final class Staging {
   /** Adds a further record. */
   public void write(String name, Record record) throws IOException {
     files.write(name, Records.write(record));
+  }
+
+  /** A record that was added; empty if there is none, or a kill left only a part of it. */
+  public <T extends Record> Optional<T> read(String name, Class<T> type) throws IOException {
+    byte[] bytes = files.stored(name);
+    try {
+      return bytes == null
+          ? Optional.empty()
+          : Optional.of(Records.read(bytes, type, folder.resolve(name)));
+    } catch (IOException e) {
+      return Optional.empty();
+    }
   }
 
   /** Adds the record, seals and syncs every file, and commits the folder by renaming it. */

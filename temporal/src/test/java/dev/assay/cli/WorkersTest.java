@@ -97,6 +97,27 @@ class WorkersTest extends ProjectTest {
   }
 
   @Test
+  void theLeaderComparesThePairs() throws Exception {
+    project.write("prompt.md", "Say Ahoy.");
+    project.write(
+        "judge.sh",
+        "cat > /dev/null; echo >> $1/asks; echo '{\"reason\": \"Alike.\", \"winner\": \"tie\"}'");
+    suite(
+        "cat",
+        2,
+        """
+        prompt: prompt.md
+        repeats: 1
+        prefer: Which is warmer?
+        judge: {agent: {type: command, command: [sh, '{{suite}}/judge.sh', '{{suite}}']}}
+        """);
+    start("worker");
+    assertThat(project.json(remote("run .")).exits(0).at("/comparisons/0/preference/ties"))
+        .isEqualTo("2");
+    assertThat(lines("asks")).isEqualTo(4);
+  }
+
+  @Test
   void everySlotCountsOnceThoughTheLeaderAndTheSubmitterAreKilled() throws Exception {
     suite(
         "while [ -e $1/hold ]; do echo >> $1/held-$PPID; sleep 0.1; done; sleep 0.2; echo hello",
