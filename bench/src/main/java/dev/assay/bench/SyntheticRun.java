@@ -47,6 +47,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -157,11 +158,20 @@ record SyntheticRun(Plan plan) {
    * @param crashes whether a try crashes; it is then tried again as the engine would
    */
   RunResult run(Function<Slot, List<Boolean>> met, BooleanSupplier crashes) {
+    return run(met, crashes, plan.grading(), (_, attempt) -> attempt);
+  }
+
+  /** The same under another grading, with whatever its judge adds to each attempt. */
+  RunResult run(
+      Function<Slot, List<Boolean>> met,
+      BooleanSupplier crashes,
+      Grading grading,
+      BiFunction<Slot, RecordedAttempt, RecordedAttempt> judged) {
     var histories = new LinkedHashMap<Slot, SlotHistory>();
     List<Slot> open = plan.slots();
     while (true) {
-      open.forEach(slot -> histories.put(slot, history(slot, met, crashes)));
-      RunResult result = RunResult.of(plan, plan.grading(), List.copyOf(histories.values()));
+      open.forEach(slot -> histories.put(slot, history(slot, met, crashes, judged)));
+      RunResult result = RunResult.of(plan, grading, List.copyOf(histories.values()));
       open =
           result.followUps().due().stream().filter(slot -> !histories.containsKey(slot)).toList();
       if (open.isEmpty()) {
@@ -171,15 +181,24 @@ record SyntheticRun(Plan plan) {
   }
 
   private SlotHistory history(
-      Slot slot, Function<Slot, List<Boolean>> met, BooleanSupplier crashes) {
+      Slot slot,
+      Function<Slot, List<Boolean>> met,
+      BooleanSupplier crashes,
+      BiFunction<Slot, RecordedAttempt, RecordedAttempt> judged) {
     var tries = new ArrayList<RecordedAttempt>();
     while (tries.size() < TRIES && crashes.getAsBoolean()) {
       tries.add(recorded(slot, new Outcome.Errored(Fault.CRASH, "crashed"), null));
     }
     if (tries.size() < TRIES) {
-      tries.add(recorded(slot, Outcome.Completed.NORMALLY, grade(slot, met.apply(slot))));
+      tries.add(
+          judged.apply(
+              slot, recorded(slot, Outcome.Completed.NORMALLY, grade(slot, met.apply(slot)))));
     }
     return new SlotHistory(slot, tries);
+  }
+
+  static Digest sealOf(Slot slot) {
+    return Digest.of(slot.id());
   }
 
   private Grade grade(Slot slot, List<Boolean> met) {
@@ -187,7 +206,7 @@ record SyntheticRun(Plan plan) {
     boolean loaded = !plan.kind().triggers() || met.getFirst() == Query.shouldTrigger(criteria);
     return new Grade(
         1,
-        DIGEST,
+        sealOf(slot),
         DIGEST,
         IntStream.range(0, met.size())
             .mapToObj(
