@@ -38,7 +38,8 @@ try {
   await column.getByText("Adjudicate").click();
   await column.getByLabel("Reason").fill("It is fine.");
   await Promise.all([page.waitForEvent("load"), column.getByRole("button", { name: "Met", exact: true }).click()]);
-  assert.match(await verdict(), /helps on these cases/);
+  assert.match(await verdict(), /inconclusive on these cases.*with and without the rulings picked by hand/);
+  await page.getByText("With the rulings picked by hand: helps").waitFor();
   assert.match(await column.textContent(), /ada rules met: It is fine\..*failed/);
 
   await page.getByLabel("Review blind").check();

@@ -79,10 +79,14 @@ function checkView(check) {
   return el("li", {}, mark(check.status), " ", check.label ?? check.id, weight, earned(check), evidence);
 }
 
+function auditAnswer({ by, met, score, text }) {
+  return `In the audit, ${by} said: ${score == null ? (met ? "met" : "not met") : `${score} of 100`}. ${text}`;
+}
+
 const earned = (item) => item.credit != null && item.weight > 0 && el("b", {}, ` earns ${percent(item.credit)}`);
 
 function rubricView(item, attempt, view) {
-  const { judge, adjudication } = item;
+  const { judge, adjudication, audit } = item;
   const given = adjudication?.score == null ? "" : `, ${adjudication.score} of 100`;
   const ruled = adjudication && `${adjudication.by} rules ${adjudication.met ? "met" : "not met"}${given}: ${adjudication.text}`;
   const said = judge
@@ -106,6 +110,7 @@ function rubricView(item, attempt, view) {
     ruled && el("div", {}, el("b", {}, ruled)),
     !view.blind && [
       el("div", { class: "quiet" }, said, item.basis && ` (unquoted: ${item.basis})`),
+      audit && el("div", {}, auditAnswer(audit)),
       item.quote && el("blockquote", {}, item.quote),
     ],
     view.review && fold("Adjudicate", form),

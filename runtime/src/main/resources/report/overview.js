@@ -51,6 +51,7 @@ function plot(comparisons) {
     const y = index * rowHeight + 29;
     return [
       el("text", { x: 20, y: y - 13 }, one.candidate),
+      one.judgeError && bar(one.judgeError.judgeAlone, y - 8, "alone"),
       bar(one.theseCases, y, `these ${one.theseCases.verdict}`),
       bar(one.similarCases, y + 12, "similar"),
       el("circle", { cx: x(one.estimate), cy: y, r: 5 }),
@@ -69,6 +70,11 @@ function plot(comparisons) {
       ]),
       rows,
     ),
-    el("figcaption", {}, "Points. Thick: these cases. Thin: similar cases. Shaded: the margin."),
+    el(
+      "figcaption",
+      {},
+      "Points. Thick: these cases. Thin: similar cases. Shaded: the margin.",
+      comparisons.some((one) => one.judgeError) && " Dotted: by the judge alone.",
+    ),
   );
 }

@@ -51,6 +51,7 @@ final class AssayCommand {
     commands.put("replay", ReplayCommand::new);
     commands.put("probe", ProbeCommand::new);
     commands.put("judge", JudgeCommand::new);
+    commands.put("audit", AuditCommand::new);
     commands.put("adjudicate", AdjudicateCommand::new);
     commands.put("runs", RunsCommand::new);
     commands.put("show", ShowCommand::new);

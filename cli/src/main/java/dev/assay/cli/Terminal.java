@@ -16,6 +16,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -105,6 +106,14 @@ final class Terminal {
     errors.println(wrapped(line, attached.errors));
   }
 
+  void tell(Text text) {
+    errors.print(wrapped(text.text(errorStyle()), attached.errors));
+  }
+
+  private Style errorStyle() {
+    return new Style(colour && attached.errors, storeOption, width(attached.errors));
+  }
+
   /** A pipe gets whole lines, unless COLUMNS asks otherwise. */
   private int width(boolean toTerminal) {
     return columns != null ? columns : toTerminal ? attached.columns : 0;
@@ -118,8 +127,7 @@ final class Terminal {
   }
 
   void report(List<Problem> problems) {
-    var style = new Style(colour && attached.errors, storeOption, width(attached.errors));
-    problems.forEach(problem -> tell(style.problem(problem)));
+    problems.forEach(problem -> tell(errorStyle().problem(problem)));
   }
 
   /** Sets what a suggested command needs in order to find the store that is in use. */
@@ -134,26 +142,32 @@ final class Terminal {
 
   /** The line that the user types; empty after an interrupt. */
   String ask(String question, BooleanSupplier interrupted) {
+    return reply(question, interrupted).orElse("");
+  }
+
+  /** The same, with no line after an interrupt or at the end of the input. */
+  Optional<String> reply(String question, BooleanSupplier interrupted) {
     errors.print(Printable.line(question) + " ");
     errors.flush();
-    CompletableFuture<String> answer =
+    CompletableFuture<Optional<String>> answer =
         CompletableFuture.supplyAsync(
             this::readLine, task -> Thread.ofPlatform().daemon().start(task));
     Waiting.until(
         System.nanoTime() + Duration.ofDays(365).toNanos(),
         () -> answer.isDone() || interrupted.getAsBoolean());
-    return answer.getNow("").strip();
+    return answer.getNow(Optional.empty()).map(String::strip);
   }
 
-  private String readLine() {
+  private Optional<String> readLine() {
     var line = new ByteArrayOutputStream();
     try {
-      for (int next = in.read(); next >= 0 && next != '\n'; next = in.read()) {
+      int next = in.read();
+      for (; next >= 0 && next != '\n'; next = in.read()) {
         line.write(next);
       }
+      return next < 0 && line.size() == 0 ? Optional.empty() : Optional.of(line.toString(UTF_8));
     } catch (IOException e) {
-      return "";
+      return Optional.empty();
     }
-    return line.toString(UTF_8);
   }
 }

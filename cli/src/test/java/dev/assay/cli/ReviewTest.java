@@ -380,7 +380,7 @@ class ReviewTest extends ProjectTest {
         "playwright-core is not installed in tools/browser; scripts/test installs it");
     project.install(Outside.program("chromium"));
     run("--repeats", "1", "--conditions", "task-only,skill,placebo");
-    // With these rulings, one more tips the verdict.
+    // With these rulings, one more tips the verdict that counts them.
     Stream.of("c3", "c4")
         .forEach(
             id ->

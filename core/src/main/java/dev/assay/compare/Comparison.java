@@ -133,6 +133,15 @@ public record Comparison(
         || measured().filter(one -> one.forGate.safety(margin()) == Safety.FAIL).isPresent();
   }
 
+  /** Whether the attempts' own scores show an effect, whatever people's rulings make of it. */
+  boolean scoresShowEffect() {
+    return withheld().isEmpty()
+        && measured()
+            .map(measured -> measured.asScored().theseCases.effect(margin()))
+            .filter(effect -> effect == Effect.HELPS || effect == Effect.HURTS)
+            .isPresent();
+  }
+
   /** Whether the candidate's skill is all that differs, and no attempt is seen to load it. */
   public boolean neverLoaded() {
     return neverLoaded(sides, differences);
@@ -224,6 +233,7 @@ public record Comparison(
    *     and leaves out what the suite accepts
    * @param awaitsJudge why these figures give no verdict, if --no-judge left most of the weight
    *     unrun
+   * @param judgeError null unless there is an audit, or rulings were picked by hand
    */
   public record Measured(
       double estimate,
@@ -232,8 +242,22 @@ public record Comparison(
       Interval similarCases,
       CasesThatGain gains,
       Interval forGate,
-      @Nullable NoVerdict awaitsJudge)
-      implements Conclusion {}
+      @Nullable NoVerdict awaitsJudge,
+      @Nullable JudgeError judgeError)
+      implements Conclusion {
+
+    /**
+     * The figures from the attempts' own scores, by which a run stops and checks what it reuses.
+     */
+    public Measured asScored() {
+      return judgeError == null ? this : judgeError.asScored();
+    }
+
+    Measured with(JudgeError error) {
+      return new Measured(
+          estimate, alpha, theseCases, similarCases, gains, forGate, awaitsJudge, error);
+    }
+  }
 
   /**
    * No verdict, because it would not be about the guidance.

@@ -9,9 +9,7 @@ import dev.assay.plan.Grading;
 import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCondition;
 import dev.assay.stats.CaseScores;
-import dev.assay.stats.CasesThatGain;
 import dev.assay.stats.Interval;
-import dev.assay.stats.Intervals;
 import dev.assay.stats.Method;
 import dev.assay.stats.Safety;
 import java.util.ArrayList;
@@ -22,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +35,7 @@ final class ComparisonBuilder {
         plan,
         grading,
         all,
+        true,
         true,
         sides -> {
           var declared = EnumSet.copyOf(Factor.GUIDANCE);
@@ -56,6 +56,7 @@ final class ComparisonBuilder {
         plan,
         plan.grading(),
         all,
+        false,
         plan.analysis().intervals() != Method.FIXED,
         sides -> differences.getOrDefault(sides.candidate().name(), List.of()));
   }
@@ -64,6 +65,7 @@ final class ComparisonBuilder {
       Plan plan,
       Grading grading,
       Tally all,
+      boolean oneRun,
       boolean sameRounds,
       Function<Sides, List<Difference>> differences) {
     List<Pair> pairs =
@@ -79,7 +81,8 @@ final class ComparisonBuilder {
                           candidate,
                           all.under(baseline.name()),
                           all.under(candidate.name()));
-                  return pair(sides, counted(sides, sameRounds), grading, differences.apply(sides));
+                  return pair(
+                      sides, counted(sides, sameRounds), grading, differences.apply(sides), oneRun);
                 })
             .toList();
     List<Pair> family =
@@ -89,7 +92,9 @@ final class ComparisonBuilder {
         analysis
             .intervals()
             .levels(
-                family.stream().map(Pair::scores).toList(),
+                family.stream()
+                    .<DoubleFunction<Interval>>map(pair -> pair.measure::theseCases)
+                    .toList(),
                 analysis.level(),
                 analysis.gate().margin())
             .iterator();
@@ -109,24 +114,13 @@ final class ComparisonBuilder {
   private static Comparison measure(Pair pair, double level, int candidates) {
     Plan plan = pair.sides.plan();
     Plan.Analysis analysis = plan.analysis();
-    Method method = analysis.intervals();
-    Interval forGate =
-        method.theseCases(
-            pair.counted.scores(attempt -> CriteriaTable.gatedScore(attempt, analysis)),
-            analysis.level() / candidates);
+    Comparison.Measured measured =
+        pair.measure.at(level, analysis.level() / candidates, pair.withheld);
     return pair.concluding(
-        new Comparison.Measured(
-            Intervals.estimate(pair.scores),
-            level,
-            method.theseCases(pair.scores, level),
-            method.similarCases(pair.scores, level),
-            CasesThatGain.of(pair.scores, level),
-            forGate,
-            pair.withheld),
-        Regressions.screen(
-            pair.counted,
+        measured,
+        pair.measure.screen(
             plan.gatesRegressions(pair.sides.candidate()) ? analysis.share() / candidates : 0,
-            forGate.safety(analysis.gate().margin()) == Safety.FAIL));
+            measured.forGate().safety(analysis.gate().margin()) == Safety.FAIL));
   }
 
   /** The attempts that count: those of whole rounds, since half a round would favour one side. */
@@ -167,11 +161,12 @@ final class ComparisonBuilder {
   }
 
   private static Pair pair(
-      Sides sides, Sides counted, Grading grading, List<Difference> differences) {
+      Sides sides, Sides counted, Grading grading, List<Difference> differences, boolean oneRun) {
     return new Pair(
         sides,
         counted,
         counted.scores(attempt -> requireNonNull(attempt.score().sample())),
+        new PairMeasure(counted, oneRun),
         differences,
         objection(sides, differences)
             .or(() -> lackOfScores(sides, counted))
@@ -209,6 +204,7 @@ final class ComparisonBuilder {
       Sides sides,
       Sides counted,
       List<CaseScores> scores,
+      PairMeasure measure,
       List<Difference> differences,
       Comparison.@Nullable NoVerdict withheld) {
 

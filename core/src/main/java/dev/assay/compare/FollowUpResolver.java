@@ -175,7 +175,8 @@ final class FollowUpResolver {
   }
 
   private static boolean showsEffect(Comparison comparison) {
-    return comparison.effect().filter(e -> e == Effect.HELPS || e == Effect.HURTS).isPresent();
+    return comparison.scoresShowEffect()
+        || comparison.effect().filter(e -> e == Effect.HELPS || e == Effect.HURTS).isPresent();
   }
 
   private static boolean hasMoved(String side, Tally fresh, Comparison comparison) {
@@ -192,9 +193,14 @@ final class FollowUpResolver {
     return !times.isEmpty()
         && (Drift.shown(times, DRIFT_ALPHA)
             || (showsEffect(comparison)
-                ? Drift.explainsHalfOf(
-                    towardsTheOther * comparison.measured().orElseThrow().estimate(), times)
+                ? Drift.explainsHalfOf(towardsTheOther * effectToExplain(comparison), times)
                 : comparison.regressions().halfExplainedBy(fresh, isBaseline)));
+  }
+
+  /** The scores' own if they show one, so that an audit does not undo a check that was made. */
+  private static double effectToExplain(Comparison comparison) {
+    Comparison.Measured measured = comparison.measured().orElseThrow();
+    return (comparison.scoresShowEffect() ? measured.asScored() : measured).estimate();
   }
 
   /** Compares the two versions of a skill again, forced, if the agent never loaded the edit. */
@@ -245,10 +251,14 @@ final class FollowUpResolver {
     if (slots.isEmpty() || !haveScores(slots)) {
       return comparison;
     }
-    Regressions tested =
+    Sides again =
         comparison
-            .regressions()
-            .confirmedOn(fresh.under(comparison.baseline()), fresh.under(comparison.candidate()));
+            .sides()
+            .with(fresh.under(comparison.baseline()), fresh.under(comparison.candidate()));
+    Regressions tested = confirmedOn(again, comparison);
+    if (!tested.blocks() && HandPicks.of(again).isPresent()) {
+      tested = confirmedOn(HandPicks.withoutPartial(again), comparison);
+    }
     return tested.confirmationFailed()
         ? comparison.withheld(
             Comparison.NoVerdict.of(
@@ -256,6 +266,12 @@ final class FollowUpResolver {
                     + " limit",
                 "Run again, which replaces attempts that timed out, or raise the limit."))
         : comparison.with(tested);
+  }
+
+  private static Regressions confirmedOn(Sides fresh, Comparison comparison) {
+    return comparison
+        .regressions()
+        .confirmedOn(fresh.baselineAttempts(), fresh.candidateAttempts());
   }
 
   private void askAgain() {

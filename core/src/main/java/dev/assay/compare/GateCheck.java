@@ -57,6 +57,11 @@ final class GateCheck {
           reasons.add(
               String.format(
                   Locale.ROOT, "%s scores %.3f, below the min-score of %s", name, score, least));
+        } else if (SideAudit.of(all.under(name))
+            .map(audit -> audit.score(plan.analysis().alpha()))
+            .filter(corrected -> corrected.upper() < least - 1e-9)
+            .isPresent()) {
+          reasons.add("the audit shows " + name + " to score below the min-score of " + least);
         }
       }
     }
@@ -102,13 +107,26 @@ final class GateCheck {
         + Words.count(broken.stream().map(Regression::caseId).distinct().count(), "case");
   }
 
+  /** Explains a block that the verdict's own interval does not show. */
+  private static String byWhose(Comparison comparison) {
+    JudgeError error = comparison.measured().orElseThrow().judgeError();
+    if (error == null || comparison.effect().equals(Optional.of(Effect.HURTS))) {
+      return "";
+    }
+    return error.audit() != null
+        ? " without the audit, which does not rule that out"
+        : comparison.measured().orElseThrow().forGate().equals(error.judgeAlone().forGate())
+            ? " by the judge's rulings"
+            : " with the rulings that were picked by hand";
+  }
+
   private static Optional<String> policyBlockReason(Gate gate, Comparison comparison) {
     String name = comparison.candidate();
     if (comparison.withheld().isPresent() && !comparison.restsOnPreference()) {
       return Optional.of("there is no verdict on " + name);
     }
     if (comparison.safety().equals(Optional.of(Safety.FAIL))) {
-      return Optional.of(name + " is shown to hurt");
+      return Optional.of(name + " is shown to hurt" + byWhose(comparison));
     }
     if (comparison.regressions().blocks()) {
       return Optional.of(name + " is shown to break " + broken(comparison));

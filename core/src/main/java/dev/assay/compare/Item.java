@@ -81,6 +81,22 @@ public record Item(
     return credit() == (verdict instanceof Verdict.Passed ? 1 : 0) ? null : credit();
   }
 
+  /** Whether a judge has given it a verdict. */
+  public boolean judged() {
+    return ruling != null && ruling.hasVerdict();
+  }
+
+  /** As it would stand with no adjudication. One that fills in for the judge stays. */
+  Item byJudge() {
+    return adjudication != null && ruling != null && judged() ? ruled(ruling) : this;
+  }
+
+  /** As it would stand with only this ruling. */
+  Item ruled(Ruling other) {
+    Double share = degree == null || other.score() == null ? null : other.score() / 100.0;
+    return new Item(id, label, weight, required, other.verdict(), origin, polarity, other, null, share);
+  }
+
   /** What gave an item its verdict. */
   public enum Origin {
     CHECK,

@@ -1,5 +1,6 @@
 package dev.assay.compare;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.attempt.Attempt;
@@ -8,8 +9,13 @@ import dev.assay.attempt.Outcome;
 import dev.assay.check.Effort;
 import dev.assay.judgment.Judgment;
 import dev.assay.plan.Slot;
+import dev.assay.stats.ScoreRange;
+import dev.assay.suite.Scoring;
 import dev.assay.value.AttemptId;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param earlier the slot's other tries, oldest first
  * @param skillUsed whether a skill under test was loaded; null if that does not show
  * @param blocked what kept the agent from the task, by the judge's word or its own
+ * @param unobservable the ids of the checks that are left out of every attempt at its case
+ * @param audited people's answers in an audit, by the item's id
  */
 public record ScoredAttempt(
     Slot slot,
@@ -28,11 +36,16 @@ public record ScoredAttempt(
     List<Item> rubric,
     Score score,
     @Nullable Boolean skillUsed,
-    Judgment.@Nullable Blocked blocked) {
+    Judgment.@Nullable Blocked blocked,
+    Scoring scoring,
+    Set<String> unobservable,
+    Map<String, AuditedItem> audited) {
   public ScoredAttempt {
     earlier = List.copyOf(earlier);
     checks = List.copyOf(checks);
     rubric = List.copyOf(rubric);
+    unobservable = Set.copyOf(unobservable);
+    audited = Map.copyOf(audited);
   }
 
   public Attempt attempt() {
@@ -84,7 +97,44 @@ public record ScoredAttempt(
   }
 
   ScoredAttempt in(Slot other) {
-    return new ScoredAttempt(other, recorded, earlier, checks, rubric, score, skillUsed, blocked);
+    return with(other, rubric, score);
+  }
+
+  /** Its score, or the range of it. Only for an attempt whose case has something to count. */
+  ScoreRange sample() {
+    return requireNonNull(score.sample());
+  }
+
+  /** As it would be scored with other verdicts on the items that a judge has ruled on. */
+  ScoredAttempt rescored(UnaryOperator<Item> change) {
+    List<Item> changed =
+        rubric.stream().map(item -> item.judged() ? change.apply(item) : item).toList();
+    if (changed.equals(rubric)) {
+      return this;
+    }
+    List<Item> counted =
+        Stream.concat(
+                checks.stream().filter(item -> !unobservable.contains(item.id())), changed.stream())
+            .filter(Item::matters)
+            .toList();
+    boolean unseen =
+        checks.stream().anyMatch(item -> item.matters() && unobservable.contains(item.id()));
+    return with(slot, changed, Score.of(outcome(), empty(), counted, unseen, scoring));
+  }
+
+  private ScoredAttempt with(Slot otherSlot, List<Item> otherRubric, Score otherScore) {
+    return new ScoredAttempt(
+        otherSlot,
+        recorded,
+        earlier,
+        checks,
+        otherRubric,
+        otherScore,
+        skillUsed,
+        blocked,
+        scoring,
+        unobservable,
+        audited);
   }
 
   public @Nullable Effort effort() {

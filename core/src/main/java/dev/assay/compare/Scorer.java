@@ -94,7 +94,10 @@ final class Scorer {
         rubric.stream().map(explained).toList(),
         score,
         skillUsed(history.slot(), conduct),
-        isTriggerQuery ? null : blocked(last, score, wasExpected(checks, score)));
+        isTriggerQuery ? null : blocked(last, score, wasExpected(checks, score)),
+        plan.analysis().scoring(),
+        unobservable,
+        AuditedItem.of(last.reviews(), criteria, rubric));
   }
 
   private List<Item> checkItems(RecordedAttempt recorded) {

@@ -37,7 +37,9 @@ public record Stopping(Anytime.Stop reason, int rounds) {
       Optional<Anytime.Stop> stop =
           Anytime.stop(
               comparison.scores(),
-              gate.accepted().isEmpty() ? measured.theseCases() : measured.forGate(),
+              gate.accepted().isEmpty()
+                  ? measured.asScored().theseCases()
+                  : measured.asScored().forGate(),
               plan.execution().repeats(),
               gate.margin(),
               gating);

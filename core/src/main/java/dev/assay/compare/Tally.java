@@ -17,6 +17,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,11 @@ public record Tally(List<ScoredAttempt> attempts) {
   public Tally in(Collection<Slot> slots) {
     Set<Slot> wanted = Set.copyOf(slots);
     return where(attempt -> wanted.contains(attempt.slot()));
+  }
+
+  /** As they would be scored with other verdicts on the judge's items. */
+  Tally rescored(UnaryOperator<Item> change) {
+    return new Tally(attempts.stream().map(attempt -> attempt.rescored(change)).toList());
   }
 
   public Tally plus(Tally other) {

@@ -60,7 +60,7 @@ public record TradeOff(
         .filter(_ -> pair.withheld().isEmpty())
         .map(
             measured -> {
-              Interval interval = plan.analysis().intervals().theseCases(pair.scores(), alpha);
+              Interval interval = new PairMeasure(pair.sides(), true).theseCases(alpha);
               return new TradeOff(
                   cheapest,
                   best,

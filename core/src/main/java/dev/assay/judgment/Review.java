@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
+import dev.assay.value.RunId;
 import dev.assay.value.Stored;
 import java.time.Instant;
 import java.util.List;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seal the seal of the attempt
  * @param blind whether the condition and the judge's verdict were hidden from them
- * @param adjudication null if this is only feedback
- * @param text the reason for the ruling, or the feedback
+ * @param adjudication null if this is only feedback, or an answer in an audit
+ * @param text the reason for the ruling, or the feedback; an answer in an audit may have none
  */
 @Stored("Review")
 public record Review(
@@ -27,7 +28,8 @@ public record Review(
     Instant created,
     boolean blind,
     @Nullable Adjudication adjudication,
-    String text) {
+    String text,
+ @Nullable Audit audit) {
   /**
    * A ruling on a rubric item, which stands whoever the judge is, until the item is reworded.
    *
@@ -44,6 +46,32 @@ public record Review(
       return new Adjudication(
           item.id(), questionOf(item, reference), score >= requireNonNull(item.threshold()), score);
     }
+  }
+
+  /**
+   * An answer in an audit, which likewise stands until the item is reworded.
+   *
+   * @param score out of 100, if the judge gives the item one
+   * @param run the run whose audit asked
+   * @param size the size of that sample
+   */
+  @Stored("Audit")
+  public record Audit(
+      String item, Digest question, boolean met, @Nullable Integer score, RunId run, int size) {}
+
+  /** The latest answer in an audit on this very item. */
+  public static Optional<Review> auditOf(
+      List<Review> reviews, RubricItem item, @Nullable String reference) {
+    return reviews.reversed().stream()
+        .filter(
+            review ->
+                review.audit != null && review.audit.question.equals(questionOf(item, reference)))
+        .findFirst();
+  }
+
+  /** Whether it only comments on the attempt. */
+  public boolean isFeedback() {
+    return adjudication == null && audit == null;
   }
 
   /** The latest ruling on this very item. */
@@ -65,7 +93,8 @@ public record Review(
     return adjudication == null ? null : adjudication.score;
   }
 
-  private static Digest questionOf(RubricItem item, @Nullable String reference) {
+  /** The digest of what a person is asked. */
+  public static Digest questionOf(RubricItem item, @Nullable String reference) {
     return Fingerprint.of("item", item.text(), item.threshold(), reference);
   }
 }

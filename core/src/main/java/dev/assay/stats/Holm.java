@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 
 /** Holm's procedure, stated on intervals, for several candidates at once. */
@@ -12,7 +13,7 @@ public final class Holm {
 
   /** Gives each comparison the level at which its interval is to be computed and shown. */
   public static List<Double> levels(
-      List<List<CaseScores>> comparisons, double alpha, double margin) {
+      List<DoubleFunction<Interval>> comparisons, double alpha, double margin) {
     var levels = new ArrayList<>(Collections.nCopies(comparisons.size(), alpha));
     var open = new ArrayList<>(IntStream.range(0, comparisons.size()).boxed().toList());
     boolean closedSome = true;
@@ -22,7 +23,7 @@ public final class Holm {
       closedSome =
           open.removeIf(
               index -> {
-                Effect effect = Intervals.theseCases(comparisons.get(index), level).effect(margin);
+                Effect effect = comparisons.get(index).apply(level).effect(margin);
                 return effect == Effect.HELPS || effect == Effect.HURTS;
               });
     }

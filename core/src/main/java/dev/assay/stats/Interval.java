@@ -29,7 +29,7 @@ public record Interval(double lower, double upper) {
   }
 
   /** The smallest interval within [-1, 1] that holds both. */
-  Interval span(Interval other) {
+  public Interval span(Interval other) {
     return new Interval(
         Math.clamp(Math.min(lower, other.lower), -1, 1),
         Math.clamp(Math.max(upper, other.upper), -1, 1));

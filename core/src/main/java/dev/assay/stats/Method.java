@@ -2,6 +2,7 @@ package dev.assay.stats;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.function.DoubleFunction;
 
 /** How the number of rounds was decided, and with it which interval is valid. */
 public enum Method {
@@ -20,8 +21,12 @@ public enum Method {
     return Intervals.acrossCases(cases, alpha).span(theseCases(cases, alpha));
   }
 
-  /** The level of each of several comparisons. Without Holm's steps, each can stop alone. */
-  public List<Double> levels(List<List<CaseScores>> comparisons, double alpha, double margin) {
+  /**
+   * The level of each of several comparisons, given its interval at any level. Without Holm's
+   * steps, each can stop alone.
+   */
+  public List<Double> levels(
+      List<DoubleFunction<Interval>> comparisons, double alpha, double margin) {
     return this == FIXED
         ? Holm.levels(comparisons, alpha, margin)
         : Collections.nCopies(comparisons.size(), alpha / comparisons.size());

@@ -25,6 +25,7 @@ public record NextStep(
     REPLAY,
     PROBE,
     JUDGE,
+    AUDIT,
     SHOW
   }
 

@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -121,7 +122,13 @@ class VectorsTest {
       case "holm_comparisons" -> {
         List<List<CaseScores>> family =
             in.path("comparisons").valueStream().map(VectorsTest::cases).toList();
-        List<Double> levels = by.levels(family, alpha, margin);
+        List<Double> levels =
+            by.levels(
+                family.stream()
+                    .<DoubleFunction<Interval>>map(one -> level -> by.theseCases(one, level))
+                    .toList(),
+                alpha,
+                margin);
         yield IntStream.range(0, family.size())
             .mapToObj(
                 i ->

@@ -111,6 +111,27 @@ public final class Run {
         });
   }
 
+  /**
+   * Opens the run's audit, to ask a person about a random, blind sample of the judge's rulings.
+   *
+   * @param size that of the whole sample; null goes on with the one that there is, or takes the
+   *     usual
+   * @param by null for the user's login name
+   */
+  public Audit audit(@Nullable Integer size, @Nullable String by) throws IOException {
+    return Audit.open(run, size, by);
+  }
+
+  /** A form with the questions of that sample that lack an answer. */
+  public AuditForm exportAudit(@Nullable Integer size) throws IOException {
+    return new AuditFile(run).export(size);
+  }
+
+  /** Takes in the answers in such a form, all or none. */
+  public RunReport importAudit(Path form, String by) throws IOException {
+    return run.locked(records -> new AuditFile(run).takeIn(records, form, by));
+  }
+
   /** Records a person's comment, which affects no score. */
   public RunReport comment(String attempt, String text, Reviewer by) throws IOException {
     return run.locked(

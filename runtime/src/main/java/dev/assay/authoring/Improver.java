@@ -370,9 +370,8 @@ final class Improver {
               .where(one -> ids.contains(one.slot().caseId()))
               .attempts()) {
         String task = Words.quote(plan.caseOf(attempt.slot()).task().text());
-        attempt
-            .recorded()
-            .reviews()
+        attempt.recorded().reviews().stream()
+            .filter(review -> !review.text().isBlank())
             .forEach(review -> said.add("On the task " + task + ": " + review.text()));
       }
     }

@@ -12,6 +12,7 @@ import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
 import dev.assay.check.Effort;
 import dev.assay.check.Grade;
+import dev.assay.compare.AuditedItem;
 import dev.assay.compare.Comparison;
 import dev.assay.compare.Item;
 import dev.assay.compare.RunResult;
@@ -28,6 +29,7 @@ import dev.assay.value.Verdict;
 import dev.assay.value.Words;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -180,7 +182,16 @@ public final class Details {
       line("  refused: " + Printable.line(Words.some(scored.refusedTools())));
     }
     if (scored.outcome().usable()) {
-      scored.items().filter(item -> !item.automatic() || item.failed()).forEach(this::item);
+      scored
+          .items()
+          .filter(item -> !item.automatic() || item.failed())
+          .forEach(
+              item -> {
+                item(item);
+                Optional.ofNullable(scored.audited().get(item.id()))
+                    .filter(_ -> item.judged())
+                    .ifPresent(this::audited);
+              });
     }
     Effort effort = scored.effort();
     if (effort != null && effort.toolCalls() > 0) {
@@ -218,10 +229,26 @@ public final class Details {
         .unseenByJudge()
         .forEach(note -> line("  not shown to the judge: " + Printable.line(note)));
     scored.recorded().reviews().stream()
-        .filter(review -> review.adjudication() == null)
+        .filter(Review::isFeedback)
         .forEach(
             review ->
                 line(Printable.line("  feedback from " + review.by() + ": " + review.text())));
+  }
+
+  private void audited(AuditedItem audited) {
+    Review.Audit answer = audited.answer();
+    String said =
+        answer.score() != null ? answer.score() + " of 100" : answer.met() ? "met" : "not met";
+    line(
+        " ".repeat(10)
+            + Printable.line(
+                    "in the audit, "
+                        + audited.review().by()
+                        + " said: "
+                        + said
+                        + ". "
+                        + audited.review().text())
+                .strip());
   }
 
   private void item(Item item) {

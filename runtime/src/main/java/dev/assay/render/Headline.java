@@ -119,6 +119,7 @@ public record Headline(RunReport report, boolean redact) {
       if (!comparison.onlyPrefers()) {
         lines.add(verdict(comparison));
       }
+lines.addAll(JudgeErrorLines.of(comparison));
       lines.addAll(regressions(comparison));
       if (comparison.withheld() == null) {
         if (report.sinceLast() != null
@@ -136,6 +137,7 @@ public record Headline(RunReport report, boolean redact) {
       }
       lines.addAll(new PreferenceLines(comparison, redact).lines());
     }
+    lines.addAll(JudgeErrorLines.ofConditions(report));
     SinceLastReport since = report.sinceLast();
     if (since != null
         && report.comparisons().stream()
@@ -337,6 +339,7 @@ public record Headline(RunReport report, boolean redact) {
                 ? ", from " + comparison.rounds() + " of " + planned + " rounds"
                 : "")
             + (comparison.method() == Method.TOPPED_UP ? ", topped up" : "")
+            + JudgeErrorLines.qualifier(comparison)
             + (comparison.gated() ? "" : ", outside the gate");
     String slight = Boolean.TRUE.equals(bounds.withinMargin()) ? ", by less than the margin:" : ":";
     Effect effect = requireNonNull(bounds.verdict());
@@ -363,8 +366,10 @@ public record Headline(RunReport report, boolean redact) {
           + ").";
     }
     ComparisonReport.Bounds bounds = comparison.similarCases();
-    return gains(requireNonNull(comparison.casesThatGain()))
-        + " On average: "
+    // An audit corrects the average, and cannot say which cases gained.
+    return (JudgeErrorLines.isAudited(comparison)
+            ? "on average, "
+            : gains(requireNonNull(comparison.casesThatGain())) + " On average: ")
         + effect(bounds)
         + " ("
         + Figures.bounds(bounds.interval(), comparison.margin())

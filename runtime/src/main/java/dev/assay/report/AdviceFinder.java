@@ -79,7 +79,7 @@ record AdviceFinder(
         step,
         switch (step.command()) {
           case RESUME -> attemptsLacking();
-          case REPLAY, PROBE, SHOW -> Integer.valueOf(0);
+          case REPLAY, PROBE, AUDIT, SHOW -> Integer.valueOf(0);
           case JUDGE -> null;
         });
   }
@@ -165,6 +165,13 @@ record AdviceFinder(
       return say(
           "Reword the skill's description so that the agent loads it. `assay triggers` tests that"
               + " alone.");
+    }
+    Optional<NextStep> audit =
+        effect == Effect.INCONCLUSIVE && !acrossRuns
+            ? AuditAdvice.on(first, result)
+            : Optional.empty();
+    if (audit.isPresent()) {
+      return remedy(null, List.of(audit.get()));
     }
     if (!result.gateReasons().isEmpty() && !open && effect != Effect.INCONCLUSIVE) {
       return failures(first.sides().candidateAttempts())

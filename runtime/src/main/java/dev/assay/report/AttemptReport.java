@@ -11,6 +11,7 @@ import dev.assay.check.Effort;
 import dev.assay.compare.RecordedAttempt;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.judgment.Judgment;
+import dev.assay.judgment.Review;
 import dev.assay.plan.Slot;
 import dev.assay.value.AttemptId;
 import dev.assay.value.RunId;
@@ -124,12 +125,11 @@ public record AttemptReport(
         scored.attempt().provenance().confinement().sandbox(),
         scored.effort(),
         scored.earlier().stream().map(Try::of).toList(),
-        scored.rubric().stream().map(item -> ItemReport.Rubric.of(item, recorded)).toList(),
-        recorded.unseenByJudge(),
-        recorded.reviews().stream()
-            .filter(review -> review.adjudication() == null)
-            .map(ItemReport.Comment::of)
+        scored.rubric().stream()
+            .map(item -> ItemReport.Rubric.of(item, recorded, scored.audited().get(item.id())))
             .toList(),
+        recorded.unseenByJudge(),
+        recorded.reviews().stream().filter(Review::isFeedback).map(ItemReport.Comment::of).toList(),
         run);
   }
 

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 public record ComparisonReport(
     String baseline,
     String candidate,
-    @JsonPropertyDescription("The candidate's score minus the baseline's.")
+    @JsonPropertyDescription(
+            "The candidate's score minus the baseline's, as any audit corrects them.")
         @Nullable Double estimate,
     Method method,
     @JsonPropertyDescription("One minus the level of both intervals.") double alpha,
@@ -39,6 +40,8 @@ public record ComparisonReport(
     @JsonPropertyDescription("The candidate's whole rounds.") int rounds,
     Bounds theseCases,
     Bounds similarCases,
+    @JsonPropertyDescription("Null unless there is an audit, or rulings were picked by hand.")
+        @Nullable JudgeErrorReport judgeError,
     @JsonPropertyDescription(
             "How many cases went up and down, with the interval of the share that would gain among"
                 + " similar cases that change.")
@@ -148,6 +151,7 @@ public record ComparisonReport(
             ? Bounds.WITHHELD
             : Bounds.of(measured.theseCases(), comparison, comparison.safety().orElseThrow()),
         measured == null ? Bounds.WITHHELD : Bounds.of(measured.similarCases(), comparison, null),
+        JudgeErrorReport.of(comparison, result),
         measured == null ? null : measured.gains(),
         comparison.regressions().found(),
         comparison.regressions().total().orElse(null),

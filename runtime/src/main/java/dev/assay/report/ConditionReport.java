@@ -26,6 +26,8 @@ public record ConditionReport(
     int passed,
     int failed,
     @JsonPropertyDescription("The mean, in which cases weigh equally.") @Nullable Double score,
+    @JsonPropertyDescription("The judge's error, if it has been audited.")
+        @Nullable AuditReport audit,
     @JsonPropertyDescription("Whether the agent is left to find a skill.") boolean offersSkill,
     @JsonPropertyDescription("Attempts that show whether a skill was used.") int skillObserved,
     @Nullable Integer skillUsed,
@@ -69,6 +71,7 @@ public record ConditionReport(
         tally.passed(),
         tally.count(attempt -> Boolean.FALSE.equals(attempt.score().passed())),
         tally.score(),
+        AuditReport.of(tally),
         tally.count(attempt -> attempt.attempt().provenance().treatment().offersSkill()) > 0,
         tally.skillSeen(),
         tally.skillUsed(),

@@ -2,6 +2,7 @@ package dev.assay.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.assay.compare.AuditedItem;
 import dev.assay.compare.Item;
 import dev.assay.compare.RecordedAttempt;
 import dev.assay.judgment.Review;
@@ -112,9 +113,11 @@ public sealed interface ItemReport {
           @Nullable Double credit,
       String reason,
       @Nullable Judged judge,
-      @Nullable Comment adjudication)
+      @Nullable Comment adjudication,
+      @JsonPropertyDescription("A person's answer in an audit, which changes nothing above.")
+          @Nullable AuditAnswer audit)
       implements ItemReport {
-    static Rubric of(Item item, RecordedAttempt recorded) {
+    static Rubric of(Item item, RecordedAttempt recorded, @Nullable AuditedItem audited) {
       Ruling ruling = item.ruling();
       return new Rubric(
           item.id(),
@@ -133,7 +136,8 @@ public sealed interface ItemReport {
                   recorded.judgmentOf(ruling).judge().toString(),
                   Status.of(ruling.verdict()),
                   ruling.verdict().detail()),
-          item.adjudication() == null ? null : Comment.of(item.adjudication()));
+          item.adjudication() == null ? null : Comment.of(item.adjudication()),
+          audited == null ? null : AuditAnswer.of(audited));
     }
 
     @Override
@@ -154,6 +158,20 @@ public sealed interface ItemReport {
 
   /** The judge's own ruling. */
   record Judged(String by, Status status, String reason) {}
+
+  /** What a person said in an audit. */
+  record AuditAnswer(
+      String by, Instant created, boolean met, @Nullable Integer score, String text) {
+    static AuditAnswer of(AuditedItem audited) {
+      Review review = audited.review();
+      return new AuditAnswer(
+          review.by(),
+          review.created(),
+          audited.answer().met(),
+          audited.answer().score(),
+          review.text());
+    }
+  }
 
   /** What a person said. */
   record Comment(

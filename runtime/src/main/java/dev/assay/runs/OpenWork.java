@@ -61,7 +61,11 @@ public record OpenWork(RunRecords records) {
         .orElse(List.of());
   }
 
-  /** The items on which neither this grading's judge nor a person has ruled. */
+  /**
+   * The items on which this grading's judge has not ruled, unless a person has filled in for it.
+   * One that was picked from an earlier judge's rulings is asked again, to give the verdict without
+   * it.
+   */
   List<RubricItem> itemsWithoutRuling(RecordedAttempt last, Grading grading, Slot slot) {
     if (grading.judge() == null
         || last.grade() == null
@@ -74,8 +78,17 @@ public record OpenWork(RunRecords records) {
             StoredEvidence.uncheckedIo(() -> new JudgeRequestBuilder(records, slot, last, criteria))
                 .hasTextOfAny(paths);
     return Judgment.open(last.judgments(), criteria, grading.judge(), readableNow).stream()
-        .filter(item -> Review.of(last.reviews(), item, criteria.reference()).isEmpty())
+        .filter(
+            item ->
+                Review.of(last.reviews(), item, criteria.reference()).isEmpty()
+                    || wasJudged(item, last))
         .toList();
+  }
+
+  private static boolean wasJudged(RubricItem item, RecordedAttempt attempt) {
+    return attempt.judgments().stream()
+        .flatMap(judgment -> judgment.rulings().stream())
+        .anyMatch(ruling -> ruling.id().equals(item.id()) && ruling.hasVerdict());
   }
 
   /** The plan's own slots that lack anything. */

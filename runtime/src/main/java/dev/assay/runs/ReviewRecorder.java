@@ -132,6 +132,16 @@ public record ReviewRecorder(RunRecords records) {
               : adjudication == null ? "the feedback is empty" : "a ruling needs a reason",
           null);
     }
+    seal(slot, adjudication, null, text, reviewer);
+  }
+
+  void seal(
+      Slot slot,
+      Review.@Nullable Adjudication adjudication,
+      Review.@Nullable Audit audit,
+      String text,
+      Signature reviewer)
+      throws IOException {
     AttemptId id = records.last(slot).orElseThrow().attempt().id();
     RunFolder.Series series = records.run().reviews(RunRecords.storedAs(slot, id));
     Secrets secrets = records.secrets().outputMasker(true);
@@ -143,7 +153,8 @@ public record ReviewRecorder(RunRecords records) {
             reviewer.now,
             reviewer.blind,
             adjudication,
-            secrets.mask(text));
+            secrets.mask(text),
+            audit);
     series.restage(review.number(), secrets).commit(RunRecords.REVIEW, review);
     records.updateLastInMemory(slot, recorded -> recorded.with(review));
   }

@@ -11,8 +11,8 @@ import java.util.List;
 
 /** What a judge is shown, for someone who rules outside Assay. A picture is given as a file. */
 public record ShownEvidence(RunRecords records) {
-  /** The parts as texts alone. A picture's path tells nothing of the attempt. */
-  public List<JudgeEvidence.Part> parts(JudgeRequest request) throws IOException {
+  /** A picture's path tells nothing of the attempt. */
+  private List<JudgeEvidence.Part> parts(JudgeRequest request) throws IOException {
     var parts = new ArrayList<JudgeEvidence.Part>();
     for (JudgeEvidence.Part part : request.judgeEvidence().parts()) {
       Picture picture = part.picture();
@@ -24,6 +24,13 @@ public record ShownEvidence(RunRecords records) {
                   : "(a picture: open " + records.run().copyOf(picture) + ")"));
     }
     return parts;
+  }
+
+  /** The request with a path in place of each picture. */
+  public JudgeRequest asText(JudgeRequest request) throws IOException {
+    JudgeEvidence shown = request.judgeEvidence();
+    return new JudgeRequest(request.task(), request.reference(), request.couldAct(),
+        new JudgeEvidence(List.of(), parts(request), shown.quotes(), shown.shortened()));
   }
 
   public ArrayNode json(JudgeRequest request) throws IOException {
