@@ -94,7 +94,7 @@ record SyntheticRun(Plan plan) {
                 .criteria());
   }
 
-  private static SyntheticRun of(
+  static SyntheticRun of(
       RunKind kind, int versions, int cases, int repeats, IntFunction<Criteria> criteriaOf) {
     var performer = new AgentAndModel(Agent.named("claude").orElseThrow(), null);
     var conditions = new ArrayList<PlannedCondition>();
@@ -180,7 +180,7 @@ record SyntheticRun(Plan plan) {
     }
   }
 
-  private SlotHistory history(
+  SlotHistory history(
       Slot slot,
       Function<Slot, List<Boolean>> met,
       BooleanSupplier crashes,
