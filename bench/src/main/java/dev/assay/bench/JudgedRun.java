@@ -84,9 +84,10 @@ final class JudgedRun {
     private static Criteria criteria(List<Double> weights) {
       List<RubricItem> rubric =
           IntStream.range(0, weights.size())
-              .mapToObj(i -> new RubricItem("" + i, "Item " + i, null, weights.get(i), false))
+              .mapToObj(
+                  i -> new RubricItem("" + i, "Item " + i, null, weights.get(i), false, false))
               .toList();
-      return new Criteria(List.of(), List.of(), rubric, null, null, false);
+      return new Criteria(List.of(), List.of(), rubric, null, null, false, Map.of());
     }
   }
 
@@ -96,7 +97,11 @@ final class JudgedRun {
     AgentAndModel by = requireNonNull(design.grading.judge());
     for (Slot slot : design.run.plan().slots()) {
       RecordedAttempt made =
-          design.run.history(slot, _ -> List.of(), () -> false, (_, recorded) -> recorded).tries().getLast();
+          design
+              .run
+              .history(slot, _ -> List.of(), () -> false, (_, recorded) -> recorded)
+              .tries()
+              .getLast();
       Grade grade = requireNonNull(made.grade());
       Digest seal = Digest.of(salt + slot.id());
       List<Ruling> rulings =

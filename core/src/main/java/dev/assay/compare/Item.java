@@ -94,7 +94,8 @@ public record Item(
   /** As it would stand with only this ruling. */
   Item ruled(Ruling other) {
     Double share = degree == null || other.score() == null ? null : other.score() / 100.0;
-    return new Item(id, label, weight, required, other.verdict(), origin, polarity, other, null, share);
+    return new Item(
+        id, label, weight, required, other.verdict(), origin, polarity, other, null, share);
   }
 
   /** What gave an item its verdict. */

@@ -129,9 +129,10 @@ public final class EvidenceCollector {
       case Evidence.Text(String text) -> addText(title, path, text);
       case Evidence.Document(String text) -> {
         addText(title + ", as text", path, text);
+        // Judges quote a document without its labels too.
+        words.add(shown(DocumentLabels.remove(text)));
         if (DocumentLabels.hasUnseen(text)) {
-          String what = "the pictures and charts in " + path;
-          work.add(Part.unread(what, what, "only a document's text is shown"));
+          work.add(Part.unreadPicturesIn(path));
         }
       }
       case Evidence.Image image -> work.add(new Part(title, "", image.picture(), null));

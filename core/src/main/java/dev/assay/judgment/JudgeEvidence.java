@@ -42,11 +42,17 @@ public record JudgeEvidence(
     }
 
     static Part unread(String title, String path, String reason) {
-      return new Part(
-          title,
-          "(unread, since " + reason + ": assume nothing about its content)",
-          null,
-          new Unread(path, reason));
+      return unread(title, new Unread(path, reason, true));
+    }
+
+    static Part unreadPicturesIn(String path) {
+      String what = "the pictures and charts in " + path;
+      return unread(what, new Unread(what, "only a document's text is shown", false));
+    }
+
+    private static Part unread(String title, Unread unread) {
+      String text = "(unread, since " + unread.reason + ": assume nothing about its content)";
+      return new Part(title, text, null, unread);
     }
 
     Part withText(String other) {
@@ -58,8 +64,12 @@ public record JudgeEvidence(
     }
   }
 
-  /** A file that the judge cannot be shown. */
-  public record Unread(String path, String reason) {}
+  /**
+   * What the judge cannot be shown.
+   *
+   * @param wholeFile false for the pictures in a document whose text is shown
+   */
+  public record Unread(String path, String reason, boolean wholeFile) {}
 
   /**
    * How much a judge is shown of one attempt.

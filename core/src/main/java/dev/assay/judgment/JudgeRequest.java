@@ -34,9 +34,10 @@ public record JudgeRequest(
         id: the id of the rubric item.
         reason: one or two sentences.
         quote: a short passage, copied exactly, from what the agent itself wrote: its messages,
-          its tool calls or its changes to files. Never quote the task, the reference, an input file
-          or a tool result. Join separate fragments with …, in their order. One of them must have at
-          least %d characters besides spaces and full stops, unless the whole answer is shorter.
+          its tool calls, its files or the lines that it removed. Never quote the task, the reference,
+          an input file or a tool result. Join separate fragments with …, in their order. One of them
+          must have at least %d characters besides spaces and full stops, unless the agent's whole
+          answer is shorter.
         basis: in place of a quote, "absence" if the item asks for something to be absent and it is,
           or "whole" if the item concerns the work as a whole.
         met: true or false. For an item marked "scored", give score in its place: a whole number
@@ -86,8 +87,8 @@ public record JudgeRequest(
   private static final String ABOUT_UNREAD =
       """
       Some files are marked as unread. Give every item one more key, unread: true if the content of
-      such a file could change your ruling, and otherwise false. An item for which it is true gets
-      no score, so do not guess.
+      such a file could change your ruling, and otherwise false. If it is true, do not guess: give
+      null for met and score, and the item is left undecided.
       """;
 
   /** Every key is required and may be null, which is the one form that all providers enforce. */

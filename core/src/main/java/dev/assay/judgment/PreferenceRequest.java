@@ -113,6 +113,7 @@ public record PreferenceRequest(String question, JudgeRequest first, JudgeReques
     return both()
         .flatMap(side -> side.work().stream())
         .flatMap(part -> Stream.ofNullable(part.unread()))
+        .filter(JudgeEvidence.Unread::wholeFile)
         .distinct()
         .toList();
   }

@@ -29,7 +29,7 @@ public record Review(
     boolean blind,
     @Nullable Adjudication adjudication,
     String text,
- @Nullable Audit audit) {
+    @Nullable Audit audit) {
   /**
    * A ruling on a rubric item, which stands whoever the judge is, until the item is reworded.
    *

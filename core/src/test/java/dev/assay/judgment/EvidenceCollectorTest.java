@@ -124,11 +124,13 @@ class EvidenceCollectorTest {
     JudgeEvidence shown =
         collect(
             FakeEvidence.answer("Done.")
-                .left("a.docx", new Evidence.Document("The total is 42"))
+                .left("a.docx", new Evidence.Document("The total\n⟦page 2⟧\nis 42"))
                 .left("b.pptx", new Evidence.Document("Sales\n⟦bar chart, not shown⟧")),
             "");
     assertThat(shown.quotes().contains("total is 42 … Sales")).isTrue();
     assertThat(shown.unreadPaths()).containsExactly("the pictures and charts in b.pptx");
+    var request = new JudgeRequest("Go", null, true, shown);
+    assertThat(new PreferenceRequest("Which?", request, request).unreadWork()).isEmpty();
   }
 
   @Test

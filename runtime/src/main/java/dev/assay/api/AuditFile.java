@@ -1,11 +1,9 @@
 package dev.assay.api;
 
-import dev.assay.runs.ShownEvidence;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.assay.format.Records;
 import dev.assay.judgment.JudgeRequest;
 import dev.assay.judgment.Review;
 import dev.assay.load.Value;
@@ -14,6 +12,7 @@ import dev.assay.report.RunReport;
 import dev.assay.runs.AuditQuestions;
 import dev.assay.runs.AuditQuestions.Question;
 import dev.assay.runs.RunRecords;
+import dev.assay.runs.ShownEvidence;
 import dev.assay.value.Json;
 import dev.assay.value.NextStep;
 import dev.assay.value.Problem;
@@ -61,7 +60,8 @@ record AuditFile(StoredRun run) {
               .putNull(question.scored() ? "score" : "met")
               .putNull("reason")
               .put("task", work.task())
-              .put("reference", work.reference()).put("note", work.notes());
+              .put("reference", work.reference())
+              .put("note", work.notes());
       entry.set("evidence", new ShownEvidence(sample.records()).json(work));
     }
     return new AuditForm(Document.json(json), rulings.size());

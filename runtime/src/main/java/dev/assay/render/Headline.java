@@ -119,7 +119,7 @@ public record Headline(RunReport report, boolean redact) {
       if (!comparison.onlyPrefers()) {
         lines.add(verdict(comparison));
       }
-lines.addAll(JudgeErrorLines.of(comparison));
+      lines.addAll(JudgeErrorLines.of(comparison));
       lines.addAll(regressions(comparison));
       if (comparison.withheld() == null) {
         if (report.sinceLast() != null

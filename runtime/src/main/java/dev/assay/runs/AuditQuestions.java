@@ -140,7 +140,9 @@ public record AuditQuestions(RunRecords records, int size, List<Question> all) {
 
   /** What the judge was shown. */
   public JudgeRequest work(Question question) throws IOException {
-    return new ShownEvidence(records).asText(JudgeRequestBuilder.of(records, question.attempt.slot(), question.attempt.recorded()));
+    return new ShownEvidence(records)
+        .asText(
+            JudgeRequestBuilder.of(records, question.attempt.slot(), question.attempt.recorded()));
   }
 
   /** The answer that an item is met, or is not. */

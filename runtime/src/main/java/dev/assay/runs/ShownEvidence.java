@@ -29,7 +29,10 @@ public record ShownEvidence(RunRecords records) {
   /** The request with a path in place of each picture. */
   public JudgeRequest asText(JudgeRequest request) throws IOException {
     JudgeEvidence shown = request.judgeEvidence();
-    return new JudgeRequest(request.task(), request.reference(), request.couldAct(),
+    return new JudgeRequest(
+        request.task(),
+        request.reference(),
+        request.couldAct(),
         new JudgeEvidence(List.of(), parts(request), shown.quotes(), shown.shortened()));
   }
 
