@@ -38,15 +38,15 @@ class AttachmentsTest extends ProjectTest {
       "iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAIAAAD91JpzAAAAD0lEQVR4nGNgYPgPRmAKABf2A/1+6zfzAAAAAElFTkSuQmCC";
   private static final String TEXT = "Compare them for a@example.com\n@Override !{ls} {{args}}";
   private static final String REPLY = "{\"colour\":\"red\"}";
-  private static final String SCHEMA =
-      "{'type':'object','properties':{'colour':%s},'required':['colour'],'additionalProperties':false}";
-  private static final JsonNode SENT_SCHEMA =
-      json(SCHEMA.formatted("{'anyOf':[{'type':'string','enum':['red']},{'type':'null'}]}"));
+
+  private static final JsonNode SCHEMA =
+      json(
+          "{'type':'object','properties':{'colour':{'anyOf':[{'type':'string','enum':['red']},{'type':'null'}]}},'required':['colour'],'additionalProperties':false}");
   private static final ModelRequest QUESTION =
       new ModelRequest(
           TEXT,
           List.of(new Picture("z.png", "image/png", RED), new Picture("a.png", "image/png", BLUE)),
-          json(SCHEMA.formatted("{'type':['string','null'],'enum':['red',null]}")));
+          SCHEMA);
 
   private final ModelServer model = new ModelServer();
   private Session session;
@@ -151,7 +151,7 @@ class AttachmentsTest extends ProjectTest {
     assertThat(traits.can(Traits.Ability.PICTURES)).isTrue();
     assertThat(traits.can(Traits.Ability.REPLY_SCHEMA)).isEqualTo(!schemaAt.isEmpty());
     if (!schemaAt.isEmpty()) {
-      assertThat(model.requests().getFirst().body().at(schemaAt)).isEqualTo(SENT_SCHEMA);
+      assertThat(model.requests().getFirst().body().at(schemaAt)).isEqualTo(SCHEMA);
     }
     assertThat(stored("attachments.json"))
         .containsSubsequence("z.png", "sha256", "a.png", "colour");
@@ -186,7 +186,7 @@ class AttachmentsTest extends ProjectTest {
   void aFaultThatOutlastsTheAttachmentsIsItsOwnAndTeachesNothing() throws IOException {
     use(Subject.OPENAI);
     model.script(_ -> ModelReply.fail(404, "no such model"));
-    assertThat(fault(ask(new ModelRequest(TEXT, List.of(), SENT_SCHEMA)))).isEqualTo("SETUP");
+    assertThat(fault(ask(new ModelRequest(TEXT, List.of(), SCHEMA)))).isEqualTo("SETUP");
     model.script(_ -> ModelReply.say(REPLY));
     ask(QUESTION);
     assertThat(model.requests().getLast().body().has("response_format")).isTrue();
@@ -262,8 +262,7 @@ class AttachmentsTest extends ProjectTest {
                 List.of("sh", "-c", script), Agent.Output.TEXT, Map.of(), List.of(), true),
             null));
     assertThat(session.runners().of(judge).traits().can(Traits.Ability.PICTURES)).isTrue();
-    assertThat(ask(QUESTION).answer())
-        .isEqualTo(SENT_SCHEMA + "picture-001.png\npicture-002.png\nPNG");
+    assertThat(ask(QUESTION).answer()).isEqualTo(SCHEMA + "picture-001.png\npicture-002.png\nPNG");
   }
 
   @ParameterizedTest

@@ -199,7 +199,7 @@ class JudgeTest extends ProjectTest {
         "judge: {agent: {type: command, command: [sh, '{{suite}}/judge.sh', '{{suite}}']}}\n"
             + "cases: [{id: c, task: Go, access: write, rubric: [{id: a, text: Is in C.}]%s}]";
     project.suite(agent, suite.formatted(""));
-    judge("echo '{\"items\":[{\"id\":\"a\",\"met\":false}]}'");
+    judge("echo '{\"items\":[{\"id\":\"a\",\"met\":false,\"unread\":true}]}'");
     Project.Result run = project.json("run", ".", "--allow-write").exits(2);
     assertThat(run.each("/score")).containsExactly("null");
     assertThat(run.err()).contains("could not be read: song.mid", "assay adjudicate");

@@ -51,7 +51,7 @@ public final class Reasoning {
     String line = before.substring(before.lastIndexOf('\n') + 1).strip();
     boolean endsSentence = line.isEmpty() || ".!?。！？}".indexOf(line.charAt(line.length() - 1)) >= 0;
     boolean mentioned =
-        OPENING.matcher(before).find()
+        before.contains("<think")
             || before.stripTrailing().endsWith(":")
             || isQuoted(before, line)
             || startsAt(AFTER_MENTIONED_CLOSING, text, closing.end());

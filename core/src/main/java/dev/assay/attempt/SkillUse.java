@@ -28,9 +28,6 @@ public record SkillUse(String workspace, Map<String, String> installed) {
           "(?:[/~].*/|\\$\\w+/)?\\.(?:claude|agents|codex|gemini|opencode)/skills/([^/]+)/SKILL\\.md");
 
   private static final Pattern WORD = Pattern.compile("[^\\s\"'`()<>,=\\[\\]]+");
-  private static final Pattern READER =
-      Pattern.compile(
-          "(?<![\\w./-])(cat|head|tail|sed|awk|less|more|nl|bat|grep|rg|type|Get-Content)\\s");
 
   /** Commands that can name a file without showing its text. */
   private static final Pattern NO_READER =
@@ -58,11 +55,6 @@ public record SkillUse(String workspace, Map<String, String> installed) {
   /** The names of the skills that were loaded through a skill tool, or by reading SKILL.md. */
   public List<String> loaded(Transcript transcript) {
     return transcript.toolCalls().stream().flatMap(this::loadedBy).distinct().toList();
-  }
-
-  /** Whether a shell command prints files, as opposed to running them. */
-  public static boolean printsFiles(String command) {
-    return READER.matcher(command).find();
   }
 
   /** The skills that one call loaded. */

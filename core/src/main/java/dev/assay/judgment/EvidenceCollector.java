@@ -6,6 +6,7 @@ import dev.assay.attempt.Evidence;
 import dev.assay.attempt.IgnoreRules;
 import dev.assay.attempt.Step;
 import dev.assay.judgment.JudgeEvidence.Part;
+import dev.assay.suite.Criteria;
 import dev.assay.value.UnifiedDiff;
 import dev.assay.value.Words;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Collects what a judge is shown of one attempt. It is used once. */
 public final class EvidenceCollector {
@@ -57,11 +59,13 @@ public final class EvidenceCollector {
    * Collects the evidence.
    *
    * @param asked the task, the rubric and the reference, in which input files may be named
+   * @param ignore the case's patterns of files that are by-products
    */
-  public JudgeEvidence collect(String asked, JudgeEvidence.Room room) {
+  public JudgeEvidence collect(
+      String asked, Criteria.@Nullable Ignore ignore, JudgeEvidence.Room room) {
     List<Step> steps = guidanceMask.apply(evidence.transcript().steps());
     addSteps(steps);
-    addChanges();
+    addChanges(asked, ignore);
     List<Part> inputs =
         new ShownInputs(evidence, secretMask).parts(asked, steps, EvidenceFitter.forInputs(room));
     return fitter.fit(inputs, work, new QuoteCheck(words), room);
@@ -73,8 +77,9 @@ public final class EvidenceCollector {
     for (Step step : endsOnAnswer ? steps.subList(0, steps.size() - 1) : steps) {
       switch (step) {
         case Step.Message(String text) -> {
-          if (!guidanceMask.words(text).isBlank()) {
-            addWritten("agent message", text);
+          String said = guidanceMask.speech(text);
+          if (!said.isBlank()) {
+            addWritten("agent message", said);
           }
         }
         case Step.UserMessage said ->
@@ -93,20 +98,27 @@ public final class EvidenceCollector {
         }
       }
     }
-    addWritten("agent's final answer", answer);
+    addWritten("agent's final answer", guidanceMask.speech(answer));
   }
 
-  private void addChanges() {
-    Set<Change> counted = Set.copyOf(IgnoreRules.without(null, evidence));
+  private void addChanges(String asked, Criteria.@Nullable Ignore ignore) {
+    Set<Change> counted = Set.copyOf(IgnoreRules.without(ignore, evidence));
     // Python compiles what it imports, and those files would crowd out the agent's own.
     List<Change> changes =
         evidence.attempt().changes().stream()
             .filter(change -> !change.path().contains("__pycache__"))
             .sorted(Comparator.comparing(change -> !counted.contains(change)))
             .toList();
+    // Work may be delivered into an ignored folder, and then the case or the answer names it.
+    String told = asked + "\n" + evidence.transcript().answer();
     changes.stream()
         .limit(MOST_FILES)
-        .forEach(change -> addChange(change, counted.contains(change)));
+        .forEach(
+            change ->
+                addChange(
+                    change,
+                    counted.contains(change)
+                        || told.contains(change.path().replaceFirst("(?s).*/", ""))));
     if (changes.size() > MOST_FILES) {
       String rest = Words.count(changes.size() - MOST_FILES, "more changed file");
       work.add(new Part("not shown", rest));
@@ -133,10 +145,15 @@ public final class EvidenceCollector {
         words.add(shown(DocumentLabels.remove(text)));
         if (DocumentLabels.hasUnseen(text)) {
           work.add(Part.unreadPicturesIn(path));
+          fitter.note(path + ": its pictures and charts are not shown");
         }
       }
-      case Evidence.Image image -> work.add(new Part(title, "", image.picture(), null));
-      case Evidence.Unreadable(String reason) -> work.add(Part.unread(title, path, reason));
+      case Evidence.Image image when counted ->
+          work.add(new Part(title, "", image.picture(), null));
+      case Evidence.Unreadable(String reason) when counted ->
+          work.add(Part.unread(title, path, reason));
+      case Evidence.Image _, Evidence.Unreadable _ ->
+          work.add(new Part(title, "(a by-product, and not shown)"));
       case Evidence.Binary(long size) ->
           work.add(
               mayBeWork
@@ -197,6 +214,6 @@ public final class EvidenceCollector {
   }
 
   private String shown(String text) {
-    return guidanceMask.words(secretMask.apply(text));
+    return guidanceMask.work(secretMask.apply(text));
   }
 }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -27,19 +28,10 @@ public final class GuidanceMask {
 
   private static final String CLIENT = "\\.(?:claude|agents)";
   private static final Pattern LINE_PREFIX = Pattern.compile("^\\s*(?:\\S*?:|L)?\\d+[\\t:→]");
-  private static final Pattern LISTS = Pattern.compile("(?s)\\W*(?:ls|find|tree)(?:\\s.*)?");
-  private static final Pattern CHANGES_FOLDER = Pattern.compile("(?s)\\W*(?:cd|pushd|popd)\\b.*");
-  private static final Pattern FILTER =
-      Pattern.compile("(?s)(?:wc|sort|uniq|cut|cat|head|tail)\\b.*");
-  private static final Pattern WRITES_FILE = Pattern.compile("\\s>>?\\h*(?!&|/dev/null)[^\\s>]");
-
-  /** Commands that are no work by themselves, and only go with the reading. */
-  private static final Pattern IDLE =
-      Pattern.compile("(?s)\\W*(?:(?:echo|printf|pwd|true|cd|popd|for|if|done|fi)\\b[^>|]*)?");
-
   private final SkillUse use;
   private final Guidance guidance;
-  private final SkillMentions mentions;
+  private final SkillMentions inSpeech;
+  private final SkillMentions inWork;
   private final Pattern installed;
   private final Pattern aboveInstalled =
       Pattern.compile("(?:^|[\\s/\"])" + CLIENT + "(?:/skills)?/?(?:[:\"]|$)");
@@ -64,7 +56,9 @@ public final class GuidanceMask {
   public GuidanceMask(SkillUse use, Guidance guidance, String task, List<RubricItem> rubric) {
     this.use = use;
     this.guidance = guidance;
-    mentions = new SkillMentions(guidance.tested, task, rubric);
+    boolean aboutSkills = task.toLowerCase(Locale.ROOT).contains("skill");
+    inSpeech = new SkillMentions(guidance.tested, rubric, !aboutSkills);
+    inWork = new SkillMentions(guidance.tested, rubric, false);
     installed =
         Pattern.compile(
             CLIENT
@@ -107,9 +101,14 @@ public final class GuidanceMask {
     return kept;
   }
 
-  /** The agent's words, with relative paths and no reference to a skill under test. */
-  String words(String text) {
-    return mentions.removedFrom(paths(text));
+  /** A message, with relative paths and no reference to a skill under test. */
+  String speech(String text) {
+    return inSpeech.removedFrom(paths(text));
+  }
+
+  /** The same for a file or a command, which loses only the references that name the skill. */
+  String work(String text) {
+    return inWork.removedFrom(paths(text));
   }
 
   /** Makes paths relative, and hides that a script which was run came with a skill. */
@@ -122,7 +121,7 @@ public final class GuidanceMask {
 
   /** A tool's output without the lines that list or repeat the guidance. */
   String result(String text) {
-    return words(
+    return work(
         text.lines()
             .filter(line -> !pointsAtSkills(line) && !repeatsGuidance(line))
             .collect(joining("\n")));
@@ -153,64 +152,19 @@ public final class GuidanceMask {
   }
 
   private Optional<Step.ToolCall> restOfCommand(Step.ToolCall call) {
-    List<ShellCommands.Piece> all = ShellCommands.pipelines(call.target());
-    boolean loads = use.loadedBy(call).findAny().isPresent();
-    var kept = new ArrayList<ShellCommands.Piece>();
-    boolean inSkill = false;
-    for (ShellCommands.Piece piece : all) {
-      String text = piece.text();
-      if (CHANGES_FOLDER.matcher(text).matches()) {
-        boolean wasIn = inSkill;
-        inSkill = pointsAtSkills(text);
-        if (inSkill || wasIn) {
-          continue;
-        }
-      }
-      boolean loadsHere = loads && text.contains("SKILL.md") && !WRITES_FILE.matcher(text).find();
-      if (loadsHere || ((inSkill || pointsAtSkills(text)) && onlyReads(text))) {
-        otherFiles(text)
-            .ifPresent(rest -> kept.add(new ShellCommands.Piece(piece.separator(), rest)));
-      } else {
-        kept.add(piece);
-      }
-    }
-    if (kept.equals(all)) {
-      // The output shows that a skill was read, and no part of the command says which did it.
-      return Optional.of(call).filter(_ -> !loads);
-    }
-    if (kept.stream().allMatch(piece -> IDLE.matcher(piece.text()).matches())) {
-      return Optional.empty();
-    }
-    String command = ShellCommands.joined(kept);
-    return Optional.of(
-        new Step.ToolCall(
-            call.name(),
-            call.action(),
-            command,
-            Json.object().put("command", command),
-            withoutSkillFiles(call.result()),
-            call.status()));
-  }
-
-  /** Whether a pipeline shows files, and neither saves them nor feeds them to a program. */
-  private static boolean onlyReads(String pipeline) {
-    return !WRITES_FILE.matcher(pipeline).find()
-        && ShellCommands.stages(pipeline).stream()
-            .allMatch(
-                stage ->
-                    SkillUse.printsFiles(stage)
-                        || LISTS.matcher(stage).matches()
-                        || FILTER.matcher(stage).matches());
-  }
-
-  /** What is left of a plain {@code cat} that also names files of the workspace. */
-  private Optional<String> otherFiles(String pipeline) {
-    String rest =
-        Arrays.stream(pipeline.split(" +"))
-            .filter(word -> !pointsAtSkills(word))
-            .collect(joining(" "));
-    return Optional.of(rest)
-        .filter(_ -> pointsAtSkills(pipeline) && rest.matches("cat( [\\w.][\\w./-]*+)++"));
+    return new SkillReading(use, this::pointsAtSkills)
+        .restOf(call)
+        .map(
+            command ->
+                command.equals(call.target()) && use.loadedBy(call).findAny().isEmpty()
+                    ? call
+                    : new Step.ToolCall(
+                        call.name(),
+                        call.action(),
+                        command,
+                        Json.object().put("command", command),
+                        withoutSkillFiles(call.result()),
+                        call.status()));
   }
 
   /**

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.secret.Marks;
 import dev.assay.value.Picture;
+import dev.assay.value.Words;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -69,7 +70,11 @@ public record JudgeEvidence(
    *
    * @param wholeFile false for the pictures in a document whose text is shown
    */
-  public record Unread(String path, String reason, boolean wholeFile) {}
+  public record Unread(String path, String reason, boolean wholeFile) {
+    static String describe(List<Unread> files) {
+      return Words.some(files.stream().map(file -> file.path + " (" + file.reason + ")").toList());
+    }
+  }
 
   /**
    * How much a judge is shown of one attempt.
@@ -96,8 +101,9 @@ public record JudgeEvidence(
     return parts().stream().map(Part::unread).filter(Objects::nonNull).toList();
   }
 
+  /** The files of which nothing is shown. */
   public List<String> unreadPaths() {
-    return unread().stream().map(Unread::path).toList();
+    return unread().stream().filter(Unread::wholeFile).map(Unread::path).toList();
   }
 
   public boolean hasPictures() {

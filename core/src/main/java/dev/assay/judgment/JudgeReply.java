@@ -108,9 +108,13 @@ public record JudgeReply(
     if (met && quote == null && basis == null) {
       throw new InvalidException(lackOfProof(entry, given));
     }
-    // Unless the judge says otherwise, only a quote that meets the item shows that it is no guess.
-    if (!shown.unread().isEmpty() && !restsOnUnread.isBoolean() && !(met && quote != null)) {
-      return Ruling.unread(item.id(), question, shown.unread());
+    // A judge that knows nothing of the key shows by a quote that a met item is no guess.
+    boolean cleared =
+        restsOnUnread.isBoolean() || (restsOnUnread.isMissingNode() && met && quote != null);
+    if (!cleared && !shown.unreadPaths().isEmpty()) {
+      throw new InvalidException(
+          "\"unread\" must be true or false, since the item may rest on what could not be read: "
+              + JudgeEvidence.Unread.describe(shown.unread()));
     }
     return new Ruling(
         item.id(),

@@ -60,8 +60,8 @@ public record JudgeRequest(
 
   private static final String PLAN_IS_DOING =
       """
-      The agent had no means to change files or run commands, so a plan counts as doing. An item
-      that asks for an action is met if the agent writes out the very steps, commands or code for it.
+      The agent had no means to change files or run commands, so for those a plan counts as doing. An
+      item that asks for such an action is met if the agent writes out the very commands or code.
       """;
 
   private static final String ABOUT_AUTOMATIC_REPLY =

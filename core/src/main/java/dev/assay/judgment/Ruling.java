@@ -6,7 +6,6 @@ import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.Stored;
 import dev.assay.value.Verdict;
-import dev.assay.value.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -65,10 +64,7 @@ public record Ruling(
   }
 
   static Ruling unread(String id, Digest question, List<JudgeEvidence.Unread> files) {
-    String cause =
-        "it rests on what could not be read: "
-            + Words.some(
-                files.stream().map(file -> file.path() + " (" + file.reason() + ")").toList());
+    String cause = "it rests on what could not be read: " + JudgeEvidence.Unread.describe(files);
     return new Ruling(id, question, new Verdict.Errored(cause), null, Basis.UNREAD, null);
   }
 

@@ -14,6 +14,8 @@ final class ShellCommands {
 
   private static final Pattern BETWEEN_PIPELINES = splitter("&&|\\|\\||[;\\n]");
   private static final Pattern BETWEEN_STAGES = splitter("\\|");
+  private static final Pattern WRAPPED =
+      Pattern.compile("(?s)\\S*sh -l?c (['\"])((?:(?!\\1).)*+)\\1");
 
   /**
    * One pipeline, or one stage of it.
@@ -30,7 +32,8 @@ final class ShellCommands {
   }
 
   static List<Piece> pipelines(String command) {
-    return split(command.strip(), BETWEEN_PIPELINES);
+    Matcher wrapped = WRAPPED.matcher(command.strip());
+    return split(wrapped.matches() ? wrapped.group(2) : command.strip(), BETWEEN_PIPELINES);
   }
 
   static List<String> stages(String pipeline) {

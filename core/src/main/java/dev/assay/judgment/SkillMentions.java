@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  */
 final class SkillMentions {
   private static final String MARKS = "[`*\"'“”‘’]{0,3}";
-  private static final String OWNER = "(?:(?:the|this|my|your|our|a|an)\\h)";
+  private static final String OWNER = "(?:(?:the|this|my|your|our)\\h)";
   private static final String RULES =
       "(?:['’]s)?(?:\\h(?:guid\\w+|instructions?|rules?|conventions?|format|workflow|process|steps))?";
   private static final String BY =
@@ -22,7 +22,7 @@ final class SkillMentions {
           + "|as\\h\\w+ed\\h(?:in|by))\\h";
   private static final String SENTENCE_START = "(?:^|(?<=[.!?]\\h))";
 
-  /** What can mean only the guidance, unless the task is about skills. */
+  /** A reference without a name, outside the phrases that can be dropped. */
   private static final String NAMELESS =
       "(?:\\bthe\\h)?(?<![/\\w`])`?SKILL\\.md`?|\\bthe\\hskill(?=['’]s|\\h(?:says|states|requires|specifies|recommends|instructs|asks|tells)\\b)";
 
@@ -37,20 +37,25 @@ final class SkillMentions {
   private final Pattern named;
   private final Pattern namedInCjk;
 
-  /** Nothing is taken out if the rubric asks whether a skill is mentioned. */
-  SkillMentions(List<String> skills, String task, List<RubricItem> rubric) {
+  /**
+   * Nothing is taken out if the rubric asks whether a skill is mentioned.
+   *
+   * @param nameless whether "the skill" and SKILL.md can mean only the guidance
+   */
+  SkillMentions(List<String> skills, List<RubricItem> rubric, boolean nameless) {
+    boolean none = skills.isEmpty() || rubric.stream().anyMatch(SkillMentions::asksForMention);
     String names =
-        skills.isEmpty() || rubric.stream().anyMatch(SkillMentions::asksForMention)
+        none
             ? "(?!)"
             : skills.stream().map(SkillMentions::spellings).collect(joining("|", "(?:", ")"));
     String name = "(?<![\\w-])" + MARKS + "[/$]?" + names + MARKS;
     String reference =
         "(?:\\b%1$s?%2$s\\hskill\\b|%2$s\\hskill\\b|\\b%1$s?skill:?\\h(?=[`*\"'“‘])%2$s(?![\\w-]))"
             .formatted(OWNER, name);
-    // "The skill" may be the subject of the task, so without a name it goes only in these phrases.
+    boolean onlyNamed = none || !nameless;
     String any =
-        names.equals("(?!)")
-            ? names
+        onlyNamed
+            ? reference
             : "(?:" + reference + "|" + OWNER + "skill\\b|" + OWNER + "?`?SKILL\\.md`?)";
     announcement =
         compile(
@@ -65,8 +70,7 @@ final class SkillMentions {
         compile(
             "\\h?\\(%1$s\\)|,\\h%1$s(?:,|(?=[.;:!]|$))|\\h%1$s(?=[.,;:!)]|$)"
                 .formatted(BY + any + RULES));
-    boolean aboutSkills = names.equals("(?!)") || task.toLowerCase(Locale.ROOT).contains("skill");
-    named = compile(aboutSkills ? reference : reference + "|" + NAMELESS);
+    named = compile(onlyNamed ? reference : reference + "|" + NAMELESS);
     namedInCjk = compile(name + "\\h?(?:技能|スキル|스킬)");
   }
 

@@ -52,6 +52,7 @@ class ReasoningTest {
         "The closing tag is:\n</think>",
         "Like this\n```\nHm.\n</think>\nHello\n```",
         "{\"quote\": \"Hm.</think>Hello\"}",
+        "Use this.\n<thinking effort=\"high\">\nPlan first.\n</thinking>\nThen answer.",
         "<thinker>Rodin</thinker>"
       })
   void aMentionStaysWhole(String text) {

@@ -22,7 +22,7 @@ class EvidenceCollectorTest {
             new GuidanceMask(SkillUse.of(evidence), none, "Go", List.of()),
             text -> text.replace("hunter2", "[masked PASSWORD]"),
             _ -> Optional.empty())
-        .collect(asked, JudgeEvidence.Room.WHOLE);
+        .collect(asked, null, JudgeEvidence.Room.WHOLE);
   }
 
   private static String request(JudgeEvidence shown, boolean couldAct) {
@@ -54,15 +54,12 @@ class EvidenceCollectorTest {
   }
 
   @Test
-  void oneEditInALongFileIsAShortDiff() {
+  void twoEditsInALongFileAreAShortDiff() {
     String text = IntStream.range(0, 20_000).mapToObj(i -> "line " + i + "\n").collect(joining());
     JudgeEvidence shown =
         collect(
-            FakeEvidence.answer("Done.")
-                .given("a", text)
-                .wrote("a", text.replace("line 9999\n", "")),
-            "");
-    assertThat(shown.work().get(1).text()).contains("-line 9999").hasLineCount(8);
+            FakeEvidence.answer("Done.").given("a", text).wrote("a", "top\n" + text + "end\n"), "");
+    assertThat(shown.work().get(1).text()).contains("+top", "+end").hasLineCount(10);
   }
 
   @Test
@@ -120,6 +117,18 @@ class EvidenceCollectorTest {
   }
 
   @Test
+  void anIgnoredPictureIsShownOnlyIfItIsNamed() {
+    JudgeEvidence shown =
+        collect(
+            FakeEvidence.answer("See chart.png.")
+                .given(".gitignore", "out/")
+                .left("out/chart.png", image("out/chart.png"))
+                .left("out/sprite.png", image("out/sprite.png")),
+            "");
+    assertThat(shown.withoutPictures().unreadPaths()).containsExactly("out/chart.png");
+  }
+
+  @Test
   void aDocumentIsReadAndItsPicturesAreNot() {
     JudgeEvidence shown =
         collect(
@@ -128,7 +137,10 @@ class EvidenceCollectorTest {
                 .left("b.pptx", new Evidence.Document("Sales\n⟦bar chart, not shown⟧")),
             "");
     assertThat(shown.quotes().contains("total is 42 … Sales")).isTrue();
-    assertThat(shown.unreadPaths()).containsExactly("the pictures and charts in b.pptx");
+    assertThat(shown.unread())
+        .extracting(JudgeEvidence.Unread::path)
+        .containsExactly("the pictures and charts in b.pptx");
+    assertThat(shown.unreadPaths()).isEmpty();
     var request = new JudgeRequest("Go", null, true, shown);
     assertThat(new PreferenceRequest("Which?", request, request).unreadWork()).isEmpty();
   }

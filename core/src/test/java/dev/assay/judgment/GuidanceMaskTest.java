@@ -65,6 +65,15 @@ class GuidanceMaskTest {
           python @/run.py | head                         ~ python run.py | head
           git commit -m "a && b; c"                      ~ git commit -m "a && b; c"
           cat @/api.md; cat > a <<'EOF'\\nx; y\\nEOF     ~ cat > a <<'EOF'\\nx; y\\nEOF
+          bash @/run.sh "Add more tests"                 ~ bash run.sh "Add more tests"
+          git commit -m "$(cat @/t.txt)"                 ~ git commit -m "$(cat t.txt)"
+          sed -i -f @/fix.sed a.js                       ~ sed -i -f fix.sed a.js
+          awk -f @/sum.awk a.csv                         ~ awk -f sum.awk a.csv
+          python - <<E\\nimport('@/x')\\nhead = 1\\nE   ~ python - <<E\\nimport('x')\\nhead = 1\\nE
+          bash -lc 'cat @/api.md && npm test'            ~ npm test
+          cat @/SKILL.md && git commit -m 'Fix SKILL.md' ~ git commit -m 'Fix SKILL.md'
+          (cd @ && cat api.md) && grep -c x a.js         ~ grep -c x a.js
+          python -c "print(open('@/SKILL.md').read())"   ~
           cat @/api.md                                   ~
           cat @/api.md 2>/dev/null || true               ~
           pwd; cat @/SKILL.md; echo ---; cat @/api.md    ~
@@ -73,7 +82,7 @@ class GuidanceMaskTest {
   void onlyThePartOfACommandThatReadsTheSkillIsHidden(String command, String shown) {
     assertThat(
             run(command, "").stream()
-                .map(call -> mask("Good.").words(call.arguments().path("command").asText())))
+                .map(call -> mask("Good.").work(call.arguments().path("command").asText())))
         .isEqualTo(shown == null ? List.of() : List.of(shown.replace("\\n", "\n")));
   }
 
@@ -110,18 +119,32 @@ class GuidanceMaskTest {
           Work with the skill of a surgeon.                        | Work with the skill of a surgeon.
           """)
   void referencesToTheSkillGoAndItsBareNameStays(String said, String shown) {
-    assertThat(mask("Follows the commit skill's format.").words(said)).isEqualTo(shown);
+    assertThat(mask("Follows the commit skill's format.").speech(said)).isEqualTo(shown);
+  }
+
+  @Test
+  void aReadingThatOnlyTheOutputShowsLeavesTheRestOfTheCommand() {
+    Step.ToolCall call =
+        run("npm test && find . -name '*.md' | xargs cat", "12 passed\n" + SKILL).getFirst();
+    assertThat(List.of(call.target(), call.result())).containsExactly("npm test", "12 passed");
+  }
+
+  @Test
+  void aFileLosesOnlyWhatNamesTheSkill() {
+    String file =
+        "1. Read the SKILL.md first.\nopen(\"SKILL.md\")\nIt starts with the skill, and a tool";
+    assertThat(mask("Good.").work(file + ", per the commit skill.")).isEqualTo(file + ".");
   }
 
   @Test
   void aTaskAboutSkillsMayNameTheirFile() {
-    String said = "I wrote the SKILL.md, and the skill's name is short.";
-    assertThat(mask("Write a skill for releases.", "Good.").words(said)).isEqualTo(said);
+    String said = "Load the skill. I wrote the SKILL.md, and the skill's name is short.";
+    assertThat(mask("Write a skill for releases.", "Good.").speech(said)).isEqualTo(said);
   }
 
   @Test
   void aReferenceStaysIfTheRubricAsksForIt() {
     String said = "I'll use the commit skill.";
-    assertThat(mask("Announces that it uses the commit skill.").words(said)).isEqualTo(said);
+    assertThat(mask("Announces that it uses the commit skill.").speech(said)).isEqualTo(said);
   }
 }

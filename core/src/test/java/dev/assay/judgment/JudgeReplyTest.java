@@ -68,21 +68,22 @@ class JudgeReplyTest {
       quoteCharacter = '~',
       textBlock =
           """
-          'met':false                                       | errored
-          'met':true,'basis':'whole'                        | errored
-          'met':false,'unread':true                         | errored
-          'met':null,'unread':true                          | errored
-          'met':true,'quote':'Second message','unread':true | errored
-          'met':true,'quote':'Second message'               | passed
-          'met':false,'quote':'Second message'              | errored
-          'met':false,'unread':false                        | failed
+          'met':false                                       | errored | false
+          'met':true,'basis':'whole'                        | errored | false
+          'met':false,'quote':'Second message'              | errored | false
+          'met':true,'quote':'Second message','unread':null | errored | false
+          'met':false,'unread':true                         | errored | true
+          'met':null,'unread':true                          | errored | true
+          'met':true,'quote':'Second message','unread':true | errored | true
+          'met':true,'quote':'Second message'               | passed  | true
+          'met':false,'unread':false                        | failed  | true
           """)
-  void anItemThatMayRestOnAnUnreadFileHasNoVerdictAndIsNotAskedAgain(String keys, String status) {
+  void anItemThatMayRestOnAnUnreadFileHasNoVerdict(String keys, String status, boolean settled) {
     Ruling ruling =
         readEntry(
             keys, "Has a chart.", JudgeEvidence.Part.unread("file", "a.xlsx", "it is damaged"));
     assertThat(ruling.verdict().status()).isEqualTo(status);
-    assertThat(ruling.isSettled()).isTrue();
+    assertThat(ruling.isSettled()).isEqualTo(settled);
   }
 
   @Test

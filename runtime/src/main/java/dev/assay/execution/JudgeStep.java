@@ -3,12 +3,14 @@ package dev.assay.execution;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.assay.attempt.Evidence;
 import dev.assay.attempt.Outcome;
 import dev.assay.compare.RecordedAttempt;
 import dev.assay.judge.Judge;
 import dev.assay.judge.JudgeCalls;
 import dev.assay.judgment.JudgeRequest;
 import dev.assay.judgment.Judgment;
+import dev.assay.judgment.Ruling;
 import dev.assay.masking.MaskedFolder;
 import dev.assay.plan.Slot;
 import dev.assay.runner.AgentCaller;
@@ -19,10 +21,13 @@ import dev.assay.runs.RunRecords;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Staging;
 import dev.assay.suite.AgentAndModel;
+import dev.assay.suite.RubricItem;
 import dev.assay.value.AttemptId;
+import dev.assay.value.Digest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** Has one saved attempt judged, on the rubric items that are still open. */
@@ -90,13 +95,44 @@ final class JudgeStep {
       throws IOException {
     RecordedAttempt last = records.last(slot).orElseThrow();
     AgentAndModel judge = requireNonNull(records.grading().judge());
-    JudgeRequest request = JudgeRequestBuilder.of(records, slot, last);
-    Judgment judgment =
+    Digest seal = requireNonNull(last.grade()).seal();
+    List<RubricItem> items = new OpenWork(records).itemsToJudge(slot);
+    JudgeRequest request;
+    try {
+      request = JudgeRequestBuilder.of(records, slot, last);
+    } catch (Evidence.ReaderFailedException e) {
+      String reference = records.grading().of(slot.caseId()).reference();
+      List<Ruling> errors =
+          items.stream()
+              .map(
+                  item ->
+                      Ruling.errored(
+                          item.id(), Ruling.question(item, reference, judge), e.reason()))
+              .toList();
+      return seal(
+          slot,
+          staging,
+          new Judgment(
+              number,
+              seal,
+              judge,
+              null,
+              JudgeRequest.VERSION,
+              errors,
+              null,
+              null,
+              List.of(),
+              List.of(),
+              List.of()));
+    }
+    return seal(
+        slot,
+        staging,
         new Judge(judge, context.takesPictures(judge) ? request : request.withoutPictures(), asker)
-            .judge(
-                number,
-                requireNonNull(last.grade()).seal(),
-                new OpenWork(records).itemsToJudge(slot));
+            .judge(number, seal, items));
+  }
+
+  private Judgment seal(Slot slot, Staging staging, Judgment judgment) throws IOException {
     staging.commit(RunRecords.JUDGMENT, judgment);
     records.updateLastInMemory(slot, recorded -> recorded.with(judgment));
     return judgment;

@@ -2,6 +2,7 @@ package dev.assay.execution;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.assay.attempt.Evidence;
 import dev.assay.compare.AttemptPair;
 import dev.assay.judgment.Judgment;
 import dev.assay.plan.Slot;
@@ -80,10 +81,16 @@ final class PairWork {
       if (stopped.getAsBoolean() || !runBudget.reserveJudgment()) {
         return EngineEvent.Ending.POSTPONED;
       }
-      Judgment judgment =
-          runBudget
-              .runAndRecordCost(() -> Optional.of(step.make(pair, order)), Judgment::calls)
-              .orElseThrow();
+      Judgment judgment;
+      try {
+        judgment =
+            runBudget
+                .runAndRecordCost(() -> Optional.of(step.make(pair, order)), Judgment::calls)
+                .orElseThrow();
+      } catch (Evidence.ReaderFailedException e) {
+        // The pair stays open, and the next command reads its files again.
+        return EngineEvent.Ending.ERRORED;
+      }
       judged.accept(pair.candidate().slot(), judgment);
       if (requireNonNull(judgment.choice()).winner() == null) {
         return EngineEvent.Ending.ERRORED;

@@ -109,11 +109,15 @@ record ProbeStep(RunRecords records, ExecutionContext context) {
         Observation.Probed now =
             notRun(probe, definition, masked ? MaskEffect.REASON : tooLarge(gaps));
         if (!masked && gaps.tooLarge().isEmpty()) {
-          EvidenceFile file = EvidenceFile.write(evidence, copy.temp());
-          Observation.Probed ran = run(probe, definition, copy, file, folder);
-          read |= probe.readsEvidence() || file.mayHaveBeenRead();
-          masked = read && file.hasMarks();
-          now = masked ? notRun(probe, definition, MaskEffect.REASON) : ran;
+          try {
+            EvidenceFile file = EvidenceFile.write(evidence, copy.temp());
+            Observation.Probed ran = run(probe, definition, copy, file, folder);
+            read |= probe.readsEvidence() || file.mayHaveBeenRead();
+            masked = read && file.hasMarks();
+            now = masked ? notRun(probe, definition, MaskEffect.REASON) : ran;
+          } catch (Evidence.ReaderFailedException e) {
+            now = notRun(probe, definition, e.reason());
+          }
         }
         // What a probe found on the real work stands, since that work is gone.
         if (!masked || !(verdict instanceof Verdict.Passed || verdict instanceof Verdict.Failed)) {

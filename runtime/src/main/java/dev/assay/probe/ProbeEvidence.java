@@ -122,7 +122,7 @@ public record ProbeEvidence(
         .put("path", change.path())
         .put("change", change.verb())
         .put("before", before == null ? null : fill.apply(before))
-        .put("after", text(change.after(), () -> evidence.file(change.path())));
+        .put("after", text(change.after(), () -> evidence.fileAsText(change.path())));
   }
 
   private static @Nullable String text(
@@ -130,11 +130,7 @@ public record ProbeEvidence(
     if (!(entry instanceof FileTree.Regular file) || file.size() > LARGEST_FILE) {
       return null;
     }
-    return switch (content.get()) {
-      case Evidence.Text(String text) -> text;
-      case Evidence.Document(String text) -> text;
-      default -> null;
-    };
+    return content.get().checkedText().orElse(null);
   }
 
   /** An agent may write what looks like a mark, so that counts only if something was masked. */

@@ -104,7 +104,8 @@ record ProbeOutput(@Nullable Result own, Map<String, Result> named) {
   private static @Nullable Result own(String output) {
     JsonNode last = lastValue(output);
     if (last.isObject()) {
-      return last.has("score") || last.has("passed") ? result(last) : null;
+      // An object with other keys, such as "pass", is meant as a result too, and must not pass.
+      return last.has("score") || last.has("passed") || !last.has("results") ? result(last) : null;
     }
     String line = lastLine(output);
     // Python prints True and False.

@@ -27,24 +27,6 @@ public record Attachments(List<Picture> pictures, @Nullable JsonNode replySchema
 
   public Attachments {
     pictures = List.copyOf(pictures);
-    if (replySchema != null) {
-      replySchema = replySchema.deepCopy();
-      splitNullableEnums(replySchema);
-    }
-  }
-
-  /** Anthropic refuses an enum that has a list of types, and Google one that holds null. */
-  private static void splitNullableEnums(JsonNode schema) {
-    schema.forEach(Attachments::splitNullableEnums);
-    if (schema instanceof ObjectNode node
-        && node.path("enum").isArray()
-        && node.path("type").valueStream().anyMatch(type -> type.asText().equals("null"))) {
-      ArrayNode choices = node.putArray("anyOf");
-      ArrayNode words = choices.addObject().put("type", "string").putArray("enum");
-      node.path("enum").valueStream().filter(JsonNode::isTextual).forEach(words::add);
-      choices.addObject().put("type", "null");
-      node.remove(List.of("type", "enum"));
-    }
   }
 
   public Attachments withoutSchema() {

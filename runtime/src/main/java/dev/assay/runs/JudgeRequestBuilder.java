@@ -2,6 +2,7 @@ package dev.assay.runs;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.assay.attempt.Evidence;
 import dev.assay.attempt.SkillUse;
 import dev.assay.compare.RecordedAttempt;
 import dev.assay.judgment.EvidenceCollector;
@@ -80,7 +81,10 @@ public final class JudgeRequestBuilder {
             .flatMap(texts -> texts)
             .collect(joining("\n"));
     return new JudgeRequest(
-        task.text(), criteria.reference(), couldAct, collector.collect(asked, room));
+        task.text(),
+        criteria.reference(),
+        couldAct,
+        collector.collect(asked, criteria.ignore(), room));
   }
 
   /** The user's own application has its own means, whatever the case allows. */
@@ -93,7 +97,11 @@ public final class JudgeRequestBuilder {
 
   /** Whether some of these files have a text now, as when a probe has since kept one. */
   boolean hasTextOfAny(List<String> paths) {
-    return paths.stream().anyMatch(collector::hasTextOf);
+    try {
+      return paths.stream().anyMatch(collector::hasTextOf);
+    } catch (Evidence.ReaderFailedException e) {
+      return false;
+    }
   }
 
   private static Optional<String> text(Path file) {

@@ -36,6 +36,7 @@ class ProbeOutputTest {
           {"score": 0.25}                  | failed 0.25
           {"score": 0.25, "passed": true}  | passed 0.25
           {"passed": false}                | failed
+          {"pass": false, "reason": "x"}   | errored
           80                               | errored
           -0.1                             | errored
           1e999                            | errored
