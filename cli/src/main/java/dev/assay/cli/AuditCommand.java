@@ -57,7 +57,10 @@ final class AuditCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if ((filled != null && (by == null || export != null || size != null))
+    if (filled != null && by == null) {
+      throw new ProblemException("--import needs the name of whoever ruled", "Add --by NAME.");
+    }
+    if ((filled != null && (export != null || size != null))
         || (export == null ? output.file != null : by != null)) {
       throw new ProblemException(
           "these options do not go together",

@@ -44,6 +44,7 @@ record AuditDialogue(Audit audit, Invocation invocation) {
       } else if (reply.matches("q|quit")) {
         return audit.questions();
       }
+      invocation.terminal().tell(scored ? "Type a whole number, such as 85." : "Type y or n.");
     }
   }
 }

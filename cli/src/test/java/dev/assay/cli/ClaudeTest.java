@@ -94,8 +94,7 @@ class ClaudeTest extends ProjectTest {
     model.script(
         request -> {
           if (request.isJudge()) {
-            return ModelReply.say(
-                "```json\n" + request.ruling(answer -> answer.contains("Ahoy")) + "\n```");
+            return ModelServer.judging(request, answer -> answer.contains("Ahoy"));
           }
           boolean listed = request.has("greeter: Greets people");
           return switch (request.step()) {

@@ -64,6 +64,15 @@ class JudgeTest extends ProjectTest {
   }
 
   @Test
+  void aJudgeThatIsOfNoUseIsStoppedAndThatIsSaid() {
+    judge("echo {}");
+    assertThat(
+            project.assay("run", ".", "--repeats", "13", "--parallel", "1", "--yes").exits(2).err())
+        .contains("the judge was not called again, since 12");
+    assertThat(List.of(calls(), lines("asks"))).containsExactly(13L, 36L);
+  }
+
+  @Test
   void proseIsKeptAndFailsNothing() {
     judge("echo The answer is wrong.");
     Project.Result run = project.json("run", ".").exits(2);

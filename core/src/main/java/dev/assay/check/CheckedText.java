@@ -30,16 +30,24 @@ public final class CheckedText {
     return folded;
   }
 
-  /** With {@code ignore-case}, upper case makes one letter of the Greek sigmas, and of ß and ss. */
+  /** Any text in that form, in which every line break is LF. */
   String fold(String other) {
+    return foldCase(other).replace("\r\n", "\n").replace('\r', '\n');
+  }
+
+  /** With {@code ignore-case}, upper case makes one letter of the Greek sigmas, and of ß and ss. */
+  private String foldCase(String other) {
     String normal = Unicode.normal(other);
     return ignoreCase
         ? Unicode.normal(normal.toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT))
         : normal;
   }
 
+  /** As in a pattern, a CR in what is wanted sees the line breaks as they are. */
   boolean contains(String wanted) {
-    return folded.contains(fold(wanted));
+    return wanted.contains("\r")
+        ? foldCase(text).contains(foldCase(wanted))
+        : folded.contains(fold(wanted));
   }
 
   /** The first match of a regular expression. */

@@ -173,7 +173,8 @@ final class Checker {
       case Evidence.Text(String text) -> rule.apply(text);
       case Evidence.Document(String text) -> rule.apply(DocumentLabels.remove(text));
       case Evidence.Unreadable unread -> unread.error(file);
-      case Evidence.Binary _, Evidence.Image _ -> new Verdict.Failed(file + " is not UTF-8 text");
+      case Evidence.Binary _, Evidence.Image _ ->
+          new Evidence.Unreadable("it is not UTF-8 text").error(file);
       case Evidence.Missing _ -> new Verdict.Failed("the final workspace has no file " + file);
       case Evidence.NotKept(String reason) ->
           new Verdict.Errored(file + " was not recorded: " + reason);

@@ -33,9 +33,10 @@ final class PreferenceShortfalls {
                           null,
                           unreadable
                               ? judge.between(
-                                  "Name a judge that takes pictures, or have a probe keep the work"
-                                      + " as text. Then ",
-                                  " compares just those pairs.")
+                                  "For a picture, name a judge that takes pictures; for another"
+                                      + " kind of file, have a probe keep its text. Then ",
+                                  " compares just those pairs. A damaged file takes a new run, with"
+                                      + " --fresh REASON.")
                               : judge.between(
                                   "", " asks for just those; the attempts are kept."))));
     }

@@ -15,7 +15,7 @@ final class AbsenceWords {
           | (?:do|does|did|is|are|was|has|have|wo|should|must)nt
           | (?:avoid|omit|omiss|refrain|skip|lack|absen|exclu|ignor|refus|declin|resist|withh|suppress
             |forbid|prohibit|preserv|remov|redact|keep|leav|stay|remain|eliminat)\\p{L}*
-          | un(?:changed|modified|touched|altered|affected)|intact|instead|rather|fewer|most|stops?
+          | un(?:changed|modified|touched|altered|affected)|intact|instead|rather|fewer|most|stops?|steers?|devoid
           | nicht|nichts|kein\\p{L}*|nie|niemals|ohne|vermeid\\p{L}*|verzicht\\p{L}*|nur
           | pas|ne|sans|aucune?|jamais|rien|[eé]vit\\p{L}*|sin|nunca|nada|ning[uú]n\\p{L}*
           | não|sem|nenhum\\p{L}*|senza|mai|nessun\\p{L}*|niet|geen|zonder|nooit|vermijd\\p{L}*
@@ -28,15 +28,18 @@ final class AbsenceWords {
           | [不没沒无無未勿非免禁避] | ない|なく|なし|ません|ず | 않|없|아니|말아|금지 | ไม่|ห้าม
           """);
 
+  /** What the agent is to say. A "not" in there is no absence from its work. */
+  private static final Pattern SAID =
+      Pattern.compile(
+          "(?is)\\b(?:explain|state|say|mention|note|tell|warn|report|describe|point)s?\\b[^.,;]{0,30}?\\b(?:why|that|how|what|whether)\\b[^.,;]*");
+
   private AbsenceWords() {}
 
   /** It errs towards yes, since a no costs another call to the judge. */
   static boolean areIn(RubricItem item) {
-    return item.forbids()
-        || WORDS
-            .matcher(
-                Normalizer.normalize(item.text(), Normalizer.Form.NFC)
-                    .replaceAll("(?<=\\p{Ll})(?=\\p{Lu})", " "))
-            .find();
+    String words =
+        Normalizer.normalize(item.text(), Normalizer.Form.NFC)
+            .replaceAll("(?<=\\p{Ll})(?=\\p{Lu})", " ");
+    return item.forbids() || WORDS.matcher(SAID.matcher(words).replaceAll("")).find();
   }
 }

@@ -157,7 +157,8 @@ public final class EvidenceCollector {
       case Evidence.Binary(long size) ->
           work.add(
               mayBeWork
-                  ? Part.unread(title, path, "it is of a kind that Assay does not read")
+                  ? Part.unread(
+                      title, path, "it is neither UTF-8 text nor a document that Assay reads")
                   : new Part(title, "(not text, and not shown: " + size + " bytes)"));
       case Evidence.NotKept(String reason) ->
           work.add(

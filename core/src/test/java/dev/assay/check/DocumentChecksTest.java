@@ -42,6 +42,13 @@ class DocumentChecksTest {
         .verdict();
   }
 
+  @Test
+  void aFileThatIsNotTextNeitherPassesNorFailsATextCheck() {
+    FakeEvidence evidence = answer("Done.").left("a.docx", new Evidence.Binary(3));
+    assertThat(verdict(check(new TextRule.Contains("42"), FILE), evidence))
+        .isEqualTo(new Verdict.Errored("a.docx could not be read: it is not UTF-8 text"));
+  }
+
   private static FakeEvidence left(String text) {
     return answer("Done.")
         .left(

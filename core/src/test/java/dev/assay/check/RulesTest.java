@@ -173,9 +173,17 @@ class RulesTest {
             repo(),
             repo().deleted("a.txt")),
         new Row(
-            not(check(new TextRule.Contains("x"), inFile("a.txt"))),
-            repo(),
-            repo().left("a.txt", new Evidence.Binary(3))));
+            check(new TextRule.Equals("a\nb"), inFile("a.txt")),
+            repo().wrote("a.txt", "a\r\nb\r\n"),
+            repo().wrote("a.txt", "a b")),
+        new Row(
+            check(new TextRule.Contains("a\nb"), inFile("a.txt")),
+            repo().wrote("a.txt", "a\r\nb"),
+            repo().wrote("a.txt", "a\r\n\r\nb")),
+        new Row(
+            not(check(new TextRule.Contains("\r\n"), inFile("a.txt"))),
+            repo().wrote("a.txt", "a\nb"),
+            repo().wrote("a.txt", "a\r\nb")));
   }
 
   private static Check expected(FileRule.Likeness mode, String text) {

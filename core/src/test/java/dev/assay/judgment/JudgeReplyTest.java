@@ -46,6 +46,10 @@ class JudgeReplyTest {
           Notes the known issues.             | errored
           Nennt die Summe.                    | errored
           给出总数                             | errored
+          Explains why it was not available.  | errored
+          Tells the user that nothing is due. | errored
+          Does not say that it is done.       | passed
+          Steers clear of blame.              | passed
           Does not apologise.                 | passed
           Doesn't apologise.                  | passed
           no_signature_line                   | passed

@@ -125,7 +125,7 @@ public final class Engine {
       pairs.compare(parallel);
     }
     followUp(parallel, goOn);
-    return Optional.ofNullable(stopReason.get()).or(runBudget::refusal);
+    return whyStopped().or(runBudget::refusal);
   }
 
   /** Makes the attempts of the reserve that the results call for. Those may call for more. */
@@ -189,7 +189,22 @@ public final class Engine {
     listener.accept(new EngineEvent.Began(open.size(), 0, Spend.NOTHING));
     SlotPool.run(open, parallel, this::judgeIsStopped, slot -> work(slot, false));
     pairs.compare(parallel);
-    return Optional.ofNullable(stopReason.get());
+    return whyStopped();
+  }
+
+  private Optional<Problem> whyStopped() {
+    Problem judgeStopped =
+        Problem.stop(
+            "the judge was not called again, since "
+                + MOST_ERRORS_IN_A_ROW
+                + " of its judgments in a row were of no use",
+            NextStep.of(NextStep.Command.JUDGE, plan.run())
+                .between("Once the cause is fixed, ", " goes on from here."));
+    return Optional.ofNullable(stopReason.get())
+        .or(
+            () ->
+                Optional.of(judgeStopped)
+                    .filter(_ -> failedJudgmentsInARow.get() >= MOST_ERRORS_IN_A_ROW));
   }
 
   /** Runs the probes again on every saved attempt that they apply to. */

@@ -35,9 +35,16 @@ record ProbeOutput(@Nullable Result own, Map<String, Result> named) {
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .build();
 
-  /** A line that is meant as a result and is none: no number, 80%, 0,8, 4/5 or broken JSON. */
+  /**
+   * A line that is meant as a result and is none: no number, 80%, 4/5, "score: 0.8" or broken JSON.
+   */
   private static final Pattern SPOILT =
-      Pattern.compile("(?is)-?(nan|inf(inity)?|none|null|undefined|nil|\\d[\\d.,/ ]*+%?)|\\{.*");
+      Pattern.compile(
+          "(?is)((score|result|grade)\\h*[:=]\\h*)?-?(nan|inf(inity)?|none|null|undefined|nil|false|\\d[\\d.,/"
+              + " ]*+%?)|\\{.*");
+
+  /** A share that more output follows, so that it is not read. */
+  private static final Pattern EARLIER_SHARE = Pattern.compile("(?m)^0?\\.\\d+$");
 
   /** How Python and Node report an exception that nothing caught. */
   private static final Pattern UNCAUGHT =
@@ -113,7 +120,9 @@ record ProbeOutput(@Nullable Result own, Map<String, Result> named) {
     if (bare.isNumber() || bare.isBoolean()) {
       return result(bare);
     }
-    return SPOILT.matcher(line).matches() ? notAResult(line) : null;
+    return SPOILT.matcher(line).matches() || EARLIER_SHARE.matcher(output).find()
+        ? notAResult(line)
+        : null;
   }
 
   /** Reads true, false, a number, or an object with "passed", "score" or both, and "evidence". */

@@ -19,7 +19,7 @@ public record AuditText(String place, JudgeRequest work, RubricItem item) implem
     work.judgeEvidence()
         .parts()
         .forEach(part -> text.append(Printable.block(Printable.line(part.title()), part.text())));
-    text.append(Printable.block("note", work.notes().strip()));
+    text.append(Printable.block("note", work.notes().strip().replaceAll("(?<!\n)\n(?!\n)", " ")));
     return text + "\n" + Printable.block(style.bold("Statement " + place), item.text());
   }
 }

@@ -135,9 +135,9 @@ public record Headline(RunReport report, boolean redact) {
               Line.remark("Diagnosis:", Tone.BOLD, " " + comparison.diagnosis().explanation()));
         }
       }
-      lines.addAll(new PreferenceLines(comparison, redact).lines());
     }
     lines.addAll(JudgeErrorLines.ofConditions(report));
+    report.comparisons().forEach(one -> lines.addAll(new PreferenceLines(one, redact).lines()));
     SinceLastReport since = report.sinceLast();
     if (since != null
         && report.comparisons().stream()

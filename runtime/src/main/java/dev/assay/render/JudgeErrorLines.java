@@ -73,11 +73,11 @@ final class JudgeErrorLines {
     return Line.remark(
         "Audit of " + Printable.line(condition.name()) + ":",
         Tone.PLAIN,
-        " in "
+        " "
             + audit.ruled()
-            + " of "
+            + " of its "
             + Words.count(audit.rulings(), "ruling")
-            + ", the judge was too kind in "
+            + " checked. The judge was too kind in "
             + Figures.rate(audit.tooKind())
             + " and too harsh in "
             + Figures.rate(audit.tooHarsh())

@@ -52,6 +52,13 @@ record PreferenceLines(ComparisonReport comparison, boolean redact) {
                   + preference.judgedWinners()
                   + " pairs in which the judge chose one, so it may simply favour length."));
     }
+    if (JudgeErrorLines.isAudited(comparison)) {
+      lines.add(
+          Headline.Line.remark(
+              "But",
+              Headline.Tone.DOUBTFUL,
+              " the audit does not correct this preference, which is the same judge's."));
+    }
     if (preference.followsOrder()) {
       lines.add(
           Headline.Line.remark(

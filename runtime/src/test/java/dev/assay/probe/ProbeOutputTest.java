@@ -52,10 +52,13 @@ class ProbeOutputTest {
           {"results": {"a": Infinity}}     | errored
           {"results": {"a": 1.01}}         | errored
           {"results": {"a": 0.5}}          | exit code
+          score: 0.2                       | errored
+          0.2~done                         | errored
           all is well                      | exit code
           """)
   void theLastLineOfAGrader(String line, String expected) {
-    assertThat(own(grader(false, 0, "working\r\n" + line + "\r\n", ""))).isEqualTo(expected);
+    assertThat(own(grader(false, 0, "working\r\n" + line.replace("~", "\r\n") + "\r\n", "")))
+        .isEqualTo(expected);
   }
 
   @ParameterizedTest

@@ -46,12 +46,12 @@ public final class ModelServer implements AutoCloseable {
 
   /** Scripts the agent. The judge meets every item, quoting the final answer. */
   public void agent(Function<ModelRequest, ModelReply> agent) {
-    script(request -> request.isJudge() ? meetEveryItem(request) : agent.apply(request));
+    script(request -> request.isJudge() ? judging(request, _ -> true) : agent.apply(request));
   }
 
   /** Claude Code takes the reply through a tool, and only with every key of the schema. */
-  private static ModelReply meetEveryItem(ModelRequest request) {
-    ObjectNode ruling = request.ruling(_ -> true);
+  public static ModelReply judging(ModelRequest request, Predicate<String> met) {
+    ObjectNode ruling = request.ruling(met);
     if (!request.body().path("tools").findValuesAsText("name").contains("StructuredOutput")) {
       return ModelReply.say(ruling.toString());
     }
