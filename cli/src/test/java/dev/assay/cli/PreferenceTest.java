@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which is better, with shell scripts as the agent and the judge. */
 class PreferenceTest extends ProjectTest {
@@ -25,6 +26,7 @@ class PreferenceTest extends ProjectTest {
   private static final String JUDGE =
       "judge: {agent: {type: command, command: [sh, '{{suite}}/judge.sh', '{{suite}}']}}\n";
   private static final String PREFER = "prefer: Which is warmer?\n";
+  private static final String CHECK = "defaults: {checks: [{contains: e}]}\n";
 
   private void suite(int cases, String keys) {
     project.write("prompt.md", "Say Ahoy.");
@@ -143,7 +145,9 @@ class PreferenceTest extends ProjectTest {
     suite(1, JUDGE + PREFER);
     judge("say both");
     Project.Result run = project.json("run", ".").exits(2);
-    assertThat(counts(run)).isEqualTo("0 0 0 1 inconclusive");
+    assertThat(counts(run)).isEqualTo("0 0 0 1 null");
+    assertThat(run.at("/comparisons/0/preference/estimate")).isEqualTo("null");
+    assertThat(project.assay("show", "last").out()).contains("no pair has a result");
     assertThat(run.err()).contains("the preference has no result for 1 pair", "assay judge");
     assertThat(Project.read(project.root.resolve("request"))).contains("\"winner\" must be");
     assertThat(lines("asks")).isEqualTo(3);
@@ -224,8 +228,68 @@ class PreferenceTest extends ProjectTest {
   }
 
   @Test
-  void withoutScoresNoSideIsReusedAlone() {
-    suite(1, JUDGE + PREFER);
+  void aLaterQuestionIsNotAskedOfSidesThatWereMadeApart() {
+    suite(1, JUDGE + CHECK);
+    judgeLiking("Ahoy");
+    project.assay("run", ".").exits(0);
+    project.write("prompt.md", "Say Ahoy, loudly.");
+    project.assay("run", ".").exits(0);
+    assertThat(project.json("judge", "last", "--prefer", "Warmer?").exits(2).err())
+        .contains("made in different runs");
+    assertThat(lines("asks")).isZero();
+  }
+
+  @Test
+  void aCaseWithALostPairHasFailed() {
+    suite(2, JUDGE + PREFER);
+    judge(
+        "if printf '%s' \"$r\" | grep -q 'Greet 1'; then "
+            + liking("Hello")
+            + "; else say tie; fi");
+    project.assay("run", ".").exits(0);
+    assertThat(project.json("run", ".", "--failed").at("/comparisons/0/preference/pairs/0/case"))
+        .isEqualTo("c1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'',is no longer asked", "'prefer: Shorter?',was changed"})
+  void anEditToTheQuestionIsNamed(String key, String note) {
+    suite(1, JUDGE + PREFER + CHECK);
+    judgeLiking("Ahoy");
+    project.assay("run", ".").exits(0);
+    assertThat(project.assay("plan", ".").out()).doesNotContain("Note:");
+    suite(1, JUDGE + CHECK + key + "\n");
+    assertThat(project.assay("plan", ".").out()).contains("Which is warmer?", note);
+  }
+
+  @Test
+  void aProofThatTiesCannotGiveIsWarnedOf() {
+    suite(6, JUDGE + PREFER + CHECK + "gate: require-proof\n" + "repeats: 3\n");
+    judge("say tie");
+    assertThat(project.assay("plan", ".").exits(0).err())
+        .contains("with 18 pairs", "at least 73 pairs: --repeats 13");
+    assertThat(project.assay("plan", ".", "--repeats", "13").exits(0).err())
+        .doesNotContain("require-proof");
+  }
+
+  @Test
+  void scoresThatFellComeBeforeAPreferenceThatHelps() {
+    suite(6, JUDGE + PREFER + CHECK);
+    project.write(
+        "agent.sh",
+        "r=$(cat); case $r in *Ahoy*'Greet 0'*) echo Ahoy;; *Ahoy*) echo Ahoy there;; *) echo"
+            + " Hello;; esac");
+    judgeLiking("Ahoy");
+    Project.Result run = project.json("run", ".").exits(0);
+    assertThat(counts(run)).isEqualTo("6 0 0 0 helps");
+    assertThat(run.at("/comparisons/0/theseCases/verdict")).isEqualTo("inconclusive");
+    assertThat(run.at("/advice/text")).doesNotContain("Keep it", "If longer");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", CHECK})
+  void noSideIsReusedAlone(String criteria) {
+    suite(1, JUDGE + PREFER + criteria);
     judgeLiking("Ahoy");
     project.assay("run", ".").exits(0);
     project.write("prompt.md", "Say Ahoy, loudly.");
@@ -254,6 +318,8 @@ class PreferenceTest extends ProjectTest {
           true  | 'prefer: Better?'                      | --conditions=prompt  | has one condition
           true  | 'prefer: Better?'                      | --until-decided      | stops by the scores
           true  | 'gate: {min-score: 0.5}'               | --prefer=Better?     | min-score needs a score
+          true  | 'gate: require-gain'                   | --prefer=Better?     | require-gain cannot pass
+          true  | 'gate: require-proof'                  | --prefer=Better?     | require-proof cannot pass
           """)
   void mistakesAreFoundForFree(boolean judged, String keys, String option, String error) {
     suite(2, (judged ? JUDGE : "") + keys + "\n");

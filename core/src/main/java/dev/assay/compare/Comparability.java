@@ -53,13 +53,7 @@ final class Comparability {
                 Comparability::failedUnread,
                 "failed rubric items with their work in files that the judge could not read; a"
                     + " probe can keep those as text")
-            .or(
-                () ->
-                    lopsided(
-                        sides,
-                        attempt -> failedUnanswered(sides, attempt),
-                        "stopped to ask in words that Assay did not recognise, and got no reply;"
-                            + " `turns` gives one, and --on-question none accepts that"));
+            .or(() -> unanswered(sides, attempt -> Boolean.FALSE.equals(attempt.score().passed())));
     if (unseen.isPresent()) {
       return unseen;
     }
@@ -103,10 +97,18 @@ final class Comparability {
                     && attempt.recorded().judgmentOf(item.ruling()).mayHaveGuessed());
   }
 
-  private static boolean failedUnanswered(Sides sides, ScoredAttempt attempt) {
+  /** Names the side that far more often got no reply to a question, in attempts that it cost. */
+  static Optional<String> unanswered(Sides sides, Predicate<ScoredAttempt> cost) {
+    return lopsided(
+        sides,
+        attempt -> gotNoReply(sides, attempt) && cost.test(attempt),
+        "stopped to ask in words that Assay did not recognise, and got no reply;"
+            + " `turns` gives one, and --on-question none accepts that");
+  }
+
+  private static boolean gotNoReply(Sides sides, ScoredAttempt attempt) {
     return attempt.blocked() == Judgment.Blocked.ASKED_USER
         && attempt.automaticReplies() == 0
-        && Boolean.FALSE.equals(attempt.score().passed())
         && sides.plan().caseOf(attempt.slot()).task().dialogue().automatic();
   }
 

@@ -119,8 +119,16 @@ public record Comparison(
         && (preference == null || preference.safety().equals(pass));
   }
 
-  boolean showsPreference() {
-    return preference != null && preference.showsEffect();
+  /** Whether an audit has taken away the judge's own gain, or shown harm that the judge missed. */
+  public boolean overturnedByAudit() {
+    Measured measured = measured().orElse(null);
+    JudgeError error = measured == null ? null : measured.judgeError;
+    if (measured == null || error == null || error.audit() == null) {
+      return false;
+    }
+    Effect alone = error.judgeAlone().theseCases.effect(margin());
+    Effect corrected = measured.theseCases.effect(margin());
+    return alone != corrected && (alone == Effect.HELPS || corrected == Effect.HURTS);
   }
 
   boolean untested() {

@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -120,7 +121,15 @@ final class ComparisonBuilder {
         measured,
         pair.measure.screen(
             plan.gatesRegressions(pair.sides.candidate()) ? analysis.share() / candidates : 0,
-            measured.forGate().safety(analysis.gate().margin()) == Safety.FAIL));
+            rulingsShowHarm(measured, analysis.gate().margin())));
+  }
+
+  /** Harm that only an audit shows is in no criterion's counts, so it confirms no fall in them. */
+  private static boolean rulingsShowHarm(Comparison.Measured measured, double margin) {
+    Predicate<Comparison.Measured> fails = one -> one.forGate().safety(margin) == Safety.FAIL;
+    JudgeError error = measured.judgeError();
+    return fails.test(measured)
+        && (error == null || fails.test(error.asScored()) || fails.test(error.judgeAlone()));
   }
 
   /** The attempts that count: those of whole rounds, since half a round would favour one side. */

@@ -109,8 +109,7 @@ final class FollowUpResolver {
     var waiting = new ArrayList<String>();
     comparisons.stream()
         .filter(one -> one.measured().isPresent())
-        .filter(
-            one -> one.showsHarm() || showsEffect(one) || one.showsPreference() || gatesAnEdit(one))
+        .filter(one -> one.showsHarm() || showsEffect(one) || gatesAnEdit(one))
         .collect(groupingBy(Comparison::baseline, LinkedHashMap::new, toList()))
         .forEach(
             (baseline, decided) -> {

@@ -144,14 +144,25 @@ final class GateCheck {
           comparison.rulesOutHarm()
               ? Optional.empty()
               : Optional.of("harm from " + name + " beyond the margin is not ruled out");
-      case REQUIRE_GAIN ->
-          comparison
-                      .measured()
-                      .filter(one -> one.forGate().effect(gate.margin()) == Effect.HELPS)
-                      .isPresent()
-                  || preference.filter(one -> one.is(Effect.HELPS)).isPresent()
-              ? Optional.empty()
-              : Optional.of(name + " is not shown to help");
+      case REQUIRE_GAIN -> lackOfGain(gate, comparison);
     };
+  }
+
+  private static Optional<String> lackOfGain(Gate gate, Comparison comparison) {
+    if (comparison
+        .measured()
+        .filter(one -> one.forGate().effect(gate.margin()) == Effect.HELPS)
+        .isPresent()) {
+      return Optional.empty();
+    }
+    String reason = comparison.candidate() + " is not shown to help";
+    Preference preference = comparison.preference();
+    if (preference == null || !preference.is(Effect.HELPS)) {
+      return Optional.of(reason);
+    }
+    return comparison.overturnedByAudit()
+        ? Optional.of(
+            reason + ", except by the preference of a judge whose verdict the audit has overturned")
+        : Optional.empty();
   }
 }

@@ -32,6 +32,9 @@ public record Preference(
   /** The share of its choices from which a judge is said to go by length, or by the order. */
   private static final double MOSTLY = 0.8;
 
+  static final Comparison.NoVerdict NO_RESULTS =
+      Comparison.NoVerdict.of("no pair has a result", null);
+
   public Preference {
     pairs = List.copyOf(pairs);
   }
@@ -102,10 +105,6 @@ public record Preference(
     return safety().equals(Optional.of(Safety.FAIL));
   }
 
-  boolean showsEffect() {
-    return is(Effect.HELPS) || is(Effect.HURTS) || showsHarm();
-  }
-
   /** Whether the user has left it for later, so that it counts for nothing yet. */
   public boolean deferred() {
     return withheld != null && withheld.deferred();
@@ -113,10 +112,13 @@ public record Preference(
 
   /**
    * The pairs that the judge is still to be asked about. Nothing is bought for a verdict that is
-   * withheld, except in a shard, whose pairs count once it is merged.
+   * withheld, except for want of these very results, or in a shard, whose pairs count once it is
+   * merged.
    */
   public List<AttemptPair> open() {
-    return withheld != null && sides.plan().execution().shard() == null
+    return withheld != null
+            && !withheld.equals(NO_RESULTS)
+            && sides.plan().execution().shard() == null
         ? List.of()
         : pairs.stream().filter(pair -> !pair.openOrders().isEmpty()).toList();
   }

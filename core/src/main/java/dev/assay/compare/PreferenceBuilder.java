@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.assay.plan.Grading;
 import dev.assay.plan.Plan;
+import dev.assay.plan.Prefer;
+import dev.assay.plan.ReusedSides;
 import dev.assay.stats.Method;
+import dev.assay.stats.PairOutcome;
 import dev.assay.stats.PairOutcomes;
 import dev.assay.value.NextStep;
 import java.util.List;
@@ -16,9 +19,6 @@ import java.util.stream.Stream;
 
 /** Pairs the attempts of each comparison, and adds what the judge prefers. */
 final class PreferenceBuilder {
-
-  /** The part of the gate's error rate that a preference may use if there are scores too. */
-  private static final double SHARE_BESIDE_SCORES = 0.2;
 
   private static final Comparison.NoVerdict NO_SCORES =
       Comparison.NoVerdict.of(
@@ -53,7 +53,9 @@ final class PreferenceBuilder {
                 .toList()
             : List.of();
     Comparison.NoVerdict why =
-        objection(everything, scored.differences(), byCase.isEmpty()).orElse(null);
+        objection(everything, scored.differences(), byCase.isEmpty())
+            .or(() -> Optional.of(Preference.NO_RESULTS).filter(_ -> noResults(byCase)))
+            .orElse(null);
     var preference =
         new Preference(
             requireNonNull(grading.prefer()).question(),
@@ -68,6 +70,12 @@ final class PreferenceBuilder {
     return alone
         ? scored.with(sides, why != null ? why : NO_SCORES, preference)
         : scored.with(scored.sides(), scored.conclusion(), preference);
+  }
+
+  private static boolean noResults(List<List<AttemptPair>> byCase) {
+    return byCase.stream()
+        .flatMap(List::stream)
+        .allMatch(pair -> pair.outcome() == PairOutcome.NO_RESULT);
   }
 
   private List<AttemptPair> pairs(Tally before, Tally after) {
@@ -92,9 +100,26 @@ final class PreferenceBuilder {
       return Optional.of(unasked());
     }
     return ComparisonBuilder.objection(sides, differences)
+        // With no criteria nothing fails, and yet a question in place of the work loses its pair.
+        .or(
+            () ->
+                Comparability.unanswered(sides, one -> !Boolean.TRUE.equals(one.score().passed())))
         .or(() -> Optional.of("no round has finished").filter(_ -> noPairs))
         .map(reason -> Comparison.NoVerdict.of(reason, null))
-        .or(() -> Unmeasured.ofAgent(sides));
+        .or(() -> Unmeasured.ofAgent(sides))
+        .or(() -> madeApart(sides));
+  }
+
+  /** A run that is planned with a question makes its sides together, but one can be asked later. */
+  private Optional<Comparison.NoVerdict> madeApart(Sides sides) {
+    return new ReusedSides(plan).older(sides.candidate().name()).isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Comparison.NoVerdict.of(
+                "the two sides were made in different runs, and the model may have changed in"
+                    + " between",
+                "Run again with this question and --fresh REASON, which makes both sides"
+                    + " together."));
   }
 
   private Comparison.NoVerdict unasked() {
@@ -124,7 +149,7 @@ final class PreferenceBuilder {
                 .toList());
     Method method = plan.analysis().intervals();
     double alpha = plan.analysis().level() / (gated ? plan.gatedCandidates() : 1);
-    double gateAlpha = alone ? alpha : alpha * SHARE_BESIDE_SCORES;
+    double gateAlpha = alone ? alpha : alpha * Prefer.SHARE_BESIDE_SCORES;
     return new Preference.Figures(
         outcomes.estimate(),
         alpha,

@@ -207,7 +207,7 @@ public record TwoRuns(RunResult result, List<RunId> runs, Map<String, RunId> run
                             .digest()
                             .equals(second.grading().of(id).digest()))
             .toList();
-    List<String> weakened = WeakenedCriteria.between(first.grading(), second.grading());
+    List<String> weakened = WeakenedCriteria.inCases(first.grading(), second.grading());
     if (!regraded.isEmpty()) {
       found.add(
           Factor.CHECKS,

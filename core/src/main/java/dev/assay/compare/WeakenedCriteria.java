@@ -3,6 +3,7 @@ package dev.assay.compare;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.plan.Grading;
+import dev.assay.plan.Prefer;
 import dev.assay.suite.Criteria;
 import dev.assay.value.Words;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Names the criteria that were removed, or that ask less than they did. */
@@ -21,6 +23,25 @@ public final class WeakenedCriteria {
       String label, Object rule, double weight, boolean required, double threshold) {}
 
   public static List<String> between(Grading before, Grading after) {
+    return Stream.concat(
+            inCases(before, after).stream(), question(before.prefer(), after.prefer()).stream())
+        .toList();
+  }
+
+  /** A question that only an option gave was never the suite's to keep. */
+  private static Optional<String> question(@Nullable Prefer was, @Nullable Prefer is) {
+    if (was == null
+        || !was.question().equals(was.inSuite())
+        || (is != null && is.question().equals(was.question()))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "the preference "
+            + Words.quote(was.question())
+            + (is == null ? " is no longer asked" : " was changed"));
+  }
+
+  static List<String> inCases(Grading before, Grading after) {
     var casesByFinding = new LinkedHashMap<String, List<String>>();
     before
         .criteria()

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 @Stored("Prefer")
 public record Prefer(String question, @Nullable String inSuite) {
 
+  /** The part of the gate's error rate that a preference may use if there are scores too. */
+  public static final double SHARE_BESIDE_SCORES = 0.2;
+
   /** The option's question, or else the suite's; null if neither has one. */
   public static @Nullable Prefer of(@Nullable String option, @Nullable String inSuite) {
     String question = option != null ? option.strip() : inSuite;

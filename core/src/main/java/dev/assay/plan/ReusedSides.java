@@ -3,7 +3,6 @@ package dev.assay.plan;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsLast;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toSet;
 
 import dev.assay.value.RunId;
 import java.util.Arrays;
@@ -42,14 +41,11 @@ public final class ReusedSides {
   }
 
   /**
-   * The reused slots that a preference would set against attempts of another run, in cases with no
-   * score. No fresh round could show that the model has moved in between.
+   * The reused slots that a preference would set against attempts of another run. A fresh round
+   * compares only scores, which can stay the same while the model moves.
    */
   public static Set<Slot> uncheckable(Plan plan) {
-    return plan.grading().prefer() == null
-        ? Set.of()
-        : new ReusedSides(plan)
-            .atRisk.stream().filter(slot -> !plan.grading().scores(slot.caseId())).collect(toSet());
+    return plan.grading().prefer() == null ? Set.of() : Set.copyOf(new ReusedSides(plan).atRisk);
   }
 
   /** Whether this is a reused attempt that must be replaced if an older side has moved. */

@@ -16,9 +16,21 @@ public record PairOutcomes(List<List<PairOutcome>> cases) {
     cases = List.copyOf(cases);
   }
 
-  /** From the pairs that have a result. Cases weigh equally, and one with none counts as even. */
+  /** From the pairs that have a result, of which there must be one. Their cases weigh equally. */
   public double estimate() {
-    return 2 * Intervals.estimate(againstHalf());
+    return 2
+        * Intervals.estimate(
+            againstHalf().stream()
+                .filter(one -> one.candidate().stream().anyMatch(ScoreRange::scored))
+                .toList());
+  }
+
+  /**
+   * The fewest pairs with which the interval on these cases lies within this distance of its
+   * figure. That is with no noise at all, as when every pair ties.
+   */
+  public static double fewestPairs(double distance, double alpha) {
+    return Math.floor(Intervals.normalQuantile(1 - alpha / 2) * Math.sqrt(8) / distance) + 1;
   }
 
   /**

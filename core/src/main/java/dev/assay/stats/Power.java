@@ -3,6 +3,7 @@ package dev.assay.stats;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The smallest effect that a run of some size detects with a chance of 80%. */
@@ -25,6 +26,25 @@ public final class Power {
   public static double seenNoise(List<List<Double>> scores) {
     Double spread = Measures.spread(scores);
     return spread == null ? MOST_NOISE : Math.min(MOST_NOISE, spread * spread);
+  }
+
+  /**
+   * The same for a comparison. If nothing was repeated, fractional scores go by how the cases'
+   * differences vary, which holds the noise of both sides. They seldom come near the worst case.
+   */
+  public static double seenNoiseIn(List<CaseScores> cases) {
+    List<List<Double>> cells =
+        cases.stream()
+            .flatMap(one -> Stream.of(one.baseline(), one.candidate()))
+            .map(side -> side.stream().filter(ScoreRange::scored).map(ScoreRange::low).toList())
+            .toList();
+    if (cases.size() < 2
+        || cells.stream().anyMatch(scores -> scores.size() != 1)
+        || cells.stream().allMatch(scores -> scores.getFirst() % 1 == 0)) {
+      return seenNoise(cells);
+    }
+    Moments differences = Cell.differences(Cell.of(cases, ScoreRange::low, ScoreRange::low));
+    return Math.min(MOST_NOISE, differences.varianceOfMean() * differences.count() / 2);
   }
 
   public static double detectable(int cases, int repeats, double noise, double alpha) {

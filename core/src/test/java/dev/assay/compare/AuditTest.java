@@ -319,6 +319,23 @@ class AuditTest {
   }
 
   @Test
+  void harmThatOnlyTheAuditShowsConfirmsNoStrayFall() {
+    Plan plan = plan(one -> one.gate = new Gate(Gate.Policy.BLOCK_HARM, 0.1, null, null, true));
+    Labels judge =
+        (slot, item) ->
+            isCandidate(slot)
+                    && slot.caseId().equals("c0")
+                    && slot.repeat() == 1
+                    && item.equals("a")
+                ? 0
+                : 100;
+    RunResult result = new Run(plan, 0, judge).audit(40, FAILS_THE_SKILL);
+    assertThat(result.gateReasons()).containsExactly("skill is shown to hurt");
+    assertThat(result.comparisons().getFirst().regressions().found())
+        .noneMatch(Regression::confirmed);
+  }
+
+  @Test
   void anAuditDoesNotReopenARunThatStoppedAsDecided() {
     var run = new Run(plan(one -> one.method = Method.UNTIL_DECIDED), 0, PASSES_THE_SKILL);
     run.attempts.keySet().removeIf(slot -> slot.repeat() > 1);

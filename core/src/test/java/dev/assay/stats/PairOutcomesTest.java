@@ -72,7 +72,23 @@ class PairOutcomesTest {
         .isCloseTo(0.75 - 2.3646 * 0.25, within(1e-4));
     assertThat(outcomes.theseCases(Method.FIXED, 0.05).lower())
         .isCloseTo(1 - 1.96 * Math.sqrt(8) / 18, within(1e-4));
-    assertThat(of("++- =!+ !!!").estimate()).isCloseTo((1.0 / 3 + 0.5) / 3, within(1e-9));
+  }
+
+  @Test
+  void whatHasNoResultIsNotInTheEstimate() {
+    assertThat(of("++- =!+ !!!").estimate()).isCloseTo((1.0 / 3 + 0.5) / 2, within(1e-9));
+    assertThat(of("+ + + ! ! !").estimate()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"=,0.1,0.01,73", "=,0.1,0.05,56", "+,1.1,0.05,6"})
+  void theFewestPairsAreThoseThatRuleOutHarm(
+      String sign, double distance, double alpha, int pairs) {
+    assertThat(PairOutcomes.fewestPairs(distance, alpha)).isEqualTo(pairs);
+    assertThat(of(sign.repeat(pairs)).theseCases(Method.FIXED, alpha).safety(0.1))
+        .isEqualTo(Safety.PASS);
+    assertThat(of(sign.repeat(pairs - 1)).theseCases(Method.FIXED, alpha).safety(0.1))
+        .isEqualTo(Safety.UNDECIDED);
   }
 
   @Test
@@ -107,6 +123,8 @@ class PairOutcomesTest {
     Interval swapped =
         of(cases.replace('+', 'x').replace('-', '+').replace('x', '-')).clustered(method, 0.05);
     assertThat(plain.lower()).isCloseTo(-swapped.upper(), within(1e-9));
-    assertThat(of(cases).estimate()).isBetween(plain.lower() - 1e-9, plain.upper() + 1e-9);
+    if (!cases.matches("[! ]*")) {
+      assertThat(of(cases).estimate()).isBetween(plain.lower() - 1e-9, plain.upper() + 1e-9);
+    }
   }
 }

@@ -1,11 +1,15 @@
 package dev.assay.planning;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.assay.compare.AttemptPair;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.Tally;
 import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCondition;
 import dev.assay.runner.Parsers;
 import dev.assay.runs.RunRecords;
+import dev.assay.stats.PairOutcome;
 import dev.assay.store.Store;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
@@ -17,6 +21,8 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds the cases that failed the last time that each was run. */
 public record FailedCases(Store store, Parsers parsers) {
@@ -31,9 +37,12 @@ public record FailedCases(Store store, Parsers parsers) {
           !plan.kind().triggers() && !plan.kind().finalTest() && !plan.analysis().tuned();
       if (ordinary
           && ids.stream().anyMatch(id -> !failed.containsKey(id) && plan.cases().containsKey(id))) {
-        candidates(RunRecords.read(store, store.run(plan.run()), parsers, null).result())
+        RunResult result = RunRecords.read(store, store.run(plan.run()), parsers, null).result();
+        Set<String> lost = withLostPairs(result);
+        candidates(result)
             .byCase()
-            .forEach((id, attempts) -> failed.putIfAbsent(id, anyFailed(attempts)));
+            .forEach(
+                (id, attempts) -> failed.putIfAbsent(id, anyFailed(attempts) || lost.contains(id)));
       }
     }
     List<String> picked = ids.stream().filter(id -> failed.getOrDefault(id, false)).toList();
@@ -51,6 +60,16 @@ public record FailedCases(Store store, Parsers parsers) {
   private static boolean anyFailed(Tally attempts) {
     return attempts.errored() + attempts.count(one -> Boolean.FALSE.equals(one.score().passed()))
         > 0;
+  }
+
+  private static Set<String> withLostPairs(RunResult result) {
+    return result.comparisons().stream()
+        .filter(one -> one.sides().gated())
+        .flatMap(one -> Stream.ofNullable(one.preference()))
+        .flatMap(preference -> preference.pairs().stream())
+        .filter(pair -> pair.outcome() == PairOutcome.LOSS)
+        .map(AttemptPair::caseId)
+        .collect(toSet());
   }
 
   /** The attempts of the conditions under test. A baseline that fails is no failure. */

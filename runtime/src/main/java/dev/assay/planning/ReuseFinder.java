@@ -105,7 +105,7 @@ public final class ReuseFinder {
     }
     for (Slot slot : ReusedSides.uncheckable(filledWith(taken))) {
       taken.remove(Group.of(slot));
-      why.put(Group.of(slot), "with only a preference, both sides are made together");
+      why.put(Group.of(slot), "with a preference, both sides are made together");
     }
     int look = look(taken);
     Plan filled =

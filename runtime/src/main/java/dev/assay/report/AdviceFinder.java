@@ -23,7 +23,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -224,12 +223,7 @@ record AdviceFinder(
       return say("Add cases or repeats to settle it.");
     }
     Comparison.Measured measured = comparison.measured().orElseThrow();
-    double noise =
-        Power.seenNoise(
-            Stream.of(comparison.sides().baselineAttempts(), comparison.sides().candidateAttempts())
-                .flatMap(side -> side.byCase().values().stream())
-                .map(Tally::scores)
-                .toList());
+    double noise = Power.seenNoiseIn(comparison.scores());
     boolean topsUp = plan.execution().fresh() == null && !acrossRuns;
     Integer needed =
         Power.repeatsNeeded(

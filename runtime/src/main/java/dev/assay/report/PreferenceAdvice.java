@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.assay.compare.AttemptPair;
+import dev.assay.compare.Comparison;
 import dev.assay.compare.Preference;
 import dev.assay.compare.RunResult;
 import dev.assay.stats.Effect;
@@ -40,11 +41,22 @@ record PreferenceAdvice(RunResult result) {
                     .map(step -> new Advice(step.sentence(""), step, null, null)))
         .or(
             () ->
-                gated.stream()
+                result.comparisons().stream()
+                    .filter(one -> one.sides().gated() && !scoresComeFirst(one))
+                    .flatMap(one -> Stream.ofNullable(one.preference()))
                     .filter(this::settlesTheRun)
                     .max(
                         Comparator.comparingDouble(one -> requireNonNull(one.figures()).estimate()))
                     .map(this::onVerdict));
+  }
+
+  /** Whether the scores fell, or people's rulings have put the judge in doubt. */
+  private boolean scoresComeFirst(Comparison comparison) {
+    return comparison.effect().isPresent()
+        && (comparison.measured().orElseThrow().estimate() < -1e-9
+            || comparison.overturnedByAudit()
+            || (comparison.effect().orElseThrow() == Effect.INCONCLUSIVE
+                && AuditAdvice.on(comparison, result).isPresent()));
   }
 
   /** Beside scores, it has the last word only if it shows a gain and they leave nothing to mend. */
