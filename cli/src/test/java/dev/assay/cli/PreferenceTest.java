@@ -301,7 +301,8 @@ class PreferenceTest extends ProjectTest {
   void aGainCanComeFromThePreference() {
     suite(6, JUDGE + PREFER + "gate: require-gain\ndefaults: {checks: [{contains: e}]}\n");
     judgeLiking("Ahoy");
-    project.assay("run", ".").exits(0);
+    assertThat(project.assay("run", ".").exits(1).out()).contains("but harm to its scores");
+    project.assay("run", ".", "--repeats", "7", "--yes").exits(0);
     judge("say tie");
     project.assay("judge", "last", "--prefer", "Truer?").exits(1);
   }

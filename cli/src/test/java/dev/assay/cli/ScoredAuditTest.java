@@ -85,6 +85,13 @@ class ScoredAuditTest extends ProjectTest {
   }
 
   @Test
+  void harmThatOnlyTheAuditShowsIsNotSoughtInTheJudgesScores() {
+    run(50, "");
+    assertThat(audit(16, 100, 0).at("/advice/text"))
+        .startsWith("Read where you and the judge differ");
+  }
+
+  @Test
   void aScoreThatWasPickedByHandIsUndoneForTheJudgeAlone() {
     run(50, "");
     project

@@ -160,9 +160,15 @@ final class GateCheck {
     if (preference == null || !preference.is(Effect.HELPS)) {
       return Optional.of(reason);
     }
-    return comparison.overturnedByAudit()
-        ? Optional.of(
-            reason + ", except by the preference of a judge whose verdict the audit has overturned")
-        : Optional.empty();
+    if (comparison.overturnedByAudit()) {
+      return Optional.of(
+          reason + ", except by the preference of a judge whose verdict the audit has overturned");
+    }
+    return comparison.restsOnPreference() || comparison.safety().equals(Optional.of(Safety.PASS))
+        ? Optional.empty()
+        : Optional.of(
+            "the judge prefers "
+                + comparison.candidate()
+                + ", but harm to its scores beyond the margin is not ruled out");
   }
 }

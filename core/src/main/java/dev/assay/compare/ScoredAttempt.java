@@ -80,6 +80,15 @@ public record ScoredAttempt(
                         && errored.fault() == Fault.CRASH);
   }
 
+  /** Whether an audit's answer gives some item another credit than the judge did. */
+  public boolean disputedInAudit() {
+    return rubric.stream()
+        .anyMatch(
+            item ->
+                audited.get(item.id()) instanceof AuditedItem answer
+                    && answer.item().credit() != item.byJudge().credit());
+  }
+
   public boolean timedOut() {
     return outcome().equals(new Outcome.LimitReached(Outcome.Limit.TIME));
   }

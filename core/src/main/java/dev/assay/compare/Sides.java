@@ -22,7 +22,7 @@ public record Sides(
     PlannedCondition candidate,
     Tally baselineAttempts,
     Tally candidateAttempts) {
-  Tally both() {
+  public Tally both() {
     return baselineAttempts.plus(candidateAttempts);
   }
 

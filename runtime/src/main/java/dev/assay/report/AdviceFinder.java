@@ -105,7 +105,12 @@ record AdviceFinder(
                 gated.stream()
                     .filter(AdviceFinder::hurts)
                     .findFirst()
-                    .map(one -> show("Read the case that fell furthest: ", furthestFall(one))))
+                    .map(
+                        one ->
+                            one.overturnedByAudit()
+                                ? show(
+                                    "Read where you and the judge differ most: ", mostDisputed(one))
+                                : show("Read the case that fell furthest: ", furthestFall(one))))
         .or(
             () ->
                 Optional.ofNullable(sinceLast)
@@ -264,6 +269,13 @@ record AdviceFinder(
                     requireNonNullElse(one.getValue().score(), 1.0)
                         - requireNonNullElse(
                             before.getOrDefault(one.getKey(), Tally.EMPTY).score(), 0.0)))
+        .orElseThrow()
+        .getKey();
+  }
+
+  private static String mostDisputed(Comparison comparison) {
+    return comparison.sides().both().byCase().entrySet().stream()
+        .max(Comparator.comparingInt(one -> one.getValue().count(ScoredAttempt::disputedInAudit)))
         .orElseThrow()
         .getKey();
   }
