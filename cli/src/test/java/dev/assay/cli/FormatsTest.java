@@ -200,6 +200,38 @@ class FormatsTest extends ProjectTest {
   }
 
   @Test
+  void aRefusedSchemaLeavesTheOtherChecksToRun() {
+    String cases = "{'evals': [{'prompt': 'Hi', 'json_schema': {%s}, 'equals': '1'}]}";
+    assertThat(criteria(list("a.json", json(cases.formatted("'nullable': true")))))
+        .startsWith("unsupported; equals");
+    assertThat(criteria(list("b.json", json(cases.formatted("'type': 'integer'")))))
+        .startsWith("json-schema; equals");
+  }
+
+  @Test
+  void aSimulatedReplyKeepsItsNumbersAsWritten() {
+    project.write(
+        "assay.yaml",
+        """
+        cases:
+          - task: Ask the price.
+            tools: [{name: price, replies: [{reply: {sum: 19.90}}]}]
+            checks: [{contains: '{"sum":19.90}'}]
+        """);
+    try (var model = new ModelServer()) {
+      Subject.OPENAI.setUp(project, model);
+      model.script(
+          request ->
+              request.step() == 0
+                  ? ModelReply.call("price", "id", "1")
+                  : ModelReply.say(request.text()));
+      Project.Result run =
+          project.json("run", "assay.yaml", "--agent", "openai", "--model", "m", "--repeats", "1");
+      assertThat(run.exits(0).each("/score")).containsOnly("1.0");
+    }
+  }
+
+  @Test
   void aPluginsCaseFoldersRunWithTheirGradersAndMocks() {
     project.skill("plugin/skills/greeter", "", "");
     project.write("plugin/evals/group/one/prompt.md", "---\ntags: [smoke]\n---\nLook up T-1.");
@@ -215,6 +247,13 @@ class FormatsTest extends ProjectTest {
         "plugin/evals/mocks/desk/get.md",
         "---\nexpect: {id: /^T-/}\n---\n{{input.id}} is {{file:fixtures/state.txt}}");
     project.write("plugin/evals/mocks/desk/fixtures/state.txt", "open");
+    project.write(
+        "plugin/evals/mocks/desk/_tools.json",
+        json(
+            """
+            [{'name': 'get', 'inputSchema': {'type': 'object', 'discriminator': {'propertyName': 'id'},
+              'properties': {'id': {'format': 'uuid', 'nullable': true}, 'n': {'format': 'uint32'}}}}]
+            """));
     try (var model = new ModelServer()) {
       Subject.OPENAI.setUp(project, model);
       model.script(

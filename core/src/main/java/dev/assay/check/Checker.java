@@ -126,8 +126,7 @@ final class Checker {
     } catch (Regex.TooCostlyException e) {
       return new Verdict.Errored(String.valueOf(e.getMessage()));
     } catch (PatternSyntaxException e) {
-      // A stored run may hold a pattern that a suite may no longer have.
-      return new Verdict.Errored("the pattern is invalid: " + e.getDescription());
+      return RefusedPattern.verdict(e);
     } catch (Evidence.ReaderFailedException e) {
       return new Verdict.Unrun(Verdict.Why.PENDING, e.reason());
     }

@@ -81,13 +81,16 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
     return grader.equals(graderOf(criteria));
   }
 
-  /** This grade, with an older one's verdict wherever a masked secret now leaves none. */
-  public Grade fillMaskedFrom(Grade older) {
+  /**
+   * This grade, with an older one's verdict wherever a masked secret or a refused pattern now
+   * leaves none.
+   */
+  public Grade fillFrom(Grade older) {
     List<Result> merged =
         checks.stream()
             .map(
                 result ->
-                    !result.verdict.equals(MASKED)
+                    !result.verdict.equals(MASKED) && !RefusedPattern.caused(result.verdict)
                         ? result
                         : older.checks.stream()
                             .filter(old -> old.id.equals(result.id))

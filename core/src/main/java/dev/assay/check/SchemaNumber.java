@@ -17,6 +17,10 @@ final class SchemaNumber extends DecimalNode {
 
   /** One form for each value, in which a complaint says 100 and not 1E+2. */
   private static BigDecimal simplest(BigDecimal number) {
+    // Stripping zeros could take the scale out of an int's range.
+    if (number.scale() < Integer.MIN_VALUE + number.precision()) {
+      return number;
+    }
     BigDecimal stripped = number.stripTrailingZeros();
     return stripped.scale() < 0 && stripped.scale() > -30 ? stripped.setScale(0) : stripped;
   }

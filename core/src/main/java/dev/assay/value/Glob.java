@@ -17,6 +17,7 @@ import java.util.regex.PatternSyntaxException;
 public final class Glob {
   private static final int MOST_ALTERNATIVES = 1000;
 
+  private static final String NOTHING = "[^\\s\\S]";
   private static final String CLASS = "\\[[!^]?+]?+(?:\\[:[a-z]++:]|\\\\.|[^]/]){0,200}+]";
   private static final Pattern TOKEN = Pattern.compile("(?s)\\*\\*/?|" + CLASS + "|\\\\.|.");
 
@@ -27,9 +28,11 @@ public final class Glob {
     this.alternatives = alternatives;
     regex =
         Regex.compile(
-            alternatives.stream()
-                .map(glob -> translate(glob) + (glob.endsWith("/") ? "" : ending))
-                .collect(joining("|", "(?s)\\A(?:", ")")),
+            alternatives.isEmpty()
+                ? NOTHING
+                : alternatives.stream()
+                    .map(glob -> translate(glob) + (glob.endsWith("/") ? "" : ending))
+                    .collect(joining("|", "(?s)\\A(?:", ")")),
             false);
   }
 
@@ -55,7 +58,9 @@ public final class Glob {
   /** Whether it spells out this path as a folder, and goes on to something within. */
   public boolean leadsThrough(String path) {
     String folder = Unicode.normal(path) + "/";
-    return alternatives.stream().anyMatch(glob -> glob.startsWith(folder) && !glob.equals(folder));
+    return alternatives.stream()
+        .map(Unicode::normal)
+        .anyMatch(glob -> glob.startsWith(folder) && !glob.equals(folder));
   }
 
   /** Where the first wildcard, class or brace is, or -1 if the text is a plain path. */
@@ -83,10 +88,14 @@ public final class Glob {
             "Use wildcards, or several patterns.");
       }
       for (int i = cuts.size() - 1; i > 0; i--) {
-        open.addFirst(
-            glob.substring(0, cuts.getFirst())
-                + glob.substring(cuts.get(i - 1) + 1, cuts.get(i))
-                + glob.substring(cuts.getLast() + 1));
+        String before = glob.substring(0, cuts.getFirst());
+        String choice = glob.substring(cuts.get(i - 1) + 1, cuts.get(i));
+        String after = glob.substring(cuts.getLast() + 1);
+        boolean wholeName = ("/" + before).endsWith("/") && (after + "/").startsWith("/");
+        // Nothing has an empty name, and the rest would stand for the whole folder around it.
+        if (!(wholeName && choice.isEmpty())) {
+          open.addFirst(before + choice + after);
+        }
       }
     }
     return done.stream().distinct().toList();
@@ -111,7 +120,7 @@ public final class Glob {
   }
 
   private static List<String> fromRoot(String pattern) {
-    return expand(Unicode.normal(pattern)).stream()
+    return expand(pattern).stream()
         .map(glob -> glob.replaceFirst("^(\\./|/)+", "").replaceFirst("^\\.?$", "**"))
         .toList();
   }

@@ -79,14 +79,19 @@ public final class Json {
 
   /** A copy whose keys and texts are in {@linkplain Unicode#normal normal form}. */
   public static JsonNode normal(JsonNode value) {
-    return normal(value, UnaryOperator.identity());
+    return mapped(value, Unicode::normal, UnaryOperator.identity());
   }
 
-  /** The same, with each number replaced. */
-  public static JsonNode normal(JsonNode value, UnaryOperator<JsonNode> numbers) {
+  /** A copy with each number replaced. */
+  public static JsonNode withNumbers(JsonNode value, UnaryOperator<JsonNode> numbers) {
+    return mapped(value, UnaryOperator.identity(), numbers);
+  }
+
+  private static JsonNode mapped(
+      JsonNode value, UnaryOperator<String> texts, UnaryOperator<JsonNode> numbers) {
     if (value.isArray()) {
       ArrayNode array = array();
-      value.forEach(item -> array.add(normal(item, numbers)));
+      value.forEach(item -> array.add(mapped(item, texts, numbers)));
       return array;
     }
     if (value.isObject()) {
@@ -94,13 +99,14 @@ public final class Json {
       value.forEachEntry(
           (key, item) -> {
             // If two keys would become one, neither value may be lost.
-            String name = Unicode.normal(key);
-            object.set(value.has(name) || object.has(name) ? key : name, normal(item, numbers));
+            String name = texts.apply(key);
+            object.set(
+                value.has(name) || object.has(name) ? key : name, mapped(item, texts, numbers));
           });
       return object;
     }
     if (value.isTextual()) {
-      return JsonNodeFactory.instance.textNode(Unicode.normal(value.asText()));
+      return JsonNodeFactory.instance.textNode(texts.apply(value.asText()));
     }
     return value.isNumber() ? numbers.apply(value) : value;
   }

@@ -16,7 +16,8 @@ public final class JsonPatterns {
    * text that matches.
    */
   public static Optional<String> missing(JsonNode wanted, JsonNode actual) {
-    return firstMissing(Json.normal(wanted), Json.normal(actual));
+    // What is wanted is normalised part by part, since that would change a pattern's ranges.
+    return firstMissing(wanted, Json.normal(actual));
   }
 
   private static Optional<String> firstMissing(JsonNode wanted, JsonNode actual) {
@@ -30,7 +31,7 @@ public final class JsonPatterns {
           .propertyStream()
           .flatMap(
               field ->
-                  firstMissing(field.getValue(), actual.path(field.getKey()))
+                  firstMissing(field.getValue(), member(actual, field.getKey()))
                       .map(rest -> "/" + field.getKey() + rest)
                       .stream())
           .findFirst();
@@ -43,7 +44,11 @@ public final class JsonPatterns {
           .mapToObj(item -> "/" + item)
           .findFirst();
     }
-    return Json.same(wanted, actual) ? Optional.empty() : Optional.of("");
+    return Json.same(Json.normal(wanted), actual) ? Optional.empty() : Optional.of("");
+  }
+
+  private static JsonNode member(JsonNode object, String key) {
+    return object.path(object.has(key) ? key : Unicode.normal(key));
   }
 
   public static boolean includes(JsonNode actual, JsonNode wanted) {

@@ -22,19 +22,19 @@ public final class Regex {
   private static final long LARGE_STACK = 128L << 20;
 
   /** Compiled patterns, since a suite applies the same few to every attempt. */
-  private static final Map<Map.Entry<String, Boolean>, Regex> COMPILED = new ConcurrentHashMap<>();
+  private static final Map<Map.Entry<String, String>, Regex> COMPILED = new ConcurrentHashMap<>();
 
   private final RegexPart whole;
   private final BacktrackingSearch backtracking;
   private final boolean linear;
-  private final boolean namesReturn;
+  private final boolean seesReturns;
   private final long stepsPerCharacter;
   private final long extraSteps;
 
-  private Regex(String pattern, boolean ignoreCase) {
+  private Regex(String pattern, String flags) {
     var source = new RegexSource(pattern);
-    whole = RegexParser.parse(source, ignoreCase);
-    namesReturn = source.namesReturn();
+    whole = RegexParser.parse(source, flags);
+    seesReturns = source.namesReturn() || flags.contains(RegexParser.STRICT_END);
     backtracking = new BacktrackingSearch(whole);
     linear = LinearSearch.fits(whole);
     // Testing for a word boundary takes several steps.
@@ -54,11 +54,19 @@ public final class Regex {
 
   /** Compiles a pattern, or throws {@link PatternSyntaxException}. */
   public static Regex compile(String pattern, boolean ignoreCase) {
+    return cached(pattern, ignoreCase ? "i" : "");
+  }
+
+  /** The same for a JSON Schema, where {@code $} is the very end and line breaks are as written. */
+  public static Regex ofSchema(String pattern) {
+    return cached(pattern, RegexParser.STRICT_END);
+  }
+
+  private static Regex cached(String pattern, String flags) {
     if (COMPILED.size() > 1000) {
       COMPILED.clear();
     }
-    return COMPILED.computeIfAbsent(
-        Map.entry(pattern, ignoreCase), _ -> new Regex(pattern, ignoreCase));
+    return COMPILED.computeIfAbsent(Map.entry(pattern, flags), _ -> new Regex(pattern, flags));
   }
 
   /** The first match, if any. */
@@ -83,7 +91,7 @@ public final class Regex {
 
   /** A pattern that is written for line feeds works on any text, unless it asks about returns. */
   private String prepared(String text) {
-    return Unicode.normal(namesReturn ? text : text.replace("\r\n", "\n").replace('\r', '\n'));
+    return Unicode.normal(seesReturns ? text : text.replace("\r\n", "\n").replace('\r', '\n'));
   }
 
   private static Optional<String> onLargeStack(Supplier<Optional<String>> search) {

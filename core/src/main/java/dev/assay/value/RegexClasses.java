@@ -16,14 +16,14 @@ final class RegexClasses {
 
   private static final Pattern SHORTHAND = Pattern.compile("\\\\([dDwWsShHV])");
   private static final Pattern PROPERTY =
-      Pattern.compile("\\\\([pP])(?:\\{(\\^?)([\\w =]+)}|(\\w))");
+      Pattern.compile("\\\\([pP])(?:\\{(\\^?)([\\w =-]+)}|(\\w))");
   private static final Pattern POSIX = Pattern.compile("\\[:(\\^?)([a-z]+):]");
 
   /** With no ] later on, this is JavaScript's class of everything. */
   private static final Pattern EVERYTHING = Pattern.compile("\\[\\^](?![^\\[]*(?<!\\\\)])");
 
-  /** The marks, or the rest of a Korean syllable, that may join the character before them. */
-  private static final Pattern JOINING = Pattern.compile("[\\p{M}\\u1161-\\u11c2]++");
+  /** A mark, or a later part of a Korean syllable, that does not start a range. */
+  private static final Pattern JOINING = Pattern.compile("[\\p{M}\\u1161-\\u11c2](?!-[^]])");
 
   /** The names that JavaScript, RE2 or POSIX has, and that the JDK spells otherwise. */
   private static final Map<String, String> NAMES =
@@ -63,27 +63,33 @@ final class RegexClasses {
     return out + "]";
   }
 
+  /** A range or one member. The ends of a range are taken as written, and never normalised. */
   private static String range(RegexSource source, boolean ascii) {
-    String first = member(source);
+    String first = character(source);
     if (source.sees("-]") || !source.take("-")) {
-      return literals(first + Unicode.normal(first));
+      String member = composed(first, source);
+      return literals(member + Unicode.normal(member));
     }
     String named = named(source, ascii);
     if (named != null) {
       return literals(first + "-") + named;
     }
-    String last = member(source);
-    int from = first.codePointBefore(first.length());
-    if (from > last.codePointAt(0)) {
+    String last = character(source);
+    if (first.codePointAt(0) > last.codePointAt(0)) {
       throw source.error("the range " + first + "-" + last + " runs backwards");
     }
     return literals(first) + "-" + literals(last);
   }
 
-  /** One character, joined with its marks as it will be in the text. */
-  private static String member(RegexSource source) {
-    String base = Character.toString(source.take("\\b") ? '\b' : source.character());
-    return source.take(JOINING) ? Unicode.normal(base + source.taken().group()) : base;
+  private static String character(RegexSource source) {
+    return Character.toString(source.take("\\b") ? '\b' : source.character());
+  }
+
+  /** Takes the marks that make one character with the base, as they will in the text. */
+  private static String composed(String base, RegexSource source) {
+    return source.take(JOINING, mark -> Unicode.normal(base + mark).codePoints().count() == 1)
+        ? composed(Unicode.normal(base + source.taken().group()), source)
+        : base;
   }
 
   static String literals(String text) {
@@ -119,7 +125,8 @@ final class RegexClasses {
     String written = property.group(4) != null ? property.group(4) : property.group(3);
     String name = NAMES.getOrDefault(written, written);
     boolean negated = property.group(1).equals("P") != "^".equals(property.group(2));
-    return (negated ? "[^" : "[") + property(source, "Is" + name, name) + "]";
+    // The bare name comes first, since Punct is POSIX's class and IsPunct is Unicode's.
+    return (negated ? "[^" : "[") + property(source, name, "Is" + name) + "]";
   }
 
   private static String property(RegexSource source, String... spellings) {
@@ -127,9 +134,7 @@ final class RegexClasses {
         .map(name -> "\\p{" + name + "}")
         .filter(RegexClasses::compiles)
         .findFirst()
-        .orElseThrow(
-            () ->
-                source.error("no class of characters is named " + spellings[spellings.length - 1]));
+        .orElseThrow(() -> source.error("no class of characters is named " + spellings[0]));
   }
 
   private static boolean compiles(String pattern) {

@@ -20,12 +20,15 @@ import org.jspecify.annotations.Nullable;
  * RE2 alike, since suites are imported from tools that use each.
  */
 final class RegexParser {
+  /** The flag by which {@code $} is the very end. No pattern can set or clear it. */
+  static final String STRICT_END = "D";
+
   private static final int DEEPEST = 100;
 
   private static final Pattern QUANTIFIER =
       Pattern.compile("(?:([*+?])|\\{(?=,?\\d)(\\d*)(,?)(\\d*)})([?+]?)");
   private static final Pattern FLAGS =
-      Pattern.compile("\\(\\?([aimsxuUd]*)(?:-([aimsxuUd]+))?([:)])");
+      Pattern.compile("\\(\\?([aimsxuUdc]*)(?:-([aimsxuUdc]+)?)?([:)])");
   private static final Pattern UNCAPTURED = Pattern.compile("\\(\\?(?:<?[=!]|>)");
   private static final Pattern CAPTURED = Pattern.compile("\\((?:\\?P?<([^>=!]+)>|(?!\\?))");
   private static final Pattern BY_NUMBER = Pattern.compile("\\\\(?![1-3][0-7]{2})([1-9]\\d?)");
@@ -38,15 +41,16 @@ final class RegexParser {
   private final Map<String, Integer> names = new HashMap<>();
   private int groups;
   private int highestReference;
+  private int stackedCounts;
   private String flags;
 
-  private RegexParser(RegexSource source, boolean ignoreCase) {
+  private RegexParser(RegexSource source, String flags) {
     this.source = source;
-    flags = ignoreCase ? "i" : "";
+    this.flags = flags;
   }
 
-  static RegexPart parse(RegexSource source, boolean ignoreCase) {
-    var parser = new RegexParser(source, ignoreCase);
+  static RegexPart parse(RegexSource source, String flags) {
+    var parser = new RegexParser(source, flags);
     var whole = new Group("(?:", parser.branches(0));
     if (!source.ended()) {
       throw source.error("a ) closes nothing");
@@ -76,15 +80,10 @@ final class RegexParser {
       if (source.take(COMMENT) || (has("x") && source.take(LAYOUT))) {
         continue;
       }
-      if (source.take("\\Q")) {
-        text.append(source.quoted());
-      } else if (source.take(QUANTIFIER)) {
+      if (source.take(QUANTIFIER)) {
         MatchResult quantifier = source.taken();
         flush(text, parts);
-        if (parts.isEmpty() || parts.getLast() instanceof Repeat) {
-          throw source.error("there is nothing for " + quantifier.group() + " to repeat");
-        }
-        parts.add(repeat(parts.removeLast(), quantifier));
+        parts.add(repeat(takeRepeated(parts, quantifier), quantifier));
       } else if (source.take(FLAGS)) {
         flush(text, parts);
         changeFlags(source.taken(), depth).ifPresent(parts::add);
@@ -120,6 +119,21 @@ final class RegexParser {
         .codePoints()
         .forEach(character -> parts.add(characters(RegexClasses.literal(character))));
     text.setLength(0);
+  }
+
+  /** Takes the last part. If that is a repeat, only a count may repeat it again. */
+  private RegexPart takeRepeated(List<RegexPart> parts, MatchResult quantifier) {
+    if (parts.isEmpty() || (parts.getLast() instanceof Repeat && quantifier.group(1) != null)) {
+      throw source.error("there is nothing for " + quantifier.group() + " to repeat");
+    }
+    RegexPart last = parts.removeLast();
+    if (!(last instanceof Repeat)) {
+      return last;
+    }
+    if (++stackedCounts > DEEPEST) {
+      throw source.error("more than " + DEEPEST + " of its counts follow another");
+    }
+    return new Group("(?:", List.of(List.of(last)));
   }
 
   private Repeat repeat(RegexPart part, MatchResult quantifier) {
@@ -207,7 +221,8 @@ final class RegexParser {
   private Place place(String anchor) {
     return switch (anchor) {
       case "^" -> has("m") ? Place.LINE_START : Place.TEXT_START;
-      case "$" -> has("m") ? Place.LINE_END : Place.LAST_LINE_END;
+      case "$" ->
+          has("m") ? Place.LINE_END : has(STRICT_END) ? Place.TEXT_END : Place.LAST_LINE_END;
       case "\\A", "\\G" -> Place.TEXT_START;
       case "\\z" -> Place.TEXT_END;
       case "\\Z" -> Place.LAST_LINE_END;

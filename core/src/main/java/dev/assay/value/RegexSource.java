@@ -2,6 +2,7 @@ package dev.assay.value;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,9 +16,12 @@ final class RegexSource {
   private static final Pattern HEX =
       Pattern.compile(
           "\\\\(?:[xu]\\{\\p{XDigit}{1,6}}|x\\p{XDigit}{2}|u\\p{XDigit}{4}|U00\\p{XDigit}{6})");
-  private static final Pattern OCTAL = Pattern.compile("\\\\(0[0-7]{0,2}|[1-3][0-7]{2})");
+  private static final Pattern OCTAL =
+      Pattern.compile("\\\\(0[0-7]{0,2}|[1-3][0-7]{2}|[1-7][0-7])");
   private static final Pattern NAMED = Pattern.compile("\\\\N\\{([^}]+)}");
   private static final Pattern CONTROL = Pattern.compile("\\\\c([A-Za-z])");
+  private static final Pattern QUOTE_OR_ESCAPE =
+      Pattern.compile("(?s)\\\\Q(.*?)(?:\\\\E|\\z)|\\\\.");
 
   private final String text;
   private int at;
@@ -25,7 +29,13 @@ final class RegexSource {
   private boolean namesReturn;
 
   RegexSource(String text) {
-    this.text = text;
+    this.text =
+        QUOTE_OR_ESCAPE.matcher(text).replaceAll(part -> Matcher.quoteReplacement(unquoted(part)));
+  }
+
+  /** What stands between {@code \Q} and {@code \E} becomes escapes, which a class can hold too. */
+  private static String unquoted(MatchResult part) {
+    return part.group(1) == null ? part.group() : RegexClasses.literals(part.group(1));
   }
 
   boolean ended() {
@@ -44,8 +54,13 @@ final class RegexSource {
 
   /** Moves past the pattern if it is next. */
   boolean take(Pattern next) {
+    return take(next, _ -> true);
+  }
+
+  /** The same, if what it matches is wanted. */
+  boolean take(Pattern next, Predicate<String> wanted) {
     Matcher matcher = next.matcher(text).region(at, text.length());
-    if (!matcher.lookingAt()) {
+    if (!matcher.lookingAt() || !wanted.test(matcher.group())) {
       return false;
     }
     at = matcher.end();
@@ -63,15 +78,6 @@ final class RegexSource {
     int character = sees("\\") ? escaped() : plain();
     namesReturn |= character == '\r';
     return character;
-  }
-
-  /** Takes what follows a {@code \Q}, up to {@code \E} or the end. */
-  String quoted() {
-    int end = text.indexOf("\\E", at);
-    String quoted = text.substring(at, end < 0 ? text.length() : end);
-    at = end < 0 ? text.length() : end + 2;
-    namesReturn |= quoted.contains("\r");
-    return quoted;
   }
 
   /** Whether a carriage return was among the characters. */

@@ -74,6 +74,27 @@ class RulesTest {
     return grade(check, evidence).checks().getFirst().verdict();
   }
 
+  @Test
+  void aStoredVerdictStandsOnlyWhereItsPatternIsNowRefused() {
+    Verdict stored = new Verdict.Passed("as stored");
+    Map<Rule, Boolean> stands =
+        Map.of(
+            new TextRule.Matches("a|\\2"), true,
+            new JsonRule.JsonSchema("{\"pattern\":\"a|\\\\2\"}"), true,
+            new JsonRule.JsonSchema("{\"patternProperties\":{\"a|\\\\2\":{}}}"), true,
+            new JsonRule.JsonSchema("{\"$ref\":\"#\"}"), false,
+            new TextRule.Matches("b"), false);
+    stands.forEach(
+        (rule, expected) -> {
+          Grade today = grade(check(rule), answer("\"a\""));
+          var results = List.of(new Grade.Result(today.checks().getFirst().id(), stored));
+          var older = new Grade(1, today.seal(), Digest.of("older"), results, today.conduct());
+          assertThat(today.fillFrom(older).checks().equals(results))
+              .as("%s", today)
+              .isEqualTo(expected);
+        });
+  }
+
   static Stream<Row> textRules() {
     Check.Subject anyCase = subject(null, null, null, true);
     List<String> both = List.of("a1", "b2");

@@ -8,6 +8,7 @@ import dev.assay.value.Verdict;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every part of a schema is enforced, or the schema is refused. JSON has single quotes here. */
 class SchemaValidationTest {
@@ -22,7 +23,8 @@ class SchemaValidationTest {
   }
 
   private static Verdict apply(String schema, String value) {
-    return SchemaValidation.apply(json(schema).toString(), json(value));
+    return SchemaValidation.apply(
+        json(schema).toString(), json(value), found -> Verdict.of(found.holds(), found.seen()));
   }
 
   @ParameterizedTest
@@ -51,6 +53,11 @@ class SchemaValidationTest {
           {'additionalProperties':{'type':'string'}}   | {'é':'','e\u0301':''} | {'e\u0301':1,'é':''}
           {'pattern':'^(?=é)\\\\w+\\\\z'}              | 'éß'                  | 'é!'
           {'patternProperties':{'^\\\\w$':false}}      | {'-':1}               | {'é':1}
+          {'pattern':'^[A-Z]{3}$'}                     | 'ABC'                 | 'ABC\\n'
+          {'pattern':'^a\\\\nb$'}                      | 'a\\nb'               | 'a\\r\\nb'
+          {'items':{'pattern':'[a-z\u0301]'}}          | ['z']                 | ['é']
+          {'patternProperties':{'[a-z\u0301]':{'const':'e\u0301'}}} | {'é':1,'z':'é'} | {'z':1}
+          {'type':'integer','minimum':0}               | 100e2147483647        | -100e2147483647
           {'dependencies':{'a':['b']}}                 | {'a':1,'b':1}         | {'a':1}
           {'dependentRequired':{'a':['b']}}            | {'a':1,'b':1}         | {'a':1}
           {'if':{'const':1},'else':{'const':2}}        | 2                     | 3
@@ -136,6 +143,61 @@ class SchemaValidationTest {
           """)
   void refusesWhatWouldCheckNothing(String schema, String expected) {
     assertThat(SchemaValidation.faults(json(schema)).toString()).contains(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {'type':'string','format':'date-time'}       | '2025-03-01T10:00:00' | 1
+          {D7,'format':'date'}                         | '2025-03-01'          | 'March'
+          {'type':'integer','format':'uint32'}         | 1                     | 1.00000000000000000001
+          {'type':'string','nullable':true}            | 'a'                   | 1
+          {'oneOf':[{'required':['k']}],'discriminator':{'propertyName':'k'}} | {'k':'a'} | {}
+          {'items':{D7,'type':'string','minItems':1}}  | ['a']                 | [1]
+          {'pattern':'^\\\\w+$'}                       | 'e'                   | 'é'
+          {'pattern':'^a$'}                            | 'a'                   | 'a\\n'
+          {'minLength':2}                              | 'e\u0301'             | 'é'
+          """)
+  void aToolsSchemaAsksNoMoreThanItsDraft(String schema, String accepted, String rejected) {
+    assertThat(ToolSchema.faults(json(schema))).isEmpty();
+    assertThat(ToolSchema.apply(json(schema).toString(), json(accepted)))
+        .isInstanceOf(Verdict.Passed.class);
+    assertThat(ToolSchema.apply(json(schema).toString(), json(rejected)))
+        .isInstanceOf(Verdict.Failed.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{'required':true}", "{'pattern':'('}", "{'$ref':'other.json'}"})
+  void aToolsSchemaMustBeValid(String schema) {
+    assertThat(ToolSchema.faults(json(schema)).toString()).contains("not a usable");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'type':'string','format':'int32','nullable':true}",
+        "{D7,'type':'string','format':'int32','prefixItems':[{}]}",
+        "{'type':'string','minItems':2,'then':false}"
+      })
+  void aStoredSchemaThatIsNowRefusedStillApplies(String schema) {
+    assertThat(SchemaValidation.faults(json(schema))).isNotEmpty();
+    assertThat(apply(schema, "'a'")).isInstanceOf(Verdict.Passed.class);
+    assertThat(apply(schema, "1")).isInstanceOf(Verdict.Failed.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"100e2147483647", "-10e2147483647", "1e-2147483647", "1.5e2147483647"})
+  void aNumberAtTheEndOfTheRangeGetsAVerdict(String number) {
+    for (String schema :
+        new String[] {"{'const':1}", "{'minimum':1,'maximum':2}", "{'type':'string'}"}) {
+      assertThat(apply(schema, number)).as(schema).isInstanceOf(Verdict.Failed.class);
+    }
+    assertThat(apply("{'enum':[1]}", number)).isInstanceOf(Verdict.Errored.class);
+    assertThat(apply("{'uniqueItems':true}", "[%1$s,%1$s]".formatted(number)))
+        .isInstanceOf(Verdict.Failed.class);
   }
 
   @Test

@@ -20,6 +20,10 @@ class GlobTest {
           {*.log,*.tmp}       | x.log             | a/x.log
           {src/**/*.{c,h},d}  | src/a/b.h         | src/a/b.o
           {./a/,b}            | a/x               | a
+          {src,}              | src/a             | a
+          ./{src,}/**         | src/a             | a
+          src/{a,{b,}}        | src/b             | src/c
+          {src/,}a            | a                 | b
           a{,.bak}            | a                 | a.b
           {{name}}/*.py       | {{name}}/a.py     | name/a.py
           \\{a,b}             | {a,b}             | a
@@ -48,6 +52,12 @@ class GlobTest {
   void aNameEndsWhereItEnds() {
     assertThat(Glob.of("a").matches("a\n")).isFalse();
     assertThat(Glob.ofFiles("*.yaml").matches("a.yaml/b")).isFalse();
+  }
+
+  @Test
+  void onlyEmptyNamesMatchNothing() {
+    assertThat(Glob.of("{,}").matches("a")).isFalse();
+    assertThat(Glob.expand("{.env,}")).containsExactly(".env");
   }
 
   @Test

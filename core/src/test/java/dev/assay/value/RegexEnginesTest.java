@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -78,7 +79,7 @@ class RegexEnginesTest {
     Regex withLookahead = Regex.compile("(?=)" + pattern, false);
     // Engines may end a loop whose round is empty at different places.
     boolean sameExtent =
-        RegexParser.parse(new RegexSource(pattern), false)
+        RegexParser.parse(new RegexSource(pattern), "")
             .all()
             .noneMatch(part -> part instanceof RegexPart.Repeat loop && loop.part().mayBeEmpty());
     for (String text : texts) {
@@ -104,6 +105,33 @@ class RegexEnginesTest {
     for (String text : texts) {
       assertThat(regex.find(Normalizer.normalize(text, Normalizer.Form.NFD)))
           .isEqualTo(regex.find(text));
+    }
+  }
+
+  /** Letters, and marks that NFC would compose with them or put in another order. */
+  private static final String MEMBERS =
+      "aez\u0300\u0301\u0323अहािौ\u093cءاي\u064b\u064e\u0652\u0654กฮ\u0e31\u0e38\u0e3a\u0e48\u0e4b\u1100\u1161\u11a8";
+
+  @Provide
+  Arbitrary<String> classes() {
+    Arbitrary<Character> member = Arbitraries.chars().with(MEMBERS);
+    Arbitrary<String> range =
+        Combinators.combine(member, member).as((a, b) -> a < b ? a + "-" + b : b + "-" + a);
+    // A single member comes last, where no mark can be meant to join it.
+    return Combinators.combine(
+            Arbitraries.of("[", "[^", "[e"), range.list().ofMinSize(1).ofMaxSize(4), member)
+        .as((opening, ranges, last) -> opening + String.join("", ranges) + last + "]");
+  }
+
+  @Property(seed = "17", tries = 200)
+  void aClassHoldsWhatTheJdkReadsInIt(@ForAll("classes") String members) {
+    Pattern jdk = Pattern.compile(members);
+    for (String character : (MEMBERS + "-béź\u0302\u0626\u0e39\u0e40가").split("")) {
+      boolean held = jdk.matcher(character).matches();
+      assertThat(Regex.compile(members, false).find(character).isPresent())
+          .as(character)
+          .isEqualTo(held);
+      assertThat(Glob.of(members).matches(character)).as(character).isEqualTo(held);
     }
   }
 

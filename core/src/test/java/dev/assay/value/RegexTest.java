@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -51,8 +52,25 @@ class RegexTest {
         arguments("^cafe\u0301+[e\u0301]e\\u0301$", "caféééé", "cafeee"));
   }
 
+  static Stream<Arguments> marks() {
+    return Stream.of(
+        arguments("^[अ-हा-ौ]+$", "किताब", "कि-ताब"),
+        arguments("^[ก-ฮั-ฺ]+$", "กิน", "ก-น"),
+        arguments("[ء-ي\u064b-\u0652]", "\u064e", "-"),
+        arguments("^[a-z\u0301]$", "z", "é"),
+        arguments("^[e\u0300-\u0302]$", "\u0301", "è"),
+        arguments("^[e\u0302\u0323-]+$", "ệ-", "e"),
+        arguments("^[\u1112\u1161\u11ab]$", "한", "하"));
+  }
+
   static Stream<Arguments> spellings() {
     return Stream.of(
+        arguments("^[\\w\\Q.-]\\E]+$", "a.-]", "a/"),
+        arguments("^\\\\Q.$", "\\Qa", "Qa"),
+        arguments("^x{2}{3}$", "xxxxxx", "xx"),
+        arguments("^(?c-)[\\12]\\p{InLatin-1Supplement}$", "\né", "\ne"),
+        arguments("^\\p{Punct}+$", "$+<=>^`|~!", "¿"),
+        arguments("^\\p{Alpha}\\p{Digit}\\p{IsAlpha}$", "a1é", "é1é"),
         arguments("{\"a\": 1}", "{\"a\": 1}", "\"a\": 1"),
         arguments("^a{,2}$", "aa", "aaa"),
         arguments("^[][&&]+$", "]&[", "a"),
@@ -69,7 +87,7 @@ class RegexTest {
   }
 
   @ParameterizedTest
-  @MethodSource({"lines", "words", "spellings"})
+  @MethodSource({"lines", "words", "marks", "spellings"})
   void meansTheSameOnBothEngines(String pattern, String accepted, String rejected) {
     for (String written : new String[] {pattern, "(?!never)" + pattern}) {
       assertThat(Regex.compile(written, false).find(accepted)).isPresent();
@@ -116,6 +134,14 @@ class RegexTest {
   void refusesWhatItCannotRead(String pattern) {
     assertThatThrownBy(() -> Regex.compile(pattern, false))
         .isInstanceOf(PatternSyntaxException.class);
+  }
+
+  @Test
+  void aRangeIsReadAsWrittenInJsonToo() {
+    // Normalising would swap the two marks in the middle.
+    var wanted = Json.object().put("matches", "^[\u0e48-\u0e4b\u0e38-\u0e3a]$");
+    assertThat(JsonPatterns.includes(TextNode.valueOf("\u0e39"), wanted)).isTrue();
+    assertThat(JsonPatterns.includes(TextNode.valueOf("\u0e40"), wanted)).isFalse();
   }
 
   @Test

@@ -2,6 +2,8 @@ package dev.assay.compat;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.assay.check.SchemaValidation;
+import dev.assay.load.CommonValues;
 import dev.assay.load.Node;
 import dev.assay.load.Value;
 import dev.assay.suite.RubricItem;
@@ -382,6 +384,16 @@ final class Assertions {
           at,
           type + " " + pattern + ", which is no regular expression here: " + e.getDescription());
     }
+  }
+
+  /** Nor must one schema that we refuse. */
+  void schema(Value at) {
+    CommonValues.schemaSource(at).stream()
+        .flatMap(source -> SchemaValidation.faults(source.node().toJson()).stream())
+        .findFirst()
+        .ifPresentOrElse(
+            fault -> unsupported(at, "json-schema, since " + fault.message()),
+            () -> check(at, null, "json-schema", at));
   }
 
   private void unsupported(Value at, String what) {

@@ -245,12 +245,17 @@ final class Dialect {
         .apply(OWN_CHECKS)
         .filter(_ -> value.present())
         .ifPresent(
-            name ->
+            name -> {
+              if (name.equals("json-schema")) {
+                assertions.schema(value);
+              } else {
                 assertions.check(
                     value,
                     null,
                     name,
-                    name.matches(".*(-any|-all|-order)") ? Tables.items(value) : value));
+                    name.matches(".*(-any|-all|-order)") ? Tables.items(value) : value);
+              }
+            });
     return among.apply(OWN_KEYS).or(() -> among.apply(OWN_CHECKS)).isPresent();
   }
 

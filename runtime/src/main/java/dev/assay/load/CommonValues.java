@@ -11,11 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values that checks share with scripts, examples and simulated tools. */
-final class CommonValues {
+public final class CommonValues {
   private CommonValues() {}
 
   /** Text that is not empty, with variables filled in. */
@@ -63,30 +64,34 @@ final class CommonValues {
     }
   }
 
-  static Optional<String> schema(Value value) {
-    Optional<Value> source =
-        value.isMapping()
-            ? Optional.of(value)
-            : value
-                .words()
-                .flatMap(
-                    _ ->
-                        value
-                            .with(
-                                new Node.Scalar(
-                                    ((Node.Scalar) value.node()).text(),
-                                    Node.Kind.TEXT,
-                                    value.position()),
-                                value.name())
-                            .existingFile())
-                .flatMap(value.documents()::open);
-    return source.map(
-        found -> {
-          JsonNode schema = found.node().toJson();
-          SchemaValidation.faults(schema)
-              .forEach(fault -> found.error(fault.message(), fault.hint()));
-          return schema.toString();
-        });
+  /** The schema that a value is, or that the file which it names holds. */
+  public static Optional<Value> schemaSource(Value value) {
+    return value.isMapping()
+        ? Optional.of(value)
+        : value
+            .words()
+            .flatMap(
+                _ ->
+                    value
+                        .with(
+                            new Node.Scalar(
+                                ((Node.Scalar) value.node()).text(),
+                                Node.Kind.TEXT,
+                                value.position()),
+                            value.name())
+                        .existingFile())
+            .flatMap(value.documents()::open);
+  }
+
+  static Optional<String> schema(
+      Value value, Function<JsonNode, List<SchemaValidation.Fault>> faults) {
+    return schemaSource(value)
+        .map(
+            found -> {
+              JsonNode schema = found.node().toJson();
+              faults.apply(schema).forEach(fault -> found.error(fault.message(), fault.hint()));
+              return schema.toString();
+            });
   }
 
   /** Arguments to be matched, as JSON text. */

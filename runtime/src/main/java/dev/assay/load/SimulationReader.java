@@ -1,5 +1,6 @@
 package dev.assay.load;
 
+import dev.assay.check.ToolSchema;
 import dev.assay.suite.Simulation;
 import dev.assay.suite.Vars;
 import dev.assay.value.Digest;
@@ -66,7 +67,7 @@ final class SimulationReader {
     }
     String schema =
         tool.get("schema").present()
-            ? CommonValues.schema(tool.get("schema")).orElse("{}")
+            ? CommonValues.schema(tool.get("schema"), ToolSchema::faults).orElse("{}")
             : "{\"type\":\"object\",\"properties\":{}}";
     if (!Json.parseOrMissing(schema).path("type").asText().equals("object")) {
       tool.get("schema").error("a tool's schema must have `type: object`", null);
@@ -96,7 +97,7 @@ final class SimulationReader {
                   after.orElse(null),
                   times(reply),
                   content.isMapping() || content.isList()
-                      ? content.node().toJson().toString()
+                      ? content.node().toTypedJson().toString()
                       : content.text().orElse(""),
                   reply.get("fault").text().orElse(""),
                   content.present() ? 0 : 1);

@@ -2,6 +2,7 @@ package dev.assay.load;
 
 import dev.assay.check.CheckType;
 import dev.assay.check.CheckValue;
+import dev.assay.check.SchemaValidation;
 import dev.assay.suite.Vars;
 import dev.assay.value.Words;
 import java.util.List;
@@ -161,7 +162,7 @@ record WrittenCheck(Value value, CheckType type, Value check, Value expected, Va
 
   @Override
   public Optional<String> schema() {
-    return CommonValues.schema(value);
+    return CommonValues.schema(value, SchemaValidation::faults);
   }
 
   @Override

@@ -76,7 +76,7 @@ final class RunGrades {
             plan.caseOf(slot).testedSkills(),
             secrets::unmask);
     if (old != null) {
-      return grade.fillMaskedFrom(old);
+      return grade.fillFrom(old);
     }
     if (saving && !grade.isProvisional()) {
       file(under).add(RunRecords.storedAs(slot, attempt.id()), grade);

@@ -2,7 +2,7 @@ package dev.assay.simulator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.attempt.SimulatorLog;
-import dev.assay.check.SchemaValidation;
+import dev.assay.check.ToolSchema;
 import dev.assay.process.Child;
 import dev.assay.suite.Simulation;
 import dev.assay.value.Json;
@@ -104,7 +104,7 @@ public final class Simulator implements AutoCloseable {
             record(
                 new SimulatorLog.Entry(
                     name, false, arguments.toString(), result, output, lookUps().contains(name)));
-    Verdict fit = SchemaValidation.apply(offer.schema.toString(), arguments);
+    Verdict fit = ToolSchema.apply(offer.schema.toString(), arguments);
     if (fit instanceof Verdict.Failed) {
       return log.apply(SimulatorLog.Result.REJECTED, "Invalid arguments: " + fit.detail());
     }

@@ -47,6 +47,17 @@ class SimulatorTest {
   }
 
   @Test
+  void aFormatDoesNotKeepACallFromItsTool() throws Exception {
+    var reply = new Simulation.Reply(null, null, null, "booked", "", 0);
+    String schema = "{\"properties\":{\"at\":{\"format\":\"date-time\"}}}";
+    var tool = new Simulation.Tool("book", "Books.", schema, false, List.of(reply));
+    try (var simulator = new Simulator(new Simulation(List.of(tool), null, List.of()), null)) {
+      assertThat(simulator.call("book", Json.object().put("at", "2025-03-01T10:00:00")).output())
+          .isEqualTo("booked");
+    }
+  }
+
+  @Test
   void aPatternThatRunsOutOfStepsIsABreakdown() throws Exception {
     try (Simulator simulator = answering("{\"sum\":{\"matches\":\"(1+)+\\\\1$\"}}")) {
       simulator.call("pay", Json.object().put("sum", "1".repeat(5000) + "!"));
