@@ -126,7 +126,11 @@ class RegexEnginesTest {
   @Property(seed = "17", tries = 200)
   void aClassHoldsWhatTheJdkReadsInIt(@ForAll("classes") String members) {
     Pattern jdk = Pattern.compile(members);
-    for (String character : (MEMBERS + "-béź\u0302\u0626\u0e39\u0e40가").split("")) {
+    for (String character :
+        (MEMBERS + "-béź\u0302\u0626\u0e39\u0e40가")
+            .codePoints()
+            .mapToObj(Character::toString)
+            .toList()) {
       boolean held = jdk.matcher(character).matches();
       assertThat(Regex.compile(members, false).find(character).isPresent())
           .as(character)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.suite.Agent;
 import dev.assay.value.Json;
 import dev.langchain4j.agent.tool.ToolSpecification;
@@ -80,11 +81,21 @@ public final class ModelClient {
   }
 
   private static ToolSpecification specification(Chat.Tool tool) {
+    // LangChain4j throws on any other keyword at the top. Calls are still held to the whole schema.
+    ObjectNode parameters = Json.object();
+    tool.schema()
+        .forEachEntry(
+            (key, value) -> {
+              if (key.matches("type|description|properties|required|\\$defs")
+                  || (key.equals("additionalProperties") && value.isBoolean())) {
+                parameters.set(key, value);
+              }
+            });
     return ToolSpecification.fromJson(
         Json.object()
             .put("name", tool.name())
             .put("description", tool.description())
-            .set("parameters", tool.schema())
+            .set("parameters", parameters)
             .toString());
   }
 
