@@ -100,6 +100,8 @@ class SuiteTest extends ProjectTest {
               cases: [{task: 'a}] | never closed
               cases: [missing/*.yaml] | no case file matches
               cases: [{task: a, checks: [file-exists: '{a,b,c,d}{a,b,c,d}{a,b,c,d}{a,b,c,d}{a,b,c,d}']}] | more than 1,000 patterns
+              cases: [{task: a, checks: [not-file-exists: '*.{log,tmp']}] | is never closed
+              cases: [{task: a, checks: [not-file-exists: '{*.bak, *.log}']}] | starts with a space
               {gate: {min-score: 70}, cases: [task: a]} | Write 70% as 0.7
               {agent: {type: command, command: python x.py}, cases: [task: a]} | list of arguments
           """)

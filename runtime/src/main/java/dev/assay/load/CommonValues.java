@@ -12,11 +12,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values that checks share with scripts, examples and simulated tools. */
 public final class CommonValues {
+  private static final Pattern UNCLOSED_BRACE = Pattern.compile("(?<!\\\\)\\{[^}]*,[^}]*$");
+  private static final Pattern SPACE_IN_BRACES = Pattern.compile("(?<!\\\\)\\{[^}]*, [^}]*}");
+
   private CommonValues() {}
 
   /** Text that is not empty, with variables filled in. */
@@ -56,9 +60,18 @@ public final class CommonValues {
     return patterns;
   }
 
+  /** A slip in the braces would match nothing, and so pass a check that forbids the files. */
   static void checkGlob(Value value, String pattern) {
     try {
-      Glob.expand(pattern);
+      if (Glob.expand(pattern).stream().anyMatch(UNCLOSED_BRACE.asPredicate())) {
+        value.error(
+            "a brace in " + Words.quote(pattern) + " is never closed",
+            "Close it, or write \\{ for the character.");
+      } else if (SPACE_IN_BRACES.matcher(pattern).find()) {
+        value.error(
+            "a choice in " + Words.quote(pattern) + " starts with a space",
+            "Remove the space, or put \\ before it if the name has one.");
+      }
     } catch (ProblemException e) {
       e.problems().forEach(problem -> value.error(problem.message(), problem.hint()));
     }
