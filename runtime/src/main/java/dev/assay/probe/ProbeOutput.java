@@ -43,6 +43,11 @@ record ProbeOutput(@Nullable Result own, Map<String, Result> named) {
           "(?is)((score|result|grade)\\h*[:=]\\h*)?-?(nan|inf(inity)?|none|null|undefined|nil|false|\\d[\\d.,/"
               + " ]*+%?)|\\{.*");
 
+  /** Other names for a result. To overlook one would pass a grader that reports a failure. */
+  private static final Pattern RESULT_KEY =
+      Pattern.compile(
+          "(?i)(is_?)?(pass\\w*|fail\\w*|success|ok|met|correct|valid|result|verdict|status|\\w*score|grade|rating|reward|value)");
+
   /** A share that more output follows, so that it is not read. */
   private static final Pattern EARLIER_SHARE = Pattern.compile("(?m)^0?\\.\\d+$");
 
@@ -111,8 +116,14 @@ record ProbeOutput(@Nullable Result own, Map<String, Result> named) {
   private static @Nullable Result own(String output) {
     JsonNode last = lastValue(output);
     if (last.isObject()) {
-      // An object with other keys, such as "pass", is meant as a result too, and must not pass.
-      return last.has("score") || last.has("passed") || !last.has("results") ? result(last) : null;
+      boolean meant =
+          last.has("score")
+              || last.has("passed")
+              || (!last.has("results")
+                  && last.propertyStream()
+                      .map(Map.Entry::getKey)
+                      .anyMatch(RESULT_KEY.asMatchPredicate()));
+      return meant ? result(last) : null;
     }
     String line = lastLine(output);
     // Python prints True and False.

@@ -54,6 +54,7 @@ class ProbeOutputTest {
           {"results": {"a": 0.5}}          | exit code
           score: 0.2                       | errored
           0.2~done                         | errored
+          {"task": "Go"}                   | exit code
           all is well                      | exit code
           """)
   void theLastLineOfAGrader(String line, String expected) {
