@@ -1,14 +1,11 @@
 package dev.assay.document;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.assay.attempt.Evidence;
 import dev.assay.attempt.Evidence.Content;
 import dev.assay.masking.MaskedFolder;
 import dev.assay.secret.KnownSecrets;
-import dev.assay.secret.Marks;
 import dev.assay.value.Picture;
 import dev.assay.value.Utf8;
 import java.io.IOException;
@@ -73,15 +70,15 @@ public final class FileContents {
   }
 
   /**
-   * Copies a file into the store. A secret in a document is compressed, and a mark would garble
-   * UTF-16. So of such a file with a secret, only the masked text is stored.
+   * Copies a file into the store. A secret in a document is compressed, so of a document with one,
+   * only the masked text is stored.
    */
   public void copy(Path file, MaskedFolder folder, String path) throws IOException {
     byte[] head;
     try (InputStream in = Files.newInputStream(file)) {
       head = in.readNBytes(Format.HEAD);
     }
-    if (isUtf16(head) || Format.of(path, head).filter(kind -> kind != Format.PICTURE).isPresent()) {
+    if (Format.of(path, head).filter(kind -> kind != Format.PICTURE).isPresent()) {
       byte[] bytes = Files.readAllBytes(file);
       String text = textInstead(path, bytes);
       if (!folder.secrets().mask(text).equals(text)) {
@@ -96,11 +93,9 @@ public final class FileContents {
 
   private String textInstead(String path, byte[] bytes) {
     try {
-      return switch (unmasked().of(path, bytes)) {
-        case Evidence.Document(String text) -> INSTEAD + text;
-        case Evidence.Text(String text) -> text;
-        default -> "";
-      };
+      return unmasked().of(path, bytes) instanceof Evidence.Document(String text)
+          ? INSTEAD + text
+          : "";
     } catch (Evidence.ReaderFailedException e) {
       // The attempt is paid for, so the file is kept. Its text is masked whenever it is read.
       return "";
@@ -155,11 +150,8 @@ public final class FileContents {
   }
 
   private static Content plain(String path, byte[] bytes) {
-    if (isUtf16(bytes) && !Marks.in(new String(bytes, ISO_8859_1)).isEmpty()) {
-      return new Evidence.Unreadable("it is UTF-16 text in which a secret is masked");
-    }
     String extension = Format.extension(path);
-    return Utf8.decode(isUtf16(bytes) ? new String(bytes, UTF_16).getBytes(UTF_8) : bytes)
+    return Utf8.decode(bytes)
         .<Content>map(Evidence.Text::new)
         .orElseGet(
             () ->
@@ -169,12 +161,7 @@ public final class FileContents {
                     : new Evidence.Binary(bytes.length));
   }
 
-  private static boolean isUtf16(byte[] bytes) {
-    return startsWith(bytes, (byte) 0xFF, (byte) 0xFE)
-        || startsWith(bytes, (byte) 0xFE, (byte) 0xFF);
-  }
-
-  private static boolean startsWith(byte[] bytes, byte... start) {
+  private static boolean startsWith(byte[] bytes, byte[] start) {
     return bytes.length >= start.length
         && Arrays.equals(bytes, 0, start.length, start, 0, start.length);
   }

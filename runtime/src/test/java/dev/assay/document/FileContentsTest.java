@@ -1,8 +1,6 @@
 package dev.assay.document;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -76,14 +74,6 @@ class FileContentsTest {
   }
 
   @Test
-  void utf16IsTextInEitherByteOrder() {
-    assertThat(contents().of("a.csv", "\uFEFFcafé".getBytes(UTF_16LE)))
-        .isEqualTo(new Evidence.Text("café"));
-    assertThat(contents().of("a.csv", "café".getBytes(UTF_16)))
-        .isEqualTo(new Evidence.Text("café"));
-  }
-
-  @Test
   void aFileIsReadOnceUnlessItsEntryIsDamaged() throws IOException {
     contents().of("a.pdf", PDF);
     contents().of("b.pdf", PDF);
@@ -119,14 +109,6 @@ class FileContentsTest {
     assertThat(contents().of("input.pdf", PDF))
         .isEqualTo(new Evidence.Document("Use [masked API_TOKEN#file]"));
     assertThat(folder.resolve("cache")).doesNotExist();
-  }
-
-  @Test
-  void aSecretInUtf16LeavesTheRestReadable() throws IOException {
-    secrets.addAgentSetting("API_TOKEN", TOKEN);
-    MaskedFolder files = copied("a.csv", ("\uFEFF" + TOKEN + ",café").getBytes(UTF_16LE));
-    assertThat(contents().of("a.csv", files.stored("a.csv")))
-        .isEqualTo(new Evidence.Text("[masked API_TOKEN],café"));
   }
 
   private MaskedFolder copied(String name, byte[] bytes) throws IOException {
