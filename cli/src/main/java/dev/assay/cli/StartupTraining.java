@@ -53,6 +53,7 @@ public final class StartupTraining {
               "--version",
               "--help",
               "lint .",
+              "plan .",
               "run . --conditions task-only",
               "run .",
               "replay last",

@@ -1,5 +1,6 @@
 package dev.assay.value;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -73,13 +74,16 @@ sealed interface RegexPart {
 
   /** This part and all that it holds. */
   default Stream<RegexPart> all() {
-    Stream<RegexPart> inner =
-        switch (this) {
-          case Group group -> group.branches.stream().flatMap(List::stream);
-          case Repeat repeat -> Stream.of(repeat.part);
-          case Characters _, Special _, Anchor _ -> Stream.empty();
-        };
-    return Stream.concat(Stream.of(this), inner.flatMap(RegexPart::all));
+    // A loop, since this runs for every pattern before the JVM has warmed up.
+    var parts = new ArrayList<RegexPart>(List.of(this));
+    for (int i = 0; i < parts.size(); i++) {
+      if (parts.get(i) instanceof Group group) {
+        group.branches.forEach(parts::addAll);
+      } else if (parts.get(i) instanceof Repeat repeat) {
+        parts.add(repeat.part);
+      }
+    }
+    return parts.stream();
   }
 
   default boolean tests(Place place) {
