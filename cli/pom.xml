@@ -11,6 +11,10 @@
   <artifactId>assay-cli</artifactId>
   <description>The assay command: options, the terminal and exit codes.</description>
 
+  <properties>
+    <assay.documentLibraries>poi,poi-ooxml,poi-ooxml-lite,xmlbeans,SparseBitSet,commons-math3,commons-collections4,log4j-api,log4j-to-slf4j,pdfbox,pdfbox-io,fontbox,commons-logging,thumbnailator,imageio-webp,imageio-core,imageio-metadata,common-image,common-io,common-lang</assay.documentLibraries>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.assay</groupId>
@@ -83,7 +87,21 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <excludeGroupIds>org.eclipse.jgit</excludeGroupIds>
+              <excludeArtifactIds>${assay.documentLibraries}</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Each jar in lib/ is opened at every start. Only the child JVM that reads documents looks in here. -->
+            <id>document-libraries</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <includeArtifactIds>${assay.documentLibraries}</includeArtifactIds>
+              <outputDirectory>${project.build.directory}/lib/documents</outputDirectory>
             </configuration>
           </execution>
           <execution>

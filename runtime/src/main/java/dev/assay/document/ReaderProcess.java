@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,6 +121,19 @@ public final class ReaderProcess implements DocumentReader {
     };
   }
 
+  /** Beside assay.jar, the libraries that only the child needs have a folder of their own. */
+  private static String classPath() {
+    return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .map(entry -> Path.of(entry).toAbsolutePath())
+        .flatMap(
+            entry ->
+                entry.endsWith("assay.jar")
+                    ? Stream.of(entry, entry.resolveSibling("lib/documents/*"))
+                    : Stream.of(entry))
+        .map(Path::toString)
+        .collect(joining(File.pathSeparator));
+  }
+
   private Launch launch() {
     Path java = Path.of(System.getProperty("java.home"));
     return new Launch(
@@ -143,9 +157,7 @@ public final class ReaderProcess implements DocumentReader {
             "-Duser.country=US",
             "-Duser.timezone=UTC",
             "-cp",
-            Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .map(entry -> Path.of(entry).toAbsolutePath().toString())
-                .collect(joining(File.pathSeparator)),
+            classPath(),
             "dev.assay.document.extract.ReaderMain",
             Long.toString(processorTime.toMillis())),
         java,
