@@ -92,6 +92,12 @@ class ScoredAuditTest extends ProjectTest {
   }
 
   @Test
+  void noNumberOfRepeatsIsPromisedToSettleAnAuditedVerdict() {
+    run(50, "");
+    assertThat(audit(16, 50, 55).at("/advice/text")).endsWith("extend the audit to them.");
+  }
+
+  @Test
   void aScoreThatWasPickedByHandIsUndoneForTheJudgeAlone() {
     run(50, "");
     project

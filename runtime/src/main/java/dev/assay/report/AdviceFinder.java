@@ -3,6 +3,7 @@ package dev.assay.report;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.compare.Comparison;
+import dev.assay.compare.JudgeError;
 import dev.assay.compare.Regression;
 import dev.assay.compare.Resource;
 import dev.assay.compare.RunResult;
@@ -228,6 +229,10 @@ record AdviceFinder(
       return say("Add cases or repeats to settle it.");
     }
     Comparison.Measured measured = comparison.measured().orElseThrow();
+    // The estimate below knows nothing of the judge's error, and would promise too much.
+    if (measured.judgeError() instanceof JudgeError error && error.audit() != null) {
+      return say("Add cases or repeats to settle it, and then extend the audit to them.");
+    }
     double noise = Power.seenNoiseIn(comparison.scores());
     boolean topsUp = plan.execution().fresh() == null && !acrossRuns;
     Integer needed =
