@@ -84,9 +84,10 @@ public record ScoredAttempt(
   public boolean disputedInAudit() {
     return rubric.stream()
         .anyMatch(
-            item ->
-                audited.get(item.id()) instanceof AuditedItem answer
-                    && answer.item().credit() != item.byJudge().credit());
+            item -> {
+              AuditedItem answer = audited.get(item.id());
+              return answer != null && answer.item().credit() != item.byJudge().credit();
+            });
   }
 
   public boolean timedOut() {

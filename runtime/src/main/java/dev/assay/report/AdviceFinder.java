@@ -230,7 +230,8 @@ record AdviceFinder(
     }
     Comparison.Measured measured = comparison.measured().orElseThrow();
     // The estimate below knows nothing of the judge's error, and would promise too much.
-    if (measured.judgeError() instanceof JudgeError error && error.audit() != null) {
+    JudgeError error = measured.judgeError();
+    if (error != null && error.audit() != null) {
       return say("Add cases or repeats to settle it, and then extend the audit to them.");
     }
     double noise = Power.seenNoiseIn(comparison.scores());
