@@ -131,6 +131,7 @@ public record Plan(
    * @param look for a top-up, which look at the comparison this is, from 2; otherwise null. A
    *     top-up whose looks were not counted has null too, and takes the interval that holds after
    *     any round
+   * @param among how many suites of one command share the error rate, from 2; null for one alone
    */
   @Stored("Analysis")
   public record Analysis(
@@ -139,16 +140,21 @@ public record Plan(
       double alpha,
       Method method,
       boolean tuned,
-      @Nullable Integer look) {
+      @Nullable Integer look,
+      @Nullable Integer among) {
     /** The error rate that intervals allow: 0.05 gives 95% intervals. */
     public static final double ALPHA = 0.05;
 
     public Analysis(Scoring scoring, Gate gate, double alpha, Method method, boolean tuned) {
-      this(scoring, gate, alpha, method, tuned, null);
+      this(scoring, gate, alpha, method, tuned, null, null);
     }
 
     public Analysis toppedUp(@Nullable Integer nthLook) {
-      return new Analysis(scoring, gate, alpha, Method.TOPPED_UP, tuned, nthLook);
+      return new Analysis(scoring, gate, alpha, Method.TOPPED_UP, tuned, nthLook, among);
+    }
+
+    public Analysis sharedAmong(int suites) {
+      return new Analysis(scoring, gate, alpha, method, tuned, look, suites > 1 ? suites : null);
     }
 
     /** The method whose intervals apply. */
@@ -156,9 +162,12 @@ public record Plan(
       return look != null ? Method.FIXED : method;
     }
 
-    /** The part of the error rate that this look may use. Each has half of the one before. */
+    /**
+     * The part of the error rate that this suite and look may use. Each look has half of the one
+     * before.
+     */
     public double share() {
-      return look == null ? 1 : Math.pow(0.5, look - 1);
+      return (look == null ? 1 : Math.pow(0.5, look - 1)) / (among == null ? 1 : among);
     }
 
     /** The error rate of this look. */

@@ -3,6 +3,7 @@ package dev.assay.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +11,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,7 +22,16 @@ import java.util.stream.Stream;
 public final class Discovery {
   private static final int DEEPEST = 8;
   private static final Set<String> SKIPPED =
-      Set.of(".git", ".assay", ".venv", "node_modules", "target", "build", "dist", "fixtures");
+      Set.of(
+          ".git",
+          ".assay",
+          ".venv",
+          ".worktrees",
+          "node_modules",
+          "target",
+          "build",
+          "dist",
+          "fixtures");
   private static final Pattern HAS_CASES = Pattern.compile("(?m)^cases:");
 
   private static final Pattern HAS_TASKS =
@@ -53,13 +65,62 @@ public final class Discovery {
   }
 
   /**
+   * Whether a target stands for the skills and suites below it, since it is a folder with no cases
+   * of its own, and neither a skill nor a plugin.
+   */
+  public static boolean isFolderOfSuites(Path target) {
+    return Files.isDirectory(target)
+        && GuidanceReader.skillFile(target).isEmpty()
+        && !isPlugin(target)
+        && Targets.anySuite(target).isEmpty();
+  }
+
+  public static boolean isPlugin(Path folder) {
+    return Files.isRegularFile(folder.resolve(".claude-plugin/plugin.json"));
+  }
+
+  /** The suite or case file of a skill or plugin, if it has one. */
+  public static Optional<Path> ownSuite(Path folder) {
+    return Targets.ownSuite(folder);
+  }
+
+  /**
    * Every suite file at or below a folder, in order. A case file that a suite includes is among
    * them.
    */
   public static List<Path> suitesUnder(Path folder) {
-    var found = new ArrayList<Path>();
-    collect(folder, 0, found);
-    return found.stream().distinct().toList();
+    return under(folder).suites();
+  }
+
+  /**
+   * What a folder holds, going by names alone. Only the suites themselves can say what is in their
+   * fixtures.
+   */
+  public record Found(List<Path> suites, List<Path> skills) {}
+
+  /** The suites and skills at or below a folder, in order, and each once however it is linked. */
+  public static Found under(Path folder) {
+    var found = new Found(new ArrayList<>(), new ArrayList<>());
+    var links = new ArrayList<Path>();
+    collect(folder, 0, false, found, links);
+    var known = found.skills.stream().map(Discovery::real).collect(toCollection(HashSet::new));
+    for (Path link : links) {
+      if (known.add(real(link))) {
+        collect(link, 0, false, found, new ArrayList<>());
+      }
+    }
+    return new Found(
+        found.suites.stream().distinct().sorted().toList(),
+        found.skills.stream().sorted().toList());
+  }
+
+  /** The path without links, or as it is if it leads nowhere. */
+  public static Path real(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException e) {
+      return path;
+    }
   }
 
   /** The folders at or below one that each hold a case of {@code claude plugin eval}. */
@@ -92,29 +153,61 @@ public final class Discovery {
     }
   }
 
-  private static void collect(Path folder, int depth, List<Path> found) {
-    boolean isSkill =
-        GuidanceReader.skillFile(folder).isPresent()
-            || Files.isDirectory(folder.resolve(".claude-plugin"));
-    if (isSkill) {
-      Targets.ownSuite(folder).ifPresent(found::add);
+  /**
+   * Adds what is at or below a folder.
+   *
+   * @param inEvals whether a folder of tests lies above, whose skills are part of a test
+   * @param links gets the links to skills, which are not followed
+   */
+  private static void collect(
+      Path folder, int depth, boolean inEvals, Found found, List<Path> links) {
+    boolean isSkill = GuidanceReader.skillFile(folder).isPresent();
+    if (isSkill && inEvals) {
+      return;
     }
-    if (GuidanceReader.skillFile(folder).isPresent() || depth > DEEPEST) {
+    if (isSkill || Files.isDirectory(folder.resolve(".claude-plugin"))) {
+      Targets.ownSuite(folder).ifPresent(found.suites::add);
+    }
+    if (isSkill) {
+      found.skills.add(folder);
+    }
+    if (isSkill || depth > DEEPEST) {
       return;
     }
     try (Stream<Path> entries = Files.list(folder)) {
       for (Path entry : entries.sorted().toList()) {
         if (Files.isDirectory(entry, NOFOLLOW_LINKS)) {
-          if (!SKIPPED.contains(String.valueOf(entry.getFileName()))) {
-            collect(entry, depth + 1, found);
+          if (!isSkipped(entry)) {
+            collect(entry, depth + 1, inEvals || folder.endsWith("evals"), found, links);
+          }
+        } else if (Files.isDirectory(entry)) {
+          if (!inEvals
+              && !folder.endsWith("evals")
+              && GuidanceReader.skillFile(entry).isPresent()) {
+            links.add(entry);
           }
         } else if (isSuite(entry)) {
-          found.add(entry);
+          found.suites.add(entry);
         }
       }
     } catch (IOException e) {
       // A folder that cannot be read holds no suite that could be run.
     }
+  }
+
+  /** Whether a folder holds copies, or what tools have made. A skill may be called "build". */
+  private static boolean isSkipped(Path folder) {
+    String name = String.valueOf(folder.getFileName());
+    boolean isStore = Files.exists(folder.resolve("runs/.order.jsonl"));
+    boolean ofSkillCreator =
+        name.endsWith("-workspace")
+            && (Files.isDirectory(folder.resolve("iteration-1"))
+                || Files.isDirectory(folder.resolve("skill-snapshot")));
+    return isStore
+        || ofSkillCreator
+        || folder.endsWith(".claude/worktrees")
+        || (SKIPPED.contains(name)
+            && (name.equals("fixtures") || GuidanceReader.skillFile(folder).isEmpty()));
   }
 
   private static boolean isSuite(Path file) throws IOException {

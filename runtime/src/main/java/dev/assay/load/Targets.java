@@ -68,11 +68,15 @@ final class Targets {
       return target;
     }
     Path folder = isSkillFile ? requireNonNull(target.getParent()) : target;
+    return anySuite(folder).orElseThrow(() -> noSuite(folder, documents));
+  }
+
+  /** A folder's own suite, or else another tool's. */
+  static Optional<Path> anySuite(Path folder) {
     return ownSuite(folder)
         .or(
             () ->
-                OTHER_TOOLS.stream().map(folder::resolve).filter(Files::isRegularFile).findFirst())
-        .orElseThrow(() -> noSuite(folder, documents));
+                OTHER_TOOLS.stream().map(folder::resolve).filter(Files::isRegularFile).findFirst());
   }
 
   static Optional<Path> ownSuite(Path folder) {

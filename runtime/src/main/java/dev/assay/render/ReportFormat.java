@@ -1,7 +1,11 @@
 package dev.assay.render;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.assay.report.RunReport;
 import dev.assay.report.SeveralRuns;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -20,6 +24,18 @@ public enum ReportFormat {
       case "json" -> JSON;
       default -> HTML;
     };
+  }
+
+  /** One file, which needs no other, with the overview and each suite's result. */
+  public Document of(SetInput set, boolean redact) throws IOException {
+    if (this == JSON && !redact) {
+      return Document.json(set.report());
+    }
+    var runs = new ArrayList<ReportInput>();
+    for (RunReport suite : set.report().suites()) {
+      runs.add(set.runs().open(requireNonNull(suite.run())));
+    }
+    return of(runs, redact);
   }
 
   /** With {@code redact}, tasks, answers, files, quotes and reasons are left out. */

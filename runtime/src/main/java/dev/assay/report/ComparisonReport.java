@@ -10,6 +10,7 @@ import dev.assay.compare.Difference;
 import dev.assay.compare.Regression;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.Sides;
+import dev.assay.compare.SkillFinding;
 import dev.assay.plan.Plan;
 import dev.assay.stats.CaseFlag;
 import dev.assay.stats.CasesThatGain;
@@ -53,6 +54,8 @@ public record ComparisonReport(
         Regression.@Nullable State fallInTotal,
     List<String> caveats,
     @Nullable Diagnosis diagnosis,
+    @JsonPropertyDescription("The verdict in plain words; null if it is withheld.")
+        @Nullable SkillFinding finding,
     @JsonPropertyDescription("The inputs that are not the same on both sides.")
         List<Difference> differences,
     @Nullable Detail breakdown,
@@ -157,6 +160,7 @@ public record ComparisonReport(
         comparison.regressions().total().orElse(null),
         comparison.caveats(),
         Diagnosis.of(comparison, result.comparisons()).orElse(null),
+        SkillFinding.of(comparison).orElse(null),
         comparison.differences(),
         measured == null || !detailed ? null : Detail.of(comparison.sides()),
         comparison.preference() == null

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a run has paid for. Reused attempts and rulings count in the run that made them. */
 public record Spending(Calls generation, Calls judging) {
+  static final Spending NOTHING = new Spending(Calls.of(Spend.NOTHING), Calls.of(Spend.NOTHING));
+
   /** The totals of some calls. Each is null if no call reported it. */
   public record Calls(
       int calls,
