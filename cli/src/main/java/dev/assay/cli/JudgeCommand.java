@@ -87,17 +87,17 @@ final class JudgeCommand implements Callable<Integer> {
           "Pass --export FILE, or --import FILE --by NAME, or neither to have a model judge.");
     }
     try (Assay assay = invocation.openAssay(options)) {
-      Run run = name.in(assay);
       if (export != null) {
-        return export(run, export);
+        return export(name.in(assay), export);
       }
       return options.printResult(
           invocation,
           filled != null
-              ? run.importRulings(filled, requireNonNull(by))
-              : run.judge(
-                  new JudgeOverrides(judge.agent, judge.model, false, prefer),
-                  new WorkOptions(parallel, sandbox.mode)));
+              ? name.in(assay).importRulings(filled, requireNonNull(by))
+              : name.orSetIn(assay)
+                  .judge(
+                      new JudgeOverrides(judge.agent, judge.model, false, prefer),
+                      new WorkOptions(parallel, sandbox.mode)));
     }
   }
 

@@ -2,6 +2,8 @@ package dev.assay.cli;
 
 import dev.assay.api.Assay;
 import dev.assay.api.RunRequest;
+import dev.assay.api.SetRequest;
+import dev.assay.render.SetPreview;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -33,8 +35,14 @@ final class PlanCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     try (Assay assay = run.attempts.openAssay(invocation, options)) {
       RunRequest request = run.request().build();
-      options.print(invocation, save ? assay.savePlan(request) : assay.preview(request));
-      return Exit.PASSED;
+      SetRequest several = assay.suites().several(request, run.all).orElse(null);
+      if (several == null) {
+        options.print(invocation, save ? assay.savePlan(request) : assay.preview(request));
+        return Exit.PASSED;
+      }
+      SetPreview preview = save ? assay.savePlan(several) : assay.preview(several);
+      options.print(invocation, preview);
+      return preview.isWhole() ? Exit.PASSED : Exit.NO_RESULT;
     }
   }
 }

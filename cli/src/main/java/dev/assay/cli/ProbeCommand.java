@@ -36,7 +36,7 @@ final class ProbeCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     try (Assay assay = invocation.openAssay(options)) {
       return options.printResult(
-          invocation, name.in(assay).probe(new WorkOptions(parallel, sandbox.mode)));
+          invocation, name.orSetIn(assay).probe(new WorkOptions(parallel, sandbox.mode)));
     }
   }
 }

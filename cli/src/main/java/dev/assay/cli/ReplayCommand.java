@@ -1,8 +1,8 @@
 package dev.assay.cli;
 
 import dev.assay.api.Assay;
-import dev.assay.render.Summary;
-import dev.assay.report.RunReport;
+import dev.assay.render.ResultText;
+import dev.assay.report.Result;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -26,12 +26,9 @@ final class ReplayCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     try (Assay assay = invocation.openAssay(options)) {
-      RunReport report = name.in(assay).replay();
+      Result report = name.orSetIn(assay).replay();
       if (!options.json()) {
-        invocation
-            .terminal()
-            .out()
-            .print(new Summary(report).replayed(invocation.terminal().style()));
+        invocation.terminal().show(ResultText.of(report)::replayed);
       }
       return options.printResult(invocation, report);
     }

@@ -2,7 +2,6 @@ package dev.assay.cli;
 
 import dev.assay.api.Assay;
 import dev.assay.render.ReportFormat;
-import dev.assay.value.RunId;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +24,7 @@ final class ReportCommand implements Callable<Integer> {
   @Parameters(
       arity = "0..*",
       paramLabel = "RUN",
-      description = "Ids, unique starts of them, or last (the default).")
+      description = "Ids or their starts, a folder that was run, or last (the default).")
   List<String> names = new ArrayList<>();
 
   @Option(
@@ -47,18 +46,15 @@ final class ReportCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     try (Assay assay = invocation.openAssay(options)) {
-      var ids = new ArrayList<RunId>();
-      for (String name : names.isEmpty() ? List.of("last") : names) {
-        ids.add(assay.run(name).id());
-      }
+      List<String> runs = names.isEmpty() ? List.of("last") : names;
       ReportFormat chosen =
           format != null ? format : ReportFormat.ofFile(String.valueOf(output.file));
       if (chosen == ReportFormat.HTML
           && output.file == null
           && invocation.terminal().showsOutput()) {
-        output.file = Path.of("assay-" + ids.getLast() + ".html");
+        output.file = Path.of("assay-" + assay.runOrSet(runs.getLast()).id() + ".html");
       }
-      output.write(invocation, assay.runs().document(ids, chosen, redact));
+      output.write(invocation, assay.runs().documentOf(runs, chosen, redact));
       return Exit.PASSED;
     }
   }

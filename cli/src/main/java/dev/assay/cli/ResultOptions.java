@@ -3,8 +3,8 @@ package dev.assay.cli;
 import dev.assay.format.Records;
 import dev.assay.render.Printable;
 import dev.assay.render.Printout;
-import dev.assay.render.Summary;
-import dev.assay.report.RunReport;
+import dev.assay.render.ResultText;
+import dev.assay.report.Result;
 import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
@@ -40,14 +40,14 @@ final class ResultOptions extends GlobalOptions {
    * Prints a run's result, then its page, its problems and what to do next, and gives its exit
    * code.
    */
-  int printResult(Invocation invocation, RunReport report) {
-    var summary = new Summary(report);
+  int printResult(Invocation invocation, Result report) {
+    var summary = ResultText.of(report);
     print(
         invocation,
         Printout.of(
             () -> report,
             style ->
-                (report.unchanged() == null ? "\n" : "")
+                (summary.unchanged() ? "" : "\n")
                     + summary.findings(style)
                     + (report.page() == null
                         ? ""

@@ -2,7 +2,7 @@ package dev.assay.cli;
 
 import dev.assay.api.Assay;
 import dev.assay.api.Limits;
-import dev.assay.api.Run;
+import dev.assay.api.RunOrSet;
 import dev.assay.api.WorkOptions;
 import dev.assay.api.Workers;
 import java.io.IOException;
@@ -53,7 +53,7 @@ final class ResumeCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     try (Assay assay = invocation.openAssay(options, allow.allowed(), yes)) {
-      Run run = name.in(assay);
+      RunOrSet run = name.orSetIn(assay);
       var newLimits = new Limits(limits.budget(), noLimit);
       var how = new WorkOptions(parallel, sandbox.mode);
       Workers workers = temporal.workers();

@@ -1,8 +1,8 @@
 package dev.assay.cli;
 
 import dev.assay.api.Assay;
-import dev.assay.api.PlannedRun;
-import dev.assay.report.RunReport;
+import dev.assay.api.RunRequest;
+import dev.assay.api.SetRequest;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -26,9 +26,13 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     try (Assay assay = run.attempts.openAssay(invocation, options)) {
-      PlannedRun plan = assay.plan(run.request().workers(temporal.workers()).build());
-      RunReport report = assay.execute(plan);
-      return options.printResult(invocation, report);
+      RunRequest request = run.request().workers(temporal.workers()).build();
+      SetRequest several = assay.suites().several(request, run.all).orElse(null);
+      return options.printResult(
+          invocation,
+          several == null
+              ? assay.execute(assay.plan(request))
+              : assay.execute(assay.plan(several)));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import dev.assay.api.Assay;
 import dev.assay.api.Run;
+import dev.assay.api.RunOrSet;
 import java.io.IOException;
 import picocli.CommandLine.Parameters;
 
@@ -11,10 +12,14 @@ final class RunName {
       index = "0",
       arity = "0..1",
       paramLabel = "RUN",
-      description = "A run's id, a unique start of it, or last (the default).")
+      description = "A run's id or its start, a folder that was run, or last (the default).")
   String name = "last";
 
   Run in(Assay assay) throws IOException {
     return assay.run(name);
+  }
+
+  RunOrSet orSetIn(Assay assay) throws IOException {
+    return assay.runOrSet(name);
   }
 }

@@ -19,12 +19,17 @@ final class RunOptions {
       index = "0",
       paramLabel = "TARGET",
       description =
-          "A skill folder, a suite file, a folder that holds assay.yaml, or a prompt file with"
-              + " --cases.")
+          "A skill, a plugin, a suite file, a folder of those, or a prompt file with --cases.")
   Path target = Path.of(".");
 
-  @Parameters(index = "1..*", paramLabel = "CASE", description = "Only the cases with these ids.")
+  @Parameters(index = "1..*", paramLabel = "CASE", description = "Case ids, or further targets.")
   List<String> ids = new ArrayList<>();
+
+  @Option(
+      names = "--all",
+      order = 0,
+      description = "Every suite at or below TARGET, besides its own.")
+  boolean all;
 
   @Option(
       names = "--tag",

@@ -2,6 +2,7 @@ package dev.assay.cli;
 
 import dev.assay.api.Assay;
 import dev.assay.api.Inspection;
+import dev.assay.api.SetOfRuns;
 import dev.assay.render.Printout;
 import dev.assay.render.Summary;
 import dev.assay.report.RunReport;
@@ -56,6 +57,14 @@ final class ShowCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     try (Assay assay = invocation.openAssay(options)) {
+      if (part == null
+          && grade == null
+          && restore == null
+          && !start
+          && name.orSetIn(assay) instanceof SetOfRuns set) {
+        options.printResult(invocation, set.report());
+        return Exit.PASSED;
+      }
       Inspection run = name.in(assay).inspect(grade);
       if (restore != null) {
         options.print(invocation, run.restore(part, restore, start));

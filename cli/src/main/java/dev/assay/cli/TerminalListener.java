@@ -5,8 +5,10 @@ import dev.assay.api.Question;
 import dev.assay.attempt.Outcome;
 import dev.assay.compare.Progress;
 import dev.assay.plan.Forecast;
+import dev.assay.plan.SetForecast;
 import dev.assay.render.ForecastText;
 import dev.assay.render.Printable;
+import dev.assay.render.SetForecastText;
 import dev.assay.render.Text;
 import dev.assay.value.AttemptId;
 import dev.assay.value.Problem;
@@ -45,6 +47,11 @@ final class TerminalListener implements Listener {
   @Override
   public void planned(Forecast forecast) {
     terminal.tell(new ForecastText(forecast).text().stripTrailing());
+  }
+
+  @Override
+  public void planned(SetForecast forecast) {
+    terminal.tell(new SetForecastText(forecast).text().stripTrailing());
   }
 
   @Override

@@ -8,8 +8,12 @@ import org.jspecify.annotations.Nullable;
 public record Projection(
     int remaining, @Nullable Long tokens, @Nullable Usd cost, @Nullable Duration time) {
   public static Projection of(Tally done, int remaining, int parallel) {
-    Spend spent = done.generation().plus(done.judging());
-    double factor = (double) remaining / Math.max(1, done.size());
+    return of(done.generation().plus(done.judging()), done.size(), remaining, parallel);
+  }
+
+  /** The same, from what so many slots have taken. */
+  public static Projection of(Spend spent, int done, int remaining, int parallel) {
+    double factor = (double) remaining / Math.max(1, done);
     return new Projection(
         remaining,
         spent.tokens() == null ? null : Math.round(spent.tokens() * factor),

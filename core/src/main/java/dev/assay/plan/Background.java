@@ -11,16 +11,22 @@ import org.jspecify.annotations.Nullable;
  * @param lastVersion the latest run that had another version of the guidance; null if there is none
  * @param tunedOn the cases that {@code improve} has fitted the guidance to
  * @param onlyFailed whether the cases were selected because they failed before
+ * @param set the set whose budget the run shares; null for a run on its own
  */
 @Stored("Background")
-public record Background(@Nullable RunId lastVersion, List<String> tunedOn, boolean onlyFailed) {
-  public static final Background NONE = new Background(null, List.of(), false);
+public record Background(
+    @Nullable RunId lastVersion, List<String> tunedOn, boolean onlyFailed, @Nullable RunId set) {
+  public static final Background NONE = new Background(null, List.of(), false, null);
 
   public Background {
     tunedOn = List.copyOf(tunedOn);
   }
 
   public Background after(@Nullable RunId run) {
-    return new Background(run, tunedOn, onlyFailed);
+    return new Background(run, tunedOn, onlyFailed, set);
+  }
+
+  public Background within(RunId runSet) {
+    return new Background(lastVersion, tunedOn, onlyFailed, runSet);
   }
 }

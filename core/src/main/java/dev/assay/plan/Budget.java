@@ -28,4 +28,11 @@ public record Budget(@Nullable Usd maxCost, @Nullable Integer maxAttempts) {
         .or(this)
         .or(other);
   }
+
+  /** What is left once so much has been used. */
+  public Budget less(Usd cost, int attempts) {
+    return new Budget(
+        maxCost == null ? null : new Usd(Math.max(0, maxCost.amount() - cost.amount())),
+        maxAttempts == null ? null : Math.max(0, maxAttempts - attempts));
+  }
 }

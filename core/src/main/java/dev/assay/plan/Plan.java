@@ -298,6 +298,24 @@ public record Plan(
         background);
   }
 
+  public Plan copiedAs(RunId id) {
+    return new Plan(
+        id,
+        created,
+        kind,
+        origin,
+        execution,
+        analysis,
+        conditions,
+        cases,
+        grading,
+        slots,
+        warnings,
+        withheld,
+        reserve,
+        background);
+  }
+
   /** The part of it that is about these cases. */
   public Plan only(Set<String> ids) {
     var kept = new LinkedHashMap<>(cases);
@@ -354,6 +372,20 @@ public record Plan(
                 .filter(slot -> List.of(baseline, candidate).contains(slot.condition()))
                 .toList())
         .with(analysis, new Reserve(confirms, false, List.of(), reserve.reused()), background);
+  }
+
+  /** Whether every tested condition gets just what its baseline gets. */
+  public boolean changesNothing() {
+    return conditions.stream()
+        .filter(one -> one.baseline() != null && one.role() == Condition.Role.TESTED)
+        .allMatch(
+            one ->
+                cases.values().stream()
+                    .allMatch(
+                        planned ->
+                            planned
+                                .treatment(one.name())
+                                .equals(planned.treatment(requireNonNull(one.baseline())))));
   }
 
   /** Whether it asks how well one skill is picked, and compares nothing. */

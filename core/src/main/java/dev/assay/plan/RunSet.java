@@ -101,4 +101,9 @@ public record RunSet(
   public RunSet with(List<Member> otherMembers) {
     return new RunSet(id, created, targets, against, parallel, budget, shard, otherMembers);
   }
+
+  /** Whether there is nothing to run or to say, since all guidance is as it was at the git ref. */
+  public boolean unchanged() {
+    return shard == null && members.stream().allMatch(member -> member.state == State.UNCHANGED);
+  }
 }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,39 +56,11 @@ public record Shard(int index, int count, Digest whole) {
   /** The undivided plan. Refuses shards of different plans, and any that is doubled or missing. */
   public static Plan join(List<Plan> parts, RunId run) {
     Plan first = parts.getFirst();
-    var byIndex = new TreeMap<Integer, Plan>();
-    for (Plan part : parts) {
-      if (!of(part).whole.equals(of(first).whole) || of(part).count != of(first).count) {
-        throw new ProblemException(
-            "the runs " + first.run() + " and " + part.run() + " are shards of different plans",
-            "Give every shard the same commit, options, seed, version of Assay, and variables whose"
-                + " values are in the inputs.");
-      }
-      Plan twin = byIndex.put(of(part).index, part);
-      if (twin != null) {
-        throw new ProblemException(
-            "the runs "
-                + twin.run()
-                + " and "
-                + part.run()
-                + " overlap: both are shard "
-                + of(part),
-            "Name only one of their stores.");
-      }
-    }
     int count = of(first).count;
-    List<String> missing =
-        IntStream.rangeClosed(1, count)
-            .filter(i -> !byIndex.containsKey(i))
-            .mapToObj(i -> i + "/" + count)
-            .toList();
-    if (!missing.isEmpty()) {
-      throw new ProblemException(
-          "there is no verdict without shard " + Words.some(missing),
-          "Run it, and name its store too.");
-    }
     List<List<PlannedCase>> hands =
-        byIndex.values().stream().map(part -> List.copyOf(part.cases().values())).toList();
+        inOrder(parts, Shard::of, Plan::run).stream()
+            .map(part -> List.copyOf(part.cases().values()))
+            .toList();
     var criteria = new HashMap<String, Criteria>();
     parts.forEach(part -> criteria.putAll(part.grading().criteria()));
     return rebuilt(
@@ -100,6 +73,48 @@ public record Shard(int index, int count, Digest whole) {
         criteria,
         parts.stream().map(Plan::withheld).reduce(Withheld.NOTHING, Withheld::and),
         parts.stream().map(part -> part.execution().budget()).reduce(Budget.NONE, Budget::plus));
+  }
+
+  /** Sorts the parts of one whole, and throws unless each of its shards is there once. */
+  static <T> List<T> inOrder(List<T> parts, Function<T, Shard> shardOf, Function<T, RunId> idOf) {
+    T first = parts.getFirst();
+    int count = shardOf.apply(first).count;
+    var byIndex = new TreeMap<Integer, T>();
+    for (T part : parts) {
+      Shard shard = shardOf.apply(part);
+      if (!shard.isOfSameWholeAs(shardOf.apply(first))) {
+        throw new ProblemException(
+            "the runs "
+                + idOf.apply(first)
+                + " and "
+                + idOf.apply(part)
+                + " are shards of different plans",
+            "Give every shard the same commit, options, seed, version of Assay, and variables whose"
+                + " values are in the inputs.");
+      }
+      T twin = byIndex.put(shard.index, part);
+      if (twin != null) {
+        throw new ProblemException(
+            "the runs "
+                + idOf.apply(twin)
+                + " and "
+                + idOf.apply(part)
+                + " overlap: both are shard "
+                + shard,
+            "Name only one of their stores.");
+      }
+    }
+    List<String> missing =
+        IntStream.rangeClosed(1, count)
+            .filter(i -> !byIndex.containsKey(i))
+            .mapToObj(i -> i + "/" + count)
+            .toList();
+    if (!missing.isEmpty()) {
+      throw new ProblemException(
+          "there is no verdict without shard " + Words.some(missing),
+          "Run it, and name its store too.");
+    }
+    return List.copyOf(byIndex.values());
   }
 
   private static Shard of(Plan part) {
@@ -162,7 +177,7 @@ public record Shard(int index, int count, Digest whole) {
    * The digest of a plan, without what differs between machines: paths, salted addresses and
    * prepared files.
    */
-  private static Digest identity(Plan plan, Set<String> prepared) {
+  public static Digest identity(Plan plan, Set<String> prepared) {
     var parts = new ArrayList<Digest>();
     for (PlannedCase planned : plan.cases().values()) {
       Criteria criteria = plan.grading().of(planned.id());
@@ -209,6 +224,10 @@ public record Shard(int index, int count, Digest whole) {
         plan.execution().repeats(),
         plan.origin().assayVersion(),
         revision == null ? null : revision.commit());
+  }
+
+  public boolean isOfSameWholeAs(Shard other) {
+    return whole.equals(other.whole) && count == other.count;
   }
 
   @Override

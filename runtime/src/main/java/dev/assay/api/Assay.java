@@ -1,10 +1,11 @@
 package dev.assay.api;
 
 import dev.assay.render.Preview;
+import dev.assay.render.SetPreview;
 import dev.assay.report.RunReport;
+import dev.assay.report.SetReport;
 import dev.assay.session.Installation;
 import dev.assay.session.ProcessContext;
-import dev.assay.store.Store;
 import dev.assay.value.Problem;
 import java.io.IOException;
 import java.util.List;
@@ -82,10 +83,37 @@ public final class Assay implements AutoCloseable {
     }
   }
 
-  /** Finds a stored run by its id, a unique start of it, or {@code last}. */
+  /** Plans several suites as one piece of work. One that is broken is named, and left out. */
+  public PlannedSet plan(SetRequest request) throws IOException {
+    return new SetPlanner(this, request, RunPlanner.Use.RUN_NOW).plan();
+  }
+
+  /** Runs them, after one consent and under one budget. */
+  public SetReport execute(PlannedSet plan) throws IOException {
+    return plan.execute();
+  }
+
+  /** Says what they would do. */
+  public SetPreview preview(SetRequest request) throws IOException {
+    return new SetPlanner(this, request, RunPlanner.Use.SHOW).plan().preview(false);
+  }
+
+  /** Stores their plans, for {@link SetOfRuns#resume}. */
+  public SetPreview savePlan(SetRequest request) throws IOException {
+    return new SetPlanner(this, request, RunPlanner.Use.SAVE).plan().preview(true);
+  }
+
+  /**
+   * Finds a stored run by its id, a unique start of it, {@code last}, or the path of its skill or
+   * suite.
+   */
   public Run run(String name) throws IOException {
-    Store store = context().store();
-    return new Run(new StoredRun(this, store, store.find(name)));
+    return new RunFinder(this, context().store()).findOne(name);
+  }
+
+  /** Finds a run, or a set of them, in the same way. A folder stands for its latest set. */
+  public RunOrSet runOrSet(String name) throws IOException {
+    return new RunFinder(this, context().store()).find(name);
   }
 
   /** The store as a whole. */

@@ -23,11 +23,13 @@ import dev.assay.suite.Selection;
 import dev.assay.suite.Suite;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
+import dev.assay.value.RunId;
 import dev.assay.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /** Grades known results exactly as attempts are graded, and keeps no run. */
@@ -50,6 +52,7 @@ record Calibrator(Assay assay, @Nullable JudgeOverrides judge, Plan.SandboxMode 
       problems.stopOnError();
       Plan plan =
           session.plan(
+              RunId.of(assay.context().now(), new Random()),
               experiment,
               RunKind.ORDINARY,
               new Plan.Execution(

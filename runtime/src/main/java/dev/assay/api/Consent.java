@@ -5,14 +5,17 @@ import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.Words;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /**
- * The access that the user has given to the agents of one run. A case that sets its own access gets
- * no more than that.
+ * The access that the user has given to the agents of one command. A case that sets its own access
+ * gets no more than that.
  */
 final class Consent {
   private final Approvals approvals;
+  private final Set<Access> refused = EnumSet.noneOf(Access.class);
   private Access granted;
 
   Consent(Approvals approvals) {
@@ -51,10 +54,20 @@ final class Consent {
     }
   }
 
-  /** A yes holds for the rest of this run. */
+  /** The consent in a plan was given for the sandbox that its attempts had. */
+  void askToGoOnUnconfined(Access access) {
+    String change = "earlier attempts of this run had a sandbox, and the rest would have none";
+    if (!approvals.ask(kind(access), "The " + change + ". Go on without one?")) {
+      throw new ProblemException(change, "To go on without one, pass --sandbox off to `resume`.");
+    }
+  }
+
+  /** The answer holds for the rest of this command. */
   boolean ask(Access wanted, String question) {
-    if (approvals.ask(kind(wanted), question)) {
+    if (!refused.contains(wanted) && approvals.ask(kind(wanted), question)) {
       granted = wanted;
+    } else {
+      refused.add(wanted);
     }
     return covers(wanted);
   }

@@ -3,6 +3,7 @@ package dev.assay.api;
 import dev.assay.attempt.Outcome;
 import dev.assay.compare.Progress;
 import dev.assay.plan.Forecast;
+import dev.assay.plan.SetForecast;
 import dev.assay.render.Text;
 import dev.assay.value.AttemptId;
 import dev.assay.value.Problem;
@@ -21,6 +22,11 @@ record GuardedListener(Listener listener) implements Listener {
 
   @Override
   public void planned(Forecast forecast) {
+    guard(() -> listener.planned(forecast));
+  }
+
+  @Override
+  public void planned(SetForecast forecast) {
     guard(() -> listener.planned(forecast));
   }
 

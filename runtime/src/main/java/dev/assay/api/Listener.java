@@ -3,6 +3,7 @@ package dev.assay.api;
 import dev.assay.attempt.Outcome;
 import dev.assay.compare.Progress;
 import dev.assay.plan.Forecast;
+import dev.assay.plan.SetForecast;
 import dev.assay.render.Text;
 import dev.assay.value.AttemptId;
 import dev.assay.value.Problem;
@@ -22,6 +23,9 @@ public interface Listener {
 
   /** What a run is about to generate, judge and reuse. */
   default void planned(Forecast forecast) {}
+
+  /** The same, for several suites. */
+  default void planned(SetForecast forecast) {}
 
   default void progress(Progress progress) {}
 

@@ -14,7 +14,6 @@ import dev.assay.runs.RunRecords;
 import dev.assay.session.Session;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Store;
-import dev.assay.suite.Condition;
 import dev.assay.value.Problem;
 import dev.assay.value.RunId;
 import java.io.IOException;
@@ -143,24 +142,7 @@ public final class PlannedRun implements AutoCloseable {
   private @Nullable RunReport unchanged() {
     Plan plan = forecast.plan();
     String ref = request.against();
-    if (ref == null) {
-      return null;
-    }
-    boolean same =
-        plan.conditions().stream()
-            .filter(
-                condition ->
-                    condition.baseline() != null && condition.role() == Condition.Role.TESTED)
-            .allMatch(
-                condition ->
-                    plan.cases().values().stream()
-                        .allMatch(
-                            planned ->
-                                planned
-                                    .treatment(condition.name())
-                                    .equals(
-                                        planned.treatment(requireNonNull(condition.baseline())))));
-    return same ? ReportBuilder.unchanged(plan, ref) : null;
+    return ref != null && plan.changesNothing() ? ReportBuilder.unchanged(plan, ref) : null;
   }
 
   /** Gives up a plan that is not executed. One that is under way is left to finish. */

@@ -22,6 +22,8 @@ import dev.assay.suite.AgentChoice;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Suite;
 import dev.assay.value.Digest;
+import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.Words;
 import java.io.IOException;
@@ -33,6 +35,56 @@ import java.util.Optional;
 
 /** Grades a run's stored attempts by what the suite says now. The caller holds the run's lock. */
 record Regrader(StoredRun run) {
+  static final Problem NO_PROBE =
+      Problem.error(
+          null,
+          "no case of this run has a probe",
+          "Add `probes:` to the suite. For checks, use `assay replay`.");
+
+  static final Problem NO_RUBRIC =
+      Problem.error(
+          null,
+          "no case of this run has a rubric, so there is nothing to judge",
+          "Add `rubric:` items to the suite, or pass --prefer QUESTION. For checks, use `assay"
+              + " replay`.");
+
+  /** Whether today's suite has probes for the run. It needs no lock. */
+  boolean hasProbes() throws IOException {
+    return SavedSuite.criteria(run.read(), run.store(), run.context(), new Problems())
+        .values()
+        .stream()
+        .anyMatch(ofCase -> !ofCase.probes().isEmpty());
+  }
+
+  /**
+   * Says whether the run has a rubric or a preference, and throws whatever would keep that from
+   * being judged. It needs no lock, and calls no model.
+   */
+  boolean checkJudge(JudgeOverrides named, WorkOptions options) throws IOException {
+    RunRecords records = run.read();
+    Plan plan = records.plan();
+    var problems = new Problems();
+    try (Session session = run.session(plan)) {
+      Optional<Suite> today = SavedSuite.today(plan, run.store(), run.context(), problems);
+      prepare(session, plan, gradingToJudge(records, named, today, problems), options, problems);
+      return true;
+    } catch (ProblemException e) {
+      if (e.problems().contains(NO_RUBRIC)) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  private static void prepare(
+      Session session, Plan plan, Grading next, WorkOptions options, Problems problems)
+      throws IOException {
+    session.recall(plan, false, problems);
+    session.runners().prepare(requireNonNull(next.judge()), problems);
+    session.chooseSandbox(options.sandboxFor(plan), plan.origin().secrets(), problems);
+    problems.stopOnError();
+  }
+
   RunReport replay(RunRecords records) throws IOException {
     long started = System.nanoTime();
     Grading old = records.grading();
@@ -66,10 +118,7 @@ record Regrader(StoredRun run) {
     Map<String, Criteria> criteria =
         SavedSuite.criteria(records, run.store(), run.context(), problems);
     if (criteria.values().stream().allMatch(ofCase -> ofCase.probes().isEmpty())) {
-      problems.error(
-          null,
-          "no case of this run has a probe",
-          "Add `probes:` to the suite. For checks, use `assay replay`.");
+      problems.add(NO_PROBE);
     }
     try (Session session = run.session(plan)) {
       session.recall(plan, true, problems);
@@ -95,10 +144,7 @@ record Regrader(StoredRun run) {
             records, named, SavedSuite.today(plan, run.store(), run.context(), problems), problems);
     AgentAndModel judge = requireNonNull(next.judge());
     try (Session session = run.session(plan)) {
-      session.recall(plan, false, problems);
-      session.runners().prepare(judge, problems);
-      session.chooseSandbox(options.sandboxFor(plan), plan.origin().secrets(), problems);
-      problems.stopOnError();
+      prepare(session, plan, next, options, problems);
       run.assay().report(problems.all());
       session.steps(records).recoverJudgments();
       records.adoptIfOther(next);
@@ -145,11 +191,7 @@ record Regrader(StoredRun run) {
     }
     if (prefer == null
         && criteria.values().stream().allMatch(ofCase -> ofCase.rubric().isEmpty())) {
-      problems.error(
-          null,
-          "no case of this run has a rubric, so there is nothing to judge",
-          "Add `rubric:` items to the suite, or pass --prefer QUESTION. For checks, use `assay"
-              + " replay`.");
+      problems.add(NO_RUBRIC);
     } else if (chosen == null) {
       problems.error(
           null,

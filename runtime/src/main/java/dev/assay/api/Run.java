@@ -17,24 +17,26 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stored run. A method that adds to it takes its lock, and throws a {@link ProblemException} if
  * someone else is working on it.
  */
-public final class Run {
+public final class Run implements RunOrSet {
   private final StoredRun run;
 
   Run(StoredRun run) {
     this.run = run;
   }
 
+  @Override
   public RunId id() {
     return new RunId(String.valueOf(run.folder().path().getFileName()));
   }
 
-  /** The result as it now stands. */
+  @Override
   public RunReport report() throws IOException {
     return inspect(null).report();
   }
@@ -45,27 +47,40 @@ public final class Run {
         run.assay(), RunRecords.read(run.store(), run.folder(), Agents.parsers(), gradingNumber));
   }
 
-  /** Does what the plan still lacks, from its stored inputs, and repeats nothing. */
+  @Override
   public RunReport resume(Limits limits, WorkOptions options) throws IOException {
-    return new Resumption(run, limits, options).here();
+    Optional<SetOfRuns> set = set();
+    return set.isPresent()
+        ? set.get().resumeOnly(id(), limits, options, null)
+        : new Resumption(run, limits, options).here();
   }
 
-  /** Has workers do what the plan still lacks, or follows them if they are at it already. */
+  @Override
   public RunReport resume(Limits limits, WorkOptions options, Workers workers) throws IOException {
-    return new Resumption(run, limits, options).on(workers);
+    Optional<SetOfRuns> set = set();
+    return set.isPresent()
+        ? set.get().resumeOnly(id(), limits, options, workers)
+        : new Resumption(run, limits, options).on(workers);
   }
 
-  /** Applies the suite's current checks to the stored attempts. Starts no program. */
+  /** The set whose budget this run shares, if it has one in this store. */
+  private Optional<SetOfRuns> set() throws IOException {
+    return Optional.ofNullable(run.folder().plan().background().set())
+        .filter(id -> run.store().set(id).exists())
+        .map(id -> new SetOfRuns(run.assay(), id));
+  }
+
+  @Override
   public RunReport replay() throws IOException {
     return run.locked(new Regrader(run)::replay);
   }
 
-  /** Runs the suite's current probes on the stored attempts. Calls no model. */
+  @Override
   public RunReport probe(WorkOptions options) throws IOException {
     return run.locked(records -> new Regrader(run).probe(records, options));
   }
 
-  /** Has the suite's current rubric judged. Items that have a ruling are not paid for again. */
+  @Override
   public RunReport judge(JudgeOverrides judge, WorkOptions options) throws IOException {
     return run.locked(records -> new Regrader(run).judge(records, judge, options));
   }

@@ -15,6 +15,7 @@ import dev.assay.plan.Plan;
 import dev.assay.plan.Reserve;
 import dev.assay.plan.RunKind;
 import dev.assay.plan.Shard;
+import dev.assay.plan.SkillNeeds;
 import dev.assay.planning.FailedCases;
 import dev.assay.planning.ReuseFinder;
 import dev.assay.planning.ReuseRules;
@@ -30,13 +31,17 @@ import dev.assay.suite.Case;
 import dev.assay.suite.Gate;
 import dev.assay.suite.Selection;
 import dev.assay.suite.Suite;
+import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
+import dev.assay.value.RunId;
 import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,11 +66,16 @@ final class RunPlanner {
   }
 
   RunPlanner(Assay assay, RunRequest request, @Nullable Trial trial) {
+    this(assay, request, trial, new Consent(assay.approvals()));
+  }
+
+  /** Takes the consent that the suites of a set have in common. */
+  RunPlanner(Assay assay, RunRequest request, @Nullable Trial trial, Consent consent) {
     this.assay = assay;
     this.request = request;
     this.trial = trial;
     context = assay.context();
-    consent = new Consent(assay.approvals());
+    this.consent = consent;
   }
 
   PlannedRun plan(Use use) throws IOException {
@@ -74,47 +84,116 @@ final class RunPlanner {
     Suite suite = read(reader);
     Overrides overrides = overrides(suite, reader);
     Store store = context.store();
-    new SuiteSecrets(store.secrets()).learn(suite);
-    var session = new Session(context, store, Path.of(suite.file()));
+    var session = open(suite, store);
     Cluster cluster = null;
     try {
       cluster =
           request.workers() != null && use == Use.RUN_NOW
               ? request.workers().connect(context)
               : null;
-      // Each worker checks its own logins and consent before it spends anything.
-      boolean runsHereNow = use == Use.RUN_NOW && cluster == null;
-      Experiment designed =
-          new ExperimentBuilder(suite, overrides, session.models(), problems)
-              .design(
-                  selection(suite, store),
-                  () -> session.installedAgent(problems),
-                  new GuidanceFromGit(suite, session, problems));
-      Experiment experiment =
-          new ShellChoice(consent, request.sandboxMode() == Plan.SandboxMode.OFF, session.runners())
-              .resolveAccess(designed, use != Use.SHOW, problems);
-      boolean unconfined =
-          new RequestChecks(request, experiment, session, problems)
-              .checkAndChooseSandbox(runsHereNow);
-      Access access = accessToAllow(experiment, session);
-      if (runsHereNow) {
-        consent.reportIfUnobtainable(access, experiment.access(), problems);
+      Checked checked = check(suite, overrides, use, store, session);
+      if (runsHereNow(use)) {
+        consent.reportIfUnobtainable(checked.access, checked.experiment.access(), problems);
       }
-      problems.stopOnError();
-      Forecast forecast = buildPlan(experiment, runsHereNow, store, session);
+      Draft draft = draft(RunId.of(context.now(), new Random()), checked, use, store, session);
+      assay.report(draft.problems());
+      RunRequest.Part shard = request.shard();
       return new PlannedRun(
           assay,
           request,
-          forecast,
+          draft.forecast(
+              shard == null
+                  ? draft.plan()
+                  : Shard.cut(draft.plan(), shard.index(), shard.count(), draft.casesWithSetup())),
           new PlannedRun.Resources(store, session, cluster),
           () -> {
-            askIfNoVerdict(experiment);
-            consent.askOrThrow(access, experiment.access(), unconfined);
+            if (checked.experiment.measuresTooLittle()) {
+              askIfNoVerdict(assay.approvals());
+            }
+            consent.askOrThrow(checked.access, checked.experiment.access(), checked.unconfined);
           });
     } catch (IOException | RuntimeException | Error e) {
       new PlannedRun.Resources(store, session, cluster).close();
       throw e;
     }
+  }
+
+  /** Plans one suite of a set, and holds nothing open. The set asks for consent. */
+  Draft draftInSet(Suite suite, RunId id, Use use, Store store) throws IOException {
+    Overrides overrides = overrides(suite, context.reader(problems));
+    try (Session session = open(suite, store)) {
+      return draft(id, check(suite, overrides, use, store, session), use, store, session);
+    }
+  }
+
+  /** What shows that a suite's skill needs a shell, if it does. Nothing is copied or set up. */
+  Optional<SkillNeeds.Shell> shellNeed(Suite suite) throws IOException {
+    Overrides overrides = overrides(suite, context.reader(problems));
+    try (Session session = open(suite, context.store())) {
+      Experiment designed =
+          new ExperimentBuilder(suite, overrides, session.models(), problems)
+              .design(
+                  new Selection(request.ids(), request.tags()),
+                  () -> session.installedAgent(problems),
+                  (_, today) -> today);
+      return problems.hasErrors() ? Optional.empty() : shellChoice(session).need(designed);
+    }
+  }
+
+  /**
+   * An experiment that has been checked against this machine.
+   *
+   * @param access what the user must allow
+   */
+  record Checked(Experiment experiment, Access access, boolean unconfined) {}
+
+  /**
+   * A plan whose inputs are in the store, before earlier attempts are looked for.
+   *
+   * @param problems its warnings and notes
+   */
+  record Draft(Plan plan, Checked checked, Store store, ReuseRules rules, List<Problem> problems) {
+    /** Looks for earlier attempts to reuse, for this plan or one made from it. */
+    Forecast forecast(Plan adjusted) throws IOException {
+      return new ReuseFinder(store, Agents.parsers(), adjusted, rules).fillSlotsAndForecast();
+    }
+
+    Set<String> casesWithSetup() {
+      return checked.experiment.cases().stream()
+          .filter(c -> c.fixture().setup() != null)
+          .map(Case::id)
+          .collect(toSet());
+    }
+  }
+
+  private Session open(Suite suite, Store store) {
+    new SuiteSecrets(store.secrets()).learn(suite);
+    return new Session(context, store, Path.of(suite.file()));
+  }
+
+  /** Each worker checks its own logins and consent before it spends anything. */
+  private boolean runsHereNow(Use use) {
+    return use == Use.RUN_NOW && request.workers() == null;
+  }
+
+  private ShellChoice shellChoice(Session session) {
+    return new ShellChoice(
+        consent, request.sandboxMode() == Plan.SandboxMode.OFF, session.runners());
+  }
+
+  private Checked check(Suite suite, Overrides overrides, Use use, Store store, Session session)
+      throws IOException {
+    Experiment designed =
+        new ExperimentBuilder(suite, overrides, session.models(), problems)
+            .design(
+                selection(suite, store),
+                () -> session.installedAgent(problems),
+                new GuidanceFromGit(suite, session, problems));
+    Experiment experiment = shellChoice(session).resolveAccess(designed, use != Use.SHOW, problems);
+    boolean unconfined =
+        new RequestChecks(request, experiment, session, problems)
+            .checkAndChooseSandbox(runsHereNow(use));
+    return new Checked(experiment, accessToAllow(experiment, session), unconfined);
   }
 
   /** Only a worker knows whether it has a sandbox, unless that is turned off. */
@@ -124,11 +203,8 @@ final class RunPlanner {
         : session.accessToAllow(experiment.performers(), experiment.access());
   }
 
-  private void askIfNoVerdict(Experiment experiment) {
-    if (experiment.measuresTooLittle()
-        && !assay
-            .approvals()
-            .confirm(Question.Kind.SPENDING, "Make the attempts all the same?", true)) {
+  static void askIfNoVerdict(Approvals approvals) {
+    if (!approvals.confirm(Question.Kind.SPENDING, "Make the attempts all the same?", true)) {
       throw new ProblemException(
           "nothing was run", "Name a judge, or rewrite the unsupported checks.");
     }
@@ -181,12 +257,11 @@ final class RunPlanner {
             trial != null && trial.tuned()));
   }
 
-  /**
-   * Builds the plan, which copies the inputs and runs any fixture's setup, and looks for earlier
-   * attempts to reuse.
-   */
-  private Forecast buildPlan(
-      Experiment experiment, boolean runsHereNow, Store store, Session session) throws IOException {
+  /** Builds the plan, which copies the inputs and runs any fixture's setup. */
+  private Draft draft(RunId id, Checked checked, Use use, Store store, Session session)
+      throws IOException {
+    problems.stopOnError();
+    Experiment experiment = checked.experiment;
     RunRequest.Part shard = request.shard();
     // Every machine must arrive at the same plan.
     Long seed = request.seed() == null && shard != null ? Long.valueOf(1) : request.seed();
@@ -200,43 +275,32 @@ final class RunPlanner {
             seed != null ? seed : new Random().nextInt(1_000_000_000),
             experiment.repeats(),
             experiment.parallel(),
-            runsHereNow || consent.covers(experiment.access()) ? experiment.access() : Access.READ,
+            runsHereNow(use) || consent.covers(experiment.access())
+                ? experiment.access()
+                : Access.READ,
             request.sandboxMode(),
             request.budget(),
             whyFresh(experiment, kind),
             request.record());
-    Plan plan = session.plan(experiment, kind, execution, assay.listener()::message, problems);
+    Plan plan = session.plan(id, experiment, kind, execution, assay.listener()::message, problems);
     problems.stopOnError();
-    assay.report(problems.all());
-    plan =
+    return new Draft(
         plan.with(
             plan.analysis(),
             reserve(plan),
             new Background(
                 null,
                 trial == null ? new TunedCases(store).casesTunedOn(plan) : List.of(),
-                request.failed()));
-    if (shard != null) {
-      plan =
-          Shard.cut(
-              plan,
-              shard.index(),
-              shard.count(),
-              experiment.cases().stream()
-                  .filter(c -> c.fixture().setup() != null)
-                  .map(Case::id)
-                  .collect(toSet()));
-    }
-    return new ReuseFinder(
-            store,
-            Agents.parsers(),
-            plan,
-            new ReuseRules(
-                experiment.suite().settings().reuseFor(),
-                seed != null,
-                session.runners(),
-                session.prober().sandbox()))
-        .fillSlotsAndForecast();
+                request.failed(),
+                null)),
+        checked,
+        store,
+        new ReuseRules(
+            experiment.suite().settings().reuseFor(),
+            seed != null,
+            session.runners(),
+            session.prober().sandbox()),
+        problems.all());
   }
 
   /** The follow-ups that the run may make. A trial buys only those that bear on what it decides. */

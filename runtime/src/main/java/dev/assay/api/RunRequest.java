@@ -96,6 +96,43 @@ public record RunRequest(
     }
   }
 
+  /** The same options, for some cases of one suite among several. */
+  RunRequest forSuite(Path suite, List<String> caseIds) {
+    return new RunRequest(
+        suite,
+        cases,
+        caseIds,
+        List.of(),
+        conditions,
+        agents,
+        models,
+        skills,
+        fixture,
+        against,
+        diagnose,
+        untilDecided,
+        noConfirm,
+        failed,
+        judge,
+        judgeModel,
+        noJudge,
+        prefer,
+        onQuestion,
+        repeats,
+        parallel,
+        timeout,
+        seed,
+        maxCost,
+        maxAttempts,
+        fresh,
+        access,
+        sandbox,
+        record,
+        shard,
+        workers,
+        queries);
+  }
+
   public Budget budget() {
     return new Budget(maxCost == null ? null : new Usd(maxCost), maxAttempts);
   }

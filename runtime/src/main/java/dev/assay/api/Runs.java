@@ -1,12 +1,14 @@
 package dev.assay.api;
 
 import dev.assay.agents.Agents;
+import dev.assay.plan.RunSet;
 import dev.assay.render.Document;
 import dev.assay.render.Printout;
 import dev.assay.render.ReportFormat;
 import dev.assay.render.ReportInput;
 import dev.assay.render.RunList;
 import dev.assay.report.ReportBuilder;
+import dev.assay.report.Result;
 import dev.assay.report.RunReport;
 import dev.assay.runs.Merger;
 import dev.assay.runs.RunRecords;
@@ -24,6 +26,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
@@ -83,17 +86,35 @@ public final class Runs {
     return format.of(inputs, redact);
   }
 
-  /** Joins the shards in other stores into one run of this store. */
-  public RunReport merge(List<Path> stores) throws IOException {
+  /** The same, for names as {@link Assay#runOrSet} takes them. A set must stand alone. */
+  public Document documentOf(List<String> names, ReportFormat format, boolean redact)
+      throws IOException {
+    if (names.size() == 1 && assay.runOrSet(names.getFirst()) instanceof SetOfRuns set) {
+      return set.document(format, redact);
+    }
+    var ids = new ArrayList<RunId>();
+    for (String name : names) {
+      ids.add(assay.run(name).id());
+    }
+    return document(ids, format, redact);
+  }
+
+  /** Joins the shards in other stores into one run, or one set of runs, of this store. */
+  public Result merge(List<Path> stores) throws IOException {
     ProcessContext context = assay.context();
     Store store = context.store();
     List<Store> sources = stores.stream().map(context::resolve).map(store::at).toList();
-    var run =
-        new StoredRun(
-            assay,
-            store,
-            new Merger(store, Agents.parsers())
-                .merge(sources, RunId.of(context.now(), new Random())));
+    var merger = new Merger(store, Agents.parsers());
+    RunId id = RunId.of(context.now(), new Random());
+    Optional<RunSet> set = merger.mergeSets(sources, id);
+    if (set.isPresent()) {
+      var stored = new StoredSet(assay, set.get(), Map.of());
+      for (RunId run : set.get().runs()) {
+        stored.attempt(run, one -> one.locked(records -> one.saveReport(records, List.of())));
+      }
+      return stored.saveReport();
+    }
+    var run = new StoredRun(assay, store, merger.merge(sources, id));
     return run.locked(records -> run.saveReport(records, List.of()));
   }
 

@@ -10,6 +10,7 @@ import dev.assay.suite.Skill;
 import dev.assay.value.Problem;
 import dev.assay.value.Problems;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Settles whether the cases that declare no access, as those of evals.json, get a shell.
@@ -17,6 +18,10 @@ import java.util.List;
  * @param unconfined whether the user has turned the sandbox off
  */
 record ShellChoice(Consent consent, boolean unconfined, Runners runners) {
+  static final String HINT =
+      "Pass --allow-shell to give it one in a sandbox. To measure it without, pass --access write"
+          + " --allow-write.";
+
   /**
    * Gives the experiment with that settled.
    *
@@ -26,9 +31,7 @@ record ShellChoice(Consent consent, boolean unconfined, Runners runners) {
     if (!experiment.usesAllowedAccess()) {
       return experiment;
     }
-    if (!unconfined
-        && experiment.performers().stream()
-            .anyMatch(one -> one.agent().isUserApplication() && !one.agent().asksForSandbox())) {
+    if (hasNoSandbox(experiment)) {
       if (consent.covers(Access.SHELL)) {
         problems.add(
             Problem.note(
@@ -40,24 +43,38 @@ record ShellChoice(Consent consent, boolean unconfined, Runners runners) {
     if (consent.covers(Access.SHELL)) {
       return experiment.granted(Access.SHELL);
     }
-    SkillNeeds.Shell need =
-        lacksShell(experiment) ? SkillNeeds.shell(installed(experiment)).orElse(null) : null;
+    SkillNeeds.Shell need = need(experiment).orElse(null);
     if (need == null) {
       return experiment;
     }
     if (binding && consent.canAsk()) {
       return problems.hasErrors()
           ? experiment
-          : experiment.granted(agrees(need) ? Access.SHELL : Access.WRITE);
+          : experiment.granted(
+              agrees(consent, "The skill " + need.sign(), unconfined)
+                  ? Access.SHELL
+                  : Access.WRITE);
     }
     problems.add(
         new Problem(
             binding && need.firm() ? Problem.Severity.ERROR : Problem.Severity.WARNING,
             need.position(),
             "the skill " + need.sign() + ", and none is allowed",
-            "Pass --allow-shell to give it one in a sandbox. To measure it without, pass --access"
-                + " write --allow-write."));
+            HINT));
     return experiment;
+  }
+
+  /** What shows that the skill needs a shell, if it would get none without further consent. */
+  Optional<SkillNeeds.Shell> need(Experiment experiment) {
+    return experiment.usesAllowedAccess() && !hasNoSandbox(experiment) && lacksShell(experiment)
+        ? SkillNeeds.shell(installed(experiment))
+        : Optional.empty();
+  }
+
+  private boolean hasNoSandbox(Experiment experiment) {
+    return !unconfined
+        && experiment.performers().stream()
+            .anyMatch(one -> one.agent().isUserApplication() && !one.agent().asksForSandbox());
   }
 
   private boolean lacksShell(Experiment experiment) {
@@ -80,11 +97,10 @@ record ShellChoice(Consent consent, boolean unconfined, Runners runners) {
         .toList();
   }
 
-  private boolean agrees(SkillNeeds.Shell need) {
+  static boolean agrees(Consent consent, String why, boolean unconfined) {
     return consent.ask(
         Access.SHELL,
-        "The skill "
-            + need.sign()
+        why
             + ". Let the agent run commands and edit files in a temporary copy of each fixture, "
             + (unconfined
                 ? "with no sandbox, so that its commands can reach whatever you can?"

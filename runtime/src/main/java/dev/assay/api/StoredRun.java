@@ -121,16 +121,17 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
       folder.summarise(ReportInput.Iteration.of(result.plan(), report));
       return true;
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      assay
-          .listener()
-          .problem(
-              Problem.warning(
-                  null,
-                  "the report could not be written: "
-                      + requireNonNullElse(e.getMessage(), e.toString()),
-                  "`assay report` tries again."));
+      assay.listener().problem(pageNotWritten(e));
       return false;
     }
+  }
+
+  static Problem pageNotWritten(Throwable cause) {
+    return Problem.warning(
+        null,
+        "the report could not be written: "
+            + requireNonNullElse(cause.getMessage(), cause.toString()),
+        "`assay report` tries again.");
   }
 
   /** All that a document can show of the run. */

@@ -28,6 +28,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +80,16 @@ public final class Suites {
 
     assay.report(problems.all());
     return new CaseList(listed, problems.all());
+  }
+
+  /**
+   * The suites that a request stands for, unless that is one. Its target may be a folder of them,
+   * and its ids may name further targets.
+   *
+   * @param all whether a target stands for all below it even if it has a suite of its own
+   */
+  public Optional<SetRequest> several(RunRequest request, boolean all) {
+    return SetRequest.of(request, all, context);
   }
 
   /** Every problem in the suites and their skills. Runs nothing. */

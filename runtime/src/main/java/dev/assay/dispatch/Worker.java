@@ -9,6 +9,7 @@ import dev.assay.files.FileLocks;
 import dev.assay.process.Waiting;
 import dev.assay.runner.Parsers;
 import dev.assay.runs.RunRecords;
+import dev.assay.runs.SlotPool;
 import dev.assay.store.Store;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
@@ -102,6 +103,7 @@ public final class Worker implements Cluster.TaskHandler {
                 site.execution(signals::any),
                 new RemoteSteps(cluster, submission, store, records, signals),
                 new RunBudget(order.budget(), records),
+                SlotPool::run,
                 counter)
             .run(order.parallel(), _ -> true);
     return stop.isPresent()

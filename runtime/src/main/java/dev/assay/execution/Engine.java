@@ -55,6 +55,7 @@ public final class Engine {
   private final OpenWork openWork;
   private final ExecutionContext context;
   private final RunBudget runBudget;
+  private final SlotPool.Scheduler scheduler;
   private final Consumer<EngineEvent> listener;
   private final Steps steps;
   private final PairWork pairs;
@@ -67,7 +68,9 @@ public final class Engine {
       ExecutionContext context,
       Steps steps,
       RunBudget runBudget,
+      SlotPool.Scheduler scheduler,
       Consumer<EngineEvent> listener) {
+    this.scheduler = scheduler;
     this.runBudget = runBudget;
     this.records = records;
     this.context = context;
@@ -77,7 +80,13 @@ public final class Engine {
     openWork = new OpenWork(records);
     pairs =
         new PairWork(
-            records, context, runBudget, listener, this::judgeIsStopped, this::noteJudgment);
+            records,
+            context,
+            runBudget,
+            scheduler,
+            listener,
+            this::judgeIsStopped,
+            this::noteJudgment);
   }
 
   /**
@@ -121,7 +130,8 @@ public final class Engine {
           break;
         }
       }
-      SlotPool.run(batch.getValue(), parallel, this::stoppedOrOverBudget, slot -> work(slot, true));
+      scheduler.run(
+          batch.getValue(), parallel, this::stoppedOrOverBudget, slot -> work(slot, true));
       pairs.compare(parallel);
     }
     followUp(parallel, goOn);
@@ -141,7 +151,7 @@ public final class Engine {
       if (!goOn.test(Projection.of(records.result().all(), slots.size(), parallel))) {
         return;
       }
-      SlotPool.run(slots, parallel, this::stoppedOrOverBudget, slot -> work(slot, true));
+      scheduler.run(slots, parallel, this::stoppedOrOverBudget, slot -> work(slot, true));
       pairs.compare(parallel);
     }
   }
@@ -187,7 +197,7 @@ public final class Engine {
   public Optional<Problem> judge(int parallel) throws IOException {
     List<Slot> open = openWork.unjudged();
     listener.accept(new EngineEvent.Began(open.size(), 0, Spend.NOTHING));
-    SlotPool.run(open, parallel, this::judgeIsStopped, slot -> work(slot, false));
+    scheduler.run(open, parallel, this::judgeIsStopped, slot -> work(slot, false));
     pairs.compare(parallel);
     return whyStopped();
   }
@@ -211,7 +221,7 @@ public final class Engine {
   public void probe(int parallel) throws IOException {
     List<Slot> slots = records.slots().stream().filter(openWork::canBeProbed).toList();
     listener.accept(new EngineEvent.Began(slots.size(), 0, Spend.NOTHING));
-    SlotPool.run(
+    scheduler.run(
         slots,
         parallel,
         this::stopRequested,

@@ -28,6 +28,7 @@ final class PairWork {
   private final OpenWork openWork;
   private final PreferenceStep step;
   private final RunBudget runBudget;
+  private final SlotPool.Scheduler scheduler;
   private final Consumer<EngineEvent> listener;
   private final BooleanSupplier stopped;
   private final BiConsumer<Slot, Judgment> judged;
@@ -39,12 +40,14 @@ final class PairWork {
       RunRecords records,
       ExecutionContext context,
       RunBudget runBudget,
+      SlotPool.Scheduler scheduler,
       Consumer<EngineEvent> listener,
       BooleanSupplier stopped,
       BiConsumer<Slot, Judgment> judged) {
     openWork = new OpenWork(records);
     step = new PreferenceStep(records, context);
     this.runBudget = runBudget;
+    this.scheduler = scheduler;
     this.listener = listener;
     this.stopped = () -> stopped.getAsBoolean() || runBudget.refusesJudgments();
     this.judged = judged;
@@ -63,7 +66,7 @@ final class PairWork {
         return;
       }
       listener.accept(new EngineEvent.Comparing(open.size()));
-      SlotPool.run(
+      scheduler.run(
           List.copyOf(open.keySet()),
           parallel,
           stopped,

@@ -5,16 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.assay.compare.Progress;
 import dev.assay.compare.Spend;
 import dev.assay.plan.Slot;
+import dev.assay.value.RunId;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the events of a run. */
 public final class ProgressCounter implements Consumer<EngineEvent> {
   private final int parallel;
   private final boolean onWorkers;
-  private final Map<Slot, Long> running = new HashMap<>();
+  private final Map<Running, Long> running = new HashMap<>();
   private Spend spend = Spend.NOTHING;
   private int total;
   private int done;
@@ -28,8 +30,16 @@ public final class ProgressCounter implements Consumer<EngineEvent> {
     this.parallel = parallel;
   }
 
+  /** The runs of a set may have slots that are equal. */
+  private record Running(@Nullable RunId run, Slot slot) {}
+
   @Override
-  public synchronized void accept(EngineEvent event) {
+  public void accept(EngineEvent event) {
+    accept(null, event);
+  }
+
+  /** Counts an event of one of several runs. */
+  public synchronized void accept(@Nullable RunId run, EngineEvent event) {
     switch (event) {
       case EngineEvent.Began began -> {
         total = began.total();
@@ -38,12 +48,13 @@ public final class ProgressCounter implements Consumer<EngineEvent> {
       }
       case EngineEvent.FollowingUp more -> total += more.slots().size();
       case EngineEvent.Comparing more -> total += more.pairs();
-      case EngineEvent.Started started -> running.put(started.slot(), System.nanoTime());
+      case EngineEvent.Started started ->
+          running.put(new Running(run, started.slot()), System.nanoTime());
       case EngineEvent.Tried tried ->
           spend = spend.plus(Spend.of(tried.recorded().attempt().call()));
       case EngineEvent.Judged judged ->
           spend = spend.plus(Spend.of(judged.judgment().calls().stream()));
-      case EngineEvent.Finished finished -> finish(finished);
+      case EngineEvent.Finished finished -> finish(run, finished);
     }
   }
 
@@ -60,8 +71,8 @@ public final class ProgressCounter implements Consumer<EngineEvent> {
         Duration.ofNanos(nanosLeft));
   }
 
-  private void finish(EngineEvent.Finished finished) {
-    long started = requireNonNull(running.remove(finished.slot()));
+  private void finish(@Nullable RunId run, EngineEvent.Finished finished) {
+    long started = requireNonNull(running.remove(new Running(run, finished.slot())));
     if (finished.ending() == EngineEvent.Ending.POSTPONED) {
       return;
     }

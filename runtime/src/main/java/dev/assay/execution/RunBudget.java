@@ -53,6 +53,14 @@ public final class RunBudget {
     }
   }
 
+  /** The budget of a set, whose runs have spent so much in so many tries. */
+  public RunBudget(Budget budget, RunId set, Spend spentSoFar, int tries) {
+    this.budget = budget;
+    run = set;
+    spent = requireNonNullElse(spentSoFar.cost(), new Usd(0)).amount();
+    launched = tries;
+  }
+
   /** A limit that can be kept only if costs are known. */
   public enum CostLimit {
     MAX_COST("--max-cost", "--max-attempts limits any agent."),
@@ -105,19 +113,26 @@ public final class RunBudget {
         throw new InterruptedIOException("interrupted while waiting for the budget");
       }
     }
+    Optional<Problem> reason = whyNot(attempt);
+    if (reason.isPresent()) {
+      refusal = reason.get();
+      return false;
+    }
+    launched += attempt ? 1 : 0;
+    underWay++;
+    return true;
+  }
+
+  /** Why an attempt, or else a judgment, would be refused now. */
+  public synchronized Optional<Problem> whyNot(boolean attempt) {
     String reason =
         unpriced
             ? "a call did not report its cost, so --max-cost cannot be kept"
             : outOfMoney()
                 ? new Usd(spent) + " is spent, and --max-cost is " + budget.maxCost()
                 : (attempt && outOfAttempts()) ? "--max-attempts is " + budget.maxAttempts() : null;
-    if (reason != null) {
-      refusal = Problem.stop("stopped by the budget: " + reason, resumeHint());
-      return false;
-    }
-    launched += attempt ? 1 : 0;
-    underWay++;
-    return true;
+    return Optional.ofNullable(reason)
+        .map(why -> Problem.stop("stopped by the budget: " + why, resumeHint()));
   }
 
   private NextStep resumeHint() {
@@ -172,7 +187,7 @@ public final class RunBudget {
     return refusal != null && (unpriced || outOfMoney());
   }
 
-  synchronized Optional<Problem> refusal() {
+  public synchronized Optional<Problem> refusal() {
     return Optional.ofNullable(refusal);
   }
 
@@ -182,5 +197,10 @@ public final class RunBudget {
 
   private boolean outOfAttempts() {
     return budget.maxAttempts() != null && launched >= budget.maxAttempts();
+  }
+
+  /** Whether a reason to stop is one of this budget's refusals. */
+  public synchronized boolean caused(Problem stop) {
+    return refusal != null && stop.next().stream().anyMatch(step -> step.run().equals(run));
   }
 }

@@ -31,6 +31,23 @@ public record FailedCases(Store store, Parsers parsers) {
   public Selection among(Suite suite, Selection selection, Problems problems) throws IOException {
     List<String> ids = selection.pick(suite.cases(), problems).stream().map(Case::id).toList();
     problems.stopOnError();
+    Map<String, Boolean> failed = lastResults(suite, ids);
+    List<String> picked = ids.stream().filter(id -> failed.getOrDefault(id, false)).toList();
+    if (picked.isEmpty()) {
+      throw nothingSelected(ids.stream().anyMatch(failed::containsKey));
+    }
+    return new Selection(picked, List.of());
+  }
+
+  public static ProblemException nothingSelected(boolean anyWasRun) {
+    return new ProblemException(
+        "--failed selects nothing, since "
+            + (anyWasRun ? "no case failed last time" : "the store has no run of these cases"),
+        "Run without --failed.");
+  }
+
+  /** Whether each of these cases failed last time. One that was never run is not listed. */
+  public Map<String, Boolean> lastResults(Suite suite, List<String> ids) throws IOException {
     Map<String, Boolean> failed = new HashMap<>();
     for (Plan plan : store.latestPlansOf(suite.file())) {
       boolean ordinary =
@@ -45,16 +62,8 @@ public record FailedCases(Store store, Parsers parsers) {
                 (id, attempts) -> failed.putIfAbsent(id, anyFailed(attempts) || lost.contains(id)));
       }
     }
-    List<String> picked = ids.stream().filter(id -> failed.getOrDefault(id, false)).toList();
-    if (picked.isEmpty()) {
-      throw new ProblemException(
-          "--failed selects nothing, since "
-              + (ids.stream().anyMatch(failed::containsKey)
-                  ? "no case failed last time"
-                  : "the store has no run of these cases"),
-          "Run without --failed.");
-    }
-    return new Selection(picked, List.of());
+    failed.keySet().retainAll(ids);
+    return failed;
   }
 
   private static boolean anyFailed(Tally attempts) {

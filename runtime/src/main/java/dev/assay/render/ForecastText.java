@@ -14,6 +14,7 @@ import dev.assay.value.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a plan will do, and why. */
 public record ForecastText(Forecast forecast) {
@@ -157,6 +158,12 @@ public record ForecastText(Forecast forecast) {
             : "");
   }
 
+  @Nullable Double detectable() {
+    return forecast.plan().analysis().intervals() == Method.FIXED && forecast.hasScores()
+        ? forecast.detectable()
+        : null;
+  }
+
   public ObjectNode json(boolean saved) {
     Plan plan = forecast.plan();
     ObjectNode json =
@@ -175,11 +182,7 @@ public record ForecastText(Forecast forecast) {
             .put("judge", forecast.total(Forecast.Work::judge))
             .put("prefer", forecast.total(Forecast.Work::prefer))
             .<ObjectNode>set("costUsd", Records.tree(forecast.cost()))
-            .put(
-                "detectable",
-                plan.analysis().intervals() == Method.FIXED && forecast.hasScores()
-                    ? forecast.detectable()
-                    : null)
+            .put("detectable", detectable())
             .put("noise", forecast.noise());
     json.set("worstCase", Records.tree(forecast.followUps()));
     json.set("conditions", Records.tree(forecast.work()));

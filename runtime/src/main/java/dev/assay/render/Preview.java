@@ -3,6 +3,7 @@ package dev.assay.render;
 import dev.assay.plan.Forecast;
 import dev.assay.report.RunReport;
 import dev.assay.value.NextStep;
+import dev.assay.value.RunId;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +22,15 @@ public record Preview(Forecast forecast, boolean saved, @Nullable RunReport unch
   public String text(Style style) {
     return unchanged != null
         ? new Summary(unchanged).text(style)
-        : new ForecastText(forecast).text()
-            + "No model was called, and this is no result."
-            + (saved
-                ? " To run it: "
-                    + NextStep.of(NextStep.Command.RESUME, forecast.plan().run())
-                        .commandLine(style.storeOption())
-                : "")
-            + "\n";
+        : new ForecastText(forecast).text() + ending(saved ? forecast.plan().run() : null, style);
+  }
+
+  static String ending(@Nullable RunId saved, Style style) {
+    return "No model was called, and this is no result."
+        + (saved == null
+            ? ""
+            : " To run it: "
+                + NextStep.of(NextStep.Command.RESUME, saved).commandLine(style.storeOption()))
+        + "\n";
   }
 }

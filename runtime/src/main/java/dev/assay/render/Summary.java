@@ -20,18 +20,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A whole run, for the terminal. */
-public record Summary(RunReport report) implements Printout {
+public record Summary(RunReport report) implements ResultText {
   @Override
   public Object json() {
     return report;
   }
 
   @Override
-  public String text(Style style) {
-    return findings(style) + next(style);
+  public boolean unchanged() {
+    return report.unchanged() != null;
   }
 
-  /** The line that a result ends with. */
+  @Override
   public String next(Style style) {
     return advice(style.storeOption())
         .map(text -> style.bold("Next:") + " " + text + "\n")
@@ -55,7 +55,7 @@ public record Summary(RunReport report) implements Printout {
                                 : ", about " + advice.costUsd() + ".")));
   }
 
-  /** All but the last line. */
+  @Override
   public String findings(Style style) {
     if (report.unchanged() != null) {
       return Printable.line(
@@ -112,7 +112,7 @@ public record Summary(RunReport report) implements Printout {
     return text.toString();
   }
 
-  /** A line on what a replay did. */
+  @Override
   public String replayed(Style style) {
     RunReport.Replay replay = requireNonNull(report.replay());
     int before = report.grade() - 1;

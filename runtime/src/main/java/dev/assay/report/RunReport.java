@@ -95,7 +95,8 @@ public record RunReport(
         @Nullable List<Difference> explanations,
     @JsonPropertyDescription("The HTML page that this command wrote.")
         @JsonInclude(JsonInclude.Include.NON_NULL)
-        @Nullable String page) {
+        @Nullable String page)
+    implements Result {
 
   /** One set of criteria that the run was held to. */
   public record GradingSummary(

@@ -9,7 +9,6 @@ import dev.assay.value.RunId;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The result of several suites that were run together. */
@@ -23,30 +22,27 @@ public record SetReport(
         @Nullable String against,
     @JsonPropertyDescription("Such as 1/3, if this is only a shard.") @Nullable String shard,
     Spending spend,
-    @JsonPropertyDescription("What stopped the command, and why suites are broken.")
+    @JsonPropertyDescription("What stopped the command, and what is wrong with each suite.")
         List<Problem> problems,
     List<RunSet.Member> overview,
     @JsonPropertyDescription("The result of each suite that has a run.") List<RunReport> suites,
     @JsonPropertyDescription("The HTML page that this command wrote.")
         @JsonInclude(JsonInclude.Include.NON_NULL)
-        @Nullable String page) {
+        @Nullable String page)
+    implements Result {
 
   /**
+   * Sums up a set.
+   *
    * @param suites the result of each of the set's runs
    * @param stop what ended the command early
    */
   public static SetReport of(
       RunSet set, List<RunReport> suites, List<Problem> stop, @Nullable String page) {
-    List<Problem> problems =
-        Stream.concat(
-                set.members().stream().flatMap(member -> member.problems().stream()), stop.stream())
-            .toList();
-    boolean stored =
-        set.shard() != null
-            || set.members().stream().anyMatch(one -> one.state() != RunSet.State.UNCHANGED);
+    List<Problem> problems = SuiteProblems.of(set, suites, stop);
     return new SetReport(
         1,
-        stored ? set.id() : null,
+        set.unchanged() ? null : set.id(),
         set.created(),
         problems.stream().anyMatch(Problem::isError) || any(suites, RunResult.Status.NO_RESULT)
             ? RunResult.Status.NO_RESULT

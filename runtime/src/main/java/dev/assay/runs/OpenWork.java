@@ -131,10 +131,14 @@ public record OpenWork(RunRecords records) {
         + openPairs().stream().mapToInt(pair -> pair.openOrders().size()).sum();
   }
 
+  public boolean isDone() {
+    return unfinished().isEmpty() && unfinishedFollowUps().isEmpty() && openPairs().isEmpty();
+  }
+
   /** The agents and the judge that finishing the run could call. */
   public List<AgentAndModel> agentsNeeded() {
     Plan plan = records.plan();
-    if (unfinished().isEmpty() && unfinishedFollowUps().isEmpty() && openPairs().isEmpty()) {
+    if (isDone()) {
       return List.of();
     }
     Stream<AgentAndModel> agents =

@@ -20,6 +20,11 @@ public final class SlotPool {
     void on(Slot slot) throws IOException;
   }
 
+  /** Does what {@link #run} does, perhaps under a limit that other runs share. */
+  public interface Scheduler {
+    void run(List<Slot> slots, int parallel, BooleanSupplier stopped, Work work) throws IOException;
+  }
+
   /**
    * For work that only computes and reads. A large run outgrows the disk's cache, so it gets more
    * threads than there are cores, and real ones, since a read blocks a virtual thread's carrier.

@@ -24,6 +24,7 @@ import dev.assay.runner.QuestionSender;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Runners;
 import dev.assay.runs.RunRecords;
+import dev.assay.runs.SlotPool;
 import dev.assay.sandbox.Bubblewrap;
 import dev.assay.sandbox.Sandbox;
 import dev.assay.secret.KnownSecrets;
@@ -51,11 +52,9 @@ import dev.assay.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -222,6 +221,7 @@ public final class Session implements AutoCloseable {
 
   /** Snapshots an experiment, and runs any setup. The plan is not yet saved. */
   public Plan plan(
+      RunId id,
       Experiment experiment,
       RunKind kind,
       Plan.Execution execution,
@@ -259,9 +259,8 @@ public final class Session implements AutoCloseable {
             host.suiteFolder(),
             setupLog,
             context.cancelled());
-    Instant now = context.now();
     return new Planner(experiment, preparations, runners, host.environment()::addresses, problems)
-        .plan(RunId.of(now, new Random()), now, kind, origin, execution);
+        .plan(id, context.now(), kind, origin, execution);
   }
 
   public synchronized Scratch scratch() throws IOException {
@@ -290,8 +289,17 @@ public final class Session implements AutoCloseable {
 
   public Engine engine(RunRecords records, Budget budget, Consumer<EngineEvent> listener)
       throws IOException {
-    return new Engine(
-        records, executionContext(), steps(records), new RunBudget(budget, records), listener);
+    return engine(records, new RunBudget(budget, records), SlotPool::run, listener);
+  }
+
+  /** An engine whose budget and limit on slots at once may be those of other runs too. */
+  public Engine engine(
+      RunRecords records,
+      RunBudget budget,
+      SlotPool.Scheduler scheduler,
+      Consumer<EngineEvent> listener)
+      throws IOException {
+    return new Engine(records, executionContext(), steps(records), budget, scheduler, listener);
   }
 
   public LocalSteps steps(RunRecords records) throws IOException {

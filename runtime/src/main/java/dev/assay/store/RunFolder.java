@@ -45,12 +45,20 @@ public final class RunFolder {
     return path;
   }
 
+  public boolean exists() {
+    return Files.exists(planFile());
+  }
+
   public Plan plan() throws IOException {
     return readVital(planFile(), Plan.class);
   }
 
   /** Takes the right to add records to the run, or throws if someone else has it. */
   public FileLocks.Held lock() throws IOException {
+    return lock(path);
+  }
+
+  static FileLocks.Held lock(Path path) throws IOException {
     FileLocks locks = FileLocks.on(path.resolve("lock"));
     Optional<FileLocks.Held> held = locks.tryLock(0, Long.MAX_VALUE, false);
     if (held.isEmpty()) {
@@ -294,7 +302,7 @@ public final class RunFolder {
         .toList();
   }
 
-  private static <T extends Record> T readVital(Path file, Class<T> type) throws IOException {
+  static <T extends Record> T readVital(Path file, Class<T> type) throws IOException {
     byte[] bytes = Files.readAllBytes(file);
     try {
       return Records.read(bytes, type, file);

@@ -10,6 +10,7 @@ import dev.assay.files.Disk;
 import dev.assay.files.FileLocks;
 import dev.assay.format.Records;
 import dev.assay.plan.Plan;
+import dev.assay.plan.RunSet;
 import dev.assay.secret.KnownSecrets;
 import dev.assay.secret.Withheld;
 import dev.assay.value.Digest;
@@ -197,7 +198,7 @@ public final class Store {
     for (Path folder :
         ours
             ? List.of(root)
-            : Stream.of("blobs", "cache", "drafts", "versions", "calibrations", "runs")
+            : Stream.of("blobs", "cache", "drafts", "versions", "calibrations", "sets", "runs")
                 .map(root::resolve)
                 .toList()) {
       if (Disk.names(folder).isEmpty()) {
@@ -292,16 +293,56 @@ public final class Store {
     return runs().stream().takeWhile(other -> !other.equals(id)).toList().reversed();
   }
 
+  public SetFolder set(RunId id) {
+    return new SetFolder(runs.resolveSibling("sets").resolve(id.text()));
+  }
+
+  /** Saves a set, after the plans of its runs. */
+  public SetFolder save(RunSet set) throws IOException {
+    SetFolder folder = set(set.id());
+    return order.locked(
+        () -> {
+          order.add(set.id());
+          Files.createDirectories(folder.path());
+          Disk.publish(folder.file(), set, true);
+          Disk.sync(Disk.parent(folder.path()));
+          return folder;
+        });
+  }
+
+  /** Every set of runs, in the order in which they were started. */
+  public List<RunId> sets() throws IOException {
+    return order.sort(
+        Disk.names(runs.resolveSibling("sets")).stream()
+            .filter(RunId::isValid)
+            .map(RunId::new)
+            .filter(id -> set(id).exists())
+            .toList());
+  }
+
+  /** The runs and the sets, in that order too. A set comes after its own runs. */
+  public List<RunId> runsAndSets() throws IOException {
+    return order.sort(Stream.concat(runs().stream(), sets().stream()).toList());
+  }
+
   /** Finds a run by its id, a unique prefix of it, or {@code last}. */
   public RunFolder find(String name) throws IOException {
-    List<RunId> runs = runs();
+    return run(among(runs(), name));
+  }
+
+  /** Finds a run or a set in the same way. */
+  public RunId findRunOrSet(String name) throws IOException {
+    return among(runsAndSets(), name);
+  }
+
+  private RunId among(List<RunId> runs, String name) {
     if (runs.isEmpty()) {
       throw new ProblemException(
           "there are no runs in " + root,
           "Make one with `assay run`, or name another store with --store.");
     }
     if (name.equals("last")) {
-      return run(runs.getLast());
+      return runs.getLast();
     }
     List<RunId> matching = runs.stream().filter(id -> id.text().startsWith(name)).toList();
     if (matching.isEmpty()) {
@@ -318,6 +359,6 @@ public final class Store {
               + Words.some(matching.stream().map(RunId::text).toList()),
           "Give more of the id.");
     }
-    return run(matching.getFirst());
+    return matching.getFirst();
   }
 }

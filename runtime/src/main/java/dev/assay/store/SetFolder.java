@@ -1,0 +1,38 @@
+package dev.assay.store;
+
+import dev.assay.files.FileLocks;
+import dev.assay.plan.RunSet;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The files of a set of runs. The runs themselves are stored like any others. */
+public record SetFolder(Path path) {
+  public RunSet read() throws IOException {
+    return RunFolder.readVital(file(), RunSet.class);
+  }
+
+  public boolean exists() {
+    return Files.exists(file());
+  }
+
+  /** Takes the right to spend from the set's budget, or throws if someone else has it. */
+  public FileLocks.Held lock() throws IOException {
+    return RunFolder.lock(path);
+  }
+
+  /** The limits that took the place of the set's own. */
+  public RunFolder.Series budgets() {
+    return new RunFolder.Series(
+        path.resolve("budgets"), path.resolve("staging").resolve("budget~"));
+  }
+
+  /** The overview, which is derived, and is replaced whenever the result changes. */
+  public Path report() {
+    return path.resolve("report.html");
+  }
+
+  Path file() {
+    return path.resolve("set.json");
+  }
+}
