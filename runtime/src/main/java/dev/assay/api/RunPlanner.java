@@ -19,6 +19,7 @@ import dev.assay.plan.SkillNeeds;
 import dev.assay.planning.FailedCases;
 import dev.assay.planning.ReuseFinder;
 import dev.assay.planning.ReuseRules;
+import dev.assay.process.RecentAnswers;
 import dev.assay.secret.SuiteSecrets;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.Session;
@@ -54,6 +55,7 @@ final class RunPlanner {
   private final RunRequest request;
   private final @Nullable Trial trial;
   private final Consent consent;
+  private final RecentAnswers answers;
   private final Problems problems = new Problems();
 
   /** What the plan is made for. */
@@ -66,11 +68,17 @@ final class RunPlanner {
   }
 
   RunPlanner(Assay assay, RunRequest request, @Nullable Trial trial) {
-    this(assay, request, trial, new Consent(assay.approvals()));
+    this(assay, request, trial, new Consent(assay.approvals()), new RecentAnswers());
   }
 
-  /** Takes the consent that the suites of a set have in common. */
-  RunPlanner(Assay assay, RunRequest request, @Nullable Trial trial, Consent consent) {
+  /** Takes what the suites of a set have in common. */
+  RunPlanner(
+      Assay assay,
+      RunRequest request,
+      @Nullable Trial trial,
+      Consent consent,
+      RecentAnswers answers) {
+    this.answers = answers;
     this.assay = assay;
     this.request = request;
     this.trial = trial;
@@ -168,7 +176,7 @@ final class RunPlanner {
 
   private Session open(Suite suite, Store store) {
     new SuiteSecrets(store.secrets()).learn(suite);
-    return new Session(context, store, Path.of(suite.file()));
+    return new Session(context, store, Path.of(suite.file()), answers);
   }
 
   /** Each worker checks its own logins and consent before it spends anything. */

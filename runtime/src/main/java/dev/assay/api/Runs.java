@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,15 +45,22 @@ public final class Runs {
    */
   public RunList list(int most) throws IOException {
     Store store = assay.context().store();
-    List<RunId> ids = store.runs().reversed();
-    List<RunId> listed = ids.subList(0, Math.min(most, ids.size()));
-    var reports = new ArrayList<RunReport>();
-    for (RunId id : listed) {
-      try {
-        RunRecords records = new StoredRun(assay, store, store.run(id)).read();
-        reports.add(new ReportBuilder(records.result(), records.gradings()).brief().build());
-      } catch (ProblemException e) {
-        assay.report(e.problems());
+    List<Listed> all = newestFirst(store);
+    var rows = new ArrayList<RunList.Row>();
+    int unreadable = 0;
+    for (Listed listed : all.subList(0, Math.min(most, all.size()))) {
+      var reports = new ArrayList<RunReport>();
+      for (RunId id : listed.runs) {
+        try {
+          RunRecords records = new StoredRun(assay, store, store.run(id)).read();
+          reports.add(new ReportBuilder(records.result(), records.gradings()).brief().build());
+        } catch (ProblemException e) {
+          assay.report(e.problems());
+          unreadable++;
+        }
+      }
+      if (listed.set != null || !reports.isEmpty()) {
+        rows.add(new RunList.Row(listed.set, reports));
       }
     }
     List<RunId> unfinished = store.unfinished();
@@ -65,8 +73,31 @@ public final class Runs {
                       + Words.some(unfinished.stream().map(RunId::text).toList())
                       + "; if it was killed, `assay runs --prune` removes what it left"));
     }
-    return new RunList(
-        store.root(), reports, listed.size() - reports.size(), ids.size() - listed.size());
+    return new RunList(store.root(), rows, unreadable, Math.max(0, all.size() - most));
+  }
+
+  /** A run on its own, or a set with those of its runs that are still there. */
+  private record Listed(@Nullable RunSet set, List<RunId> runs) {}
+
+  private List<Listed> newestFirst(Store store) throws IOException {
+    var listed = new ArrayList<Listed>();
+    var inSets = new HashSet<RunId>();
+    for (RunId id : store.runsAndSets().reversed()) {
+      try {
+        if (store.set(id).exists()) {
+          RunSet set = store.set(id).read();
+          inSets.addAll(set.runs());
+          listed.add(
+              new Listed(set, set.runs().stream().filter(run -> store.run(run).exists()).toList()));
+        } else if (!inSets.contains(id)) {
+          listed.add(new Listed(null, List.of(id)));
+        }
+      } catch (ProblemException e) {
+        // Its runs are then listed one by one.
+        assay.report(e.problems());
+      }
+    }
+    return listed;
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.assay.plan.RunSet;
 import dev.assay.plan.SetShards;
 import dev.assay.plan.Shard;
 import dev.assay.plan.SkillNeeds;
+import dev.assay.process.RecentAnswers;
 import dev.assay.report.SuiteProblems;
 import dev.assay.session.ProcessContext;
 import dev.assay.store.Store;
@@ -39,6 +40,7 @@ final class SetPlanner {
   private final RunRequest options;
   private final RunPlanner.Use use;
   private final Consent consent;
+  private final RecentAnswers answers = new RecentAnswers();
   private final List<RunSet.Member> members = new ArrayList<>();
   private final List<RunPlanner.Draft> drafts = new ArrayList<>();
   private final Map<String, List<Problem>> said = new LinkedHashMap<>();
@@ -65,7 +67,7 @@ final class SetPlanner {
       members.add(plan(candidate));
     }
     var problems = new Problems();
-    problems.addAll(SuiteProblems.merged(said));
+    problems.addAll(SuiteProblems.beforeTheRun(said));
     requireSomethingToRun(problems);
     RunSet set = set(id);
     List<PlannedSet.Part> parts = parts(set);
@@ -133,7 +135,7 @@ final class SetPlanner {
 
   private RunPlanner planner(Suite suite, SetSelection.Candidate candidate) {
     RunRequest own = options.forSuite(Path.of(suite.file()), candidate.ids());
-    return new RunPlanner(assay, own, null, consent);
+    return new RunPlanner(assay, own, null, consent, answers);
   }
 
   private RunSet.Member plan(SetSelection.Candidate candidate) throws IOException {

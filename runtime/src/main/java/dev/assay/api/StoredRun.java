@@ -7,6 +7,7 @@ import dev.assay.compare.HistoryLine;
 import dev.assay.compare.RunResult;
 import dev.assay.files.Disk;
 import dev.assay.plan.Plan;
+import dev.assay.process.RecentAnswers;
 import dev.assay.render.Page;
 import dev.assay.render.ReportInput;
 import dev.assay.report.ReportBuilder;
@@ -31,9 +32,14 @@ import java.util.stream.Stream;
  * One run in the store: opens its records, and turns them into a report, a page and a line of
  * history.
  */
-record StoredRun(Assay assay, Store store, RunFolder folder) {
+record StoredRun(Assay assay, Store store, RunFolder folder, RecentAnswers answers) {
   /** The most earlier runs that a page lists. */
   private static final int MOST_EARLIER_RUNS = 20;
+
+  /** A run that shares nothing with others. */
+  StoredRun(Assay assay, Store store, RunFolder folder) {
+    this(assay, store, folder, new RecentAnswers());
+  }
 
   /** Work that adds records to the run. */
   interface LockedWork<T> {
@@ -61,7 +67,7 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
   }
 
   Session session(Plan plan) {
-    return Session.of(context(), store, plan);
+    return new Session(context(), store, SavedSuite.file(plan, store), answers);
   }
 
   /**
@@ -146,7 +152,11 @@ record StoredRun(Assay assay, Store store, RunFolder folder) {
     // Each run's summary is read, since opening the runs themselves would verify all their
     // attempts.
     List<ReportInput.Iteration> earlier =
-        store.before(plan.run()).stream()
+        store.runsThatMayBeOf(plan.origin().fileFromStore()).stream()
+            .takeWhile(other -> !other.equals(plan.run()))
+            .toList()
+            .reversed()
+            .stream()
             .limit(10L * MOST_EARLIER_RUNS)
             .flatMap(id -> store.run(id).summary(ReportInput.Iteration.class).stream())
             .filter(one -> one.suiteFile().equals(plan.origin().fileFromStore()))

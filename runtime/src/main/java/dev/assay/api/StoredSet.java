@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.assay.files.Disk;
 import dev.assay.plan.RunSet;
+import dev.assay.process.RecentAnswers;
 import dev.assay.render.OverviewPage;
 import dev.assay.render.SetInput;
 import dev.assay.report.RunReport;
@@ -40,6 +41,7 @@ final class StoredSet {
   private final Map<RunId, RunReport> reports = new ConcurrentHashMap<>();
   private final Map<RunId, List<Problem>> refusals = new ConcurrentHashMap<>();
   private final Problems stop = new Problems();
+  private final RecentAnswers answers = new RecentAnswers();
 
   /** Work on one of the runs. */
   interface Work<T> {
@@ -85,7 +87,7 @@ final class StoredSet {
     if (!store.run(id).exists()) {
       throw new ProblemException("its run " + id + " is no longer in the store", "Run it again.");
     }
-    return new StoredRun(assay, store, store.run(id));
+    return new StoredRun(assay, store, store.run(id), answers);
   }
 
   /** Does work on one run. If a problem refuses that, it is kept, and the other runs can go on. */

@@ -7,6 +7,7 @@ import dev.assay.format.Records;
 import dev.assay.value.Digest;
 import java.io.File;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -21,12 +22,19 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** File operations that survive a crash. */
 public final class Disk {
   private static final int SMALL = 2048;
+  private static final int MOST_SYNCS = 32;
 
   private Disk() {}
 
@@ -39,6 +47,37 @@ public final class Disk {
       if (!Files.isDirectory(path)) {
         throw e;
       }
+    }
+  }
+
+  /** Syncs many at once, which a disk takes little longer over than one. */
+  public static void sync(Collection<Path> paths) throws IOException {
+    if (paths.size() < 2) {
+      for (Path path : paths) {
+        sync(path);
+      }
+      return;
+    }
+    // Real threads, since a sync blocks a virtual thread's carrier.
+    try (ExecutorService threads =
+        Executors.newFixedThreadPool(Math.min(paths.size(), MOST_SYNCS))) {
+      for (Future<Path> done :
+          threads.invokeAll(
+              paths.stream()
+                  .<Callable<Path>>map(
+                      path ->
+                          () -> {
+                            sync(path);
+                            return path;
+                          })
+                  .toList())) {
+        done.get();
+      }
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while syncing");
     }
   }
 

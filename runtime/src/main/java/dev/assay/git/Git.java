@@ -8,6 +8,7 @@ import dev.assay.process.Environment;
 import dev.assay.process.Launch;
 import dev.assay.process.Processes;
 import dev.assay.process.Programs;
+import dev.assay.process.RecentAnswers;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Words;
 import java.io.IOException;
@@ -45,24 +46,28 @@ public final class Git {
   }
 
   /** Empty outside a checkout, or if git is missing or will not say. */
-  public Optional<Revision> revision(Path folder) throws IOException {
+  public Optional<Revision> revision(Path folder, RecentAnswers answers) throws IOException {
     Optional<Path> git = root(folder).flatMap(_ -> Programs.find("git", folder, environment));
     if (git.isEmpty()) {
       return Optional.empty();
     }
     // A line of history that is not yet committed is no change to what is tested.
     Processes.Answer status =
-        ask(
-            git.get(),
-            folder,
-            Map.of(),
-            "--no-optional-locks",
-            "status",
-            "--porcelain=v2",
-            "--branch",
-            "--",
-            ":/",
-            ":(exclude)history/*.jsonl");
+        answers.once(
+            Processes.Answer.class,
+            List.of("status", root(folder)),
+            () ->
+                ask(
+                    git.get(),
+                    folder,
+                    Map.of(),
+                    "--no-optional-locks",
+                    "status",
+                    "--porcelain=v2",
+                    "--branch",
+                    "--",
+                    ":/",
+                    ":(top,exclude,glob)**/history/*.jsonl"));
     if (!status.succeeded()) {
       return Optional.empty();
     }

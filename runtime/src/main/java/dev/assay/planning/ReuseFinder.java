@@ -80,9 +80,10 @@ public final class ReuseFinder {
     this.draft = draft;
     this.rules = rules;
     lastVersion = new LastVersionFinder(draft);
+    List<RunId> runs = store.runsThatMayBeOf(draft.origin().file(), draft.origin().fileFromStore());
     // With no earlier run there is nothing to look for, and hashing a large suite takes time.
-    inputs = store.runs().isEmpty() ? Map.of() : inputs(draft, draft.conditions());
-    search();
+    inputs = runs.isEmpty() ? Map.of() : inputs(draft, draft.conditions());
+    search(runs);
   }
 
   /** The plan, with every slot that can be filled pointing at its attempt. */
@@ -170,7 +171,7 @@ public final class ReuseFinder {
         .toList();
   }
 
-  private void search() throws IOException {
+  private void search(List<RunId> runs) throws IOException {
     var wanted = new HashSet<Digest>();
     inputs.forEach(
         (group, input) -> {
@@ -180,7 +181,7 @@ public final class ReuseFinder {
         });
     Instant oldest = draft.created().minus(rules.reuseFor());
     int old = 0;
-    for (RunId id : store.runs().reversed()) {
+    for (RunId id : runs.reversed()) {
       RunFolder run = store.run(id);
       boolean recent = run.lastAttempted().isAfter(oldest);
       if (!recent

@@ -2,6 +2,7 @@ package dev.assay.report;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.assay.plan.RunSet;
 import dev.assay.value.NextStep;
@@ -14,9 +15,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Joins the problems of several suites, so that what they have in common is said once. */
 public final class SuiteProblems {
+  private static final int MOST_SHOWN = 20;
+
   private SuiteProblems() {}
 
   /**
@@ -39,6 +44,35 @@ public final class SuiteProblems {
                   ? problem
                   : problem.saying(Words.some(suites) + ": " + problem.message());
             })
+        .toList();
+  }
+
+  /**
+   * The same, with the errors last. Hundreds of warnings would bury those, so beyond a screenful
+   * each suite shows only the first that has a place in its files.
+   */
+  public static List<Problem> beforeTheRun(Map<String, List<Problem>> bySuite) {
+    Predicate<Problem> local = problem -> !problem.isError() && problem.position() != null;
+    List<Problem> all = merged(bySuite);
+    Set<Problem> firsts =
+        bySuite.values().stream()
+            .flatMap(own -> own.stream().filter(local).limit(1))
+            .collect(toSet());
+    List<Problem> shown =
+        all.size() <= MOST_SHOWN
+            ? all
+            : all.stream().filter(local.negate().or(firsts::contains)).toList();
+    int hidden = all.size() - shown.size();
+    return Stream.of(
+            shown.stream().filter(one -> !one.isError()),
+            Stream.of(
+                    Problem.note(
+                        "the suites have "
+                            + Words.count(hidden, "more warning")
+                            + "; `assay plan` on one skill shows all of its own"))
+                .filter(_ -> hidden > 0),
+            shown.stream().filter(Problem::isError))
+        .flatMap(some -> some)
         .toList();
   }
 

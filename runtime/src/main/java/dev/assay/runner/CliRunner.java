@@ -123,7 +123,12 @@ public abstract class CliRunner implements Runner {
       return;
     }
     Map<String, String> variables = variables(_ -> false);
-    Processes.Answer answer = askIn(sandbox, variables, List.of(), "--version");
+    Processes.Answer answer =
+        host.answers()
+            .once(
+                Processes.Answer.class,
+                List.of("starts", program()),
+                () -> askIn(sandbox, variables, List.of(), "--version"));
     if (!answer.succeeded()) {
       problems.error(
           null,

@@ -29,18 +29,12 @@ final class CliVersion {
       Host host,
       Problems problems)
       throws IOException {
-    Processes.Answer answer;
-    try (var home = TemporaryHome.create()) {
-      var all = new TreeMap<>(variables);
-      all.put("HOME", home.folder().toString());
-      answer =
-          host.processes()
-              .ask(
-                  new Launch(
-                      List.of(program.toString(), "--version"),
-                      requireNonNull(program.getRoot()),
-                      all));
-    }
+    Processes.Answer answer =
+        host.answers()
+            .once(
+                Processes.Answer.class,
+                List.of("version", program),
+                () -> ask(program, variables, host));
     if (!answer.succeeded()) {
       problems.error(
           null,
@@ -54,5 +48,19 @@ final class CliVersion {
         .map(MatchResult::group)
         .findFirst()
         .orElse(Words.excerpt(answer.output(), 40));
+  }
+
+  private static Processes.Answer ask(Path program, Map<String, String> variables, Host host)
+      throws IOException {
+    try (var home = TemporaryHome.create()) {
+      var all = new TreeMap<>(variables);
+      all.put("HOME", home.folder().toString());
+      return host.processes()
+          .ask(
+              new Launch(
+                  List.of(program.toString(), "--version"),
+                  requireNonNull(program.getRoot()),
+                  all));
+    }
   }
 }

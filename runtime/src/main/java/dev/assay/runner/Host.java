@@ -4,6 +4,7 @@ import dev.assay.process.Environment;
 import dev.assay.process.Launch;
 import dev.assay.process.Processes;
 import dev.assay.process.Programs;
+import dev.assay.process.RecentAnswers;
 import dev.assay.provider.HttpSender;
 import dev.assay.secret.KnownSecrets;
 import dev.assay.simulator.Simulator;
@@ -22,11 +23,26 @@ import java.util.Optional;
  *
  * @param suiteFolder where the suite's relative paths start
  */
-public record Host(Processes processes, HttpSender web, Environment environment, Path suiteFolder)
+public record Host(
+    Processes processes,
+    HttpSender web,
+    Environment environment,
+    Path suiteFolder,
+    RecentAnswers answers)
     implements AutoCloseable {
   public static Host of(Map<String, String> variables, KnownSecrets secrets, Path suiteFolder) {
     var environment = new Environment(variables, secrets);
-    return new Host(new Processes(), new HttpSender(environment::get), environment, suiteFolder);
+    return new Host(
+        new Processes(),
+        new HttpSender(environment::get),
+        environment,
+        suiteFolder,
+        new RecentAnswers());
+  }
+
+  /** The same programs and connections, with other remembered answers. */
+  public Host with(RecentAnswers others) {
+    return new Host(processes, web, environment, suiteFolder, others);
   }
 
   /** Finds a program that a suite names, or that is on the PATH. */

@@ -9,6 +9,7 @@ import dev.assay.execution.ExecutionContext;
 import dev.assay.execution.LocalSteps;
 import dev.assay.execution.RunBudget;
 import dev.assay.files.Disk;
+import dev.assay.format.Records;
 import dev.assay.git.Git;
 import dev.assay.plan.Budget;
 import dev.assay.plan.Experiment;
@@ -18,6 +19,7 @@ import dev.assay.plan.RunKind;
 import dev.assay.planning.Planner;
 import dev.assay.planning.SandboxCheck;
 import dev.assay.probe.Prober;
+import dev.assay.process.RecentAnswers;
 import dev.assay.runner.AgentCaller;
 import dev.assay.runner.Host;
 import dev.assay.runner.QuestionSender;
@@ -80,6 +82,11 @@ public final class Session implements AutoCloseable {
     this(context, store, suiteFile, Agents::runner);
   }
 
+  /** One of several sessions that ask the machine the same questions. */
+  public Session(ProcessContext context, Store store, Path suiteFile, RecentAnswers answers) {
+    this(context, store, suiteFile, Agents::runner, answers);
+  }
+
   /** A session for the work on a stored plan. */
   public static Session of(ProcessContext context, Store store, Plan plan) {
     return new Session(context, store, SavedSuite.file(plan, store));
@@ -91,11 +98,27 @@ public final class Session implements AutoCloseable {
       Store store,
       Path suiteFile,
       BiFunction<AgentAndModel, Host, Runner> newRunner) {
+    this(context, store, suiteFile, newRunner, new RecentAnswers());
+  }
+
+  private Session(
+      ProcessContext context,
+      Store store,
+      Path suiteFile,
+      BiFunction<AgentAndModel, Host, Runner> newRunner,
+      RecentAnswers answers) {
     this.context = context;
     this.store = store;
     models = context.models();
-    host = Host.of(context.variables(), store.secrets(), Disk.parent(suiteFile));
-    runners = new Runners(performer -> newRunner.apply(performer, host), store.secrets());
+    host = Host.of(context.variables(), store.secrets(), Disk.parent(suiteFile)).with(answers);
+    runners =
+        new Runners(performer -> newRunner.apply(performer, hostOf(performer)), store.secrets());
+  }
+
+  /** An agent whose settings name the suite's folder is another agent in each suite. */
+  private Host hostOf(AgentAndModel performer) {
+    boolean local = Records.line(performer).contains("{{suite}}");
+    return host.with(host.answers().about(List.of(performer, local ? host.suiteFolder() : "")));
   }
 
   public Models models() {
@@ -229,7 +252,7 @@ public final class Session implements AutoCloseable {
       Problems problems)
       throws IOException {
     Suite suite = experiment.suite();
-    Revision revision = git().revision(host.suiteFolder()).orElse(null);
+    Revision revision = git().revision(host.suiteFolder(), host.answers()).orElse(null);
     var origin =
         new Plan.Origin(
             suite.name(),

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.assay.files.Disk;
-import dev.assay.files.UserFiles;
 import dev.assay.format.Records;
 import dev.assay.secret.KnownSecrets;
 import dev.assay.secret.MaskingStream;
 import dev.assay.secret.RecordTexts;
+import dev.assay.secret.Secrets;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Probe;
 import dev.assay.value.Digest;
@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.security.DigestInputStream;
 import java.security.DigestOutputStream;
@@ -62,13 +61,16 @@ public final class Blobs {
     return new Blobs(root, secrets, ids);
   }
 
+  public BlobBatch batch() {
+    return new BlobBatch(this);
+  }
+
   public Digest put(byte[] bytes) throws IOException {
-    return keep(secrets.inputMasker().mask(bytes));
+    return alone(batch -> batch.put(bytes));
   }
 
   public Digest put(Path file) throws IOException {
-    Digest digest = digestOf(file);
-    return intact(digest) ? digest : add(out -> copyMasked(file, out));
+    return alone(batch -> batch.put(file));
   }
 
   /** The digest that a file would be stored under. */
@@ -86,20 +88,23 @@ public final class Blobs {
   }
 
   public Digest put(FileTree tree) throws IOException {
-    return keep(Records.write(secrets.inputMasker().mask(tree)));
+    return alone(batch -> batch.put(tree));
   }
 
   /** Takes in every blob of another store, and fails on one that is damaged. */
   public void putAll(Blobs other) throws IOException {
-    for (String folder : Disk.names(other.root)) {
-      for (String name : Disk.names(other.root.resolve(folder))) {
-        Path file = other.root.resolve(folder).resolve(name);
-        if (isBlob(file)
-            && !intact(new Digest(folder + name))
-            && !add(out -> Files.copy(file, out)).hex().equals(folder + name)) {
-          throw new IOException(file + " is damaged: its content no longer matches its name");
+    try (BlobBatch batch = batch()) {
+      for (String folder : Disk.names(other.root)) {
+        for (String name : Disk.names(other.root.resolve(folder))) {
+          Path file = other.root.resolve(folder).resolve(name);
+          if (isBlob(file)
+              && !batch.has(new Digest(folder + name))
+              && !batch.add(out -> Files.copy(file, out)).hex().equals(folder + name)) {
+            throw new IOException(file + " is damaged: its content no longer matches its name");
+          }
         }
       }
+      batch.commit();
     }
   }
 
@@ -197,12 +202,23 @@ public final class Blobs {
     return String.valueOf(file.getFileName()).matches("\\.\\d{5,}\\.draft");
   }
 
-  private Digest keep(byte[] bytes) throws IOException {
-    Digest digest = Digest.of(bytes);
-    return intact(digest) ? digest : add(out -> out.write(bytes));
+  private interface Put {
+    Digest into(BlobBatch batch) throws IOException;
   }
 
-  private void copyMasked(Path file, OutputStream out) throws IOException {
+  private Digest alone(Put put) throws IOException {
+    try (BlobBatch batch = batch()) {
+      Digest digest = put.into(batch);
+      batch.commit();
+      return digest;
+    }
+  }
+
+  Secrets masker() {
+    return secrets.inputMasker();
+  }
+
+  void copyMasked(Path file, OutputStream out) throws IOException {
     try (var masking = new MaskingStream(secrets.inputMasker(), out)) {
       Files.copy(file, masking);
     }
@@ -212,7 +228,7 @@ public final class Blobs {
    * Whether a blob is there and undamaged. Also marks it as in use, so that it is not pruned before
    * a plan names it.
    */
-  private boolean intact(Digest digest) throws IOException {
+  boolean intact(Digest digest) throws IOException {
     Path file = path(digest);
     if (!Files.exists(file) || !Disk.digest(file).equals(digest)) {
       return false;
@@ -224,26 +240,11 @@ public final class Blobs {
     return true;
   }
 
-  /** Names the blob after what was really copied, in case the source changed meanwhile. */
-  private Digest add(UserFiles.Content source) throws IOException {
-    Path draft = Files.createTempFile(Files.createDirectories(root), ".", ".draft");
-    try {
-      MessageDigest hasher = Digest.hasher();
-      try (OutputStream out = Files.newOutputStream(draft)) {
-        source.writeTo(new DigestOutputStream(out, hasher));
-      }
-      Disk.sync(draft);
-      Digest digest = Digest.of(hasher);
-      Path folder = Files.createDirectories(Disk.parent(path(digest)));
-      Files.move(draft, path(digest), StandardCopyOption.ATOMIC_MOVE);
-      Disk.sync(folder);
-      return digest;
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+  Path newDraft() throws IOException {
+    return Files.createTempFile(Disk.ensure(root), ".", ".draft");
   }
 
-  private Path path(Digest digest) {
+  Path path(Digest digest) {
     return root.resolve(digest.hex().substring(0, 2)).resolve(digest.hex().substring(2));
   }
 }

@@ -1,6 +1,7 @@
 package dev.assay.store;
 
 import dev.assay.files.Disk;
+import dev.assay.plan.RunSet;
 import dev.assay.value.ProblemException;
 import dev.assay.value.RunId;
 import java.io.IOException;
@@ -54,6 +55,14 @@ public record Pruning(
       (mayGo.test(id) && store.run(id).lastAttempted().isBefore(now.minus(age)) ? old : needed)
           .add(id);
     }
+    // A set that is still in use stays whole, or its overview and its budget would have gaps.
+    Set<RunId> recent = Set.copyOf(needed);
+    for (RunId id : store.sets()) {
+      List<RunId> members = store.set(id).read().runs();
+      if (members.stream().anyMatch(recent::contains)) {
+        members.stream().filter(old::remove).forEach(needed::add);
+      }
+    }
     var reused = new ArrayList<RunId>();
     while (!needed.isEmpty()) {
       for (RunId id : store.run(needed.pop()).plan().reusedRuns()) {
@@ -82,6 +91,13 @@ public record Pruning(
     for (String name : Disk.names(folder)) {
       if (name.startsWith(DOOMED) && RunId.isValid(name.substring(DOOMED.length()))) {
         Disk.remove(folder.resolve(name));
+      }
+    }
+    for (RunId id : store.sets()) {
+      RunSet set = store.set(id).read();
+      if (set.created().isBefore(now.minus(age))
+          && set.runs().stream().noneMatch(run -> store.run(run).exists())) {
+        Disk.remove(store.set(id).path());
       }
     }
     if (!done.runs.isEmpty()) {

@@ -223,7 +223,8 @@ public final class Store {
                   "Nothing was spent. Run the command again.");
             }
           }
-          order.add(plan.run());
+          order.add(
+              plan.run(), RunOrder.keysOf(plan.origin().file(), plan.origin().fileFromStore()));
           Files.createDirectories(run.path());
           Disk.publish(run.planFile(), plan, true);
           Disk.sync(runs);
@@ -272,10 +273,24 @@ public final class Store {
     return order.sort(folders().stream().filter(id -> Files.exists(run(id).planFile())).toList());
   }
 
-  /** The plans of a suite file among the store's 200 latest runs, newest first. */
+  /**
+   * Those that may be of a suite, given its file's absolute path or that from the store. Only a
+   * run's plan can say for certain.
+   */
+  public List<RunId> runsThatMayBeOf(String... suitePaths) throws IOException {
+    Set<String> others = order.ofOtherSuites(RunOrder.keysOf(suitePaths));
+    return order.sort(
+        Disk.names(runs).stream()
+            .filter(name -> !others.contains(name) && RunId.isValid(name))
+            .map(RunId::new)
+            .filter(id -> run(id).exists())
+            .toList());
+  }
+
+  /** The latest plans of a suite file, up to 200, newest first. */
   public List<Plan> latestPlansOf(String suiteFile) throws IOException {
     var plans = new ArrayList<Plan>();
-    for (RunId id : runs().reversed().stream().limit(200).toList()) {
+    for (RunId id : runsThatMayBeOf(suiteFile).reversed().stream().limit(200).toList()) {
       try {
         Plan plan = run(id).plan();
         if (plan.origin().file().equals(suiteFile)) {
@@ -302,7 +317,7 @@ public final class Store {
     SetFolder folder = set(set.id());
     return order.locked(
         () -> {
-          order.add(set.id());
+          order.add(set.id(), List.of());
           Files.createDirectories(folder.path());
           Disk.publish(folder.file(), set, true);
           Disk.sync(Disk.parent(folder.path()));

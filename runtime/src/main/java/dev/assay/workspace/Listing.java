@@ -3,6 +3,7 @@ package dev.assay.workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.assay.store.BlobBatch;
 import dev.assay.store.Blobs;
 import dev.assay.value.Digest;
 import dev.assay.value.FileTree;
@@ -82,6 +83,15 @@ final class Listing {
    */
   Digest store(Blobs blobs, KeyFileFilter keyFiles, @Nullable FileTree beforeSetup)
       throws IOException {
+    try (BlobBatch batch = blobs.batch()) {
+      Digest tree = put(batch, keyFiles, beforeSetup);
+      batch.commit();
+      return tree;
+    }
+  }
+
+  private Digest put(BlobBatch blobs, KeyFileFilter keyFiles, @Nullable FileTree beforeSetup)
+      throws IOException {
     var entries = new TreeMap<>(stored);
     for (Map.Entry<String, byte[]> file : written.entrySet()) {
       if (!paths.containsKey(file.getKey())) {
@@ -123,7 +133,7 @@ final class Listing {
     return blobs.put(new FileTree(entries, relocated));
   }
 
-  private static FileTree.Regular regular(Digest digest, boolean executable, Blobs blobs)
+  private static FileTree.Regular regular(Digest digest, boolean executable, BlobBatch blobs)
       throws IOException {
     return new FileTree.Regular(digest, blobs.size(digest), executable, null);
   }

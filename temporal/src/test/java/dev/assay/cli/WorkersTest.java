@@ -97,6 +97,29 @@ class WorkersTest extends ProjectTest {
   }
 
   @Test
+  void theSuitesOfAFolderShareOneBudget() throws Exception {
+    for (String name : List.of("a", "b")) {
+      project.write(
+          "suites/" + name + "/assay.yaml",
+          """
+          agent: {type: command, command: [sh, -c, 'echo call >> %s/calls; echo hello']}
+          defaults: {checks: [contains: hello]}
+          cases: [task: One, task: Two, task: Three]
+          """
+              .formatted(project.root));
+    }
+    start("worker");
+
+    assertThat(project.assay(remote("run suites --max-attempts 4")).exits(2).err())
+        .contains("--max-attempts is 4");
+    assertThat(calls()).isEqualTo(4);
+
+    Project.Result result = project.json(remote("resume suites --no-limit")).exits(0);
+    assertThat(result.json().path("suites")).hasSize(2);
+    assertThat(calls()).isEqualTo(6);
+  }
+
+  @Test
   void theLeaderComparesThePairs() throws Exception {
     project.write("prompt.md", "Say Ahoy.");
     project.write(

@@ -109,7 +109,7 @@ abstract class AcpRunner extends CliRunner {
 
   @Override
   protected Health afterTrial(Health found) throws IOException {
-    Trial trial = trial(Sandbox.Absent.OFF);
+    Trial trial = recentTrial(Sandbox.Absent.OFF);
     var problems = new Problems();
     problems.addAll(found.problems());
     boolean loggedOut = trial.failure != null && trial.failure.fault() == Fault.LOGIN;
@@ -131,10 +131,15 @@ abstract class AcpRunner extends CliRunner {
         problems.all());
   }
 
+  private Trial recentTrial(Sandbox sandbox) throws IOException {
+    return host.answers()
+        .once(Trial.class, List.of(program(), sandbox.name()), () -> trial(sandbox));
+  }
+
   @Override
   public void checkStartsIn(Sandbox sandbox, Problems problems) throws IOException {
     Outcome.Errored failure =
-        known == null || sandbox instanceof Sandbox.Absent ? null : trial(sandbox).failure;
+        known == null || sandbox instanceof Sandbox.Absent ? null : recentTrial(sandbox).failure;
     if (failure != null) {
       problems.error(
           null,

@@ -20,6 +20,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import dev.assay.attempt.ProcessStatus;
+import dev.assay.process.Processes;
 import dev.assay.runner.CliRunner;
 import dev.assay.runner.Conversation;
 import dev.assay.runner.Credentials;
@@ -316,7 +317,12 @@ public final class CodexRunner extends CliRunner {
   private @Nullable String trySandbox(Sandbox sandbox) throws IOException {
     return CodexSandbox.failure(
         variables(_ -> false),
-        (variables, writable, arguments) -> askIn(sandbox, variables, writable, arguments));
+        (variables, writable, arguments) ->
+            host.answers()
+                .once(
+                    Processes.Answer.class,
+                    List.of("sandbox", program(), sandbox.name()),
+                    () -> askIn(sandbox, variables, writable, arguments)));
   }
 
   private Path usersFolder() {
