@@ -7,6 +7,7 @@ import dev.assay.process.Environment;
 import dev.assay.process.Launch;
 import dev.assay.process.Processes;
 import dev.assay.process.Programs;
+import dev.assay.process.RecentAnswers;
 import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -60,6 +61,13 @@ public final class Bubblewrap implements Sandbox {
    */
   public static Sandbox find(Processes processes, Environment environment, List<Path> secret)
       throws IOException {
+    return find(processes, environment, secret, new RecentAnswers());
+  }
+
+  /** The same, without a trial if one has just been made. */
+  public static Sandbox find(
+      Processes processes, Environment environment, List<Path> secret, RecentAnswers answers)
+      throws IOException {
     Map<String, String> variables = environment.basicAnd(_ -> false);
     Optional<Path> program = Programs.find("bwrap", Path.of("/"), variables);
     if (program.isEmpty()) {
@@ -75,11 +83,12 @@ public final class Bubblewrap implements Sandbox {
             .filter(Path::isAbsolute)
             .toList();
     var sandbox = new Bubblewrap(program.get(), scratch, secret);
+    Launch launch =
+        sandbox.wrap(
+            new Launch(List.of("/bin/sh", "-c", ":"), Path.of("/"), variables),
+            new Exposure(List.of(), List.of(), false));
     Processes.Answer trial =
-        processes.ask(
-            sandbox.wrap(
-                new Launch(List.of("/bin/sh", "-c", ":"), Path.of("/"), variables),
-                new Exposure(List.of(), List.of(), false)));
+        answers.once(Processes.Answer.class, List.of(program.get()), () -> processes.ask(launch));
     return trial.succeeded()
         ? sandbox
         : new Absent(

@@ -207,7 +207,7 @@ public final class Session implements AutoCloseable {
                   Stream.of(host.suiteFolder(), store.root()))
               .flatMap(paths -> paths)
               .toList();
-      sandbox = Bubblewrap.find(host.processes(), host.environment(), hidden);
+      sandbox = Bubblewrap.find(host.processes(), host.environment(), hidden, host.answers());
     }
     runners.checkStartIn(sandbox, problems);
     var check = new SandboxCheck(mode, sandbox, runners, problems);
