@@ -50,7 +50,7 @@ public final class Regrading {
           "The saved attempts answer the old task. `assay run` tries the new one.");
     }
     Plan.Analysis analysis = plan.analysis();
-    if (!today.settings().gate().equals(analysis.gate())
+    if (!today.settings().among(plan.conditions().size()).gate().equals(analysis.gate())
         || today.settings().scoring() != analysis.scoring()) {
       problems.warn(
           null,

@@ -69,8 +69,8 @@ public final class ExperimentBuilder {
                         null)));
     List<Case> cases =
         picked.stream().filter(c -> !c.task().text().isBlank()).map(this::applyOverrides).toList();
-    Suite.Settings settings = suite.settings();
     List<Experiment.Arm> arms = arms(cases, installed, past);
+    Suite.Settings settings = suite.settings().among(arms.size());
     boolean untilDecided = overrides.design().untilDecided();
     if (untilDecided && arms.size() < 2) {
       problems.error(
@@ -89,7 +89,7 @@ public final class ExperimentBuilder {
           "the plan would have " + slots + " slots, and the limit is 1,000,000",
           "Select fewer cases, or lower --repeats.");
     }
-    checkGate(arms.size());
+    checkGate(settings.gate(), arms.size());
     AgentAndModel judge =
         overrides
             .judge()
@@ -100,7 +100,7 @@ public final class ExperimentBuilder {
                 models,
                 problems);
     return new Experiment(
-        suite,
+        suite.with(settings),
         cases,
         arms,
         judge,
@@ -310,8 +310,7 @@ public final class ExperimentBuilder {
     return models.size() == 1 ? models.getFirst() : null;
   }
 
-  private void checkGate(int conditions) {
-    Gate gate = suite.settings().gate();
+  private void checkGate(Gate gate, int conditions) {
     if (conditions > 1 || !gate.declared()) {
       return;
     }

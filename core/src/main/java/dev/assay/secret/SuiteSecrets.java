@@ -32,6 +32,8 @@ public record SuiteSecrets(KnownSecrets known) {
           .map(Simulation::server)
           .ifPresent(server -> learn(server.command(), server.env()));
     }
+    Optional.ofNullable(suite.settings().inherited())
+        .ifPresent(inherited -> inherited.agents().forEach(this::learn));
   }
 
   private void learn(Agent agent) {

@@ -5,6 +5,7 @@ import dev.assay.value.Stored;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -37,6 +38,62 @@ public sealed interface Agent {
     return List.of();
   }
 
+  /**
+   * The folder at which its paths and {@code {{suite}}} start, relative to the suite's; null for
+   * the suite's own.
+   */
+  default @Nullable String folder() {
+    return null;
+  }
+
+  /** The same agent, written in another folder than the suite's. With no paths it stays equal. */
+  default Agent writtenIn(String other) {
+    return switch (this) {
+      case Cli cli when cli.executable != null ->
+          new Cli(cli.kind, cli.executable, cli.args, cli.env, other);
+      case Acp acp ->
+          new Acp(
+              acp.command,
+              acp.env,
+              acp.skillsFolder,
+              acp.instructionFile,
+              acp.systemFile,
+              acp.loginFiles,
+              acp.inputs,
+              other);
+      case Http http when !http.inputs.isEmpty() ->
+          new Http(
+              http.request,
+              http.headers,
+              http.answer,
+              http.errorWhen,
+              http.health,
+              http.reset,
+              http.inputs,
+              other);
+      case Command own ->
+          new Command(
+              own.command,
+              own.output,
+              own.env,
+              own.inputs,
+              own.pictures,
+              own.skillsFolder,
+              own.emptyHome,
+              own.sandbox,
+              other);
+      case Cli _, Http _, Api _, Outside _, Scripted _ -> this;
+    };
+  }
+
+  /** Whether the name of a model means the same to both. */
+  default boolean hasModelsOf(Agent other) {
+    return kind().equals(other.kind())
+        && (this instanceof Api api && other instanceof Api otherApi
+            ? Objects.equals(api.baseUrl, otherApi.baseUrl)
+            : this instanceof Cli || equals(other));
+  }
+
   /** The agent that a bare name stands for, if that type needs no settings. */
   static Optional<Agent> named(String name) {
     return AgentType.named(name)
@@ -63,8 +120,18 @@ public sealed interface Agent {
 
   /** An installed agent CLI. */
   @Stored("Cli")
-  record Cli(String kind, @Nullable String executable, List<String> args, Map<String, String> env)
+  record Cli(
+      String kind,
+      @Nullable String executable,
+      List<String> args,
+      Map<String, String> env,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String folder)
       implements Agent {
+    public Cli(
+        String kind, @Nullable String executable, List<String> args, Map<String, String> env) {
+      this(kind, executable, args, env, null);
+    }
+
     public Cli {
       args = List.copyOf(args);
       env = Collections.unmodifiableMap(new TreeMap<>(env));
@@ -85,10 +152,22 @@ public sealed interface Agent {
       String instructionFile,
       @Nullable String systemFile,
       List<String> loginFiles,
-      List<String> inputs)
+      List<String> inputs,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String folder)
       implements Agent {
     private static final Pattern PATH = Pattern.compile("(?:^|[\\s=\"'])(?:/|[A-Za-z]:\\\\)");
     private static final Pattern SUITE = Pattern.compile("\\{\\{ *suite *}}");
+
+    public Acp(
+        List<String> command,
+        Map<String, String> env,
+        String skillsFolder,
+        String instructionFile,
+        @Nullable String systemFile,
+        List<String> loginFiles,
+        List<String> inputs) {
+      this(command, env, skillsFolder, instructionFile, systemFile, loginFiles, inputs, null);
+    }
 
     public Acp {
       command = List.copyOf(command);
@@ -158,8 +237,20 @@ public sealed interface Agent {
       Map<String, List<String>> errorWhen,
       @Nullable Request health,
       @Nullable Request reset,
-      List<String> inputs)
+      List<String> inputs,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String folder)
       implements Agent {
+    public Http(
+        Request request,
+        Map<String, String> headers,
+        @Nullable String answer,
+        Map<String, List<String>> errorWhen,
+        @Nullable Request health,
+        @Nullable Request reset,
+        List<String> inputs) {
+      this(request, headers, answer, errorWhen, health, reset, inputs, null);
+    }
+
     public Http {
       headers = Collections.unmodifiableMap(new TreeMap<>(headers));
       errorWhen = Collections.unmodifiableMap(new TreeMap<>(errorWhen));
@@ -192,8 +283,21 @@ public sealed interface Agent {
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean pictures,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String skillsFolder,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean emptyHome,
-      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean sandbox)
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean sandbox,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String folder)
       implements Agent {
+    public Command(
+        List<String> command,
+        Output output,
+        Map<String, String> env,
+        List<String> inputs,
+        boolean pictures,
+        @Nullable String skillsFolder,
+        boolean emptyHome,
+        boolean sandbox) {
+      this(command, output, env, inputs, pictures, skillsFolder, emptyHome, sandbox, null);
+    }
+
     public Command {
       command = List.copyOf(command);
       env = Collections.unmodifiableMap(new TreeMap<>(env));

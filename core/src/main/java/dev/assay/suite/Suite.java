@@ -61,11 +61,27 @@ public record Suite(
         triggers);
   }
 
+  public Suite with(Settings otherSettings) {
+    return new Suite(
+        name,
+        file,
+        sources,
+        caseFiles,
+        guidance,
+        withSkills,
+        system,
+        conditions,
+        otherSettings,
+        cases,
+        triggers);
+  }
+
   /**
    * How the suite is run and judged; null leaves a choice to the default.
    *
    * @param keyFiles patterns of the key files that agents are to get
    * @param prefer the question by which the judge compares paired attempts
+   * @param inherited null if no folder's settings apply
    */
   public record Settings(
       AgentChoice agent,
@@ -76,7 +92,22 @@ public record Suite(
       Gate gate,
       Duration reuseFor,
       List<String> keyFiles,
-      @Nullable String prefer) {
+      @Nullable String prefer,
+      @Nullable Inherited inherited) {
+
+    /** Settings that are the suite's alone. */
+    public Settings(
+        AgentChoice agent,
+        AgentChoice judge,
+        @Nullable Integer repeats,
+        @Nullable Integer parallel,
+        Scoring scoring,
+        Gate gate,
+        Duration reuseFor,
+        List<String> keyFiles,
+        @Nullable String prefer) {
+      this(agent, judge, repeats, parallel, scoring, gate, reuseFor, keyFiles, prefer, null);
+    }
 
     /** Settings that ask for no preference. */
     public Settings(
@@ -101,5 +132,34 @@ public record Suite(
             Gate.DEFAULT,
             Duration.ofHours(24),
             List.of());
+
+    /** The settings for a run with so many conditions. */
+    public Settings among(int conditions) {
+      return conditions > 1 || inherited == null
+          ? this
+          : new Settings(
+              agent,
+              judge,
+              repeats,
+              parallel,
+              scoring,
+              inherited.gateAlone,
+              reuseFor,
+              keyFiles,
+              prefer,
+              inherited);
+    }
+  }
+
+  /**
+   * What is left to know of the folders' settings, once the suite's are laid over them.
+   *
+   * @param agents all that they name, even if the suite names others, since they may hold secrets
+   * @param gateAlone the gate of a run with one condition
+   */
+  public record Inherited(List<Agent> agents, Gate gateAlone) {
+    public Inherited {
+      agents = List.copyOf(agents);
+    }
   }
 }

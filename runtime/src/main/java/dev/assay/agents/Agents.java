@@ -55,7 +55,8 @@ public final class Agents {
   private record Adapter<A extends Agent>(
       Class<A> settings, Factory<A> factory, Map<String, OutputParser> parsers) {
     Runner runner(AgentAndModel performer, Host host) {
-      return factory.create(settings.cast(performer.agent()), performer.model(), host);
+      return factory.create(
+          settings.cast(performer.agent()), performer.model(), host.of(performer.agent()));
     }
   }
 

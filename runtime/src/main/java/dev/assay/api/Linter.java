@@ -5,9 +5,11 @@ import dev.assay.lint.SkillLint;
 import dev.assay.lint.SuiteLint;
 import dev.assay.load.Discovery;
 import dev.assay.load.GuidanceReader;
+import dev.assay.load.SettingsFiles;
 import dev.assay.planning.Preflight;
 import dev.assay.render.LintFindings;
 import dev.assay.session.ProcessContext;
+import dev.assay.session.SettingsCheck;
 import dev.assay.suite.Case;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
@@ -27,6 +29,11 @@ import java.util.stream.Stream;
 record Linter(ProcessContext context) {
   LintFindings lint(Path target) throws IOException {
     Path path = context.resolve(target);
+    if (SettingsFiles.isNamedSo(path) && Files.exists(path)) {
+      var own = new Problems();
+      new SettingsCheck(context, own).lint(Disk.parent(path));
+      return new LintFindings(own.all());
+    }
     Path folder =
         String.valueOf(path.getFileName()).equalsIgnoreCase("SKILL.md") ? Disk.parent(path) : path;
     List<Path> found =
@@ -62,6 +69,9 @@ record Linter(ProcessContext context) {
       } catch (ProblemException e) {
         problems.addAll(e.problems());
       }
+    }
+    if (Files.isDirectory(folder)) {
+      new SettingsCheck(context, problems).lint(folder);
     }
     for (Skill skill : skills) {
       new SkillLint(skill, documents).check();

@@ -91,7 +91,7 @@ final class LiveSuite {
     write(folder.resolve(SKILL).resolve("SKILL.md"), SKILL_TEXT);
     write(file, text);
     var problems = new Problems();
-    Suite read = context.reader(problems).read(file);
+    Suite read = context.reader(problems).alone().read(file);
     problems.stopOnError();
     Suite.Settings usual = read.settings();
     return new Suite(

@@ -81,19 +81,7 @@ public final class CaseDrafter {
   /** Has a model draft so many cases, and offers them. Gives the files that were saved. */
   public List<Path> draft(int count) throws IOException {
     FileSaver saver = saver();
-    var suite =
-        new Suite(
-            "",
-            file.toString(),
-            List.of(),
-            List.of(),
-            guidance,
-            List.of(),
-            null,
-            List.of(),
-            Suite.Settings.DEFAULT,
-            List.of(),
-            List.of());
+    Suite suite = settings();
     try (var authoringSession = new AuthoringSession(assay, suite, request)) {
       AgentAndModel author = authoringSession.drafter.author(JudgeOverrides.NONE, problems);
       GuidanceText guidanceText = GuidanceText.of(suite);
@@ -119,6 +107,19 @@ public final class CaseDrafter {
           files(drafts),
           "A model wrote these, so read them. Then: " + runCommand() + " --allow-write");
     }
+  }
+
+  /** The guidance, with the settings of the folders above the place for its cases. */
+  private Suite settings() {
+    Path folder = Files.isDirectory(Disk.parent(file)) ? Disk.parent(file) : subject;
+    Suite suite =
+        assay
+            .settings()
+            .context()
+            .reader(problems)
+            .withoutCases("", folder.resolve(file.getFileName()), guidance, folder);
+    problems.stopOnError();
+    return suite;
   }
 
   private Map<Path, String> files(DraftedCases drafts) throws IOException {

@@ -62,7 +62,10 @@ record Drafter(
     }
     var subject =
         new AgentAndModel(
-            agent, settings.models().isEmpty() ? own.model() : settings.models().getFirst());
+            agent,
+            settings.models().isEmpty()
+                ? new AgentChoice(agent, null).orElse(own).model()
+                : settings.models().getFirst());
     AgentAndModel author =
         named.resolve(
             subject.agent().isCliOrApi()

@@ -215,7 +215,9 @@ public final class Discovery {
     if (name.matches("(.*\\.)?assay\\.(ya?ml|json)|evals\\.json")) {
       return true;
     }
-    if (!name.matches(".*\\.ya?ml") || !Files.isRegularFile(file)) {
+    if (!name.matches(".*\\.ya?ml")
+        || SettingsFiles.isNamedSo(file)
+        || !Files.isRegularFile(file)) {
       return false;
     }
     String start = start(file);

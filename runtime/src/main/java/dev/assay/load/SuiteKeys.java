@@ -114,5 +114,16 @@ final class SuiteKeys {
           Key.of("defaults", CASE),
           Key.of("cases", new Shape.Several(Shape.either(TEXT, CASE_FILE, CASE))));
 
+  /** The keys of a suite that a folder's settings file may have too. */
+  static final Shape.Fields SETTINGS =
+      new Shape.Fields(
+          SUITE.keys().stream()
+              .filter(
+                  key ->
+                      key.name()
+                          .matches(
+                              "agent|model|judge|repeats|parallel|score|gate|reuse-for|key-files"))
+              .toList());
+
   private SuiteKeys() {}
 }

@@ -9,15 +9,14 @@ import dev.assay.suite.Delivery;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Query;
-import dev.assay.suite.Scoring;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
+import dev.assay.value.Position;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,11 +32,25 @@ public final class SuiteReader {
   private final List<CaseFormat> formats;
   private final GuidanceReader guidance;
   private final List<String> caseFiles = new ArrayList<>();
+  private boolean inherits = true;
+  private @Nullable Path settingsFolder;
 
   public SuiteReader(Documents documents, List<CaseFormat> formats) {
     this.documents = documents;
     this.formats = List.copyOf(formats);
     guidance = new GuidanceReader(documents);
+  }
+
+  /** Leaves out the folders' settings, for a suite that Assay has written for itself. */
+  public SuiteReader alone() {
+    inherits = false;
+    return this;
+  }
+
+  /** Takes the settings of this folder for cases that have none where they are. */
+  public SuiteReader orSettingsOf(Path folder) {
+    settingsFolder = folder;
+    return this;
   }
 
   /** Reads a skill that the command line names. */
@@ -66,6 +79,7 @@ public final class SuiteReader {
     if (tested.equals(Guidance.NONE)) {
       throw new ProblemException(documents.problems().all());
     }
+    orSettingsOf(Files.isDirectory(path) ? path : requireNonNull(path.getParent()));
     return read(Targets.suiteFile(documents.resolve(cases), documents), true, tested);
   }
 
@@ -76,6 +90,15 @@ public final class SuiteReader {
         String.valueOf(path.getFileName()).equalsIgnoreCase("SKILL.md")
             ? requireNonNull(path.getParent())
             : path;
+    Path holder =
+        SettingsFiles.isNamedSo(path) && Files.exists(path)
+            ? requireNonNull(path.getParent())
+            : path;
+    if ((!holder.equals(path) || Discovery.isFolderOfSuites(path))
+        && !new SettingsFiles(documents).above(holder).isEmpty()) {
+      return withoutCases(
+          documents.name(holder), holder.resolve(SettingsFiles.NAME), Guidance.NONE, holder);
+    }
     Optional<Path> skillFile = GuidanceReader.skillFile(folder);
     if (skillFile.isEmpty()
         || Targets.ownSuite(folder)
@@ -87,16 +110,33 @@ public final class SuiteReader {
         guidance
             .skill(folder, null)
             .orElseThrow(() -> new ProblemException(documents.problems().all()));
-    return new Suite(
+    Path evals = folder.resolve("evals");
+    return withoutCases(
         skill.name(),
-        skillFile.get().toString(),
-        List.of(),
-        List.of(),
+        skillFile.get(),
         new Guidance(null, List.of(skill)),
+        Files.isDirectory(evals) ? evals : folder);
+  }
+
+  /**
+   * Reads only the settings that apply in a folder, for guidance that has no suite.
+   *
+   * @param file stands in for the suite's, and need not exist
+   */
+  public Suite withoutCases(String name, Path file, Guidance tested, Path folder) {
+    var empty = new Node.Mapping(Map.of(), Position.of(documents.name(file)));
+    Suite.Settings settings =
+        settings(new Value(empty, "the file", file, documents), List.of(), folder);
+    return new Suite(
+        name,
+        file.toString(),
+        documents.opened().stream().map(Path::toString).toList(),
+        List.of(),
+        tested,
         List.of(),
         null,
         List.of(),
-        Suite.Settings.DEFAULT,
+        settings,
         List.of(),
         List.of());
   }
@@ -104,6 +144,11 @@ public final class SuiteReader {
   /** Reads a suite, with the guidance that the command line names, if it names any. */
   private Suite read(Path file, boolean needsCases, @Nullable Guidance tested) {
     Problems problems = documents.problems();
+    if (SettingsFiles.isNamedSo(file)) {
+      throw new ProblemException(
+          documents.name(file) + " holds a folder's settings, and no cases",
+          "Name the folder, or a skill or suite in it.");
+    }
     Value root = documents.open(file).orElseThrow(() -> new ProblemException(problems.all()));
     Optional<List<CaseFormat.Draft>> foreign =
         String.valueOf(file.getFileName()).matches("(.*\\.)?assay\\.\\w+")
@@ -115,7 +160,11 @@ public final class SuiteReader {
     Value suite =
         isSuite ? root : root.with(new Node.Mapping(Map.of(), root.position()), root.name());
     if (suite.mapping("the suite", KEYS) && isSuite && needsCases) {
-      suite.required("cases", "the suite", "Add `cases:` with at least one `- task: …`.");
+      suite.required(
+          "cases",
+          "the suite",
+          "Add `cases:` with at least one `- task: …`."
+              + (SettingsFiles.holdsOnlySettings(suite) ? " " + SettingsFiles.RENAME : ""));
     }
     List<Case> cases =
         cases(
@@ -143,7 +192,8 @@ public final class SuiteReader {
                     ? all.skills().getFirst().name()
                     : nameOf(
                         tested != null ? Path.of(requireNonNull(tested.prompt()).file()) : file));
-    Suite.Settings settings = settings(suite, cases);
+    Suite.Settings settings =
+        settings(suite, cases, Files.isDirectory(file) ? file : suite.folder());
     List<Skill> withSkills = guidance.skills(suite.get("with-skills"));
     List<Query> triggers = QueryReader.read(suite.get("triggers"));
     if (cases.isEmpty() && needsCases) {
@@ -252,6 +302,7 @@ public final class SuiteReader {
                         path -> Files.isRegularFile(path) || !Discovery.caseFolders(path).isEmpty(),
                         "no case file")
                         .stream())
+            .filter(file -> !SettingsFiles.isNamedSo(file))
             .flatMap(file -> documents.open(file).stream())
             .forEach(file -> drafts.addAll(caseFile(file, item.get("keys"))));
       } else {
@@ -297,34 +348,14 @@ public final class SuiteReader {
     return List.copyOf(byId.values());
   }
 
-  private static Suite.Settings settings(Value suite, List<Case> cases) {
-    return new Suite.Settings(
-        AgentReader.choice(suite),
-        AgentReader.judge(suite.get("judge")),
-        suite.get("repeats").integer(1, 1_000_000).orElse(null),
-        suite.get("parallel").integer(1, 1000).orElse(null),
-        suite.get("score").choice(Scoring.class).orElse(Scoring.SHARE),
-        GateReader.read(suite.get("gate"), cases),
-        suite.get("reuse-for").node() instanceof Node.Scalar scalar
-                && scalar.text().matches("0[smhd]?|never")
-            ? Duration.ZERO
-            : suite.get("reuse-for").duration().orElse(Suite.Settings.DEFAULT.reuseFor()),
-        CommonValues.globs(suite.get("key-files")),
-        question(suite));
-  }
-
-  private static @Nullable String question(Value suite) {
-    Value prefer = suite.get("prefer");
-    if (suite.node() instanceof Node.Mapping keys
-        && keys.fields().containsKey("prefer")
-        && prefer.node() instanceof Node.Scalar scalar
-        && (scalar.kind() != Node.Kind.TEXT || scalar.text().isBlank())) {
-      prefer.error(
-          "prefer needs a question for the judge",
-          "Write one, as in `prefer: Which answer is clearer?`");
-      return null;
+  /** Reads the suite's own settings, over those that apply in a folder. */
+  private Suite.Settings settings(Value suite, List<Case> cases, Path folder) {
+    var finder = new SettingsFiles(documents);
+    List<Path> files = inherits ? finder.above(folder) : List.of();
+    if (files.isEmpty() && settingsFolder != null) {
+      files = finder.above(settingsFolder);
     }
-    return prefer.text().map(String::strip).orElse(null);
+    return new SettingsReader(documents, suite.folder(), files).read(suite, cases);
   }
 
   private static String nameOf(Path file) {

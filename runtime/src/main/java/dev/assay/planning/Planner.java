@@ -13,6 +13,7 @@ import dev.assay.plan.Reserve;
 import dev.assay.plan.RunKind;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
+import dev.assay.runner.Host;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Runners;
 import dev.assay.runner.Traits;
@@ -158,7 +159,8 @@ public final class Planner {
               planned.role(),
               secrets.mask(planned.performer()),
               snapshots.digestOf(
-                  Disk.parent(Path.of(experiment.suite().file())),
+                  Host.folderOf(
+                      planned.performer().agent(), Disk.parent(Path.of(experiment.suite().file()))),
                   planned.performer().agent().inputs()),
               providerSettingsDigest(planned.performer())));
     }

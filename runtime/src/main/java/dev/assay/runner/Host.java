@@ -8,6 +8,7 @@ import dev.assay.process.RecentAnswers;
 import dev.assay.provider.HttpSender;
 import dev.assay.secret.KnownSecrets;
 import dev.assay.simulator.Simulator;
+import dev.assay.suite.Agent;
 import dev.assay.suite.Simulation;
 import dev.assay.suite.Vars;
 import dev.assay.value.ProblemException;
@@ -43,6 +44,25 @@ public record Host(
   /** The same programs and connections, with other remembered answers. */
   public Host with(RecentAnswers others) {
     return new Host(processes, web, environment, suiteFolder, others);
+  }
+
+  /** The same machine, with paths that start where this agent was written. */
+  public Host of(Agent agent) {
+    return new Host(processes, web, environment, folderOf(agent, suiteFolder));
+  }
+
+  /** The folder at which the paths in an agent's settings start. */
+  public static Path folderOf(Agent agent, Path suiteFolder) {
+    String way = agent.folder();
+    if (way == null) {
+      return suiteFolder;
+    }
+    try {
+      return suiteFolder.toRealPath().resolve(way).normalize();
+    } catch (IOException e) {
+      // A run can be resumed after its suite is gone.
+      return suiteFolder.resolve(way).normalize();
+    }
   }
 
   /** Finds a program that a suite names, or that is on the PATH. */

@@ -75,7 +75,9 @@ public record NamedFiles(List<String> command, List<String> inputs, Path suiteFo
   private boolean givesAway(Path path, List<Path> hidden) throws IOException {
     Path real = path.toRealPath();
     Path suite = suiteFolder.toRealPath();
-    return hidden.stream().anyMatch(folder -> isOfSkillAroundSuite(real, folder, suite))
+    // The folder of a settings file holds other suites too, which this run does not hide by name.
+    return real.equals(suite)
+        || hidden.stream().anyMatch(folder -> isOfSkillAroundSuite(real, folder, suite))
         || hidden.stream()
             .anyMatch(
                 secret ->

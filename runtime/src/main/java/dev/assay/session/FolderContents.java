@@ -55,6 +55,16 @@ public final class FolderContents {
       return problems.stream().anyMatch(Problem::isError);
     }
 
+    private Entry with(List<Problem> more) {
+      return new Entry(
+          name,
+          target,
+          file,
+          suite,
+          skills,
+          Stream.concat(problems.stream(), more.stream()).distinct().toList());
+    }
+
     private Entry named(String other) {
       return new Entry(other, target, file, suite, skills, problems);
     }
@@ -71,7 +81,12 @@ public final class FolderContents {
   public static List<Entry> read(ProcessContext context, List<Path> targets) {
     var contents = new FolderContents(context);
     targets.forEach(target -> contents.add(context.resolve(target)));
-    return contents.sorted();
+    List<Entry> entries = contents.sorted();
+    var common = new Problems();
+    new SettingsCheck(context, common).accepted(targets, entries);
+    // An error in a settings file breaks only the suites below it, which have it already.
+    List<Problem> warnings = common.all().stream().filter(one -> !one.isError()).toList();
+    return entries.stream().map(entry -> entry.with(warnings)).toList();
   }
 
   /** Every skill among the entries, once. */

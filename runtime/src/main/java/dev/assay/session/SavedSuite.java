@@ -2,7 +2,10 @@ package dev.assay.session;
 
 import dev.assay.check.Regrading;
 import dev.assay.compare.HistoryLine;
+import dev.assay.files.Disk;
 import dev.assay.files.FileLocks;
+import dev.assay.load.SettingsFiles;
+import dev.assay.load.SuiteReader;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Prefer;
 import dev.assay.runs.RunRecords;
@@ -75,10 +78,21 @@ public final class SavedSuite {
       problems.warn(null, file + " is gone, so the run's saved criteria are used", null);
       return Optional.empty();
     }
-    Suite suite = context.reader(problems).read(file);
+    Suite suite = reader(plan, context, problems).read(file);
     problems.stopOnError();
     new SuiteSecrets(store.secrets()).learn(suite);
     return Optional.of(suite);
+  }
+
+  /** A reader that knows whose settings the run took, if its cases were kept somewhere else. */
+  static SuiteReader reader(Plan plan, ProcessContext context, Problems problems) {
+    SuiteReader reader = context.reader(problems);
+    plan.origin().secrets().stream()
+        .map(Path::of)
+        .filter(path -> SettingsFiles.isNamedSo(path) && Files.exists(path))
+        .reduce((_, nearer) -> nearer)
+        .ifPresent(file -> reader.orSettingsOf(Disk.parent(file)));
+    return reader;
   }
 
   public static List<HistoryLine> history(

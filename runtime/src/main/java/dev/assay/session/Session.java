@@ -134,7 +134,8 @@ public final class Session implements AutoCloseable {
     KnownSecrets hiddenPaths = store.secrets();
     Path file = SavedSuite.file(plan, store);
     if (Files.exists(file) && !plan.withheld().values().stream().allMatch(hiddenPaths::knows)) {
-      new SuiteSecrets(hiddenPaths).learn(context.reader(new Problems()).read(file));
+      new SuiteSecrets(hiddenPaths)
+          .learn(SavedSuite.reader(plan, context, new Problems()).readSettings(file));
     }
     store.recall(plan.withheld());
     for (String id : plan.withheld().values()) {

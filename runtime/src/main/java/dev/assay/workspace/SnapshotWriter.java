@@ -153,8 +153,10 @@ public final class SnapshotWriter {
 
   /** The digest of some files and folders, which are not stored; null if there are none. */
   public @Nullable Digest digestOf(Path folder, List<String> paths) throws IOException {
-    if (paths.isEmpty() || done.containsKey(paths)) {
-      return done.get(paths);
+    List<String> key =
+        Stream.concat(Stream.of("files", folder.toString()), paths.stream()).toList();
+    if (paths.isEmpty() || done.containsKey(key)) {
+      return done.get(key);
     }
     var digests = new TreeMap<String, Digest>();
     for (String path : paths) {
@@ -167,8 +169,8 @@ public final class SnapshotWriter {
         }
       }
     }
-    done.put(paths, Fingerprint.of("files", digests));
-    return done.get(paths);
+    done.put(key, Fingerprint.of("files", digests));
+    return done.get(key);
   }
 
   private Digest remember(

@@ -36,6 +36,7 @@ final class SuiteSchema {
             .put("$schema", "http://json-schema.org/draft-07/schema#")
             .put("title", "An Assay suite")
             .setAll(spelt(SuiteKeys.SUITE));
+    schema.withObjectProperty("definitions").set("settings", spelt(SuiteKeys.SETTINGS));
     NAMED.forEach(
         (name, shape) -> schema.withObjectProperty("definitions").set(name, spelt(shape)));
     return schema;
