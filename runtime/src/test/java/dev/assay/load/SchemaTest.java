@@ -33,6 +33,8 @@ class SchemaTest {
   @Test
   void itIsGeneratedFromTheKeysThatAreRead() throws IOException {
     Golden.assertCurrent("docs/assay.schema.json", Records.pretty(SuiteSchema.generate()) + "\n");
+    Golden.assertCurrent(
+        "docs/assay-settings.schema.json", Records.pretty(SuiteSchema.ofSettings()) + "\n");
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.assay.format.Records;
 import dev.assay.suite.Key;
 import dev.assay.suite.Shape;
 import dev.assay.value.Json;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,14 +32,24 @@ final class SuiteSchema {
   private SuiteSchema() {}
 
   static ObjectNode generate() {
+    return schema("An Assay suite", SuiteKeys.SUITE, NAMED.keySet());
+  }
+
+  static ObjectNode ofSettings() {
+    return schema(
+        "A folder's settings for Assay",
+        SuiteKeys.SETTINGS,
+        List.of("agent", "flag", "text", "texts"));
+  }
+
+  private static ObjectNode schema(String title, Shape root, Collection<String> definitions) {
     ObjectNode schema =
         Json.object()
             .put("$schema", "http://json-schema.org/draft-07/schema#")
-            .put("title", "An Assay suite")
-            .setAll(spelt(SuiteKeys.SUITE));
-    schema.withObjectProperty("definitions").set("settings", spelt(SuiteKeys.SETTINGS));
-    NAMED.forEach(
-        (name, shape) -> schema.withObjectProperty("definitions").set(name, spelt(shape)));
+            .put("title", title)
+            .setAll(spelt(root));
+    definitions.forEach(
+        name -> schema.withObjectProperty("definitions").set(name, spelt(NAMED.get(name))));
     return schema;
   }
 
