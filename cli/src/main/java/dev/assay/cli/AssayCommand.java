@@ -3,13 +3,11 @@ package dev.assay.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.assay.api.Assay;
-import dev.assay.files.Disk;
+import dev.assay.api.Failures;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Suggestions;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -146,39 +144,11 @@ final class AssayCommand {
   }
 
   private static int explain(Throwable failure, Invocation invocation, String[] arguments) {
-    List<Problem> problems =
-        switch (failure instanceof UncheckedIOException wrapper ? wrapper.getCause() : failure) {
-          case ProblemException e -> e.problems();
-          case IOException e ->
-              List.of(
-                  Problem.error(
-                      null,
-                      Disk.describe(e),
-                      "Whatever had been sealed is safe; `assay runs` lists it."));
-          case Throwable e when isOutOfMemory(e) ->
-              List.of(
-                  Problem.error(
-                      null,
-                      "Assay ran out of memory",
-                      "Whatever had been sealed is safe. Set JAVA_TOOL_OPTIONS=-Xmx4g or more, and"
-                          + " try again; `assay resume last` finishes a run that had begun."));
-          case null, default ->
-              List.of(
-                  Problem.error(
-                      null,
-                      "Assay itself failed: " + failure,
-                      "This is a bug. Run again with --verbose, and report the trace."));
-        };
-    invocation.terminal().report(problems);
+    invocation.terminal().report(Failures.explain(failure));
     if (!(failure instanceof ProblemException) && Arrays.asList(arguments).contains("--verbose")) {
       failure.printStackTrace(invocation.terminal().errors());
     }
     return Exit.NO_RESULT;
-  }
-
-  private static boolean isOutOfMemory(Throwable failure) {
-    return failure instanceof OutOfMemoryError
-        || (failure.getCause() != null && isOutOfMemory(failure.getCause()));
   }
 
   /** The version of this build. */
