@@ -1,25 +1,13 @@
 package dev.assay.cli;
 
 import dev.assay.api.Assay;
-import dev.assay.api.RunRequest;
 import dev.assay.authoring.Authoring;
-import dev.assay.authoring.CaseDrafter;
-import dev.assay.format.Records;
-import dev.assay.process.Launch;
-import dev.assay.process.Processes;
-import dev.assay.render.Printable;
-import dev.assay.render.Printout;
+import dev.assay.authoring.InitRequest;
+import dev.assay.authoring.InitResult;
 import dev.assay.suite.Access;
-import dev.assay.value.Json;
-import dev.assay.value.ProblemException;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,7 +19,7 @@ import picocli.CommandLine.Parameters;
  * unasked.
  */
 @Command(
-    description = "Drafts cases for a skill or a prompt file.",
+    description = "Drafts cases for a skill, a prompt file or a folder of skills.",
     footer = {"", "Example: assay init skills/release-notes"})
 final class InitCommand implements Callable<Integer> {
   private final Invocation invocation;
@@ -40,7 +28,7 @@ final class InitCommand implements Callable<Integer> {
       index = "0",
       arity = "0..1",
       paramLabel = "SKILL",
-      description = "A skill folder, or a prompt file.")
+      description = "A skill folder, a prompt file, or a folder of skills.")
   @Nullable Path target;
 
   @Option(names = "--cases", paramLabel = "N", description = "How many to draft. Default: 10.")
@@ -100,93 +88,20 @@ final class InitCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     try (Assay assay = invocation.openAssay(options, Access.READ, yes)) {
       var authoring = new Authoring(assay);
-      List<Path> saved =
+      var request =
+          new InitRequest(
+              target,
+              new InitRequest.Cases(count, asSuite, noModel, replace),
+              from,
+              attempt,
+              new InitRequest.Author(agent, model, fresh, budget.budget()));
+      InitResult result =
           agentSkill
-              ? authoring.installAgentSkill(target)
-              : from != null
-                  ? authoring.suggest(request(Path.of(".")), from, attempt, noModel)
-                  : draft(authoring.firstCases(request(path()), asSuite || noModel));
-      options.print(
-          invocation,
-          Printout.of(
-              () ->
-                  Json.object()
-                      .put("format", 1)
-                      .set("saved", Records.tree(saved.stream().map(Path::toString).toList())),
-              _ -> saved.isEmpty() ? "Nothing was saved.\n" : ""));
-      return Exit.PASSED;
+              ? new InitResult.Saved(authoring.installAgentSkill(target))
+              : authoring.init(
+                  request, text -> invocation.terminal().ask(text, invocation.interrupted()));
+      options.print(invocation, result);
+      return Exit.of(result.status());
     }
-  }
-
-  private RunRequest request(Path path) {
-    return budget
-        .limit(RunRequest.of(path))
-        .agents(agent == null ? List.of() : List.of(agent))
-        .models(model == null ? List.of() : List.of(model))
-        .fresh(fresh)
-        .build();
-  }
-
-  private List<Path> draft(CaseDrafter drafter) throws IOException {
-    Optional<Path> existing = drafter.existing();
-    if (existing.isPresent() && !replace && !offerExisting(existing.get())) {
-      return List.of();
-    }
-    return noModel ? drafter.template() : drafter.draft(count);
-  }
-
-  private Path path() {
-    Terminal terminal = invocation.terminal();
-    String typed =
-        target != null
-            ? target.toString()
-            : terminal.interactive()
-                ? terminal.ask("The path of the skill or prompt:", invocation.interrupted())
-                : "";
-    if (target == null && typed.isEmpty()) {
-      throw new ProblemException(
-          "no skill or prompt is named", "For example: assay init skills/release-notes");
-    }
-    return invocation
-        .workingFolder()
-        .resolve(
-            Path.of(
-                typed.startsWith("~/")
-                    ? invocation.variable("HOME").orElse("~") + typed.substring(1)
-                    : typed));
-  }
-
-  /** Says whether the cases are to be replaced. */
-  private boolean offerExisting(Path file) throws IOException {
-    String shown = Printable.argument(invocation.settings().name(file));
-    Terminal terminal = invocation.terminal();
-    terminal.tell(Printable.line("There are cases already, in " + shown + "."));
-    String choice =
-        terminal.interactive() && !yes
-            ? terminal
-                .ask("Use, edit or replace them? [U/e/r]", invocation.interrupted())
-                .toLowerCase(Locale.ROOT)
-            : "";
-    Optional<String> editor = invocation.variable("VISUAL").or(() -> invocation.variable("EDITOR"));
-    if (choice.matches("e|edit") && editor.isPresent()) {
-      Processes.inTerminal(
-          new Launch(
-              Stream.concat(
-                      Arrays.stream(editor.get().strip().split("\\s+", -1)),
-                      Stream.of(file.toString()))
-                  .toList(),
-              invocation.workingFolder(),
-              invocation.variables()));
-    } else if (choice.matches("e|edit")) {
-      terminal.tell("No EDITOR is set, so open that file yourself.");
-    }
-    if (!choice.matches("r|replace")) {
-      terminal.tell(
-          Printable.line(
-              "To run them: assay run "
-                  + shown
-                  + " --allow-write. To draft others, pass --replace."));
-    }
-    return choice.matches("r|replace");
   }
 }

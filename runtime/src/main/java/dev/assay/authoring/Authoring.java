@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,27 @@ public record Authoring(Assay assay) {
    * assay.yaml, or else as evals.json.
    */
   public CaseDrafter firstCases(RunRequest request, boolean asSuite) throws IOException {
-    return new CaseDrafter(assay, request, asSuite);
+    return new CaseDrafter(assay, request, request.target(), asSuite);
+  }
+
+  /**
+   * Drafts so many cases for each skill that has none in the folder that is the request's target.
+   * One question covers the calls and the files, and one budget all the calls.
+   */
+  public FolderDrafts firstCasesInFolder(RunRequest request, int count, boolean asSuite)
+      throws IOException {
+    try (var drafter = new FolderDrafter(assay, request, count, asSuite)) {
+      return drafter.run();
+    }
+  }
+
+  /**
+   * Does what {@code assay init} does with these options.
+   *
+   * @param user gives the line that the user types; called only if the approvals can ask
+   */
+  public InitResult init(InitRequest request, UnaryOperator<String> user) throws IOException {
+    return new Initializer(this, request, user).run();
   }
 
   /**

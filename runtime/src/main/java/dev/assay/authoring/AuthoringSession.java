@@ -43,6 +43,15 @@ final class AuthoringSession implements AutoCloseable {
   private final Session session;
 
   AuthoringSession(Assay outer, Suite suite, RunRequest request) {
+    this(
+        outer,
+        suite,
+        request,
+        new CommandBudget(request.budget(), outer.settings().context().cancelled()));
+  }
+
+  /** Takes a budget that other sessions may draw on too. */
+  AuthoringSession(Assay outer, Suite suite, RunRequest request, CommandBudget commandBudget) {
     Trial.check(request);
     if (request.agents().size() > 1 || request.models().size() > 1) {
       throw new ProblemException("this works with one agent and model at a time", null);
@@ -53,7 +62,7 @@ final class AuthoringSession implements AutoCloseable {
     store = context.store();
     new SuiteSecrets(store.secrets()).learn(suite);
     session = new Session(context, store, Path.of(suite.file()));
-    commandBudget = new CommandBudget(request.budget(), context.cancelled());
+    this.commandBudget = commandBudget;
     drafter = new Drafter(assay, suite, request, session, store, commandBudget);
     trials = new TrialRunner(assay, suite, request, store, commandBudget);
   }

@@ -16,6 +16,7 @@ final class CommandBudget {
   private final BooleanSupplier interrupted;
   private Spend spent = Spend.NOTHING;
   private int launched;
+  private boolean callsAreAttempts;
 
   /** The attempts that later steps need. */
   private int reserved;
@@ -26,6 +27,17 @@ final class CommandBudget {
   CommandBudget(Budget whole, BooleanSupplier interrupted) {
     this.whole = whole;
     this.interrupted = interrupted;
+  }
+
+  /** The budget of a command that makes no attempts, whose limit is then one on its calls. */
+  static CommandBudget ofCalls(Budget whole, BooleanSupplier interrupted) {
+    var budget = new CommandBudget(whole, interrupted);
+    budget.callsAreAttempts = true;
+    return budget;
+  }
+
+  void chargeDraft(Spend call) {
+    charge(call, callsAreAttempts ? 1 : 0);
   }
 
   void charge(Spend spend, int attempts) {

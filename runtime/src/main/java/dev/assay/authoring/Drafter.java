@@ -10,6 +10,7 @@ import dev.assay.compare.Spend;
 import dev.assay.execution.RunBudget;
 import dev.assay.judgment.ModelRequest;
 import dev.assay.plan.JudgeOverrides;
+import dev.assay.plan.Overrides;
 import dev.assay.render.Figures;
 import dev.assay.runner.AgentCaller;
 import dev.assay.runner.CallFiles;
@@ -28,6 +29,7 @@ import dev.assay.value.Problems;
 import dev.assay.value.Stored;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the model that writes drafts, asks it, and keeps every reply. */
 record Drafter(
@@ -49,14 +51,25 @@ record Drafter(
   @Stored("Asked")
   record Asked(AgentAndModel author, Call call) {}
 
+  /**
+   * What earlier commands got for a request.
+   *
+   * @param draft null if no reply can be used
+   */
+  record Earlier<T>(@Nullable T draft, int calls, int malformed) {
+    boolean isHopeless() {
+      return draft == null && malformed >= ASKS;
+    }
+  }
+
   /** The agent under test if it is a general one, and otherwise the suite's judge. */
   AgentAndModel author(JudgeOverrides named, Problems problems) throws IOException {
     AgentChoice own = suite.settings().agent();
     Agent agent =
-        settings.agents().isEmpty()
-                || (own.agent() != null && own.agent().kind().equals(settings.agents().getFirst()))
-            ? own.agent()
-            : Agent.named(settings.agents().getFirst()).orElse(null);
+        Overrides.choose(
+            settings.agents().isEmpty() ? null : settings.agents().getFirst(),
+            own.agent(),
+            problems);
     if (agent == null) {
       agent = session.installedAgent(problems);
     }
@@ -125,31 +138,16 @@ record Drafter(
    */
   <T> T tryAsking(AgentAndModel author, String asked, Reading<T> reading, boolean persist)
       throws IOException, MalformedException {
-    // The user's own files are in it, and may hold any of their credentials.
-    String request = store.secrets().outputMasker(true).mask(asked);
-    store.create();
-    RunFolder.Series series =
-        store.drafts(Fingerprint.of("draft", author, request, settings.fresh()));
-    int malformed = 0;
-    for (int number : series.numbers().reversed()) {
-      try {
-        Sealed earlier = series.open(number);
-        if (earlier.read(DRAFT, Asked.class).call().outcome().equals(Outcome.Completed.NORMALLY)) {
-          T draft = reading.of(new String(earlier.bytes(CallFiles.ANSWER), UTF_8));
-          assay
-              .listener()
-              .message("This was drafted before, so it costs nothing; --fresh REASON asks again.");
-          return draft;
-        }
-      } catch (MalformedException e) {
-        malformed++;
-      } catch (Sealed.DamagedException e) {
-        // It is kept, and of no use.
-      }
+    Earlier<T> earlier = earlier(author, asked, reading);
+    T draft = earlier.draft;
+    if (draft != null) {
+      assay
+          .listener()
+          .message("This was drafted before, so it costs nothing; --fresh REASON asks again.");
+      return draft;
     }
-    if (!persist && malformed >= ASKS) {
-      throw new MalformedException(
-          "the earlier drafts of " + author + " could not be used (--fresh REASON asks again)");
+    if (!persist && earlier.isHopeless()) {
+      throw new MalformedException(hopeless(author));
     }
     commandBudget.require(0);
     assay
@@ -158,8 +156,58 @@ record Drafter(
             "Asking "
                 + author
                 + ": one call with about "
-                + Figures.tokens(request.length() / 4)
+                + Figures.tokens(masked(asked).length() / 4)
                 + " tokens of input, and two more if the reply is malformed.");
+    try {
+      return askAnew(author, asked, reading);
+    } catch (CallFailedException e) {
+      throw new ProblemException(
+          String.valueOf(e.getMessage()),
+          "Nothing was written. Run the command again to go on from here.");
+    }
+  }
+
+  static String hopeless(AgentAndModel author) {
+    return "the earlier drafts of " + author + " could not be used (--fresh REASON asks again)";
+  }
+
+  /** Reads the replies that earlier commands got to this request. */
+  <T> Earlier<T> earlier(AgentAndModel author, String asked, Reading<T> reading)
+      throws IOException {
+    RunFolder.Series series = series(author, masked(asked));
+    List<Integer> numbers = series.numbers();
+    int malformed = 0;
+    for (int number : numbers.reversed()) {
+      try {
+        Sealed earlier = series.open(number);
+        if (earlier.read(DRAFT, Asked.class).call().outcome().equals(Outcome.Completed.NORMALLY)) {
+          T draft = reading.of(new String(earlier.bytes(CallFiles.ANSWER), UTF_8));
+          return new Earlier<>(draft, numbers.size(), malformed);
+        }
+      } catch (MalformedException e) {
+        malformed++;
+      } catch (Sealed.DamagedException e) {
+        // It is kept, and of no use.
+      }
+    }
+    return new Earlier<>(null, numbers.size(), malformed);
+  }
+
+  /** The user's own files are in a request, and may hold any of their credentials. */
+  private String masked(String asked) {
+    return store.secrets().outputMasker(true).mask(asked);
+  }
+
+  private RunFolder.Series series(AgentAndModel author, String request) {
+    return store.drafts(Fingerprint.of("draft", author, request, settings.fresh()));
+  }
+
+  /** Calls the model, whatever it has replied before, and again if the reply is malformed. */
+  <T> T askAnew(AgentAndModel author, String asked, Reading<T> reading)
+      throws IOException, MalformedException, CallFailedException {
+    String request = masked(asked);
+    store.create();
+    RunFolder.Series series = series(author, request);
     String fault = "";
     for (int ask = 0; ask < ASKS; ask++) {
       commandBudget.left();
@@ -180,11 +228,9 @@ record Drafter(
                                   + ". Reply again, in full.\n")),
                   staging.files());
       staging.commit(DRAFT, new Asked(author, called.call()));
-      commandBudget.charge(Spend.of(called.call()), 0);
+      commandBudget.chargeDraft(Spend.of(called.call()));
       if (!called.call().outcome().equals(Outcome.Completed.NORMALLY)) {
-        throw new ProblemException(
-            author + " gave no draft: " + called.call().outcome().describe(),
-            "Nothing was written. Run the command again to go on from here.");
+        throw new CallFailedException(author, called.call().outcome());
       }
       try {
         return reading.of(called.answer());
