@@ -138,6 +138,12 @@ class FolderSettingsTest extends ProjectTest {
     assertThat(said).contains("Did you mean \"model\"?", "\"cases\" belongs in a suite");
     project.skill("skills/bare", "", "Say Ahoy.");
     assertThat(project.assay("lint", "skills/bare").out()).contains(FILE + ":3:1");
+    project.write(FILE, "agent: [");
+    for (String command : List.of("run skills/one", "run skills", "lint skills", "init skills")) {
+      Project.Result result = project.assay(command.split(" ", -1));
+      assertThat(result.code()).isPositive();
+      assertThat(result.out() + result.err()).containsOnlyOnce("error: ").contains(FILE + ":1:");
+    }
   }
 
   @ParameterizedTest

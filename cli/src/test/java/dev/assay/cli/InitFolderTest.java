@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
+import dev.assay.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,6 +114,20 @@ class InitFolderTest extends ProjectTest {
     model.script(_ -> ModelReply.fail(401, "Incorrect API key"));
     assertThat(states(init().exits(2))).isEqualTo("unrun unrun unrun unrun");
     assertThat(model.requests()).hasSize(1);
+  }
+
+  @Slow
+  @Test
+  void aRealCliDraftsAndItsRefusedLoginStopsTheRest() {
+    Subject.CLAUDE.setUp(project, model);
+    project.write("skills/assay-settings.yaml", "agent: claude\nmodel: haiku\n");
+    model.script(
+        request -> request.has("RULE-a") ? DRAFT : ModelReply.fail(401, "invalid x-api-key"));
+    assertThat(states(init().exits(2))).isEqualTo("drafted unrun unrun unrun");
+    assertThat(model.bodies(request -> request.has("RULE-a")))
+        .isNotEmpty()
+        .allMatch(body -> body.contains("claude-haiku"));
+    assertThat(model.requests()).noneMatch(request -> request.has("RULE-c"));
   }
 
   @Test

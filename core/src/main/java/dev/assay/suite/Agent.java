@@ -89,9 +89,11 @@ public sealed interface Agent {
   /** Whether the name of a model means the same to both. */
   default boolean hasModelsOf(Agent other) {
     return kind().equals(other.kind())
-        && (this instanceof Api api && other instanceof Api otherApi
-            ? Objects.equals(api.baseUrl, otherApi.baseUrl)
-            : this instanceof Cli || equals(other));
+        && switch (this) {
+          case Cli _ -> true;
+          case Api api -> other instanceof Api same && Objects.equals(api.baseUrl, same.baseUrl);
+          case Acp _, Http _, Command _, Outside _, Scripted _ -> equals(other);
+        };
   }
 
   /** The agent that a bare name stands for, if that type needs no settings. */

@@ -102,7 +102,7 @@ final class FolderDrafter implements AutoCloseable {
     }
     SuiteProblems.merged(errors).forEach(assay.listener()::problem);
     // Skills that have failed before go last, so that they never keep the others from their turn.
-    jobs.sort(Comparator.comparing(job -> job.isFree() ? -1 : job.earlier.calls()));
+    jobs.sort(Comparator.comparingInt(job -> job.isFree() ? -1 : job.earlier.calls()));
     if (!jobs.isEmpty() && agrees(jobs)) {
       for (int i = 0; i < jobs.size() && stop == null; i++) {
         draft(jobs.get(i), (i + 1) + " of " + jobs.size());

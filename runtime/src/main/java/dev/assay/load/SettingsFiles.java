@@ -89,7 +89,7 @@ public final class SettingsFiles {
       }
     }
     files.sort(
-        Comparator.comparing(
+        Comparator.comparingInt(
             file -> Discovery.real(requireNonNull(file.getParent())).getNameCount()));
     return files;
   }

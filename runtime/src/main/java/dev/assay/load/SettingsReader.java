@@ -9,6 +9,7 @@ import dev.assay.suite.Gate;
 import dev.assay.suite.Scoring;
 import dev.assay.suite.Suite;
 import dev.assay.value.Problem;
+import dev.assay.value.ProblemException;
 import dev.assay.value.Suggestions;
 import dev.assay.value.Words;
 import java.nio.file.Path;
@@ -55,11 +56,18 @@ final class SettingsReader {
     }
   }
 
-  /** Opens the settings files, given the farthest first, for a suite in this folder. */
+  /**
+   * Opens the settings files, given the farthest first, for a suite in this folder.
+   *
+   * @throws ProblemException if one cannot be parsed, since all else would be checked against the
+   *     wrong agent
+   */
   SettingsReader(Documents documents, Path suiteFolder, List<Path> paths) {
     this.documents = documents;
     this.suiteFolder = suiteFolder;
-    paths.forEach(path -> documents.open(path).ifPresent(this::add));
+    for (Path path : paths) {
+      add(documents.open(path).orElseThrow(() -> new ProblemException(documents.problems().all())));
+    }
   }
 
   private void add(Value file) {

@@ -5,6 +5,7 @@ import dev.assay.load.Discovery;
 import dev.assay.load.SettingsFiles;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.Suite;
+import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,11 +18,15 @@ public record SettingsCheck(ProcessContext context, Problems problems) {
     boolean any = false;
     for (Path one :
         Stream.concat(Stream.of(folder), Discovery.under(folder).skills().stream()).toList()) {
-      Suite empty =
-          context
-              .reader(problems)
-              .withoutCases("", one.resolve(SettingsFiles.NAME), Guidance.NONE, one);
-      any |= empty.settings().inherited() != null;
+      try {
+        Suite empty =
+            context
+                .reader(problems)
+                .withoutCases("", one.resolve(SettingsFiles.NAME), Guidance.NONE, one);
+        any |= empty.settings().inherited() != null;
+      } catch (ProblemException e) {
+        problems.addAll(e.problems());
+      }
     }
     if (any) {
       accepted(List.of(folder), FolderContents.read(context, List.of(folder)));
