@@ -56,7 +56,7 @@ public final class Agents {
       Class<A> settings, Factory<A> factory, Map<String, OutputParser> parsers) {
     Runner runner(AgentAndModel performer, Host host) {
       return factory.create(
-          settings.cast(performer.agent()), performer.model(), host.of(performer.agent()));
+          settings.cast(performer.agent()), performer.model(), host.of(performer));
     }
   }
 

@@ -9,6 +9,7 @@ import dev.assay.provider.HttpSender;
 import dev.assay.secret.KnownSecrets;
 import dev.assay.simulator.Simulator;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Simulation;
 import dev.assay.suite.Vars;
 import dev.assay.value.ProblemException;
@@ -16,6 +17,7 @@ import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -46,9 +48,12 @@ public record Host(
     return new Host(processes, web, environment, suiteFolder, others);
   }
 
-  /** The same machine, with paths that start where this agent was written. */
-  public Host of(Agent agent) {
-    return new Host(processes, web, environment, folderOf(agent, suiteFolder));
+  /** The same machine for one agent, whose paths start where it was written. */
+  public Host of(AgentAndModel performer) {
+    Path folder = folderOf(performer.agent(), suiteFolder);
+    // Only a CLI's settings mean the same in every folder, once its program is found.
+    List<Object> subject = List.of(performer, performer.agent() instanceof Agent.Cli ? "" : folder);
+    return new Host(processes, web, environment, folder, answers.about(subject));
   }
 
   /** The folder at which the paths in an agent's settings start. */

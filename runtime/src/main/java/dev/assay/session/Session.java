@@ -9,7 +9,6 @@ import dev.assay.execution.ExecutionContext;
 import dev.assay.execution.LocalSteps;
 import dev.assay.execution.RunBudget;
 import dev.assay.files.Disk;
-import dev.assay.format.Records;
 import dev.assay.git.Git;
 import dev.assay.plan.Budget;
 import dev.assay.plan.Experiment;
@@ -111,14 +110,7 @@ public final class Session implements AutoCloseable {
     this.store = store;
     models = context.models();
     host = Host.of(context.variables(), store.secrets(), Disk.parent(suiteFile)).with(answers);
-    runners =
-        new Runners(performer -> newRunner.apply(performer, hostOf(performer)), store.secrets());
-  }
-
-  /** An agent whose settings name the suite's folder is another agent in each suite. */
-  private Host hostOf(AgentAndModel performer) {
-    boolean local = Records.line(performer).contains("{{suite}}");
-    return host.with(host.answers().about(List.of(performer, local ? host.suiteFolder() : "")));
+    runners = new Runners(performer -> newRunner.apply(performer, host), store.secrets());
   }
 
   public Models models() {
