@@ -271,10 +271,10 @@ public sealed interface TraceRule extends Rule {
       if (loaded == null) {
         return unobservable("whether it loads a skill");
       }
-      List<String> wanted = name == null ? trace.testedSkills : List.of(name);
+      Treatment treatment = trace.evidence.attempt().provenance().treatment();
+      List<String> wanted = name == null ? trace.testedSkills : List.of(treatment.nameOf(name));
       Predicate<String> isWanted =
           skill -> wanted.stream().anyMatch(one -> Unicode.same(one, skill));
-      Treatment treatment = trace.evidence.attempt().provenance().treatment();
       if (treatment.delivery() == Delivery.INLINED
           && treatment.skillNames().stream().anyMatch(isWanted)) {
         return unobservable("the use of a skill that is inlined");

@@ -47,6 +47,7 @@ final class ComparisonBuilder {
           return new DifferenceFinder(
                   new DifferenceFinder.Side(plan, sides.baseline(), sides.baselineAttempts()),
                   new DifferenceFinder.Side(plan, sides.candidate(), sides.candidateAttempts()))
+              .withSiblingsAsSkill()
               .declaring(declared);
         });
   }

@@ -62,6 +62,14 @@ final class DifferenceFinder {
     found.putIfAbsent(factor, detail);
   }
 
+  /** Within a run, the other skills differ only where the skill calls one that has changed. */
+  DifferenceFinder withSiblingsAsSkill() {
+    if (found.remove(Factor.OTHER_SKILLS) != null) {
+      add(Factor.SKILL, "a skill that it calls");
+    }
+    return this;
+  }
+
   List<Difference> declaring(Set<Factor> declared) {
     return found.entrySet().stream()
         .map(

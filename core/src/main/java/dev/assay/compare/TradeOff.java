@@ -104,7 +104,9 @@ public record TradeOff(
             planned -> {
               Treatment first = planned.treatment(one.name());
               Treatment second = planned.treatment(other.name());
-              return first.hasGuidanceOf(second) && first.delivery() == second.delivery();
+              return first.hasGuidanceOf(second)
+                  && first.companions().equals(second.companions())
+                  && first.delivery() == second.delivery();
             });
   }
 }

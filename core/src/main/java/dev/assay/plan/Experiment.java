@@ -73,6 +73,26 @@ public record Experiment(
         .toList();
   }
 
+  /** The same for one arm. With --against, the baseline has them as they were. */
+  public List<Skill> siblings(Case evalCase, Arm arm) {
+    List<Skill> own = arm.guidance(evalCase).skills();
+    List<Skill.Past> pasts = own.stream().flatMap(one -> Stream.ofNullable(one.past())).toList();
+    var taken = new HashSet<String>();
+    Stream.of(own, evalCase.guidance().skills(), suite.withSkills())
+        .flatMap(List::stream)
+        .forEach(skill -> taken.add(skill.name()));
+    return Stream.concat(
+            pasts.stream().flatMap(past -> past.siblingsThen().stream()),
+            siblings(evalCase).stream()
+                .filter(
+                    today ->
+                        pasts.stream()
+                            .noneMatch(past -> past.changedSiblings().contains(today.name()))))
+        .filter(sibling -> taken.add(sibling.name()))
+        .sorted(Comparator.comparing(Skill::name))
+        .toList();
+  }
+
   /** Whether some case leaves its access to what the user allows. */
   public boolean usesAllowedAccess() {
     return cases.stream().anyMatch(c -> c.permissions().usesAllowedAccess());

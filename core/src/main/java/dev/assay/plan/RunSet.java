@@ -57,6 +57,10 @@ public record RunSet(
       return new Member(name, path, State.PLANNED, id, change, List.of());
     }
 
+    public Member with(@Nullable Change other) {
+      return new Member(name, path, state, run, other, problems);
+    }
+
     public Member notRun(State why) {
       return new Member(name, path, why, null, why == State.UNCHANGED ? null : change, List.of());
     }
@@ -82,7 +86,7 @@ public record RunSet(
   /**
    * How a member differs from the git ref.
    *
-   * @param from where it was before it was renamed
+   * @param from where it was before it was renamed, or its old name if it has stayed in place
    */
   @Stored("GuidanceChange")
   public record Change(Kind kind, @Nullable String from) {

@@ -3,6 +3,7 @@ package dev.assay.plan;
 import dev.assay.suite.Delivery;
 import dev.assay.value.Digest;
 import dev.assay.value.Stored;
+import dev.assay.value.Unicode;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The snapshot of the guidance that one case gets under one condition.
  *
- * @param companions other skills, which every condition has
+ * @param companions other skills, which every condition has. With --against, the baseline has the
+ *     skills that its own calls as they were
  * @param preamble the blob whose text goes before the task, if any does
  * @param invoked whether the preamble is the agent's own command for loading the skill
  * @param system the blob of the system prompt, if there is one
@@ -43,6 +45,7 @@ public record Treatment(
    *
    * @param description what a model chooses it by; null if only the user may
    * @param shared a stored tree that is laid over the folder which holds {@code skills}
+   * @param renamedTo null unless it is an earlier version of a skill that has this name today
    */
   @Stored("SkillSnapshot")
   public record SkillSnapshot(
@@ -50,7 +53,17 @@ public record Treatment(
       Digest digest,
       @Nullable String version,
       @Nullable String description,
-      @Nullable Digest shared) {}
+      @Nullable Digest shared,
+      @Nullable String renamedTo) {
+    public SkillSnapshot(
+        String name,
+        Digest digest,
+        @Nullable String version,
+        @Nullable String description,
+        @Nullable Digest shared) {
+      this(name, digest, version, description, shared, null);
+    }
+  }
 
   /** Whether a skill under test is there for the agent to load. */
   public boolean offersSkill() {
@@ -82,6 +95,15 @@ public record Treatment(
     return offersSkill()
         ? Stream.concat(skills.stream(), companions.stream()).toList()
         : companions;
+  }
+
+  /** What the skill that suites know by this name is called here. */
+  public String nameOf(String today) {
+    return Stream.concat(skills.stream(), companions.stream())
+        .filter(skill -> skill.renamedTo != null && Unicode.same(skill.renamedTo, today))
+        .map(SkillSnapshot::name)
+        .findFirst()
+        .orElse(today);
   }
 
   public List<String> skillNames() {

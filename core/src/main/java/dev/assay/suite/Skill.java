@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param shared the files outside its folder that it reaches
  * @param project null unless some of those are its project's own files
  * @param siblings the neighbouring skills that it calls, directly or through one another
+ * @param past null unless it was read at a git ref
  */
 public record Skill(
     String name,
@@ -29,7 +30,25 @@ public record Skill(
     List<String> scripts,
     List<SharedFile> shared,
     @Nullable Project project,
-    List<Skill> siblings) {
+    List<Skill> siblings,
+    @Nullable Past past) {
+  private static final Set<String> NEVER_INSTALLED =
+      Set.of(".git", ".assay", "assay.yaml", "assay.yml", ".DS_Store");
+
+  public Skill(
+      String name,
+      String folder,
+      Position file,
+      Map<String, String> settings,
+      Map<String, Position> positions,
+      String body,
+      List<String> scripts,
+      List<SharedFile> shared,
+      @Nullable Project project,
+      List<Skill> siblings) {
+    this(name, folder, file, settings, positions, body, scripts, shared, project, siblings, null);
+  }
+
   public Skill {
     settings = Map.copyOf(settings);
     positions = Map.copyOf(positions);
@@ -59,9 +78,35 @@ public record Skill(
    */
   public record Project(String folder, List<SharedFile> shared) {}
 
+  /**
+   * How an earlier version stands to today's.
+   *
+   * @param folder the real path that it had in the checkout
+   * @param changedSiblings the names of today's siblings that were otherwise then, or not there
+   * @param siblingsThen what is installed in their place, with those that are gone since
+   */
+  public record Past(
+      String folder, String nameToday, List<String> changedSiblings, List<Skill> siblingsThen) {}
+
+  /** Whether the file or folder at this path from a skill's folder is left out, by its name. */
+  public static boolean isNeverInstalled(String path) {
+    return path.equals("evals")
+        || NEVER_INSTALLED.contains(path.substring(path.lastIndexOf('/') + 1));
+  }
+
+  public Skill with(Past other) {
+    return new Skill(
+        name, folder, file, settings, positions, body, scripts, shared, project, siblings, other);
+  }
+
+  /** Its name today, if it is an earlier version with another. */
+  public @Nullable String renamedTo() {
+    return past == null || past.nameToday.equals(name) ? null : past.nameToday;
+  }
+
   public Skill calling(List<Skill> others) {
     return new Skill(
-        name, folder, file, settings, positions, body, scripts, shared, project, others);
+        name, folder, file, settings, positions, body, scripts, shared, project, others, past);
   }
 
   /** The skill as it is installed in a fixture made from this real path. */
@@ -69,7 +114,17 @@ public record Skill(
     return project == null || !project.folder.equals(fixture)
         ? this
         : new Skill(
-            name, folder, file, settings, positions, body, scripts, project.shared, null, siblings);
+            name,
+            folder,
+            file,
+            settings,
+            positions,
+            body,
+            scripts,
+            project.shared,
+            null,
+            siblings,
+            past);
   }
 
   public String setting(String key) {

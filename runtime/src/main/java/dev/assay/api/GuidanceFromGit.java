@@ -1,24 +1,20 @@
 package dev.assay.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.assay.files.Disk;
-import dev.assay.git.Git;
+import dev.assay.git.CheckoutAtRef;
 import dev.assay.load.Documents;
 import dev.assay.load.GuidanceReader;
-import dev.assay.load.SharedFiles;
 import dev.assay.plan.GuidanceAtRef;
+import dev.assay.session.ProcessContext;
 import dev.assay.session.Session;
-import dev.assay.store.History;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
-import dev.assay.workspace.TreeWriter;
-import dev.assay.workspace.Workspace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -29,17 +25,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads earlier guidance from git, in temporary folders that last as long as the session. */
 final class GuidanceFromGit implements GuidanceAtRef {
   private final Suite suite;
+  private final ProcessContext context;
+  private final @Nullable String against;
   private final Session session;
   private final Problems problems;
-  private final Map<List<Object>, Path> folders = new HashMap<>();
+  private final Map<List<Object>, EarlierCopies> checkouts = new HashMap<>();
 
-  GuidanceFromGit(Suite suite, Session session, Problems problems) {
+  /** Only at the ref of --against are the skills that a skill calls taken as they were. */
+  GuidanceFromGit(
+      Suite suite,
+      ProcessContext context,
+      @Nullable String against,
+      Session session,
+      Problems problems) {
     this.suite = suite;
+    this.context = context;
+    this.against = against;
     this.session = session;
     this.problems = problems;
   }
@@ -49,11 +55,7 @@ final class GuidanceFromGit implements GuidanceAtRef {
     try {
       var skills = new ArrayList<Skill>();
       for (Skill skill : today.skills()) {
-        Path folder = restore(ref, Path.of(skill.folder()));
-        if (GuidanceReader.skillFile(folder).isPresent()) {
-          read(folder, reader -> reader.earlier(folder, Path.of(skill.folder())))
-              .ifPresent(skills::add);
-        }
+        earlier(ref, skill).ifPresent(skills::add);
       }
       Path file = today.prompt() == null ? null : restore(ref, Path.of(today.prompt().file()));
       return new Guidance(
@@ -68,6 +70,34 @@ final class GuidanceFromGit implements GuidanceAtRef {
     }
   }
 
+  private Optional<Skill> earlier(String ref, Skill today) throws IOException {
+    Path given = Path.of(today.folder());
+    Path folder = restore(ref, given);
+    Skill old =
+        GuidanceReader.skillFile(folder).isEmpty()
+            ? null
+            : read(folder, reader -> reader.earlier(folder, given)).orElse(null);
+    if (old == null) {
+      return Optional.empty();
+    }
+    EarlierCopies copies = copies(ref, given);
+    Path place = copies.placeOf(given.toRealPath());
+    if (!place.equals(given.toRealPath())) {
+      problems.add(
+          Problem.note(
+              today.name()
+                  + " is compared with "
+                  + context.name(place)
+                  + ", where it was at "
+                  + ref));
+    }
+    return Optional.of(
+        old.with(
+            ref.equals(against)
+                ? new EarlierSiblings(copies).of(today, old)
+                : new Skill.Past(place.toString(), today.name(), List.of(), List.of())));
+  }
+
   /** Warnings about an old version are of no use to anyone, so only its errors are kept. */
   private <T> Optional<T> read(Path path, Function<GuidanceReader, Optional<T>> reading) {
     var own = new Problems();
@@ -76,46 +106,28 @@ final class GuidanceFromGit implements GuidanceAtRef {
     return read;
   }
 
-  private Path restore(String ref, Path given) throws IOException {
-    Path path = given.toRealPath();
-    Path known = folders.get(List.of(ref, path));
-    if (known != null) {
-      return known;
-    }
+  /** The checkout of a path, as it was at the ref. */
+  private EarlierCopies copies(String ref, Path given) throws IOException {
     Path root =
-        Git.root(path)
+        session
+            .git()
+            .rootFor(given.toRealPath(), ref, context.workingFolder())
             .orElseThrow(
                 () ->
                     new ProblemException(
                         given + " is not in a git checkout, so it has no version at " + ref,
                         "Name the old version's path in a condition of its own."));
-    Workspace workspace = session.scratch().newWorkspace();
-    // A skill at the root of its repository may take its name from that folder.
-    Path copy = Files.createDirectory(workspace.root().resolve(String.valueOf(root.getFileName())));
-    session.git().restore(root, ref, Disk.relative(root, path), copy, workspace.temp());
-    Path restored = copy.resolve(root.relativize(path));
-    if (Files.isRegularFile(restored)
-        ? new String(Files.readAllBytes(restored), UTF_8).contains("@")
-        : SharedFiles.mayReachOutside(restored)) {
-      session.git().restore(root, ref, "", copy, workspace.temp());
-      // It marks how far the guidance may reach, as in today's checkout.
-      Files.createDirectories(copy.resolve(".git"));
+    EarlierCopies known = checkouts.get(List.of(ref, root));
+    if (known == null) {
+      Path temp = session.scratch().newWorkspace().root();
+      known = new EarlierCopies(new CheckoutAtRef(session.git(), root, ref, temp), suite);
+      checkouts.put(List.of(ref, root), known);
     }
-    // The old skill must not carry old answers, wherever the suite keeps them.
-    Path suiteFile = Path.of(suite.file());
-    for (Path answers :
-        Stream.concat(
-                suite.sources().stream().map(Path::of),
-                Stream.of(Disk.parent(suiteFile), History.of(suiteFile, suite.name()).file()))
-            .toList()) {
-      Path real = Files.exists(answers) ? answers.toRealPath() : answers;
-      if (real.startsWith(root)
-          && !path.startsWith(real)
-          && (real.startsWith(path) || !answers.equals(Disk.parent(suiteFile)))) {
-        new TreeWriter(copy).clear(Disk.relative(root, real));
-      }
-    }
-    folders.put(List.of(ref, path), restored);
-    return restored;
+    return known;
+  }
+
+  /** A copy of a file or folder as it was, wherever that was. It is not there if it is new. */
+  private Path restore(String ref, Path given) throws IOException {
+    return copies(ref, given).of(given.toRealPath());
   }
 }

@@ -196,7 +196,7 @@ final class RunPlanner {
             .design(
                 selection(suite, store),
                 () -> session.installedAgent(problems),
-                new GuidanceFromGit(suite, session, problems));
+                new GuidanceFromGit(suite, context, request.against(), session, problems));
     Experiment experiment = shellChoice(session).resolveAccess(designed, use != Use.SHOW, problems);
     boolean unconfined =
         new RequestChecks(request, experiment, session, problems)

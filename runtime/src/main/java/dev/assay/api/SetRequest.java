@@ -35,7 +35,8 @@ public record SetRequest(List<Path> targets, List<String> ids, RunRequest option
    * @param all whether a target stands for all below it even if it has a suite of its own
    */
   static Optional<SetRequest> of(RunRequest request, boolean all, ProcessContext context) {
-    boolean isFolder = Discovery.isFolderOfSuites(context.resolve(request.target()));
+    Path target = context.resolve(request.target());
+    boolean isFolder = Discovery.isFolderOfSuites(target) || mayBeRemoved(target, request);
     List<String> paths = request.ids().stream().filter(word -> isTarget(word, context)).toList();
     List<String> others = paths.isEmpty() || isFolder ? paths : notIdsOf(request, paths, context);
     if (!all && !isFolder && others.isEmpty()) {
@@ -46,6 +47,14 @@ public record SetRequest(List<Path> targets, List<String> ids, RunRequest option
             Stream.concat(Stream.of(request.target()), others.stream().map(Path::of)).toList(),
             request.ids().stream().filter(word -> !others.contains(word)).toList(),
             request));
+  }
+
+  /** Git leaves no folder behind when the last of its skills is removed. */
+  private static boolean mayBeRemoved(Path target, RunRequest request) {
+    return request.against() != null
+        && request.cases() == null
+        && request.skills().isEmpty()
+        && !Files.exists(target);
   }
 
   private static boolean isTarget(String word, ProcessContext context) {

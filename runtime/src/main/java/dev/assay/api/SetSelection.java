@@ -1,10 +1,13 @@
 package dev.assay.api;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.assay.agents.Agents;
 import dev.assay.plan.RunSet;
 import dev.assay.planning.FailedCases;
 import dev.assay.session.FolderContents;
 import dev.assay.session.ProcessContext;
+import dev.assay.session.Session;
 import dev.assay.suite.Case;
 import dev.assay.suite.Selection;
 import dev.assay.suite.Suite;
@@ -13,6 +16,8 @@ import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.Words;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -23,7 +28,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the members of a set, and which cases of each are to be run. Nothing is copied or started.
+ * Finds the members of a set, and which cases of each are to be run. Nothing is stored, and no
+ * program but git is started.
  */
 record SetSelection(ProcessContext context, SetRequest request) {
   /**
@@ -37,7 +43,57 @@ record SetSelection(ProcessContext context, SetRequest request) {
       RunSet.Member member, @Nullable Suite suite, List<String> ids, List<Problem> problems) {}
 
   List<Candidate> find() throws IOException {
-    List<FolderContents.Entry> entries = FolderContents.read(context, request.targets());
+    String ref = request.options().against();
+    return ref == null ? among(FolderContents.read(context, request.targets())) : changedSince(ref);
+  }
+
+  /** Settles those that have not changed, and adds those that are gone. */
+  private List<Candidate> changedSince(String ref) throws IOException {
+    List<Path> targets = request.targets().stream().map(context::resolve).toList();
+    try (var session = new Session(context, context.store(), targets.getFirst())) {
+      var changes = new SetChanges(context, session, targets, ref);
+      var present = new ArrayList<Path>();
+      for (Path target : targets) {
+        if (Files.exists(target) || changes.removed(List.of(target), List.of()).isEmpty()) {
+          present.add(target);
+        }
+      }
+      List<FolderContents.Entry> entries = FolderContents.read(context, present);
+      List<RunSet.Member> removed = changes.removed(targets, entries);
+      if (entries.isEmpty()) {
+        changes.refuseIfMoved(targets);
+      }
+      var candidates =
+          new ArrayList<>(
+              entries.isEmpty() && !removed.isEmpty() ? List.of() : changed(entries, changes));
+      removed.forEach(member -> candidates.add(settled(member)));
+      return candidates;
+    }
+  }
+
+  private List<Candidate> changed(List<FolderContents.Entry> entries, SetChanges changes)
+      throws IOException {
+    Map<String, Candidate> selected =
+        among(entries).stream().collect(toMap(one -> one.member.name(), one -> one));
+    Map<String, RunSet.Change> byName = changes.of(entries);
+    var candidates = new ArrayList<Candidate>();
+    for (FolderContents.Entry entry : entries) {
+      // One that has none of the selected cases must not pass for unchanged.
+      Candidate own = selected.getOrDefault(entry.name(), settled(member(entry)));
+      RunSet.Change change = byName.get(entry.name());
+      candidates.add(
+          change != null || changes.broke(entry)
+              ? new Candidate(own.member.with(change), own.suite, own.ids, own.problems)
+              : settled(own.member.notRun(RunSet.State.UNCHANGED)));
+    }
+    return candidates;
+  }
+
+  private static Candidate settled(RunSet.Member member) {
+    return new Candidate(member, null, List.of(), List.of());
+  }
+
+  private List<Candidate> among(List<FolderContents.Entry> entries) throws IOException {
     if (entries.isEmpty()) {
       throw new ProblemException(
           "there is no skill or suite in "
@@ -89,17 +145,15 @@ record SetSelection(ProcessContext context, SetRequest request) {
     return candidates;
   }
 
+  private RunSet.Member member(FolderContents.Entry entry) {
+    return new RunSet.Member(
+        entry.name(), context.name(entry.target()), RunSet.State.NO_CASES, null, null, List.of());
+  }
+
   private Candidate candidate(FolderContents.Entry entry, List<String> ids) {
-    var member =
-        new RunSet.Member(
-            entry.name(),
-            context.name(entry.target()),
-            RunSet.State.NO_CASES,
-            null,
-            null,
-            List.of());
+    RunSet.Member member = member(entry);
     return entry.broken()
-        ? new Candidate(member.broken(entry.problems()), null, List.of(), List.of())
+        ? settled(member.broken(entry.problems()))
         : new Candidate(
             member, entry.suite(), ids, entry.suite() == null ? List.of() : entry.problems());
   }

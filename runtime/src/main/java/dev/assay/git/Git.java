@@ -45,6 +45,30 @@ public final class Git {
     return Optional.empty();
   }
 
+  /**
+   * The root of the checkout whose ref gives the earlier version of a real path. For a submodule
+   * that is its superproject, unless the user works within it or the ref is only its own.
+   */
+  public Optional<Path> rootFor(Path path, String ref, Path workingFolder) throws IOException {
+    Optional<Path> own = root(path);
+    if (own.isEmpty() || workingFolder.toRealPath().startsWith(own.get())) {
+      return own;
+    }
+    Optional<Path> outer = superproject(own.get());
+    Path above = outer.isEmpty() ? null : rootFor(outer.get(), ref, workingFolder).orElse(null);
+    return above != null && verify(above, ref).succeeded() ? Optional.of(above) : own;
+  }
+
+  Optional<Path> superproject(Path root) throws IOException {
+    Optional<Path> outer = Optional.ofNullable(root.getParent()).flatMap(Git::root);
+    return outer.isPresent()
+            && !ask(program(root), root, Map.of(), "rev-parse", "--show-superproject-working-tree")
+                .output()
+                .isBlank()
+        ? outer
+        : Optional.empty();
+  }
+
   /** Empty outside a checkout, or if git is missing or will not say. */
   public Optional<Revision> revision(Path folder, RecentAnswers answers) throws IOException {
     Optional<Path> git = root(folder).flatMap(_ -> Programs.find("git", folder, environment));
@@ -108,27 +132,17 @@ public final class Git {
 
   /** Writes a path as it was at a ref into another folder, with whatever its links lead to. */
   public void restore(Path root, String ref, String path, Path into, Path temp) throws IOException {
-    Path git = program(root);
     String commit = commit(root, ref);
+    if (!path.isEmpty()) {
+      // The .gitattributes above the path decide its line endings too.
+      onOwnIndex(root, into, temp, "", "read-tree", commit);
+    }
     var wanted = new ArrayDeque<>(List.of(path.isEmpty() ? "." : path));
     var tried = new HashSet<>(wanted);
     while (!wanted.isEmpty()) {
-      // With an index of its own and no hooks, this touches nothing of the user's.
       Processes.Answer restored =
-          ask(
-              git,
-              root,
-              Map.of("GIT_INDEX_FILE", temp.resolve("index").toString(), "LC_ALL", "C"),
-              "--literal-pathspecs",
-              "-c",
-              "core.hooksPath=" + temp,
-              "-c",
-              "core.sparseCheckout=false",
-              "--work-tree=" + into,
-              "restore",
-              "--source=" + commit,
-              "--",
-              wanted.remove());
+          askOnOwnIndex(
+              root, into, temp, "", "restore", "--source=" + commit, "--", wanted.remove());
       if (!restored.succeeded() && !restored.errors().contains("did not match")) {
         throw new ProblemException(
             "git cannot read " + path + " at " + ref + ": " + Words.excerpt(restored.errors(), 200),
@@ -148,21 +162,75 @@ public final class Git {
 
   /** The id of the commit that a ref names. */
   public String commit(Path root, String ref) throws IOException {
-    Processes.Answer commit =
-        ask(
-            program(root),
-            root,
-            Map.of(),
-            "rev-parse",
-            "--verify",
-            "--end-of-options",
-            ref + "^{commit}");
+    Processes.Answer commit = verify(root, ref);
     if (!commit.succeeded()) {
       throw new ProblemException(
           "git knows no commit " + Words.quote(ref) + " in " + root,
-          "In a shallow clone, as in CI, fetch it first; it may be named origin/" + ref + ".");
+          "In a shallow clone, as in CI, fetch it first, or check out with `fetch-depth: 0`."
+              + (ref.matches("\\p{XDigit}{7,}|(HEAD|origin/).*")
+                  ? ""
+                  : " It may be named origin/" + ref + "."));
     }
     return commit.output().strip();
+  }
+
+  private Processes.Answer verify(Path root, String ref) throws IOException {
+    return ask(
+        program(root),
+        root,
+        Map.of(),
+        "rev-parse",
+        "--verify",
+        "--end-of-options",
+        ref + "^{commit}");
+  }
+
+  /** The output of a command that must succeed. */
+  String output(Path root, String... arguments) throws IOException {
+    return required(ask(program(root), root, Map.of(), arguments), arguments[0], root).output();
+  }
+
+  /** Runs a command that must succeed, with another folder as the work tree. */
+  void onOwnIndex(Path root, Path into, Path temp, String input, String... arguments)
+      throws IOException {
+    required(askOnOwnIndex(root, into, temp, input, arguments), arguments[0], root);
+  }
+
+  /** With an index of its own and no hooks, this touches nothing of the user's. */
+  private Processes.Answer askOnOwnIndex(
+      Path root, Path into, Path temp, String input, String... arguments) throws IOException {
+    var variables = new TreeMap<>(environment);
+    variables.putAll(Map.of("GIT_INDEX_FILE", temp.resolve("index").toString(), "LC_ALL", "C"));
+    Stream<String> start =
+        Stream.of(
+            program(root).toString(),
+            "--literal-pathspecs",
+            "-c",
+            "core.hooksPath=" + temp,
+            "-c",
+            "core.sparseCheckout=false",
+            "-c",
+            "submodule.recurse=false",
+            "--work-tree=" + into);
+    return processes.ask(
+        new Launch(Stream.concat(start, Arrays.stream(arguments)).toList(), root, variables),
+        input);
+  }
+
+  private static Processes.Answer required(Processes.Answer answer, String command, Path root) {
+    if (!answer.succeeded()) {
+      throw new ProblemException(
+          "git "
+              + command
+              + " "
+              + answer.status().describe()
+              + " in "
+              + root
+              + ": "
+              + Words.excerpt(answer.errors(), 200),
+          null);
+    }
+    return answer;
   }
 
   /**

@@ -82,7 +82,7 @@ public final class GuidanceReader {
     return read(copy, original, original);
   }
 
-  /** A skill in a copy of its checkout at another commit. Every condition has today's siblings. */
+  /** A skill in a copy of its checkout at another commit. Its siblings are today's. */
   public Optional<Skill> earlier(Path copy, Path today) {
     return read(copy, copy, today);
   }
@@ -120,7 +120,7 @@ public final class GuidanceReader {
   }
 
   /** The body, and the skill's other Markdown files that it names. */
-  private static String instructions(Skill skill) throws IOException {
+  static String instructions(Skill skill) throws IOException {
     var text = new StringBuilder(skill.body());
     for (Path file : SharedFiles.ownFiles(Path.of(skill.folder()))) {
       String name = String.valueOf(file.getFileName());

@@ -50,6 +50,16 @@ final class Imports {
     }
   }
 
+  /** The paths that a file's text imports, whether they are there or not. */
+  static List<Path> named(String text, Path file) throws IOException {
+    Path folder = requireNonNull(file.getParent()).toRealPath();
+    return IMPORT
+        .matcher(CODE.matcher(text).replaceAll(""))
+        .results()
+        .map(named -> folder.resolve(named.group(1)).normalize())
+        .toList();
+  }
+
   private void follow(String text, Path folder) throws IOException {
     for (Matcher named = IMPORT.matcher(CODE.matcher(text).replaceAll("")); named.find(); ) {
       Path file = folder.resolve(named.group(1));

@@ -63,6 +63,7 @@ public final class SharedFiles {
   private final Map<String, Skill.SharedFile> found = new TreeMap<>();
   private final Deque<Reached> unread = new ArrayDeque<>();
   private final Set<String> missing = new LinkedHashSet<>();
+  private final Set<Path> sought = new LinkedHashSet<>();
 
   /**
    * A file whose own references are still to be followed.
@@ -118,6 +119,17 @@ public final class SharedFiles {
     return List.copyOf(missing);
   }
 
+  /** Every path outside the skill that would be installed if it were there. */
+  List<Path> sought() {
+    return sought.stream()
+        .filter(path -> !path.startsWith(original) && mayBeDelivered(path))
+        .toList();
+  }
+
+  static boolean isPassedOver(String name) {
+    return name.matches("(?s)\\..*|evals|node_modules|__pycache__");
+  }
+
   /** The files of a skill that an agent may read or run. */
   static List<Path> ownFiles(Path folder) throws IOException {
     var files = new ArrayList<Path>();
@@ -129,7 +141,7 @@ public final class SharedFiles {
     try (Stream<Path> entries = Files.list(folder)) {
       for (Path entry : entries.sorted().toList()) {
         String name = String.valueOf(entry.getFileName());
-        if (name.matches("(?s)\\..*|evals|node_modules|__pycache__") || !Files.isReadable(entry)) {
+        if (isPassedOver(name) || !Files.isReadable(entry)) {
           continue;
         }
         if (Files.isRegularFile(entry)) {
@@ -176,6 +188,7 @@ public final class SharedFiles {
     Path source =
         (inPlugin ? pluginRoot : requireNonNull(from.place.getParent())).resolve(path).normalize();
     Path target = (inPlugin ? Path.of(path) : from.target.resolveSibling(path)).normalize();
+    sought.add(source);
     if (!inPlugin && !beside && !Files.exists(source) && from.place.startsWith(original)) {
       // A reference file may give its paths from the skill's folder.
       source = original.resolve(path).normalize();
@@ -215,13 +228,18 @@ public final class SharedFiles {
   }
 
   private boolean isDeliverable(Path source) throws IOException {
+    sought.add(source);
     return Files.exists(source)
-        && !original.startsWith(source)
-        && source.startsWith(boundary)
+        && mayBeDelivered(source)
         && source.toRealPath().startsWith(boundary)
-        && !NEVER.matcher(boundary.relativize(source).toString()).matches()
         && !NEVER.matcher(boundary.relativize(source.toRealPath()).toString()).matches()
         && GuidanceReader.skillFile(source).isEmpty();
+  }
+
+  private boolean mayBeDelivered(Path source) {
+    return !original.startsWith(source)
+        && source.startsWith(boundary)
+        && !NEVER.matcher(boundary.relativize(source).toString()).matches();
   }
 
   /** A script comes with its folder, since it may import its neighbours. */

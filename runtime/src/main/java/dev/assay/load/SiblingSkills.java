@@ -54,7 +54,7 @@ final class SiblingSkills {
     return List.copyOf(neighbours.values());
   }
 
-  private static boolean calls(String text, String name) {
+  static boolean calls(String text, String name) {
     return Pattern.compile(
             CALL.replace("NAME", Pattern.quote(name) + "(?![\\w-])"), Pattern.CASE_INSENSITIVE)
         .matcher(text)

@@ -204,7 +204,6 @@ public final class Planner {
     new UnknownNameCheck(evalCase, files, problems)
         .check(Disk.parent(Path.of(experiment.suite().file())));
     Task task = defaults.task(evalCase, withContext(evalCase, fixture));
-    List<Skill> companions = defaults.companions(evalCase);
     var inputs = new InputCheck(evalCase, task, problems);
     if (experiment.judge() != null
         && (experiment.prefer() != null || !evalCase.criteria().rubric().isEmpty())) {
@@ -213,6 +212,7 @@ public final class Planner {
     var treatmentByCondition = new TreeMap<String, Treatment>();
     for (Experiment.Arm arm : Stream.concat(experiment.arms().stream(), forced.stream()).toList()) {
       Runner runner = runners.of(arm.planned().performer());
+      List<Skill> companions = defaults.companions(evalCase, arm);
       Treatment treatment = treatments.of(arm, evalCase, companions, runner);
       treatmentByCondition.put(arm.condition().name(), secrets.mask(treatment));
       skillFolder.check(treatment, runner.traits());

@@ -49,16 +49,27 @@ final class TaskDefaults {
         task.env());
   }
 
-  /** The skills that the case has in every condition. */
-  List<Skill> companions(Case evalCase) {
+  /** The skills that the case has besides those under test. */
+  List<Skill> companions(Case evalCase, Experiment.Arm arm) {
     List<Skill> siblings =
         isQuery(evalCase) || !all(Traits.Ability.WORKSPACE)
             ? List.of()
-            : experiment.siblings(evalCase);
-    if (!siblings.isEmpty()) {
+            : experiment.siblings(evalCase, arm);
+    if (!siblings.isEmpty() && !siblings.equals(experiment.siblings(evalCase))) {
       problems.add(
           Problem.note(
-              "installed in every condition, since the skill calls them: "
+              arm.condition().name()
+                  + " has the skills that it calls as they were: "
+                  + siblings.stream().map(Skill::name).collect(joining(", "))));
+    } else if (!siblings.isEmpty()) {
+      problems.add(
+          Problem.note(
+              "installed"
+                  + (experiment.arms().stream()
+                          .allMatch(other -> experiment.siblings(evalCase, other).equals(siblings))
+                      ? " in every condition"
+                      : "")
+                  + ", since the skill calls them: "
                   + siblings.stream()
                       .map(sibling -> withCommonFiles(sibling, evalCase))
                       .collect(joining(", "))));

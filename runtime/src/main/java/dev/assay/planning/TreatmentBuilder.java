@@ -198,7 +198,8 @@ final class TreatmentBuilder {
               snapshots.skill(skill),
               skill.version(),
               skill.userOnly() ? null : skill.setting("description"),
-              snapshots.shared(skill)));
+              snapshots.shared(skill),
+              skill.renamedTo()));
     }
     return taken;
   }

@@ -23,10 +23,16 @@ public final class Processes implements AutoCloseable {
   }
 
   public Answer ask(Launch launch) throws IOException {
+    return ask(launch, "");
+  }
+
+  public Answer ask(Launch launch, String input) throws IOException {
     var out = new ByteArrayOutputStream();
     var errors = new ByteArrayOutputStream();
     ProcessStatus status =
-        run(launch, new Exchange("", true, Duration.ofSeconds(60), out, errors, null, () -> false));
+        run(
+            launch,
+            new Exchange(input, true, Duration.ofSeconds(60), out, errors, null, () -> false));
     return new Answer(status, out.toString(UTF_8), errors.toString(UTF_8));
   }
 

@@ -104,8 +104,12 @@ public final class HiddenFiles {
   private void addSkill(Skill skill) throws IOException {
     Path suiteFolder = Disk.parent(Path.of(suite.file()));
     Path folder = Path.of(skill.folder());
-    add(answerFolders, folder.resolve("evals"));
-    add(answerFolders, folder.resolveSibling(folder.getFileName() + "-workspace"));
+    // A move may have left the old answers behind.
+    for (Path place :
+        skill.past() == null ? List.of(folder) : List.of(folder, Path.of(skill.past().folder()))) {
+      add(answerFolders, place.resolve("evals"));
+      add(answerFolders, place.resolveSibling(place.getFileName() + "-workspace"));
+    }
     if (suiteFolder.startsWith(folder) && !suiteFolder.equals(folder)) {
       add(answerFolders, suiteFolder);
     }

@@ -10,16 +10,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a skill as it is installed. Links are followed, since skills share files that way. */
 final class SkillListing {
-  private static final Set<String> NEVER_IN_A_SKILL =
-      Set.of(".git", ".assay", "assay.yaml", "assay.yml", ".DS_Store");
-
   private final Skill skill;
   private final HiddenFiles hiddenFiles;
   private final Problems problems;
@@ -64,7 +60,7 @@ final class SkillListing {
           at.isEmpty() && name.equals("skill.md") && !Disk.names(folder).contains("SKILL.md")
               ? "SKILL.md"
               : Listing.join(at, name);
-      if (NEVER_IN_A_SKILL.contains(name) || path.equals("evals")) {
+      if (Skill.isNeverInstalled(path)) {
         continue;
       }
       Path real = Files.exists(child) ? child.toRealPath() : child;
