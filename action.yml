@@ -1,12 +1,12 @@
 name: Assay
-description: Tests a skill or prompt against the base branch, and fails if its gate blocks.
+description: Tests the skills and prompts that have changed against the base branch, and fails if a gate blocks.
 
 inputs:
   target:
-    description: A skill folder or a suite file.
-    required: true
+    description: A skill folder, a suite file or a folder of those, or several on separate lines. With none, the whole checkout.
+    default: ''
   against:
-    description: The git ref to compare with. With none, the suite's own conditions are run.
+    description: The git ref to compare with. With none, a target is needed, and its suites' own conditions are run.
     default: ${{ github.event.pull_request.base.sha }}
   options:
     description: More options for `assay run`, split at spaces.

@@ -89,7 +89,8 @@ final class Project {
       for (String tool :
           List.of(
               "sh", "bash", "cat", "ls", "find", "sleep", "sort", "grep", "mkdir", "rm", "ln",
-              "chmod", "wc", "tr", "yes", "mkfifo", "env", "head", "sed", "dirname", "cp")) {
+              "chmod", "wc", "tr", "yes", "mkfifo", "env", "head", "sed", "dirname", "cp", "mktemp",
+              "tee", "awk")) {
         Files.createSymbolicLink(bin.resolve(tool), Outside.program(tool));
       }
     } catch (IOException e) {
