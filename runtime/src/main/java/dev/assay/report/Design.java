@@ -23,6 +23,8 @@ public record Design(
     Method method,
     @JsonPropertyDescription("One minus the level of the intervals, before any correction.")
         double alpha,
+    @JsonPropertyDescription("How many suites share that error rate; null if it is not shared.")
+        @Nullable Integer among,
     List<String> agents,
     @JsonPropertyDescription("The judge of the first grade.") @Nullable String judge,
     @JsonPropertyDescription("The judgments that were planned.") long judgments) {
@@ -36,6 +38,7 @@ public record Design(
         plan.slots().size(),
         plan.analysis().method(),
         plan.analysis().alpha(),
+        plan.analysis().among(),
         plan.conditions().stream()
             .map(condition -> condition.performer().toString())
             .distinct()
