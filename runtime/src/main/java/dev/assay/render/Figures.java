@@ -127,9 +127,12 @@ public final class Figures {
         .format(instant);
   }
 
+  /** With as many decimals as it takes not to show as 100%. */
   public static String level(double alpha) {
     return BigDecimal.valueOf((1 - alpha) * 100)
-            .setScale(2, RoundingMode.HALF_UP)
+            .setScale(
+                Math.clamp((long) Math.ceil(-Math.log10(alpha) - 1e-9) - 2, 2, 12),
+                RoundingMode.HALF_UP)
             .stripTrailingZeros()
             .toPlainString()
         + "%";

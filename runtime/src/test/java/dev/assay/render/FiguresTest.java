@@ -22,6 +22,12 @@ class FiguresTest {
         .containsExactly("99%", "1%", "100%", "–");
   }
 
+  @Test
+  void aLevelThatManySuitesShareIsNeverShownAsCertain() {
+    assertThat(Stream.of(0.05, 0.05 / 6, 0.05 / 500, 0.05 / 1000, 0.05 / 4000).map(Figures::level))
+        .containsExactly("95%", "99.17%", "99.99%", "99.995%", "99.999%");
+  }
+
   @Property(seed = "10")
   void noTextCanActOnTheTerminal(@ForAll String text) {
     assertThat(Printable.line(text).chars()).noneMatch(Character::isISOControl);
