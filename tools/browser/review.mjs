@@ -1,8 +1,8 @@
-// A reviewer's visit to the page that ReviewTest serves.
+// A reviewer's visit to the page that ReviewTest serves, and then to the overview of a folder.
 import assert from "node:assert/strict";
 import { open } from "./open.mjs";
 
-const [url, hostile] = process.argv.slice(2);
+const [url, hostile, overview] = process.argv.slice(2);
 const { browser, page, requests, errors } = await open(url);
 try {
   const rows = () => page.locator(".row .case").allTextContents();
@@ -52,6 +52,26 @@ try {
   await page.getByText("+Say Ahoy.").first().waitFor();
   assert.deepEqual(errors, []);
   assert.deepEqual(requests.filter((one) => new URL(one).origin !== new URL(url).origin), []);
+
+  requests.length = 0;
+  await page.goto(overview);
+  const names = () => page.locator(".skills tbody .name:visible").allTextContents();
+  assert.deepEqual(await names(), ["tested", "idle", "</script><img src=x>"]);
+  assert.equal(await page.locator("#page img, #page script").count(), 0);
+  assert.equal(await page.locator(".skills circle").count(), 1);
+  await page.locator(".skills a").last().focus();
+  await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: "</script><img src=x>" }).waitFor();
+  assert.deepEqual(await rows(), ["only"]);
+  // The focus is on the way back, and then on the row that was left.
+  await page.keyboard.press("Enter");
+  assert.equal(await page.locator(".skills a:focus").textContent(), "</script><img src=x>");
+  await page.setViewportSize({ width: 380, height: 700 });
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 380);
+  await page.getByLabel("Finding", { exact: true }).selectOption("has no cases");
+  assert.deepEqual(await names(), ["idle"]);
+  assert.deepEqual(errors, []);
+  assert.deepEqual(requests, [overview]);
 } finally {
   await browser.close();
 }

@@ -1,7 +1,11 @@
 // What the reader has chosen lives in the address's fragment, so it survives a reload and can be linked.
 
-const runs = [...document.querySelectorAll("script.run")].map((script) => JSON.parse(script.textContent));
-const state = new URLSearchParams(location.hash.slice(1));
+const folderData = JSON.parse(document.getElementById("folder")?.textContent ?? "null");
+const runScripts = [...document.querySelectorAll("script.run")];
+const parse = (script) => JSON.parse(script.textContent);
+// A folder may have hundreds of runs, so only the one that is opened is parsed.
+let runs = folderData ? [] : runScripts.map(parse);
+let state = new URLSearchParams(location.hash.slice(1));
 
 function remember(key, value) {
   if (value) state.set(key, value);
@@ -44,6 +48,7 @@ function render(focus) {
     {},
     el("h1", {}, suite),
     el("span", { class: "quiet" }, run.about.design, redacted && " · redacted"),
+    folderData && el("a", { id: "back", href: "#" }, "← Overview"),
     runs.length > 1 ? el("select", { id: "run", "aria-label": "Run", change: choose("run", "#run", (select) => select.value) }, options) : el("span", { class: "quiet" }, id),
     run.review &&
       el("label", {}, el("input", { id: "blind", type: "checkbox", checked: view.blind, change: choose("blind", "#blind", (box) => (box.checked ? "1" : "")) }), " Review blind"),
@@ -53,4 +58,25 @@ function render(focus) {
   if (focus) document.querySelector(focus)?.focus();
 }
 
-render();
+// Shows the overview, or the run that the address names. The runs are in the order of their rows.
+function navigate(event) {
+  const left = state.get("run");
+  state = new URLSearchParams(location.hash.slice(1));
+  const index = folderData.rows.filter((row) => row.link).findIndex((row) => row.run === state.get("run"));
+  if (runScripts[index]) {
+    runs = [parse(runScripts[index])];
+    render(event && "#back");
+    scrollTo(0, 0);
+  } else {
+    document.title = `${folderData.title} · Assay`;
+    document.getElementById("page")?.replaceChildren(...folderView(folderData, { state, remember }));
+    document.getElementById(`row-${left}`)?.focus();
+  }
+}
+
+if (folderData) {
+  addEventListener("hashchange", navigate);
+  navigate();
+} else {
+  render();
+}

@@ -6,6 +6,7 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import dev.assay.testing.Golden;
 import dev.assay.testing.Outside;
 import java.nio.file.Path;
+import java.util.List;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -55,6 +56,22 @@ class GoldenTest extends ProjectTest {
           compare(softly, "runs.txt", "runs");
           compare(softly, "report-markdown.txt", "report last --format markdown");
           compare(softly, "report-junit.txt", "report last --format junit");
+        });
+  }
+
+  @Test
+  void theOverviewOfTheExampleFolderReadsAsRecorded() {
+    Path examples = Outside.HOME.resolve("examples");
+    Project.contents(examples.resolve("skills"))
+        .forEach((file, text) -> project.write(examples.relativize(file).toString(), text));
+    project.assay("run", "skills", "--seed", "1").exits(1);
+    assertSoftly(
+        softly -> {
+          compare(softly, "overview-markdown.txt", "report last --format markdown");
+          for (String columns : List.of("80", "100")) {
+            project.env.put("COLUMNS", columns);
+            compare(softly, "overview-" + columns + ".txt", "show last");
+          }
         });
   }
 

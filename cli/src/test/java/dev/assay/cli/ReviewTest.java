@@ -372,6 +372,23 @@ class ReviewTest extends ProjectTest {
     }
   }
 
+  /** The address of a file with two suites that ran, one of them oddly named, and an idle skill. */
+  private String overviewOfAFolder() {
+    String rest =
+        """
+        repeats: 1
+        agent: {type: scripted, script: {rules: [say: Hello]}}
+        cases: [{id: only, task: Go, checks: [contains: Hello]}]
+        """;
+    project.write("many/odd/assay.yaml", "name: '</script><img src=x>'\n" + rest);
+    project.skill("many/idle", "", "Say Ahoy.");
+    project.skill("many/tested", "", "Say Ahoy.");
+    project.write("many/tested/evals/assay.yaml", rest);
+    project.assay("run", "many", "--store", "other").exits(0);
+    project.assay("report", "many", "--store", "other", "--output", "many.html").exits(0);
+    return project.root.resolve("many.html").toUri().toString();
+  }
+
   @Slow
   @Test
   void aReviewerFiltersOpensAndAdjudicatesInChromium() throws Exception {
@@ -388,6 +405,7 @@ class ReviewTest extends ProjectTest {
                     .assay(
                         "adjudicate", "last", id + ".skill.1", "--met", "--reason", "Kind enough.")
                     .exits(0));
+    String overview = overviewOfAFolder();
     serving(
         output -> {
           try (var processes = new Processes()) {
@@ -398,7 +416,8 @@ class ReviewTest extends ProjectTest {
                             Outside.program("node").toString(),
                             Outside.HOME.resolve("tools/browser/review.mjs").toString(),
                             address(output, "Review"),
-                            HOSTILE),
+                            HOSTILE,
+                            overview),
                         project.root,
                         Map.of(
                             "PATH",

@@ -18,6 +18,7 @@ import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.RunId;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -138,19 +139,19 @@ final class StoredSet {
   SetReport saveReport() throws IOException {
     Path page = folder().report();
     SetReport report = report(page.toString());
-    Store store = assay.context().store();
     try {
-      Disk.publish(
-          page,
-          OverviewPage.linking(
-                  report, id -> Disk.relative(Disk.parent(page), store.run(id).report()))
-              ::writeMasked,
-          false);
+      Disk.publish(page, OverviewPage.linking(report, this::linkTo)::writeMasked, false);
       return report;
     } catch (IOException | RuntimeException e) {
       assay.listener().problem(StoredRun.pageNotWritten(e));
       return report(null);
     }
+  }
+
+  /** A run that was not started, or was killed, has no page. */
+  private @Nullable String linkTo(RunId id) {
+    Path page = assay.context().store().run(id).report();
+    return Files.exists(page) ? Disk.relative(folder().path(), page) : null;
   }
 
   private SetReport report(@Nullable String page) throws IOException {

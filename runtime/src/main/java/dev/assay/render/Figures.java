@@ -108,9 +108,12 @@ public final class Figures {
   }
 
   static String change(Breakdown.Use use) {
-    Estimate change = use.difference();
+    return change(use.resource(), use.difference());
+  }
+
+  static String change(Resource resource, @Nullable Estimate change) {
     DoubleFunction<String> signed =
-        value -> (value < 0 ? "−" : "+") + amount(use.resource(), Math.abs(value));
+        value -> (value < 0 ? "−" : "+") + amount(resource, Math.abs(value));
     return change == null
         ? NONE
         : signed.apply(change.estimate())

@@ -8,8 +8,10 @@ import dev.assay.report.ComparisonReport;
 import dev.assay.report.ConditionReport;
 import dev.assay.report.GateReport;
 import dev.assay.report.ItemReport;
+import dev.assay.report.OverviewRow;
 import dev.assay.report.PreferenceReport;
 import dev.assay.report.RunReport;
+import dev.assay.report.SetReport;
 import dev.assay.value.Words;
 import java.io.IOException;
 import java.io.Writer;
@@ -38,7 +40,11 @@ record Junit(List<RunReport> runs, boolean redact) implements Document {
       @Nullable Long millis,
       @Nullable String kind,
       String message,
-      @Nullable Double score) {}
+      @Nullable Double score) {
+    Result skipped() {
+      return new Result(name, millis, "skipped", message, score);
+    }
+  }
 
   private record Test(String caseId, int repeat) {
     String name() {
@@ -46,39 +52,81 @@ record Junit(List<RunReport> runs, boolean redact) implements Document {
     }
   }
 
+  private interface Suites {
+    void writeTo(XMLStreamWriter xml) throws XMLStreamException;
+  }
+
   @Override
   public void writeTo(Writer out) throws IOException {
+    write(
+        out,
+        xml -> {
+          for (RunReport report : runs) {
+            String prefix = report.suite() + (runs.size() > 1 ? " " + report.run() : "") + ".";
+            run(xml, prefix, report, gate(report));
+          }
+        });
+  }
+
+  /** A folder's suites under their names. One that is broken is an error, and is never left out. */
+  static Document of(SetReport set, boolean redact) {
+    var junit = new Junit(set.suites(), redact);
+    var text = new OverviewText(set, redact);
+    return out ->
+        write(
+            out,
+            xml -> {
+              for (OverviewRow row : text.rows()) {
+                if (row.run() == null) {
+                  suite(xml, row.name() + ".gate", List.of(notRun(row, text)));
+                } else {
+                  Result gate = junit.gate(text.suiteOf(row));
+                  boolean deferred = set.shard() != null && !row.lacksResult();
+                  junit.run(
+                      xml, row.name() + ".", text.suiteOf(row), deferred ? gate.skipped() : gate);
+                }
+              }
+            });
+  }
+
+  private static Result notRun(OverviewRow row, OverviewText text) {
+    return row.lacksResult()
+        ? new Result("suite", null, "error", text.whyNoResult(row), null)
+        : new Result("suite", null, "skipped", FindingWords.of(row.finding()).label(), null);
+  }
+
+  private static void write(Writer out, Suites suites) throws IOException {
     try {
       XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out);
       xml.writeStartDocument("UTF-8", "1.0");
       xml.writeCharacters("\n");
       xml.writeStartElement("testsuites");
-      for (RunReport report : runs) {
-        String prefix = report.suite() + (runs.size() > 1 ? " " + report.run() : "") + ".";
-        suite(xml, prefix + "gate", List.of(gate(report)));
-        for (ConditionReport condition : report.conditions()) {
-          List<Result> attempts = attempts(report, condition.name());
-          if (!attempts.isEmpty() || !report.onlyPrefers()) {
-            suite(xml, prefix + condition.name(), attempts);
-          }
-        }
-        for (ComparisonReport comparison : report.comparisons()) {
-          if (comparison.preference() != null) {
-            suite(
-                xml,
-                prefix + comparison.candidate() + ".preference",
-                comparison.preference().pairs().stream()
-                    .map(pair -> pair(pair, comparison))
-                    .toList());
-          }
-        }
-      }
+      suites.writeTo(xml);
       xml.writeCharacters("\n");
       xml.writeEndDocument();
       xml.flush();
       out.write("\n");
     } catch (XMLStreamException e) {
       throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private void run(XMLStreamWriter xml, String prefix, RunReport report, Result gate)
+      throws XMLStreamException {
+    suite(xml, prefix + "gate", List.of(gate));
+    for (ConditionReport condition : report.conditions()) {
+      List<Result> attempts = attempts(report, condition.name());
+      if (!attempts.isEmpty() || !report.onlyPrefers()) {
+        suite(xml, prefix + condition.name(), attempts);
+      }
+    }
+    for (ComparisonReport comparison : report.comparisons()) {
+      if (comparison.preference() != null) {
+        suite(
+            xml,
+            prefix + comparison.candidate() + ".preference",
+            comparison.preference().pairs().stream().map(pair -> pair(pair, comparison)).toList());
+      }
     }
   }
 

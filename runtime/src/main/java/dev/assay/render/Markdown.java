@@ -35,9 +35,15 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
   }
 
   private String run(ReportInput input) {
-    RunReport report = input.report();
+    String text =
+        "## Assay: " + escape(input.report().suite()) + "\n\n" + result(input.report(), redact);
+    return text + (redact ? "" : failures(input, ROOM / runs.size() - text.length()));
+  }
+
+  /** The verdict and the tables of one run. */
+  static String result(RunReport report, boolean redact) {
     var summary = new Summary(report);
-    var text = new StringBuilder("## Assay: " + escape(report.suite()) + "\n\n");
+    var text = new StringBuilder();
     for (Headline.Line line : new Headline(report, redact).lines()) {
       String words = escape(line.text(Style.PLAIN));
       text.append(line.verdict() ? "**" + words + "**" : words).append("\n\n");
@@ -45,11 +51,7 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
     summary.gate(Style.PLAIN).ifPresent(gate -> text.append(escape("Gate " + gate)).append("\n\n"));
     summary
         .advice("")
-        .ifPresent(
-            next ->
-                text.append("**Next:** ")
-                    .append(escape(next).replaceAll("\\\\`(.+?)\\\\`", "<code>$1</code>"))
-                    .append("\n\n"));
+        .ifPresent(next -> text.append("**Next:** ").append(withCommands(next)).append("\n\n"));
     report
         .errors()
         .forEach(
@@ -57,19 +59,24 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
                 text.append("- **Incomplete:** ")
                     .append(escape(redact ? error.summary() : error.message()))
                     .append("\n\n"));
-    Set<String> worse = report.worse().stream().map(RunReport.Worse::id).collect(toSet());
     if (!report.attempts().isEmpty()) {
       text.append(table(summary.conditions().rows()))
-          .append(report.onlyPrefers() ? "" : cases(report, worse))
-          .append(preferences(report));
+          .append(report.onlyPrefers() ? "" : cases(report, redact))
+          .append(preferences(report, redact));
     }
     text.append(escape(summary.spent().strip() + " Run " + report.run() + ".").strip())
         .append("\n");
-    List<AttemptReport> failures = redact ? List.of() : failures(report, worse);
+    return text.toString();
+  }
+
+  /** The first failed attempts, folded, within so many characters. */
+  static String failures(ReportInput input, int room) {
+    List<AttemptReport> failures = failures(input.report());
+    var text = new StringBuilder();
     int shown = 0;
     for (; shown < Math.min(10, failures.size()); shown++) {
       String detail = failure(input, failures.get(shown));
-      if (text.length() + detail.length() > ROOM / runs.size()) {
+      if (text.length() + detail.length() > room) {
         break;
       }
       text.append(detail);
@@ -81,7 +88,8 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
   }
 
   /** The candidates' failures, first those of the cases that got worse. */
-  private static List<AttemptReport> failures(RunReport report, Set<String> worse) {
+  private static List<AttemptReport> failures(RunReport report) {
+    Set<String> worse = worse(report);
     return report.attempts().stream()
         .filter(
             attempt ->
@@ -95,7 +103,12 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
         .toList();
   }
 
-  private String cases(RunReport report, Set<String> worse) {
+  private static Set<String> worse(RunReport report) {
+    return report.worse().stream().map(RunReport.Worse::id).collect(toSet());
+  }
+
+  private static String cases(RunReport report, boolean redact) {
+    Set<String> worse = worse(report);
     var rows = new ArrayList<List<String>>();
     rows.add(row("case", report.conditions().stream().map(ConditionReport::name), ""));
     report.cases().stream()
@@ -112,7 +125,7 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
     return table(rows) + (hidden > 0 ? "… and " + hidden + " more cases.\n\n" : "");
   }
 
-  private String preferences(RunReport report) {
+  private static String preferences(RunReport report, boolean redact) {
     var pairs = new PreferenceTable(report, redact);
     List<List<String>> rows = pairs.rows();
     return rows.isEmpty()
@@ -177,10 +190,23 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
         + "\n";
   }
 
-  /** The joiner keeps GitHub from making a mention or a link of the text. */
-  private static String escape(String text) {
+  /** Escapes a sentence of ours, and shows what it has between backticks as code. */
+  static String withCommands(String sentence) {
+    return escape(sentence).replaceAll("\\\\`(.+?)\\\\`", "<code>$1</code>");
+  }
+
+  static String escape(String text) {
+    return html(
+        Printable.line(text)
+            .replaceAll("[\\\\`*_\\[\\]|~$#!]|^[-+=]|(?<=^\\d{1,9})[.)]", "\\\\$0"));
+  }
+
+  /**
+   * Escapes text within a line of HTML, where Markdown does not apply. The joiner keeps GitHub from
+   * making a mention or a link of it.
+   */
+  static String html(String text) {
     return Printable.line(text)
-        .replaceAll("[\\\\`*_\\[\\]|~$#!]|^[-+=]|(?<=^\\d{1,9})[.)]", "\\\\$0")
         .replace("&", "&amp;")
         .replace("<", "&lt;")
         .replace(">", "&gt;")

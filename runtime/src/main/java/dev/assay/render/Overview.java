@@ -20,14 +20,39 @@ public record Overview(SetReport report) implements ResultText {
 
   @Override
   public String findings(Style style) {
-    var table = new Table("ll");
-    report.overview().forEach(row -> table.row(row.name(), row.state().toString()));
-    return table.toString();
+    var words = new OverviewText(report, false);
+    if (unchanged()) {
+      return line(words.nothingChanged());
+    }
+    var text = new StringBuilder();
+    words.simulated().ifPresent(line -> text.append(line.text(style)).append('\n'));
+    text.append(style.bold(Printable.line(words.headline()))).append('\n');
+    words.notRun().ifPresent(others -> text.append(line(others)));
+    if (!words.rows().isEmpty()) {
+      text.append('\n').append(new OverviewTable(words.rows(), style).text());
+    }
+    text.append('\n');
+    words.correction().ifPresent(correction -> text.append(line(correction)));
+    words.remarks().forEach(remark -> text.append(line(remark)));
+    text.append("Gate ").append(words.gate().text(style)).append('\n');
+    for (OverviewText.Block block : words.blocks()) {
+      text.append(line("  " + block.row().name() + ": " + block.reason()));
+      block.broken().forEach(criterion -> text.append(line("    " + criterion)));
+    }
+    return text + line(words.spent()) + line("Run: " + report.run());
+  }
+
+  private static String line(String words) {
+    return Printable.line(words) + "\n";
   }
 
   @Override
   public String next(Style style) {
-    return "";
+    return unchanged()
+        ? ""
+        : style.bold("Next:")
+            + " "
+            + line(new OverviewText(report, false).next(style.storeOption()));
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,10 +34,22 @@ public record Page(List<ReportInput> runs, Mode mode) implements Document {
 
   @Override
   public void writeTo(Writer out) throws IOException {
-    String script =
-        Stream.of("dom", "overview", "preference", "attempt", "details", "grid", "main")
-            .map(name -> resource(name + ".js"))
-            .collect(joining("\n"));
+    begin(out, mode);
+    for (ReportInput input : runs) {
+      writeRun(out, input, mode, PageData.room());
+    }
+    end(out);
+  }
+
+  private static String script() {
+    return Stream.of(
+            "dom", "overview", "preference", "attempt", "details", "grid", "folder", "main")
+        .map(name -> resource(name + ".js"))
+        .collect(joining("\n"));
+  }
+
+  /** All that comes before the data. */
+  static void begin(Writer out, Mode mode) throws IOException {
     out.write(
         """
         <!doctype html>
@@ -52,23 +65,30 @@ public record Page(List<ReportInput> runs, Mode mode) implements Document {
         <main id="page"></main>
         """
             .formatted(
-                Base64.getEncoder().encodeToString(Digest.hasher().digest(script.getBytes(UTF_8))),
+                Base64.getEncoder()
+                    .encodeToString(Digest.hasher().digest(script().getBytes(UTF_8))),
                 mode == Mode.REVIEW ? "'self'" : "'none'",
                 resource("report.css")));
-    for (ReportInput input : runs) {
-      var data = new PageData(input, mode == Mode.REDACTED);
-      out.write(
-          "<script type=\"application/json\" class=\"run\">{\"review\":"
-              + (mode == Mode.REVIEW)
-              + ",\"about\":"
-              + inert(data.about())
-              + ",\"attempts\":[");
-      writeEach(out, input.report().attempts().size(), data::attempt);
-      out.write("],\"followUps\":[");
-      writeEach(out, input.report().followUps().attempts().size(), data::followUp);
-      out.write("]}</script>\n");
-    }
-    out.write("<script type=\"module\">" + script + "</script>\n</html>\n");
+  }
+
+  /** One run's data, whose answers and files are taken from the room that is left. */
+  static void writeRun(Writer out, ReportInput input, Mode mode, AtomicLong room)
+      throws IOException {
+    var data = new PageData(input, mode == Mode.REDACTED, room);
+    out.write(
+        "<script type=\"application/json\" class=\"run\">{\"review\":"
+            + (mode == Mode.REVIEW)
+            + ",\"about\":"
+            + inert(data.about())
+            + ",\"attempts\":[");
+    writeEach(out, input.report().attempts().size(), data::attempt);
+    out.write("],\"followUps\":[");
+    writeEach(out, input.report().followUps().attempts().size(), data::followUp);
+    out.write("]}</script>\n");
+  }
+
+  static void end(Writer out) throws IOException {
+    out.write("<script type=\"module\">" + script() + "</script>\n</html>\n");
   }
 
   private static void writeEach(Writer out, int count, IntFunction<JsonNode> attempts)
@@ -87,7 +107,7 @@ public record Page(List<ReportInput> runs, Mode mode) implements Document {
   }
 
   /** Escapes the angle brackets in JSON, so that no text in it can end its script element. */
-  private static String inert(JsonNode json) {
+  static String inert(JsonNode json) {
     return json.toString().replace("<", "\\u003c");
   }
 

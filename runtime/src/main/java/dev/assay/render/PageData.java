@@ -43,12 +43,18 @@ final class PageData {
   private final boolean redact;
 
   /** What is left for answers, steps, files and images. A browser cannot hold every run whole. */
-  private final AtomicLong room = new AtomicLong(100L << 20);
+  private final AtomicLong room;
 
-  PageData(ReportInput input, boolean redact) {
+  PageData(ReportInput input, boolean redact, AtomicLong room) {
     this.input = input;
     this.redact = redact;
+    this.room = room;
     result = input.result();
+  }
+
+  /** The room that a page starts with. */
+  static AtomicLong room() {
+    return new AtomicLong(100L << 20);
   }
 
   ObjectNode about() {

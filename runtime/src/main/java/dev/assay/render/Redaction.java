@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.assay.format.Records;
 import dev.assay.report.RunReport;
+import dev.assay.report.SetReport;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -41,6 +42,7 @@ public final class Redaction {
           "flag",
           "flaky",
           "finding",
+          "kind",
           "factor",
           "resource",
           "command",
@@ -68,6 +70,14 @@ public final class Redaction {
 
   public static ObjectNode of(RunReport report) {
     return of((ObjectNode) Records.tree(report));
+  }
+
+  public static ObjectNode of(SetReport report) {
+    var json = (ObjectNode) Records.tree(report);
+    JsonNode suites = json.remove("suites");
+    strip(json, "");
+    suites.forEach(suite -> of((ObjectNode) suite));
+    return json.put("redacted", true).set("suites", suites);
   }
 
   static ObjectNode of(ObjectNode result) {

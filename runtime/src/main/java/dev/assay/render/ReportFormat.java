@@ -1,11 +1,7 @@
 package dev.assay.render;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.assay.report.RunReport;
 import dev.assay.report.SeveralRuns;
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -27,15 +23,13 @@ public enum ReportFormat {
   }
 
   /** One file, which needs no other, with the overview and each suite's result. */
-  public Document of(SetInput set, boolean redact) throws IOException {
-    if (this == JSON && !redact) {
-      return Document.json(set.report());
-    }
-    var runs = new ArrayList<ReportInput>();
-    for (RunReport suite : set.report().suites()) {
-      runs.add(set.runs().open(requireNonNull(suite.run())));
-    }
-    return of(runs, redact);
+  public Document of(SetInput set, boolean redact) {
+    return switch (this) {
+      case HTML -> OverviewPage.whole(set, redact);
+      case MARKDOWN -> new OverviewMarkdown(set, redact);
+      case JUNIT -> Junit.of(set.report(), redact);
+      case JSON -> Document.json(redact ? Redaction.of(set.report()) : set.report());
+    };
   }
 
   /** With {@code redact}, tasks, answers, files, quotes and reasons are left out. */

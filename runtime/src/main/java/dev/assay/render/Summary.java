@@ -288,6 +288,12 @@ public record Summary(RunReport report) implements ResultText {
     if (generation.costUsd() == null && generation.tokens() == null && judging.calls() == 0) {
       return "";
     }
+    return spent(report.spend());
+  }
+
+  static String spent(Spending spend) {
+    Spending.Calls generation = spend.generation();
+    Spending.Calls judging = spend.judging();
     return "Spent: "
         + (generation.calls() == 0 ? "no agent call" : spent(generation, "agent call"))
         + (judging.calls() == 0 ? "" : "; " + spent(judging, "judge call"))

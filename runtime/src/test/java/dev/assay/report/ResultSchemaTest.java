@@ -24,12 +24,22 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-/** Generates the published schema of the JSON result from {@link RunReport}. */
+/** Generates the published schemas of the JSON results from their records. */
 class ResultSchemaTest {
   private static final Set<Class<?>> TEXTS = Set.of(RunId.class, AttemptId.class, Shortfall.class);
 
   @Test
   void itIsGeneratedFromTheReportsRecords() throws IOException {
+    assertCurrent("docs/result.schema.json", "The result of an Assay run", RunReport.class);
+  }
+
+  @Test
+  void thatOfAFolderRefersToItForEachSuite() throws IOException {
+    assertCurrent(
+        "docs/overview.schema.json", "The result of an Assay run of a folder", SetReport.class);
+  }
+
+  private static void assertCurrent(String file, String title, Class<?> root) throws IOException {
     var config =
         new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_2020_12, OptionPreset.PLAIN_JSON)
             .with(new JacksonModule(JacksonOption.RESPECT_JSONPROPERTY_ORDER))
@@ -37,6 +47,11 @@ class ResultSchemaTest {
     config
         .forTypesInGeneral()
         .withCustomDefinitionProvider((type, _) -> scalar(type.getErasedType()))
+        .withCustomDefinitionProvider(
+            (type, _) ->
+                type.getErasedType() == RunReport.class && root != RunReport.class
+                    ? new CustomDefinition(Json.object().put("$ref", "result.schema.json"), true)
+                    : null)
         .withPropertySorter((_, _) -> 0)
         .withDefinitionNamingStrategy(
             (key, _) ->
@@ -50,11 +65,9 @@ class ResultSchemaTest {
         .withNullableCheck(
             field -> !field.isFakeContainerItemScope() && isNullable(field) && !isOptional(field))
         .withRequiredCheck(field -> !isOptional(field));
-    ObjectNode schema = new SchemaGenerator(config.build()).generateSchema(RunReport.class);
+    ObjectNode schema = new SchemaGenerator(config.build()).generateSchema(root);
     Golden.assertCurrent(
-        "docs/result.schema.json",
-        Records.pretty(Json.object().put("title", "The result of an Assay run").setAll(schema))
-            + "\n");
+        file, Records.pretty(Json.object().put("title", title).setAll(schema)) + "\n");
   }
 
   /** The types that are written as one value, as {@link Records} spells them. */
