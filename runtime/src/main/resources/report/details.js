@@ -137,3 +137,24 @@ function historyChart(lines) {
     series,
   );
 }
+
+// It stands above the grid, which has a row for each of hundreds of queries.
+function triggerTables({ skills, collisions }, redacted) {
+  const examples = (one) => (redacted ? "" : one.examples.map((query) => el("div", {}, query)));
+  const pairs = () =>
+    table(
+      ["expected", "loaded instead", "attempts", "share", redacted ? "" : "for example"],
+      collisions.map((one) => [one.expected, one.loaded, `${one.taken}/${one.attempts}`, rate(one.rate), examples(one)]),
+    );
+  const rates = () =>
+    table(
+      ["skill", "queries", "recall", "false triggers", ""],
+      skills.map((one) => [one.name, one.claimed + one.refused, rate(one.recall), rate(one.falseTriggerRate), one.passed === false && "wrong"]),
+    );
+  return el(
+    "section",
+    { class: "sections" },
+    collisions.length > 0 && fold("Who takes whose queries", pairs, true),
+    skills.length > 1 && fold("Each skill", rates, true),
+  );
+}

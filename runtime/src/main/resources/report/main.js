@@ -53,7 +53,9 @@ function render(focus) {
     run.review &&
       el("label", {}, el("input", { id: "blind", type: "checkbox", checked: view.blind, change: choose("blind", "#blind", (box) => (box.checked ? "1" : "")) }), " Review blind"),
   );
-  const sections = view.blind ? [grid(run, view)] : [overview(run, openCase), grid(run, view), details(run)];
+  const { triggers } = run.about.result;
+  const picks = triggers ? [triggerTables(triggers, redacted)] : [];
+  const sections = view.blind ? [grid(run, view)] : [overview(run, openCase), ...picks, grid(run, view), details(run)];
   document.getElementById("page")?.replaceChildren(header, ...sections);
   if (focus) document.querySelector(focus)?.focus();
 }

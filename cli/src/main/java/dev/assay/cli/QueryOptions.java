@@ -17,11 +17,7 @@ final class QueryOptions {
           "The queries. Default: the suite's `triggers`, or a file such as evals/triggers.json.")
   @Nullable Path file;
 
-  @Option(
-      names = "--with",
-      paramLabel = "DIR",
-      order = 2,
-      description = "A rival skill to install beside it.")
+  @Option(names = "--with", paramLabel = "DIR", order = 2, description = "Rival skills to add.")
   List<Path> rivals = new ArrayList<>();
 
   @Option(

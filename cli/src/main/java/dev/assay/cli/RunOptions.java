@@ -61,6 +61,9 @@ final class RunOptions {
       description = "The skill to test, in place of the suite's.")
   List<Path> skills = new ArrayList<>();
 
+  @Option(names = "--with", paramLabel = "DIR", order = 5, description = "Skills for both sides.")
+  List<Path> with = new ArrayList<>();
+
   @Option(
       names = "--against",
       paramLabel = "GIT-REF",
@@ -135,6 +138,7 @@ final class RunOptions {
         .cases(cases)
         .conditions(conditions)
         .skills(skills)
+        .with(with)
         .against(against)
         .diagnose(diagnose)
         .untilDecided(untilDecided)

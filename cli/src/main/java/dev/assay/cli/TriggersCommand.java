@@ -3,6 +3,8 @@ package dev.assay.cli;
 import dev.assay.api.Assay;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,8 +24,11 @@ final class TriggersCommand implements Callable<Integer> {
   @Parameters(
       index = "0",
       paramLabel = "SKILL",
-      description = "A skill folder, or a suite that names a skill.")
+      description = "A skill folder, a suite that names a skill, or a folder of skills.")
   Path target = Path.of(".");
+
+  @Parameters(index = "1..*", paramLabel = "DIR", description = "Further skills or folders.")
+  List<String> more = new ArrayList<>();
 
   @Mixin QueryOptions queries = new QueryOptions();
 
@@ -49,6 +54,7 @@ final class TriggersCommand implements Callable<Integer> {
               assay.plan(
                   attempts
                       .request(target)
+                      .ids(more)
                       .queries(queries.queries())
                       .noConfirm(noConfirm)
                       .build())));

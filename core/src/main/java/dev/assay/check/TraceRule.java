@@ -250,7 +250,26 @@ public sealed interface TraceRule extends Rule {
 
   /** The agent loaded the named skill or, with no name, one that is under test. */
   @Stored("SkillUsed")
-  record SkillUsed(@Nullable String name, boolean beforeFirstWrite) implements TraceRule {
+  record SkillUsed(@Nullable String name, boolean beforeFirstWrite, List<String> alternatives)
+      implements TraceRule {
+    public SkillUsed {
+      alternatives = List.copyOf(alternatives);
+    }
+
+    public SkillUsed(@Nullable String name, boolean beforeFirstWrite) {
+      this(name, beforeFirstWrite, List.of());
+    }
+
+    /** The rule for a query that several skills claim, any of which will do. */
+    public static SkillUsed anyOf(List<String> names) {
+      return new SkillUsed(names.getFirst(), false, names.subList(1, names.size()));
+    }
+
+    /** The skills that satisfy it, given those under test. */
+    public List<String> wanted(List<String> tested) {
+      return name == null ? tested : Stream.concat(Stream.of(name), alternatives.stream()).toList();
+    }
+
     private static final Pattern WRITES =
         Pattern.compile(
             "(?<![\\d&>])>>?(?!&|\\s*/dev/)|\\b(tee|touch|mkdir|rm|mv|cp|patch|apply_patch)\\s|\\b(sed|perl)\\s+-\\w*i");
@@ -272,7 +291,10 @@ public sealed interface TraceRule extends Rule {
         return unobservable("whether it loads a skill");
       }
       Treatment treatment = trace.evidence.attempt().provenance().treatment();
-      List<String> wanted = name == null ? trace.testedSkills : List.of(treatment.nameOf(name));
+      List<String> wanted =
+          name == null
+              ? trace.testedSkills
+              : wanted(List.of()).stream().map(treatment::nameOf).toList();
       Predicate<String> isWanted =
           skill -> wanted.stream().anyMatch(one -> Unicode.same(one, skill));
       if (treatment.delivery() == Delivery.INLINED

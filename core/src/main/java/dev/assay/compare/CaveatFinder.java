@@ -1,6 +1,8 @@
 package dev.assay.compare;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.assay.attempt.Outcome;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -53,6 +56,7 @@ final class CaveatFinder {
                   ? ""
                   : "; --diagnose tests that"));
     }
+    loadedInstead(after).ifPresent(caveats::add);
     if (sides.baselineAttempts().reused() > 0) {
       caveats.add(
           sides.baselineAttempts().reused()
@@ -75,6 +79,34 @@ final class CaveatFinder {
           .ifPresent(caveats::add);
     }
     return caveats;
+  }
+
+  /** Names the other installed skills that were loaded where the one under test was not. */
+  private static Optional<String> loadedInstead(Tally offered) {
+    Map<String, Long> others =
+        offered.where(attempt -> Boolean.FALSE.equals(attempt.skillUsed())).attempts().stream()
+            .flatMap(
+                attempt ->
+                    attempt.skillsLoaded().stream()
+                        .filter(
+                            name ->
+                                attempt.attempt().provenance().treatment().companions().stream()
+                                    .anyMatch(other -> other.name().equals(name)))
+                        .limit(1))
+            .collect(groupingBy(name -> name, TreeMap::new, counting()));
+    return others.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "another skill was loaded in its place in "
+                + others.values().stream().mapToLong(Long::longValue).sum()
+                + " of "
+                + Words.count(offered.skillSeen(), "attempt")
+                + ": "
+                + Words.some(
+                    others.entrySet().stream()
+                        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                        .map(other -> other.getKey() + " (" + other.getValue() + ")")
+                        .toList()));
   }
 
   /** The caveats on how the cases came to be these. */

@@ -276,7 +276,7 @@ final class FollowUpResolver {
   private void askAgain() {
     if (plan.onlyTriggers()) {
       confirmations(
-          Set.copyOf(TriggerRates.of(plan, made.in(plan.slots()), Tally.EMPTY).doubtful()),
+          TriggerRates.toAskAgain(plan, made.in(plan.slots())),
           List.of(plan.conditions().getFirst().name()));
     }
   }

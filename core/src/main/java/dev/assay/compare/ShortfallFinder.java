@@ -89,6 +89,14 @@ final class ShortfallFinder {
                         shortfall("too little was graded to pass or fail the run", why, null)));
       }
     }
+    List<String> unread = plan.background().unread();
+    if (!unread.isEmpty()) {
+      errors.add(
+          Shortfall.of(
+              "the queries of " + Words.count(unread.size(), "skill") + " could not be read",
+              Words.some(unread),
+              "`assay lint` names the mistakes. Put them right, and run again."));
+    }
     return errors.stream().distinct().toList();
   }
 

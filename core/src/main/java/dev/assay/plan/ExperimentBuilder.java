@@ -300,6 +300,7 @@ public final class ExperimentBuilder {
     }
     List<String> models =
         cases.stream()
+            .filter(c -> !c.choosesAmongSkills())
             .flatMap(
                 c ->
                     conditions.stream()

@@ -50,6 +50,7 @@ public final class HarnessWarnings {
       arms.stream()
           .map(arm -> arm.planned().performer())
           .filter(performer -> performer.agent().has(AgentType.Quirk.TAKES_MODEL_FROM_SKILL))
+          .filter(_ -> !experiment.cases().getFirst().choosesAmongSkills())
           .forEach(performer -> hazards.model(skill, performer));
       if (experiment.cases().getFirst().task().limits().until().isEmpty()
           && experiment.performers().stream()

@@ -236,7 +236,9 @@ public record Plan(
 
   /** The fresh attempts that a suspect case gets on each side, and a doubtful query in all. */
   public int confirmations() {
-    return Screening.confirmations(analysis.share() / Math.max(1, gatedCandidates()));
+    return choosesAmongSkills()
+        ? QueryLevels.of(this).confirmations(execution.repeats)
+        : Screening.confirmations(analysis.share() / Math.max(1, gatedCandidates()));
   }
 
   /** How many of its conditions can block the gate. */
@@ -388,9 +390,15 @@ public record Plan(
                                 .equals(planned.treatment(requireNonNull(one.baseline())))));
   }
 
-  /** Whether it asks how well one skill is picked, and compares nothing. */
+  /** Whether it asks how well skills are picked, and compares nothing. */
   public boolean onlyTriggers() {
     return kind.triggers() && conditions.size() == 1;
+  }
+
+  /** Whether its trigger queries are those of several skills, which are installed together. */
+  public boolean choosesAmongSkills() {
+    return onlyTriggers()
+        && cases.values().stream().limit(1).anyMatch(first -> first.testedSkills().size() > 1);
   }
 
   /** The earlier runs whose records this one counts. */

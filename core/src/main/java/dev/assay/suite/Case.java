@@ -81,6 +81,11 @@ public record Case(
     }
   }
 
+  /** Whether it is a trigger query that several skills under test compete for. */
+  public boolean choosesAmongSkills() {
+    return guidance.skills().size() > 1 && !task.limits().until().isEmpty();
+  }
+
   /** What people know it by. */
   public String title() {
     return label.title(id, task);

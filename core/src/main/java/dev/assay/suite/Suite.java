@@ -2,6 +2,7 @@ package dev.assay.suite;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +73,22 @@ public record Suite(
         system,
         conditions,
         otherSettings,
+        cases,
+        triggers);
+  }
+
+  /** The suite with these skills in every condition, and more files that no agent may see. */
+  public Suite among(List<Skill> others, List<String> answers) {
+    return new Suite(
+        name,
+        file,
+        Stream.concat(sources.stream(), answers.stream()).distinct().toList(),
+        caseFiles,
+        guidance,
+        others,
+        system,
+        conditions,
+        settings,
         cases,
         triggers);
   }

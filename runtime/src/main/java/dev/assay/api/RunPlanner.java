@@ -21,9 +21,10 @@ import dev.assay.planning.ReuseFinder;
 import dev.assay.planning.ReuseRules;
 import dev.assay.process.RecentAnswers;
 import dev.assay.secret.SuiteSecrets;
+import dev.assay.session.FolderTriggers;
+import dev.assay.session.Neighbours;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.Session;
-import dev.assay.session.TriggerSuites;
 import dev.assay.stats.Method;
 import dev.assay.store.Store;
 import dev.assay.store.TunedCases;
@@ -31,6 +32,7 @@ import dev.assay.suite.Access;
 import dev.assay.suite.Case;
 import dev.assay.suite.Gate;
 import dev.assay.suite.Selection;
+import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
 import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
@@ -57,6 +59,7 @@ final class RunPlanner {
   private final Consent consent;
   private final RecentAnswers answers;
   private final Problems problems = new Problems();
+  private List<String> unread = List.of();
 
   /** What the plan is made for. */
   enum Use {
@@ -127,7 +130,9 @@ final class RunPlanner {
   }
 
   /** Plans one suite of a set, and holds nothing open. The set asks for consent. */
-  Draft draftInSet(Suite suite, RunId id, Use use, Store store) throws IOException {
+  Draft draftInSet(Suite alone, Neighbours neighbours, RunId id, Use use, Store store)
+      throws IOException {
+    Suite suite = neighbours.addTo(alone, List.of(), problems);
     Overrides overrides = overrides(suite, context.reader(problems));
     try (Session session = open(suite, store)) {
       return draft(id, check(suite, overrides, use, store, session), use, store, session);
@@ -224,17 +229,26 @@ final class RunPlanner {
     }
     RunRequest.Queries queries = request.queries();
     if (queries != null) {
-      Suite suite =
-          TriggerSuites.read(context, request.target(), queries.file(), queries.rivals(), problems);
-      return suite.with(List.of(), TriggerSuites.cases(suite, queries.maxTurns()));
+      FolderTriggers.Asked asked = new TriggerTargets(context, request).read(queries, problems);
+      unread = asked.unread();
+      return asked.suite();
     }
-    return request.cases() == null
-        ? reader.read(request.target())
-        : reader.read(request.target(), request.cases());
+    Suite suite =
+        request.cases() == null
+            ? reader.read(request.target())
+            : reader.read(request.target(), request.cases());
+    return Neighbours.read(context, request.with()).addTo(suite, namedSkills(reader), problems);
+  }
+
+  private List<Skill> namedSkills(SuiteReader reader) {
+    return request.skills().stream().flatMap(folder -> reader.skill(folder).stream()).toList();
   }
 
   private Selection selection(Suite suite, Store store) throws IOException {
-    var named = new Selection(request.ids(), request.tags());
+    var named =
+        new Selection(
+            request.queries() == null ? request.ids() : new TriggerTargets(context, request).ids(),
+            request.tags());
     return request.failed()
         ? new FailedCases(store, Agents.parsers()).among(suite, named, problems)
         : named;
@@ -254,7 +268,7 @@ final class RunPlanner {
         new JudgeOverrides(
             request.judge(), request.judgeModel(), request.noJudge() || triggers, request.prefer()),
         triggers && trial == null ? List.of("skill") : request.conditions(),
-        request.skills().stream().flatMap(folder -> reader.skill(folder).stream()).toList(),
+        namedSkills(reader),
         request.fixture() == null ? null : context.resolve(request.fixture()).toString(),
         new Overrides.Limits(
             request.repeats(), parallel, request.timeout(), request.access(), request.onQuestion()),
@@ -300,7 +314,8 @@ final class RunPlanner {
                 null,
                 trial == null ? new TunedCases(store).casesTunedOn(plan) : List.of(),
                 request.failed(),
-                null)),
+                null,
+                unread)),
         checked,
         store,
         new ReuseRules(

@@ -28,6 +28,7 @@ public record RunRequest(
     List<String> agents,
     List<String> models,
     List<Path> skills,
+    List<Path> with,
     @Nullable Path fixture,
     @Nullable String against,
     boolean diagnose,
@@ -59,6 +60,7 @@ public record RunRequest(
     agents = List.copyOf(agents);
     models = List.copyOf(models);
     skills = List.copyOf(skills);
+    with = List.copyOf(with);
 
     Arguments.requirePositive("repeats", repeats);
     Arguments.requirePositive("parallel", parallel);
@@ -86,7 +88,7 @@ public record RunRequest(
    * The trigger queries to ask.
    *
    * @param file null for the suite's own, or a file such as evals/triggers.json
-   * @param rivals other skills to install beside the one under test
+   * @param rivals skill folders, or folders of skills, to install beside those under test
    * @param maxTurns the model requests after which a query counts as not triggering
    */
   public record Queries(@Nullable Path file, List<Path> rivals, int maxTurns) {
@@ -107,6 +109,7 @@ public record RunRequest(
         agents,
         models,
         skills,
+        with,
         fixture,
         against,
         diagnose,
@@ -151,6 +154,7 @@ public record RunRequest(
     private List<String> agents = List.of();
     private List<String> models = List.of();
     private List<Path> skills = List.of();
+    private List<Path> with = List.of();
     private @Nullable Path fixture;
     private @Nullable String against;
     private boolean diagnose;
@@ -218,6 +222,12 @@ public record RunRequest(
     /** The skills to test, in place of the suite's. */
     public Builder skills(List<Path> value) {
       skills = value;
+      return this;
+    }
+
+    /** Skill folders, or folders of skills, to install in every condition. */
+    public Builder with(List<Path> value) {
+      with = value;
       return this;
     }
 
@@ -361,6 +371,7 @@ public record RunRequest(
           agents,
           models,
           skills,
+          with,
           fixture,
           against,
           diagnose,

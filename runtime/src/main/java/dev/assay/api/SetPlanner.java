@@ -8,6 +8,7 @@ import dev.assay.plan.Shard;
 import dev.assay.plan.SkillNeeds;
 import dev.assay.process.RecentAnswers;
 import dev.assay.report.SuiteProblems;
+import dev.assay.session.Neighbours;
 import dev.assay.session.ProcessContext;
 import dev.assay.store.Store;
 import dev.assay.suite.Access;
@@ -45,6 +46,7 @@ final class SetPlanner {
   private final List<RunPlanner.Draft> drafts = new ArrayList<>();
   private final Map<String, List<Problem>> said = new LinkedHashMap<>();
   private final Set<RunId> ids = new HashSet<>();
+  private Neighbours neighbours = Neighbours.NONE;
 
   SetPlanner(Assay assay, SetRequest request, RunPlanner.Use use) {
     this.assay = assay;
@@ -57,6 +59,7 @@ final class SetPlanner {
 
   PlannedSet plan() throws IOException {
     checkOptions();
+    neighbours = Neighbours.read(context, options.with());
     RunId id = newId();
     List<SetSelection.Candidate> candidates = new SetSelection(context, request).find();
     settleShell(candidates);
@@ -148,7 +151,8 @@ final class SetPlanner {
     }
     Store store = context.store();
     try {
-      RunPlanner.Draft draft = planner(suite, candidate).draftInSet(suite, newId(), use, store);
+      RunPlanner.Draft draft =
+          planner(suite, candidate).draftInSet(suite, neighbours, newId(), use, store);
       if (options.against() != null && draft.plan().changesNothing()) {
         return member.notRun(RunSet.State.UNCHANGED);
       }

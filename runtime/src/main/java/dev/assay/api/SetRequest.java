@@ -57,7 +57,7 @@ public record SetRequest(List<Path> targets, List<String> ids, RunRequest option
         && !Files.exists(target);
   }
 
-  private static boolean isTarget(String word, ProcessContext context) {
+  static boolean isTarget(String word, ProcessContext context) {
     try {
       return !word.isEmpty() && Files.exists(context.resolve(Path.of(word)));
     } catch (InvalidPathException e) {

@@ -19,6 +19,7 @@ import dev.assay.value.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Says, before the run, where the agents cannot do what the experiment asks of them. */
 final class CapabilityCheck {
@@ -40,6 +41,7 @@ final class CapabilityCheck {
           tasks, experiment.skills().stream().map(Skill::name).distinct().toList(), problems);
       access(arm, runner);
       systemPrompt(arm, runner);
+      skillListing(arm, runner);
       List<String> shellless =
           ids(
               c ->
@@ -141,6 +143,27 @@ final class CapabilityCheck {
     }
   }
 
+  /** The listing is left as the user would have it, but a result is hard to read without this. */
+  private void skillListing(Experiment.Arm arm, Runner runner) {
+    int length =
+        Stream.concat(
+                arm.guidance(experiment.cases().getFirst()).skills().stream(),
+                experiment.suite().withSkills().stream())
+            .filter(skill -> !skill.userOnly())
+            .mapToInt(skill -> skill.name().length() + skill.setting("description").length())
+            .sum();
+    if (length > runner.longestSkillListing()) {
+      problems.warn(
+          null,
+          "the skills' names and descriptions have more than the "
+              + runner.longestSkillListing()
+              + " characters that "
+              + agent(arm)
+              + " lists for a model with a usual context, so some descriptions may be dropped",
+          "The same happens to a user who installs them all. Shorten them, or install fewer.");
+    }
+  }
+
   private void withoutWorkspace(Experiment.Arm arm) {
     Condition condition = arm.condition();
     if ((condition.usesSkill() && condition.delivery() != Delivery.INLINED)
@@ -153,7 +176,8 @@ final class CapabilityCheck {
               + ", as the condition "
               + Words.quote(condition.name())
               + " needs",
-          "Use skill-inlined or prompt, which put the guidance in the input, and no with-skills.");
+          "Use skill-inlined or prompt, which put the guidance in the input, and neither"
+              + " with-skills nor --with.");
     }
     List<String> unseen =
         ids(c -> !c.fixture().sources().isEmpty() && c.fixture().context().isEmpty());

@@ -63,7 +63,9 @@ public record Headline(RunReport report, boolean redact) {
 
   static String design(Design design) {
     return Printable.line(
-        (design.queries() ? design.cases() + " queries" : Words.count(design.cases(), "case"))
+        (design.queries()
+                ? design.cases() + (design.cases() == 1 ? " query" : " queries")
+                : Words.count(design.cases(), "case"))
             + " × "
             + (design.method() == Method.UNTIL_DECIDED ? "at most " : "")
             + Words.count(design.repeats(), "repeat")
@@ -107,13 +109,7 @@ public record Headline(RunReport report, boolean redact) {
       lines.add(new Line(withoutComparison(), Tone.BOLD, "", true));
     }
     if (report.triggers() != null && !redact) {
-      report
-          .triggers()
-          .failures()
-          .forEach(
-              failure ->
-                  lines.add(
-                      new Line("Wrong:", Tone.BAD, " " + Printable.line(failure) + ".", true)));
+      lines.addAll(TriggerTable.failures(report.triggers()));
     }
     for (ComparisonReport comparison : report.comparisons()) {
       if (!comparison.onlyPrefers()) {

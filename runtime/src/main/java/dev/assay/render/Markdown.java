@@ -8,6 +8,7 @@ import dev.assay.report.AttemptReport;
 import dev.assay.report.CaseReport;
 import dev.assay.report.ConditionReport;
 import dev.assay.report.RunReport;
+import dev.assay.report.TriggerReport;
 import dev.assay.value.Words;
 import java.io.IOException;
 import java.io.Writer;
@@ -60,7 +61,8 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
                     .append(escape(redact ? error.summary() : error.message()))
                     .append("\n\n"));
     if (!report.attempts().isEmpty()) {
-      text.append(table(summary.conditions().rows()))
+      text.append(triggers(report, redact))
+          .append(table(summary.conditions().rows()))
           .append(report.onlyPrefers() ? "" : cases(report, redact))
           .append(preferences(report, redact));
     }
@@ -123,6 +125,16 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
                         worse.contains(one.id()) ? "scored lower" : "")));
     int hidden = report.cases().size() - MOST_ROWS;
     return table(rows) + (hidden > 0 ? "… and " + hidden + " more cases.\n\n" : "");
+  }
+
+  private static String triggers(RunReport report, boolean redact) {
+    TriggerReport triggers = report.triggers();
+    List<Table> tables = triggers == null ? List.of() : TriggerTable.summaries(triggers, redact);
+    return triggers == null || tables.isEmpty()
+        ? ""
+        : tables.stream().map(one -> table(one.rows())).collect(joining())
+            + escape(TriggerTable.legend(triggers, report.design()))
+            + "\n\n";
   }
 
   private static String preferences(RunReport report, boolean redact) {

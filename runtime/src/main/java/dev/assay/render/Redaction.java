@@ -60,6 +60,9 @@ public final class Redaction {
           "fallInTotal",
           "tunedOn",
           "earlierRun",
+          "expected",
+          "unwanted",
+          "loaded",
           "movedConditions",
           "steadyConditions");
 

@@ -138,6 +138,14 @@ record AdviceFinder(
   }
 
   private Advice onTriggers() {
+    if (plan().choosesAmongSkills()) {
+      return result.gateReasons().isEmpty()
+          ? say(
+              "Nothing is shown to be wrong. `assay run` tests whether the skills' content helps.")
+          : say(
+              "Reword the descriptions of the skills that are wrong or collide, or let `assay"
+                  + " improve SKILL --description --with DIR` try.");
+    }
     return result.gateReasons().isEmpty()
         ? say("Nothing is shown to be wrong. `assay run` tests whether the skill's content helps.")
         : say("Reword the skill's description, or let `assay improve SKILL --description` try.");

@@ -1,6 +1,7 @@
 package dev.assay.report;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.assay.compare.Collision;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.TriggerRates;
 import dev.assay.stats.Estimate;
@@ -8,11 +9,15 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How well the agent picks the skill. The intervals are over similar queries. */
+/** How well the agent picks the skills. The intervals are over similar queries. */
 public record TriggerReport(
     @Nullable Estimate recall,
     @Nullable Estimate falseTriggerRate,
-    @Nullable Estimate precision,
+    @JsonPropertyDescription("Null for several skills.") @Nullable Estimate precision,
+    @JsonPropertyDescription("Each skill under test.") List<TriggerRates.OfSkill> skills,
+    @JsonPropertyDescription(
+            "The skills that are loaded for another's queries, the largest share first.")
+        List<Collision> collisions,
     List<Query> queries,
     @JsonPropertyDescription("The queries and rates that are shown to be wrong.")
         List<String> failures) {
@@ -21,7 +26,12 @@ public record TriggerReport(
       String id,
       String text,
       boolean shouldTrigger,
-      int loaded,
+      @JsonPropertyDescription("The skills that claim it; any of them is right.")
+          List<String> expected,
+      @JsonPropertyDescription("The skills that it should not load.") List<String> unwanted,
+      @JsonPropertyDescription(
+              "The attempts that loaded an expected skill or, if there is none, an unwanted one.")
+          int loaded,
       @JsonPropertyDescription("Those that show whether the skill was loaded.") int attempts,
       @JsonPropertyDescription("How often each other skill was loaded first.")
           Map<String, Long> rivals,
@@ -39,6 +49,8 @@ public record TriggerReport(
         triggers.rates().recall(),
         triggers.rates().falseTriggerRate(),
         triggers.rates().precision(),
+        triggers.skills(),
+        triggers.collisions(),
         triggers.queries().stream()
             .map(
                 one ->
@@ -46,6 +58,8 @@ public record TriggerReport(
                         one.id(),
                         one.text(),
                         one.shouldTrigger(),
+                        one.expected(),
+                        one.unwanted(),
                         one.loaded(),
                         one.attempts(),
                         one.rivals(),

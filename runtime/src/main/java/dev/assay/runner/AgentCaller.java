@@ -205,6 +205,8 @@ public final class AgentCaller {
     var history = new ArrayList<String>();
     long deadline = System.nanoTime() + job.limits().timeout().toNanos();
     String message = job.task().text();
+    // Which of several skills a message names first must not decide the result.
+    boolean awaitsMore = runner instanceof CliRunner && job.limits().until().size() > 1;
     for (int turn = 1; ; turn++) {
       folder.write(CallFiles.of(turn, CallFiles.INPUT), message.getBytes(UTF_8));
       String output = CallFiles.of(turn, CallFiles.OUTPUT);
@@ -227,7 +229,8 @@ public final class AgentCaller {
                   Duration.ofNanos(deadline - System.nanoTime()),
                   out,
                   streams.getLast(),
-                  () -> out.loaded() || cancelled.getAsBoolean()));
+                  () ->
+                      (awaitsMore ? out.doneLoading() : out.loaded()) || cancelled.getAsBoolean()));
       if (out.loaded()) {
         return ProcessStatus.of(ProcessStatus.End.TRIGGERED);
       }

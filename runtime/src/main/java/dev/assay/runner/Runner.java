@@ -45,6 +45,11 @@ public interface Runner {
     return Integer.MAX_VALUE;
   }
 
+  /** About how many characters of skills' names and descriptions it shows a usual model. */
+  default int longestSkillListing() {
+    return Integer.MAX_VALUE;
+  }
+
   /** Why a message cannot be given to the agent as it is; empty if it can. */
   default Optional<Problem> refusal(String message) {
     return Optional.empty();

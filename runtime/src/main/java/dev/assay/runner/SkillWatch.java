@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,12 @@ final class SkillWatch extends FilterOutputStream {
   /** Null if there is no skill to watch for, or the output shows no tool calls. */
   private final JsonLinesParser.@Nullable Reading reading;
 
+  /** Long enough for a model to write its next call, in a message that loads several skills. */
+  private static final Duration NEXT_CALL = Duration.ofSeconds(2);
+
   private volatile boolean loaded;
+  private volatile long loadedAt;
+  private volatile boolean wentOn;
 
   SkillWatch(OutputStream out, OutputParser parser, SkillUse use, List<String> skills) {
     super(out);
@@ -30,7 +36,10 @@ final class SkillWatch extends FilterOutputStream {
                 new TranscriptBuilder(
                     call -> {
                       if (use.loadedBy(call).anyMatch(skills::contains)) {
+                        loadedAt = System.nanoTime();
                         loaded = true;
+                      } else if (loaded) {
+                        wentOn = true;
                       }
                     }))
             : null;
@@ -38,6 +47,14 @@ final class SkillWatch extends FilterOutputStream {
 
   boolean loaded() {
     return loaded;
+  }
+
+  /**
+   * Whether a skill is loaded and no more are to come with it. A CLI may run the first call of a
+   * message while the model is still writing the second.
+   */
+  boolean doneLoading() {
+    return loaded && (wentOn || System.nanoTime() - loadedAt > NEXT_CALL.toNanos());
   }
 
   @Override
@@ -52,7 +69,7 @@ final class SkillWatch extends FilterOutputStream {
       return;
     }
     int start = offset;
-    for (int at = offset; at < offset + length && !loaded; at++) {
+    for (int at = offset; at < offset + length && !wentOn; at++) {
       if (bytes[at] == '\n') {
         line.write(bytes, start, at - start);
         TranscriptBuilder.events(line.toString(UTF_8)).forEach(reading::accept);
@@ -60,7 +77,7 @@ final class SkillWatch extends FilterOutputStream {
         start = at + 1;
       }
     }
-    if (!loaded) {
+    if (!wentOn) {
       line.write(bytes, start, offset + length - start);
     }
   }

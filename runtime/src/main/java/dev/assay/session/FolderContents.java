@@ -188,7 +188,7 @@ public final class FolderContents {
         .anyMatch(folders::contains);
   }
 
-  private static List<Skill> tested(Suite suite) {
+  static List<Skill> tested(Suite suite) {
     return Stream.of(
             Stream.of(suite.guidance()),
             suite.cases().stream().map(Case::guidance),

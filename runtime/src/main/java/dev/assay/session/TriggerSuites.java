@@ -14,11 +14,12 @@ import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a test of triggering needs. */
 public final class TriggerSuites {
+  static final int REPEATS = 3;
+
   private TriggerSuites() {}
 
   /**
@@ -67,27 +68,25 @@ public final class TriggerSuites {
         files.size() == 1
             ? documents.open(files.getFirst()).map(QueryReader::ofFile).orElse(List.of())
             : own.triggers();
-    List<Skill> others =
-        Stream.concat(
-                own.withSkills().stream(),
-                rivals.stream().flatMap(folder -> reader.skill(folder).stream()))
-            .distinct()
-            .toList();
+    List<String> answers = files.stream().map(Path::toString).toList();
+    Suite among =
+        Neighbours.read(context, rivals)
+            .addAsRivals(own.among(own.withSkills(), answers), problems);
     problems.stopOnError();
     Suite.Settings settings = own.settings();
     return new Suite(
         own.name(),
         own.file(),
-        Stream.concat(own.sources().stream(), files.stream().map(Path::toString)).toList(),
+        among.sources(),
         own.caseFiles(),
         new Guidance(null, List.of(skill)),
-        others,
+        among.withSkills(),
         own.system(),
         List.of(),
         new Suite.Settings(
             settings.agent(),
             settings.judge(),
-            3,
+            REPEATS,
             settings.parallel(),
             Scoring.SHARE,
             Gate.DEFAULT,

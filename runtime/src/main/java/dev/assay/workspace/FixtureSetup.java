@@ -81,15 +81,18 @@ public record FixtureSetup(
     }
   }
 
+  /** A command with the suite's folder in place of {@code {{suite}}}. */
+  public static List<String> filled(List<String> template, Path suiteFolder) {
+    String folder = suiteFolder.toString();
+    var vars =
+        new Vars(Map.of("suite", Programs.isShell(template) ? Programs.quoted(folder) : folder));
+    return template.stream().map(vars::fill).toList();
+  }
+
   /** Setup is the suite author's own command, so it has their environment and is not confined. */
   private void run(List<String> template, Path folder, Fixture.Setup setup) throws IOException {
     boolean viaShell = Programs.isShell(template);
-    var vars =
-        new Vars(
-            Map.of(
-                "suite",
-                viaShell ? Programs.quoted(suiteFolder.toString()) : suiteFolder.toString()));
-    var command = new ArrayList<>(template.stream().map(vars::fill).toList());
+    var command = new ArrayList<>(filled(template, suiteFolder));
     String shown = Programs.describe(template);
     notice.accept("setup: " + shown);
     Map<String, String> variables = environment.where(name -> !name.endsWith("PWD"));

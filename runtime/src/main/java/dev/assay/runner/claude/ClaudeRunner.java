@@ -70,6 +70,12 @@ public final class ClaudeRunner extends CliRunner {
         EnumSet.allOf(Traits.Ability.class));
   }
 
+  /** A hundredth of a context of 200,000 tokens. */
+  @Override
+  public int longestSkillListing() {
+    return 8_000;
+  }
+
   @Override
   public Optional<String> skillCommand(String skill) {
     return Optional.of("/" + skill + " ");
