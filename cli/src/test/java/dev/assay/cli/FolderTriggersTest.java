@@ -124,6 +124,7 @@ class FolderTriggersTest extends ProjectTest {
             - {id: one, task: Do it, setup: ['cp {{suite}}/evals/hint hint'], checks: [contains: x]}
             - {id: two, task: Leave %s, checks: [not-skill-used: true]}
             - {id: three, task: Later, turns: [Now], checks: [contains: x]}
+            - {id: four, task: /a now, checks: [contains: x]}
           """
               .formatted(name));
       project.write("skills/" + name + "/evals/hint", "+b");
@@ -134,7 +135,7 @@ class FolderTriggersTest extends ProjectTest {
     assertThat(run.json().at("/triggers/queries").findValuesAsText("text"))
         .containsExactly("Go +c", "Do it", "Leave a", "Do it", "Leave b");
     assertThat(pairs(run)).containsExactly("b takes 1 of a");
-    assertThat(run.err()).contains("are not asked", "a three, b three");
+    assertThat(run.err()).contains("are not asked", "a three, a four, b three, b four");
   }
 
   @Test

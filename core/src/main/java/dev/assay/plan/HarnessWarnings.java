@@ -62,6 +62,11 @@ public final class HarnessWarnings {
     inCases(experiment.cases(), problems);
   }
 
+  /** Whether a task starts as a user's own call of a skill does. */
+  public static boolean isCommand(String task) {
+    return SLASH_COMMAND.matcher(task).find();
+  }
+
   /** Gives the warnings that hold under any conditions. */
   public static void inCases(List<Case> cases, Problems problems) {
     var commands = new TreeMap<String, List<String>>();

@@ -17,7 +17,7 @@ final class TriggerTable {
   /** The most collisions, and among several skills the most queries, that a table has. */
   private static final int MOST_ROWS = 30;
 
-  private static final int MOST_FAILURES = 10;
+  private static final int MOST_FAILURES = 5;
 
   private TriggerTable() {}
 

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.assay.check.TraceRule;
 import dev.assay.files.Disk;
+import dev.assay.plan.HarnessWarnings;
 import dev.assay.planning.Preflight;
 import dev.assay.suite.Access;
 import dev.assay.suite.Case;
@@ -79,8 +80,10 @@ final class FolderQueries {
     }
     var missing = new Problems();
     Preflight.checkFiles(evalCase.fixture(), missing);
-    // The skill may be meant for a later message, which a query never reaches.
-    if (missing.hasErrors() || !evalCase.task().dialogue().turns().isEmpty()) {
+    // The skill may be meant for a later message, and a command leaves the agent no choice.
+    if (missing.hasErrors()
+        || HarnessWarnings.isCommand(evalCase.task().text())
+        || !evalCase.task().dialogue().turns().isEmpty()) {
       unasked.add(suite.name() + " " + evalCase.id());
       return;
     }
@@ -194,7 +197,8 @@ final class FolderQueries {
     if (!unasked.isEmpty()) {
       problems.warn(
           null,
-          "these cases are not asked, since they have several turns or lack an input file: "
+          "these cases are not asked, since they have several turns, start with a /command or lack"
+              + " an input file: "
               + Words.some(unasked),
           "`assay lint` names the missing files.");
     }
