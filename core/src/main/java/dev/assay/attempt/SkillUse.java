@@ -2,6 +2,7 @@ package dev.assay.attempt;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.assay.suite.Plugin;
 import dev.assay.value.Glob;
 import dev.assay.value.ProblemException;
 import java.util.ArrayList;
@@ -29,6 +30,9 @@ public record SkillUse(
   private static final Pattern SKILL_FILE =
       Pattern.compile(
           "(?:[/~].*/|\\$\\w+/)?\\.(?:claude|agents|codex|gemini|opencode|github|copilot|qwen|cline)/skills/([^/]+)/SKILL\\.md");
+
+  private static final Pattern IN_PLUGIN =
+      Pattern.compile("/.*/" + Pattern.quote(Plugin.COPIES) + "(?:/.*)?/([^/]+)/SKILL\\.md");
 
   private static final Pattern IN_SKILL_FOLDER = Pattern.compile("([^/]+)/SKILL\\.md");
 
@@ -139,7 +143,7 @@ public record SkillUse(
     Matcher file =
         skillFolder != null && path.startsWith(skillFolder + "/")
             ? IN_SKILL_FOLDER.matcher(path.substring(skillFolder.length() + 1))
-            : SKILL_FILE.matcher(path);
+            : (path.contains(Plugin.COPIES) ? IN_PLUGIN : SKILL_FILE).matcher(path);
     if (!file.matches()) {
       return Stream.empty();
     }

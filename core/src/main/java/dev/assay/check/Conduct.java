@@ -65,10 +65,7 @@ public record Conduct(
     Provenance provenance = evidence.attempt().provenance();
     // Another tool may have kept neither the answer nor the files, so their absence says nothing.
     boolean idle = counted.isEmpty() && !provenance.agent().equals(new Agent.Outside().kind());
-    // A command in the input loads the first skill and leaves no event.
-    Stream<String> invoked =
-        provenance.treatment().skillNames().stream()
-            .limit(provenance.treatment().invoked() ? 1 : 0);
+    Stream<String> invoked = provenance.treatment().invokedSkill().stream();
     Traced trace =
         !transcript.traced()
             ? null

@@ -33,7 +33,7 @@ public final class Regrading {
       gone.remove(planned.id());
       if (planned.wording().equals(evalCase.task().wording())) {
         criteria.put(
-            planned.id(), ReadOnlyCheck.addedTo(evalCase.criteria(), planned.task().access()));
+            planned.id(), ReadOnlyCheck.addedTo(evalCase.criteria(), planned.accessOfAll()));
       } else {
         reworded.add(planned.id());
       }

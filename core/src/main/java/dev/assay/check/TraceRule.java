@@ -12,6 +12,7 @@ import dev.assay.attempt.Step;
 import dev.assay.plan.Treatment;
 import dev.assay.suite.Delivery;
 import dev.assay.suite.Key;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Rule;
 import dev.assay.suite.Shape;
 import dev.assay.value.Json;
@@ -294,7 +295,7 @@ public sealed interface TraceRule extends Rule {
       List<String> wanted =
           name == null
               ? trace.testedSkills
-              : wanted(List.of()).stream().map(treatment::nameOf).toList();
+              : wanted(List.of()).stream().map(Plugin::plainName).map(treatment::nameOf).toList();
       Predicate<String> isWanted =
           skill -> wanted.stream().anyMatch(one -> Unicode.same(one, skill));
       if (treatment.delivery() == Delivery.INLINED

@@ -9,7 +9,9 @@ import dev.assay.attempt.Outcome;
 import dev.assay.judgment.Judgment;
 import dev.assay.plan.Factor;
 import dev.assay.plan.Plan;
+import dev.assay.plan.PlannedCondition;
 import dev.assay.suite.Delivery;
+import dev.assay.suite.Plugin;
 import dev.assay.value.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,9 +36,11 @@ final class CaveatFinder {
     Tally after =
         sides
             .candidateAttempts()
-            .where(attempt -> attempt.attempt().provenance().treatment().offersSkill());
+            .where(attempt -> attempt.attempt().provenance().treatment().offersSkill())
+            .where(attempt -> !attempt.attempt().provenance().treatment().worksWithoutSkills());
     Integer used = after.skillUsed();
     caveats.addAll(ofSelection(sides.plan()));
+    caveats.addAll(ofPlugin(sides.plan(), sides.candidate()));
     if (used != null && used * 2 <= after.skillSeen() && !sides.plan().kind().triggers()) {
       caveats.add(
           "the skill was "
@@ -107,6 +111,22 @@ final class CaveatFinder {
                         .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                         .map(other -> other.getKey() + " (" + other.getValue() + ")")
                         .toList()));
+  }
+
+  /** Names the parts of a plugin that a condition's agent could not take. */
+  private static List<String> ofPlugin(Plan plan, PlannedCondition condition) {
+    return plan.cases().values().stream()
+        .flatMap(planned -> Stream.ofNullable(planned.treatment(condition.name()).plugin()))
+        .filter(plugin -> !plugin.leftOut().isEmpty())
+        .map(
+            plugin ->
+                "the "
+                    + condition.performer().agent().kind()
+                    + " agent ran without the plugin's "
+                    + Plugin.Part.words(plugin.leftOut())
+                    + ", so this says nothing about them")
+        .distinct()
+        .toList();
   }
 
   /** The caveats on how the cases came to be these. */

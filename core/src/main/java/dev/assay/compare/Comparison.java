@@ -166,6 +166,8 @@ public record Comparison(
   private static boolean neverLoadedBy(Tally side) {
     Tally usable = side.where(attempt -> attempt.outcome().usable());
     return usable.count(attempt -> attempt.attempt().provenance().treatment().offersSkill()) > 0
+        && usable.count(attempt -> attempt.attempt().provenance().treatment().worksWithoutSkills())
+            == 0
         && usable.attempts().stream()
             .allMatch(attempt -> Boolean.FALSE.equals(attempt.skillUsed()));
   }

@@ -102,12 +102,14 @@ final class DifferenceFinder {
               ? given.prompt().digest().brief() + delivery
               : (given.preamble() != null && given.skills().isEmpty()) ? "neutral text" : "none";
       case SKILL ->
-          given.skills().isEmpty()
-              ? "none"
-              : given.skills().stream()
-                      .map(skill -> skill.name() + " " + skill.digest().brief())
-                      .collect(joining(", "))
-                  + delivery;
+          given.plugin() != null && given.plugin().digest() != null
+              ? "plugin " + given.plugin().name() + " " + given.plugin().digest().brief() + delivery
+              : given.skills().isEmpty()
+                  ? "none"
+                  : given.skills().stream()
+                          .map(skill -> skill.name() + " " + skill.digest().brief())
+                          .collect(joining(", "))
+                      + delivery;
       case FIXTURE -> input.fixture() == null ? "none" : input.fixture().brief();
       case INPUTS -> input.application() == null ? "undeclared" : input.application().brief();
       case AGENT -> input.performer().agent().kind();

@@ -32,6 +32,7 @@ public final class GuidanceMask {
   private final SkillMentions inSpeech;
   private final SkillMentions inWork;
   private final SkillPaths skillPaths;
+  private final PluginMentions plugins;
   private final Set<String> longLines;
 
   /**
@@ -43,6 +44,7 @@ public final class GuidanceMask {
    * @param paths those of the skills' files, each starting with the name of its skill
    * @param texts those of the attempt's prompt and of its skills' files
    * @param fixture the paths that the workspace has in every condition
+   * @param plugins the names of the plugins under test in this case, in any condition
    */
   public record Guidance(
       List<String> tested,
@@ -50,7 +52,18 @@ public final class GuidanceMask {
       List<String> shared,
       List<String> paths,
       List<String> texts,
-      Set<String> fixture) {}
+      Set<String> fixture,
+      List<String> plugins) {
+    public Guidance(
+        List<String> tested,
+        List<String> installable,
+        List<String> shared,
+        List<String> paths,
+        List<String> texts,
+        Set<String> fixture) {
+      this(tested, installable, shared, paths, texts, fixture, List.of());
+    }
+  }
 
   public GuidanceMask(SkillUse use, Guidance guidance, String task, List<RubricItem> rubric) {
     this.use = use;
@@ -59,6 +72,7 @@ public final class GuidanceMask {
     inSpeech = new SkillMentions(guidance.tested, rubric, !aboutSkills);
     inWork = new SkillMentions(guidance.tested, rubric, false);
     skillPaths = new SkillPaths(use.skillFolder(), guidance);
+    plugins = new PluginMentions(guidance.plugins);
     longLines =
         guidance.texts.stream()
             .flatMap(String::lines)
@@ -101,20 +115,24 @@ public final class GuidanceMask {
   private String paths(String text) {
     String workspace = use.workspace();
     String relative =
-        workspace.isEmpty() ? text : text.replace(workspace + "/", "").replace(workspace, ".");
+        plugins.removedFrom(
+            workspace.isEmpty() ? text : text.replace(workspace + "/", "").replace(workspace, "."));
     return guidance.installable.isEmpty() ? relative : skillPaths.removedFrom(relative);
   }
 
   /** A tool's output without the lines that list or repeat the guidance. */
   String result(String text) {
     return work(
-        text.lines()
+        plugins
+            .withoutHookLabels(text)
+            .lines()
             .filter(line -> !pointsAtSkills(line) && !repeatsGuidance(line))
             .collect(joining("\n")));
   }
 
   private boolean pointsAtSkills(String text) {
-    return !guidance.installable.isEmpty() && skillPaths.showIn(text);
+    return plugins.pointsAtCopy(text)
+        || (!guidance.installable.isEmpty() && skillPaths.showIn(text));
   }
 
   private boolean repeatsGuidance(String line) {
@@ -132,7 +150,15 @@ public final class GuidanceMask {
       case READ, SEARCH ->
           Optional.of(call).filter(_ -> !pointsAtSkills(call.arguments().toString()));
       case SHELL -> restOfCommand(call);
-      case WRITE, OTHER -> Optional.of(call);
+      case WRITE, OTHER ->
+          Optional.of(
+              new Step.ToolCall(
+                  plugins.removedFrom(call.name()),
+                  call.action(),
+                  call.target(),
+                  call.arguments(),
+                  call.result(),
+                  call.status()));
     };
   }
 

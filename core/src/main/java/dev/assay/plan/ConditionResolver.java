@@ -104,6 +104,11 @@ final class ConditionResolver {
   private List<String> defaultNames(boolean inlineOnly) {
     boolean prompt = anyCase(given -> given.prompt() != null);
     List<Skill> skills = cases.stream().flatMap(c -> c.guidance().skills().stream()).toList();
+    if (anyCase(given -> given.plugin() != null)
+        && !(inlineOnly && !skills.isEmpty())
+        && !onlyForcingCanShow(skills)) {
+      return List.of("task-only", prompt ? "prompt+plugin" : "plugin");
+    }
     if (skills.isEmpty()) {
       return prompt ? List.of("task-only", "prompt") : List.of("task-only");
     }
@@ -115,6 +120,13 @@ final class ConditionResolver {
         inlineOnly
             ? "skill-inlined"
             : skills.stream().allMatch(Skill::userOnly) ? "skill-forced" : "skill");
+  }
+
+  /** Whether a plugin has only skills that its user must invoke, and no task does. */
+  private boolean onlyForcingCanShow(List<Skill> skills) {
+    return skills.stream().allMatch(Skill::userOnly)
+        && !anyCase(given -> given.plugin() != null && !given.plugin().parts().isEmpty())
+        && cases.stream().noneMatch(c -> c.task().text().startsWith("/"));
   }
 
   /** Each condition that has guidance, against itself as it was. */
@@ -142,6 +154,11 @@ final class ConditionResolver {
         chosen.stream()
             .skip(1)
             .filter(c -> c.usesSkill() && c.delivery() == Delivery.AVAILABLE && c.ref() == null)
+            .filter(
+                c ->
+                    !c.usesPlugin()
+                        || cases.stream()
+                            .anyMatch(one -> !c.guidance(one.guidance()).skills().isEmpty()))
             .toList();
     if (available.isEmpty()) {
       problems.error(

@@ -7,6 +7,7 @@ import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
 import dev.assay.suite.Fixture;
 import dev.assay.suite.Guidance;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
@@ -47,6 +48,27 @@ public record Experiment(
       Guidance today = condition.guidance(evalCase.guidance());
       return past.isEmpty() ? today : past.getOrDefault(today, today);
     }
+  }
+
+  /** Every plugin that some attempt gets. */
+  public List<Plugin> plugins() {
+    return arms.stream().flatMap(arm -> plugins(arm).stream()).distinct().toList();
+  }
+
+  public List<Plugin> plugins(Arm arm) {
+    return cases.stream()
+        .flatMap(c -> Stream.ofNullable(arm.guidance(c).plugin()))
+        .distinct()
+        .toList();
+  }
+
+  /** Those, and the cases' own even where no condition gets them. */
+  public List<Plugin> hiddenPlugins() {
+    return Stream.concat(
+            plugins().stream(),
+            cases.stream().flatMap(c -> Stream.ofNullable(c.guidance().plugin())))
+        .distinct()
+        .toList();
   }
 
   /** Every skill that some attempt gets. */
@@ -126,6 +148,7 @@ public record Experiment(
             suite.sources().stream(),
             skills().stream().map(Skill::folder),
             prompts().stream().map(Prompt::file),
+            hiddenPlugins().stream().map(Plugin::folder),
             cases.stream().flatMap(c -> c.guidance().skills().stream()).map(Skill::folder),
             skills().stream()
                 .flatMap(skill -> skill.shared().stream())

@@ -180,11 +180,14 @@ public final class ExperimentBuilder {
         cases.stream().map(c -> condition.guidance(c.guidance())).distinct().toList()) {
       Guidance then = past.at(ref, today);
       earlier.put(today, then);
-      if (then.skills().size() < today.skills().size()
-          || (then.prompt() == null && today.prompt() != null)) {
+      boolean fewer =
+          today.plugin() != null
+              ? then.plugin() == null
+              : then.skills().size() < today.skills().size();
+      if (fewer || (then.prompt() == null && today.prompt() != null)) {
         String message =
             "the "
-                + (then.skills().size() < today.skills().size() ? "skill" : "prompt")
+                + (!fewer ? "prompt" : today.plugin() != null ? "plugin" : "skill")
                 + " is not there at "
                 + ref;
         problems.add(
@@ -258,7 +261,17 @@ public final class ExperimentBuilder {
                         + " is both under test and among with-skills, so the baseline would have"
                         + " it",
                     "Take it out of with-skills."));
-    if (condition.usesSkill()) {
+    if (condition.usesPlugin()) {
+      // A case may name a skill of its own in place of the plugin.
+      boolean named =
+          cases.stream().anyMatch(c -> condition.guidance(c.guidance()).plugin() != null);
+      require(
+          condition,
+          "plugin",
+          cases,
+          guidance -> named && guidance.installs(),
+          "Add `plugin: FOLDER` to the suite.");
+    } else if (condition.usesSkill()) {
       require(
           condition,
           "skill",

@@ -44,6 +44,7 @@ public enum Factor {
         };
     compare.accept(PROMPT, input -> input.treatment().prompt());
     compare.accept(SKILL, input -> input.treatment().skills());
+    compare.accept(SKILL, input -> input.treatment().plugin());
     if (found.isEmpty()) {
       compare.accept(
           a.treatment().skills().isEmpty() ? PROMPT : SKILL, input -> input.treatment().delivery());

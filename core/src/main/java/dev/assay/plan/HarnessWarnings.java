@@ -44,7 +44,7 @@ public final class HarnessWarnings {
                           && experiment.cases().stream()
                               .anyMatch(c -> arm.guidance(c).skills().contains(skill)))
               .toList();
-      if (!arms.isEmpty()) {
+      if (arms.stream().anyMatch(arm -> !arm.condition().usesPlugin())) {
         hazards.invocation(skill);
       }
       arms.stream()
@@ -88,8 +88,11 @@ public final class HarnessWarnings {
                     + command
                     + ", which means nothing to a baseline without the skill: "
                     + Words.some(ids),
-                "They are sent as plain text. Word them as requests, and force the skill with"
-                    + " --conditions task-only,skill-forced."));
+                command.contains(":")
+                    ? "Without that plugin they are sent as plain text, so word the rest to stand"
+                        + " alone."
+                    : "They are sent as plain text. Word them as requests, and force the skill with"
+                        + " --conditions task-only,skill-forced."));
     for (Case evalCase : cases) {
       List<String> rules =
           evalCase.criteria().checks().stream()

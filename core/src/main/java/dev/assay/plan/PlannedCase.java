@@ -2,6 +2,7 @@ package dev.assay.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.assay.suite.Access;
 import dev.assay.suite.Case;
 import dev.assay.suite.Task;
 import dev.assay.value.Digest;
@@ -10,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,5 +65,21 @@ public record PlannedCase(
         .flatMap(treatment -> treatment.skillNames().stream())
         .distinct()
         .toList();
+  }
+
+  /** The plugins that some condition loads whole. */
+  public List<PluginSnapshot> plugins() {
+    return treatments.values().stream()
+        .flatMap(treatment -> Stream.ofNullable(treatment.loadedPlugin()))
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * The access by which files may have been changed. A plugin's code may write, whatever the agent
+   * may.
+   */
+  public Access accessOfAll() {
+    return plugins().stream().anyMatch(PluginSnapshot::runsCode) ? Access.SHELL : task.access();
   }
 }

@@ -1,13 +1,16 @@
 package dev.assay.plan;
 
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Skill;
 import dev.assay.value.Position;
 import dev.assay.value.Words;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Tells from a skill's text which of an agent's tools it relies on. */
 public final class SkillNeeds {
@@ -51,6 +54,24 @@ public final class SkillNeeds {
     return skill.setting("context").equals("fork")
         || SUBAGENT_TOOL.matcher(skill.setting("allowed-tools")).find()
         || SUBAGENT_USE.matcher(skill.body()).find();
+  }
+
+  public static boolean subagents(Plugin plugin) {
+    return plugin.has(Plugin.Part.SUBAGENTS)
+        || plugin.documents().values().stream().anyMatch(text -> SUBAGENT_USE.matcher(text).find());
+  }
+
+  /** The paths of a plugin's commands, subagents and executables that seem to need a shell. */
+  public static List<String> needingShell(Plugin plugin) {
+    return Stream.concat(
+            plugin.documents().entrySet().stream()
+                .filter(
+                    file ->
+                        SHELL_TOOL.matcher(file.getValue()).find()
+                            || SHELL_USE.matcher(file.getValue()).find())
+                .map(Map.Entry::getKey),
+            Stream.of("bin/").filter(_ -> plugin.has(Plugin.Part.EXECUTABLES)))
+        .toList();
   }
 
   private static Optional<Shell> shell(Skill skill) {

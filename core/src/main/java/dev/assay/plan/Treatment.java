@@ -1,11 +1,13 @@
 package dev.assay.plan;
 
 import dev.assay.suite.Delivery;
+import dev.assay.suite.Plugin;
 import dev.assay.value.Digest;
 import dev.assay.value.Stored;
 import dev.assay.value.Unicode;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param companions other skills, which every condition has. With --against, the baseline has the
  *     skills that its own calls as they were
  * @param preamble the blob whose text goes before the task, if any does
- * @param invoked whether the preamble is the agent's own command for loading the skill
+ * @param invoked whether the input starts with the agent's own command for loading the skill
  * @param system the blob of the system prompt, if there is one
+ * @param plugin null unless the skills come with more, or are loaded as a plugin
  */
 @Stored("Treatment")
 public record Treatment(
@@ -26,10 +29,22 @@ public record Treatment(
     Delivery delivery,
     @Nullable Digest preamble,
     boolean invoked,
-    @Nullable Digest system) {
+    @Nullable Digest system,
+    @Nullable PluginSnapshot plugin) {
   public Treatment {
     skills = List.copyOf(skills);
     companions = List.copyOf(companions);
+  }
+
+  public Treatment(
+      @Nullable PromptSnapshot prompt,
+      List<SkillSnapshot> skills,
+      List<SkillSnapshot> companions,
+      Delivery delivery,
+      @Nullable Digest preamble,
+      boolean invoked,
+      @Nullable Digest system) {
+    this(prompt, skills, companions, delivery, preamble, invoked, system, null);
   }
 
   /**
@@ -77,20 +92,41 @@ public record Treatment(
 
   /** Whether the agent gets any of the guidance under test. */
   public boolean guided() {
-    return prompt != null || !skills.isEmpty();
+    return prompt != null || installs();
+  }
+
+  /** Whether it has skills or a plugin under test. */
+  public boolean installs() {
+    return plugin != null || !skills.isEmpty();
+  }
+
+  /** The plugin, if the agent loads it whole, and its skills with it. */
+  public @Nullable PluginSnapshot loadedPlugin() {
+    return plugin == null || plugin.digest() == null ? null : plugin;
+  }
+
+  /** Whether it can have an effect though no skill is loaded, as through a hook. */
+  public boolean worksWithoutSkills() {
+    return plugin != null && !plugin.given().isEmpty();
+  }
+
+  public boolean runsPluginCode() {
+    return plugin != null && plugin.runsCode();
   }
 
   /** Whether both give the same prompt and skills, however they deliver them. */
   public boolean hasGuidanceOf(Treatment other) {
-    return skills.equals(other.skills) && Objects.equals(prompt, other.prompt);
+    return skills.equals(other.skills)
+        && Objects.equals(prompt, other.prompt)
+        && Objects.equals(plugin, other.plugin);
   }
 
   /** Whether both give a prompt or neither does, and likewise skills. */
   boolean isOfKind(Treatment other) {
-    return (prompt == null) == (other.prompt == null) && skills.isEmpty() == other.skills.isEmpty();
+    return (prompt == null) == (other.prompt == null) && installs() == other.installs();
   }
 
-  /** The skills that are put in the workspace. */
+  /** The skills that the agent can load. */
   public List<SkillSnapshot> installed() {
     return offersSkill()
         ? Stream.concat(skills.stream(), companions.stream()).toList()
@@ -106,7 +142,25 @@ public record Treatment(
         .orElse(today);
   }
 
+  /** Those of them that are put in the workspace. */
+  public List<SkillSnapshot> inWorkspace() {
+    return loadedPlugin() == null ? installed() : companions;
+  }
+
+  /** A plugin's commands count too, since Claude Code loads them as it does skills. */
   public List<String> skillNames() {
-    return skills.stream().map(SkillSnapshot::name).toList();
+    return Stream.concat(
+            skills.stream().map(SkillSnapshot::name),
+            plugin == null ? Stream.empty() : plugin.commands().stream().map(Plugin::plainName))
+        .toList();
+  }
+
+  /** The skill that a command in the input loads, which leaves no event. */
+  public Optional<String> invokedSkill() {
+    return Optional.ofNullable(plugin)
+        .map(PluginSnapshot::invoked)
+        .map(Plugin::plainName)
+        .or(() -> skillNames().stream().findFirst())
+        .filter(_ -> invoked);
   }
 }

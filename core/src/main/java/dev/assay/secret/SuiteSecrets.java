@@ -2,9 +2,11 @@ package dev.assay.secret;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.suite.Agent;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Simulation;
 import dev.assay.suite.Suite;
 import java.util.List;
@@ -22,6 +24,10 @@ public record SuiteSecrets(KnownSecrets known) {
             suite.conditions().stream().map(Condition::choice))
         .flatMap(choice -> Stream.ofNullable(choice.agent()))
         .forEach(this::learn);
+    Stream.concat(Stream.of(suite.guidance()), suite.conditions().stream().map(Condition::own))
+        .flatMap(given -> Stream.ofNullable(given.plugin()))
+        .flatMap(plugin -> plugin.servers().stream())
+        .forEach(server -> learn(server.json()));
     for (Case evalCase : suite.cases()) {
       evalCase.task().env().forEach(known::addSuiteSetting);
       evalCase
@@ -34,6 +40,23 @@ public record SuiteSecrets(KnownSecrets known) {
     }
     Optional.ofNullable(suite.settings().inherited())
         .ifPresent(inherited -> inherited.agents().forEach(this::learn));
+  }
+
+  private void learn(JsonNode server) {
+    learn(server.path("args").valueStream().map(JsonNode::asText).toList(), Map.of());
+    known.addSuiteSetting("url", server.path("url").asText());
+    Stream.of("env", "headers")
+        .forEach(
+            key ->
+                server
+                    .path(key)
+                    .forEachEntry(
+                        (name, value) ->
+                            known.addSuiteSetting(name, withoutDefaults(value.asText()))));
+  }
+
+  private static String withoutDefaults(String text) {
+    return Plugin.Server.VARIABLE.matcher(text).replaceAll("\\${$1}");
   }
 
   private void learn(Agent agent) {

@@ -25,6 +25,8 @@ public record Condition(
           "prompt+skill",
           "skill-forced",
           "skill-inlined",
+          "plugin",
+          "prompt+plugin",
           "placebo");
 
   /**
@@ -32,9 +34,20 @@ public record Condition(
    *
    * @param own the guidance that the condition names itself; the rest comes from the case or suite
    * @param ref the git ref at which the guidance is read, or null for the working tree
+   * @param plugin whether the skills come with the rest of their plugin
    */
   public record Gives(
-      boolean prompt, boolean skill, Guidance own, Delivery delivery, @Nullable String ref) {}
+      boolean prompt,
+      boolean skill,
+      Guidance own,
+      Delivery delivery,
+      @Nullable String ref,
+      boolean plugin) {
+    public Gives(
+        boolean prompt, boolean skill, Guidance own, Delivery delivery, @Nullable String ref) {
+      this(prompt, skill, own, delivery, ref, false);
+    }
+  }
 
   /**
    * Why a condition is in the run. Only a tested one counts in the gate and in Holm's correction.
@@ -49,7 +62,7 @@ public record Condition(
 
   /** The built-in condition with this name, which may end in @ and a git ref if it has guidance. */
   public static Optional<Condition> builtIn(String name, @Nullable Position position) {
-    if (name.matches("(prompt|skill)[^@]*@.+")) {
+    if (name.matches("(prompt|skill|plugin)[^@]*@.+")) {
       return builtIn(name.substring(0, name.indexOf('@')), position)
           .map(today -> today.at(name.substring(name.indexOf('@') + 1)));
     }
@@ -68,10 +81,11 @@ public record Condition(
             name,
             new Gives(
                 name.contains("prompt"),
-                placebo || name.contains("skill"),
+                placebo || name.contains("skill") || name.contains("plugin"),
                 Guidance.NONE,
                 delivery,
-                null),
+                null,
+                name.contains("plugin")),
             AgentChoice.OPEN,
             placebo ? Role.PLACEBO : Role.TESTED,
             null,
@@ -84,6 +98,10 @@ public record Condition(
 
   public boolean usesSkill() {
     return gives.skill;
+  }
+
+  public boolean usesPlugin() {
+    return gives.plugin;
   }
 
   public Guidance own() {
@@ -101,7 +119,10 @@ public record Condition(
   /** What the agent gets, given what the case or its suite offers today. */
   public Guidance guidance(Guidance offered) {
     Guidance all = gives.own.orElse(offered);
-    return new Guidance(gives.prompt ? all.prompt() : null, gives.skill ? all.skills() : List.of());
+    return new Guidance(
+        gives.prompt ? all.prompt() : null,
+        gives.skill ? all.skills() : List.of(),
+        gives.plugin ? all.plugin() : null);
   }
 
   public Condition named(String other, @Nullable String otherBaseline) {
@@ -118,7 +139,8 @@ public record Condition(
 
   /** This condition as it was at a git ref. */
   public Condition at(String ref) {
-    return giving(new Gives(gives.prompt, gives.skill, gives.own, gives.delivery, ref))
+    return giving(
+            new Gives(gives.prompt, gives.skill, gives.own, gives.delivery, ref, gives.plugin))
         .named(name + "@" + ref, null);
   }
 
@@ -129,7 +151,7 @@ public record Condition(
   public Condition forced(String twin) {
     return new Condition(
         twin,
-        new Gives(gives.prompt, gives.skill, gives.own, Delivery.FORCED, gives.ref),
+        new Gives(gives.prompt, gives.skill, gives.own, Delivery.FORCED, gives.ref, gives.plugin),
         choice,
         Role.DIAGNOSTIC,
         baseline,

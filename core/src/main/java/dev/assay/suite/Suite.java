@@ -39,11 +39,7 @@ public record Suite(
   /** The cases that take the suite's guidance, and name none of their own. */
   public List<Case> ownCases() {
     return cases.stream()
-        .filter(
-            c ->
-                guidance.skills().isEmpty()
-                    ? c.guidance().prompt() == null
-                    : c.guidance().skills().isEmpty())
+        .filter(c -> guidance.installs() ? !c.guidance().installs() : c.guidance().prompt() == null)
         .toList();
   }
 

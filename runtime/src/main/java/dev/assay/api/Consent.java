@@ -17,6 +17,7 @@ final class Consent {
   private final Approvals approvals;
   private final Set<Access> refused = EnumSet.noneOf(Access.class);
   private Access granted;
+  private boolean forPlugin;
 
   Consent(Approvals approvals) {
     this.approvals = approvals;
@@ -25,6 +26,14 @@ final class Consent {
 
   boolean covers(Access needed) {
     return granted.includes(needed) || Access.READ.includes(needed);
+  }
+
+  /**
+   * Notes that a plugin's hooks or servers are to run, so that the user is told why a shell is
+   * needed.
+   */
+  void notePluginCode(boolean runs) {
+    forPlugin |= runs;
   }
 
   boolean canAsk() {
@@ -41,13 +50,17 @@ final class Consent {
   /** Asks for what is not covered yet, and throws if it is refused. */
   void askOrThrow(Access needed, Access ofCases, boolean unconfined) {
     String question =
-        "The agent will "
+        (forPlugin && needed == Access.SHELL
+                ? "The plugin's hooks or servers"
+                    + (ofCases == Access.SHELL ? ", and the agent," : "")
+                : "The agent")
+            + " will "
             + (needed == Access.SHELL ? "run commands and " : "")
             + "edit files in a temporary copy of each fixture"
             + (unconfined
                 ? ". A temporary folder is no sandbox"
                     + (needed == Access.SHELL ? ": its commands can reach whatever you can" : "")
-                : ", and is confined to it")
+                : forPlugin ? ", inside a sandbox" : ", and is confined to it")
             + ". Allow it?";
     if (!covers(needed) && !ask(needed, question)) {
       throw new ProblemException(List.of(refusal(needed, ofCases)));
@@ -76,8 +89,14 @@ final class Consent {
     return wanted == Access.SHELL ? Question.Kind.SHELL_ACCESS : Question.Kind.WRITE_ACCESS;
   }
 
-  private static Problem refusal(Access needed, Access ofCases) {
+  private Problem refusal(Access needed, Access ofCases) {
     String level = Words.of(needed);
+    if (forPlugin && needed == Access.SHELL) {
+      return Problem.error(
+          null,
+          "the plugin's hooks or servers run code, and nothing was run without your consent",
+          "Pass --allow-shell, or test its skills alone with --conditions task-only,skill.");
+    }
     if (!ofCases.includes(needed)) {
       return Problem.error(
           null,

@@ -10,6 +10,7 @@ import dev.assay.plan.GuidanceAtRef;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.Session;
 import dev.assay.suite.Guidance;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
 import dev.assay.value.Problem;
@@ -53,6 +54,10 @@ final class GuidanceFromGit implements GuidanceAtRef {
   @Override
   public Guidance at(String ref, Guidance today) {
     try {
+      if (today.plugin() != null) {
+        return at(ref, new Guidance(today.prompt(), List.of()))
+            .orElse(pluginAt(ref, today.plugin()));
+      }
       var skills = new ArrayList<Skill>();
       for (Skill skill : today.skills()) {
         earlier(ref, skill).ifPresent(skills::add);
@@ -96,6 +101,22 @@ final class GuidanceFromGit implements GuidanceAtRef {
             ref.equals(against)
                 ? new EarlierSiblings(copies).of(today, old)
                 : new Skill.Past(place.toString(), today.name(), List.of(), List.of())));
+  }
+
+  private Guidance pluginAt(String ref, Plugin today) throws IOException {
+    Path folder = restore(ref, Path.of(today.folder()));
+    // A plugin that was not there yet is no mistake, and neither is one that had no parts.
+    var own = new Problems();
+    Optional<Plugin> then =
+        new GuidanceReader(new Documents(Disk.parent(folder), own)).plugin(folder, null);
+    if (then.isPresent()) {
+      problems.addAll(
+          own.all().stream()
+              .filter(Problem::isError)
+              .map(one -> one.saying("at " + ref + ", " + one.message()))
+              .toList());
+    }
+    return then.map(Guidance::of).orElse(Guidance.NONE);
   }
 
   /** Warnings about an old version are of no use to anyone, so only its errors are kept. */

@@ -2,6 +2,7 @@ package dev.assay.api;
 
 import dev.assay.execution.RunBudget;
 import dev.assay.plan.Experiment;
+import dev.assay.planning.PluginCheck;
 import dev.assay.planning.Preflight;
 import dev.assay.planning.SandboxCheck;
 import dev.assay.session.Session;
@@ -102,6 +103,9 @@ record RequestChecks(
     SandboxCheck sandboxCheck =
         session.chooseSandbox(request.sandboxMode(), experiment.hiddenPaths(), problems);
     boolean unconfined = sandboxCheck.agents(experiment.performers(), experiment.access());
+    var plugins = new PluginCheck(experiment, session.runners());
+    experiment.cases().forEach(c -> session.require(plugins.servers(c), c.task(), problems));
+    unconfined |= !plugins.runningCode().isEmpty() && sandboxCheck.pluginCode();
     sandboxCheck.probes(experiment.cases().stream().map(Case::criteria), session.prober());
     return unconfined;
   }

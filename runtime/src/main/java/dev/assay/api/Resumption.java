@@ -61,9 +61,11 @@ record Resumption(StoredRun run, Limits limits, WorkOptions options) {
       new Consent(run.assay().approvals()).askToGoOnUnconfined(readiness.accessToAllow());
     }
     if (!plan.execution().consent().includes(readiness.accessToAllow())) {
-      new Consent(run.assay().approvals())
-          .askOrThrow(readiness.accessToAllow(), readiness.access(), unconfined);
+      var consent = new Consent(run.assay().approvals());
+      consent.notePluginCode(readiness.runsPluginCode());
+      consent.askOrThrow(readiness.accessToAllow(), readiness.access(), unconfined);
     }
+    session.tryPlugins(plan, needed);
     savedBudget(plan).remember(budget);
     return run.saveReport(
         records,

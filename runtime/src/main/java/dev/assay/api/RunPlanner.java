@@ -17,6 +17,7 @@ import dev.assay.plan.RunKind;
 import dev.assay.plan.Shard;
 import dev.assay.plan.SkillNeeds;
 import dev.assay.planning.FailedCases;
+import dev.assay.planning.PluginCheck;
 import dev.assay.planning.ReuseFinder;
 import dev.assay.planning.ReuseRules;
 import dev.assay.process.RecentAnswers;
@@ -122,6 +123,7 @@ final class RunPlanner {
               askIfNoVerdict(assay.approvals());
             }
             consent.askOrThrow(checked.access, checked.experiment.access(), checked.unconfined);
+            session.tryPlugins(draft.plan(), checked.experiment.performers());
           });
     } catch (IOException | RuntimeException | Error e) {
       new PlannedRun.Resources(store, session, cluster).close();
@@ -135,7 +137,12 @@ final class RunPlanner {
     Suite suite = neighbours.addTo(alone, List.of(), problems);
     Overrides overrides = overrides(suite, context.reader(problems));
     try (Session session = open(suite, store)) {
-      return draft(id, check(suite, overrides, use, store, session), use, store, session);
+      Draft draft = draft(id, check(suite, overrides, use, store, session), use, store, session);
+      boolean unchanged = request.against() != null && draft.plan.changesNothing();
+      if (runsHereNow(use) && consent.covers(draft.checked.access) && !unchanged) {
+        session.tryPlugins(draft.plan, draft.checked.experiment.performers());
+      }
+      return draft;
     }
   }
 
@@ -211,6 +218,10 @@ final class RunPlanner {
 
   /** Only a worker knows whether it has a sandbox, unless that is turned off. */
   private Access accessToAllow(Experiment experiment, Session session) {
+    if (!new PluginCheck(experiment, session.runners()).runningCode().isEmpty()) {
+      consent.notePluginCode(true);
+      return Access.SHELL;
+    }
     return request.workers() != null && request.sandboxMode() != Plan.SandboxMode.OFF
         ? experiment.access()
         : session.accessToAllow(experiment.performers(), experiment.access());
@@ -292,14 +303,13 @@ final class RunPlanner {
             request.queries() != null,
             trial != null && trial.finalTest(),
             request.workers() != null);
+    Access asked = new PluginCheck(experiment, session.runners()).access();
     var execution =
         new Plan.Execution(
             seed != null ? seed : new Random().nextInt(1_000_000_000),
             experiment.repeats(),
             experiment.parallel(),
-            runsHereNow(use) || consent.covers(experiment.access())
-                ? experiment.access()
-                : Access.READ,
+            runsHereNow(use) || consent.covers(asked) ? asked : Access.READ,
             request.sandboxMode(),
             request.budget(),
             whyFresh(experiment, kind),

@@ -35,6 +35,7 @@ final class SetResumption {
   private final SetStanding standing = new SetStanding();
   private final Map<String, List<Problem>> warnings = new LinkedHashMap<>();
   private final List<Needs> needs = new ArrayList<>();
+  private boolean runsPluginCode;
 
   /**
    * What the user must agree to before a run goes on.
@@ -120,6 +121,7 @@ final class SetResumption {
         session.requirePrices(needed, RunBudget.CostLimit.MAX_COST, problems);
       }
       problems.stopOnError();
+      runsPluginCode |= readiness.runsPluginCode();
       needs.add(
           new Needs(
               readiness.accessToAllow(),
@@ -140,6 +142,7 @@ final class SetResumption {
           PlannedSet.most(needs.stream().filter(Needs::losesSandbox).map(Needs::toAllow)));
     }
     List<Needs> more = needs.stream().filter(one -> !one.consented.includes(one.toAllow)).toList();
+    consent.notePluginCode(runsPluginCode);
     consent.askOrThrow(
         PlannedSet.most(more.stream().map(Needs::toAllow)),
         PlannedSet.most(more.stream().map(Needs::ofCases)),

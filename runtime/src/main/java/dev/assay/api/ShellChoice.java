@@ -2,6 +2,7 @@ package dev.assay.api;
 
 import dev.assay.plan.Experiment;
 import dev.assay.plan.SkillNeeds;
+import dev.assay.planning.PluginCheck;
 import dev.assay.runner.Runners;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
@@ -38,6 +39,11 @@ record ShellChoice(Consent consent, boolean unconfined, Runners runners) {
                 "your own agent is not in a sandbox, so cases that declare no access get write"
                     + " access; --sandbox off gives them a shell"));
       }
+      return experiment;
+    }
+    // The user may have allowed a shell only for the plugin's sake.
+    if (!new PluginCheck(experiment, runners).runningCode().isEmpty()
+        && need(experiment).isEmpty()) {
       return experiment;
     }
     if (consent.covers(Access.SHELL)) {

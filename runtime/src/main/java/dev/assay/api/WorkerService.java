@@ -60,6 +60,7 @@ record WorkerService(Assay assay, Plan.SandboxMode sandbox) {
       var problems = new Problems();
       check(new Readiness(session, records, problems), paid);
       problems.stopOnError();
+      session.tryPlugins(records.plan(), paid);
       assay.report(
           Stream.concat(
                   Stream.of(Problem.note("working on run " + records.plan().run())),

@@ -65,6 +65,12 @@ record GuidanceText(
   /** The suite's one skill or, if it has none, its prompt. */
   static GuidanceText of(Suite suite) throws IOException {
     Guidance guidance = suite.guidance();
+    if (guidance.plugin() != null) {
+      throw new ProblemException(
+          "this works on one skill or prompt, and the suite tests the whole plugin "
+              + guidance.plugin().name(),
+          "Name the folder of one of its skills, or write `skill:` in the suite.");
+    }
     if (guidance.skills().size() > 1 || guidance.equals(Guidance.NONE)) {
       throw new ProblemException(
           "this works on one skill or prompt, and the suite names "

@@ -25,6 +25,7 @@ import dev.assay.runs.ProvenanceBuilder;
 import dev.assay.runs.RunRecords;
 import dev.assay.runs.StoredEvidence;
 import dev.assay.runs.WorkspaceRestorer;
+import dev.assay.sandbox.Sandbox;
 import dev.assay.simulator.Simulator;
 import dev.assay.store.Blobs;
 import dev.assay.store.RunFolder;
@@ -86,7 +87,10 @@ final class AttemptStep {
       Job job = job(input, id, runner.traits(), place, blobs);
 
       runner.registerLoginSecrets();
-      boolean wholeEnvironment = runner.seesEnvironment(context.sandbox(), input.task());
+      boolean wholeEnvironment =
+          runner.seesEnvironment(context.sandbox(), input.task())
+              || (input.treatment().runsPluginCode()
+                  && context.sandbox() instanceof Sandbox.Absent);
       Staging staging =
           records.run().stageAttempt(id, records.secrets().outputMasker(wholeEnvironment));
       AgentCaller.CallResult called =
@@ -211,7 +215,8 @@ final class AttemptStep {
                 ? Map.of()
                 : StoredEvidence.skillFiles(treatment, blobs),
             listed,
-            input.skillTool()),
+            input.skillTool(),
+            WorkspaceSetup.givenPlugin(treatment, place.temp())),
         Attachments.NONE,
         place,
         seed);

@@ -3,9 +3,12 @@ package dev.assay.execution;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.assay.plan.PluginSnapshot;
 import dev.assay.plan.Treatment;
+import dev.assay.runner.Job;
 import dev.assay.runner.Traits;
 import dev.assay.store.Blobs;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Skill;
 import dev.assay.value.FileTree;
 import dev.assay.value.Words;
@@ -18,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the fixture and a condition's guidance in a workspace. */
 final class WorkspaceSetup {
@@ -36,11 +40,15 @@ final class WorkspaceSetup {
     writer.lay(fixture, "", blobs);
     var installed = new ArrayList<String>();
     // Those under test go last, so that their version of a shared file is the one that stays.
-    for (Treatment.SkillSnapshot skill : treatment.installed().reversed()) {
+    for (Treatment.SkillSnapshot skill : treatment.inWorkspace().reversed()) {
       installed.add(traits.skillFolder() + "/" + skill.name());
       writer.clear(installed.getLast());
       writer.lay(blobs.tree(skill.digest()), installed.getLast(), blobs);
       installed.addAll(layShared(blobs.tree(skill.shared()), writer, traits, blobs));
+    }
+    PluginSnapshot plugin = treatment.loadedPlugin();
+    if (plugin != null) {
+      new TreeWriter(workspace.temp()).lay(blobs.tree(plugin.digest()), placeOf(plugin), blobs);
     }
     if (treatment.instructionFile()) {
       // An agent reads only the first of its files that is there, so ours repeats the fixture's
@@ -72,6 +80,19 @@ final class WorkspaceSetup {
       workspace.makeRepository(installed);
     }
     return installed;
+  }
+
+  /** The copy of the treatment's plugin, which lies outside the workspace; null if it has none. */
+  static Job.@Nullable GivenPlugin givenPlugin(Treatment treatment, Path temp) {
+    PluginSnapshot plugin = treatment.loadedPlugin();
+    return plugin == null
+        ? null
+        : new Job.GivenPlugin(
+            plugin.name(), temp.resolve(placeOf(plugin)), plugin.given(), plugin.servers());
+  }
+
+  private static String placeOf(PluginSnapshot plugin) {
+    return Plugin.COPIES + "/" + plugin.name();
   }
 
   /** Fills in the plugin's folder as Claude Code would, and gives the paths of the files. */

@@ -12,6 +12,7 @@ import dev.assay.stats.Power;
 import dev.assay.suite.Case;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Guidance;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.RubricItem;
 import dev.assay.suite.Scoring;
 import dev.assay.suite.Skill;
@@ -153,6 +154,14 @@ public record SuiteLint(Suite suite, Documents documents) {
     var texts = new TreeMap<String, String>();
     if (guidance.prompt() != null) {
       texts.put(documents.name(Path.of(guidance.prompt().file())), plain(guidance.prompt().text()));
+    }
+    Plugin plugin = guidance.plugin();
+    if (plugin != null) {
+      plugin
+          .documents()
+          .forEach(
+              (path, text) ->
+                  texts.put(documents.name(Path.of(plugin.folder(), path)), plain(text)));
     }
     for (Skill skill : guidance.skills()) {
       Path folder = Path.of(skill.folder());

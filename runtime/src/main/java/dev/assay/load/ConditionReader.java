@@ -13,7 +13,7 @@ import java.util.Optional;
 /** Reads a suite's conditions: built-in names, and mappings that build others. */
 final class ConditionReader {
   private static final List<String> KEYS =
-      List.of("name", "prompt", "skill", "delivery", "agent", "model", "baseline");
+      List.of("name", "prompt", "skill", "plugin", "delivery", "agent", "model", "baseline");
 
   private ConditionReader() {}
 
@@ -52,7 +52,8 @@ final class ConditionReader {
     item.mapping("a condition", KEYS);
     Value prompt = item.get("prompt");
     Value skill = item.get("skill");
-    Guidance own = guidance.guidance(pathOnly(prompt), pathOnly(skill));
+    Value plugin = item.get("plugin");
+    Guidance own = guidance.guidance(pathOnly(prompt), pathOnly(skill), pathOnly(plugin));
     Optional<Delivery> delivery = item.get("delivery").choice(Delivery.class);
     boolean ofPrompt = delivery.filter(Delivery::placesPrompt).isPresent();
     AgentChoice choice = AgentReader.choice(item);
@@ -68,14 +69,25 @@ final class ConditionReader {
                   Condition.builtIn(name, null)
                       .or(() -> Condition.builtIn("task-only", null))
                       .orElseThrow();
+              boolean whole = uses(plugin, base.usesPlugin());
+              if (whole && delivery.orElse(base.delivery()) == Delivery.INLINED) {
+                item.error(
+                    "a plugin cannot be inlined",
+                    "The condition skill-inlined does that with its skills.");
+              }
               return new Condition(
                   name,
                   new Condition.Gives(
                       ofPrompt || uses(prompt, base.usesPrompt()),
-                      uses(skill, base.usesSkill() || (delivery.isPresent() && !ofPrompt)),
+                      whole
+                          || uses(
+                              skill,
+                              (base.usesSkill() && !base.usesPlugin())
+                                  || (delivery.isPresent() && !ofPrompt)),
                       own,
                       delivery.orElse(base.delivery()),
-                      base.ref()),
+                      base.ref(),
+                      whole),
                   choice,
                   base.role(),
                   item.get("baseline").text().orElse(null),

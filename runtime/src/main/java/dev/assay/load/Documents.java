@@ -30,6 +30,11 @@ public final class Documents {
     this.problems = problems;
   }
 
+  /** Documents with the same problems, whose files are not taken to hold answers. */
+  Documents forGuidance() {
+    return new Documents(workingFolder, problems);
+  }
+
   public Problems problems() {
     return problems;
   }

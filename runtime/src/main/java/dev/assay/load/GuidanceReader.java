@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.assay.suite.Delivery;
 import dev.assay.suite.Guidance;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Skill;
 import dev.assay.value.Position;
@@ -49,6 +50,7 @@ public final class GuidanceReader {
   private final Documents documents;
   private final Map<Path, Optional<Prompt>> prompts = new HashMap<>();
   private final Map<Path, Optional<Skill>> skills = new HashMap<>();
+  private final Map<Path, Optional<Plugin>> plugins = new HashMap<>();
 
   public GuidanceReader(Documents documents) {
     this.documents = documents;
@@ -72,9 +74,16 @@ public final class GuidanceReader {
           .error(
               namedAt,
               "there is no SKILL.md in " + documents.name(folder),
-              "A skill is a folder that holds a SKILL.md.");
+              Discovery.isPlugin(folder)
+                  ? "It is a plugin, and this takes one of its skills. In a suite, write `plugin:`."
+                  : "A skill is a folder that holds a SKILL.md.");
     }
     return file.flatMap(found -> skills.computeIfAbsent(found, _ -> read(folder, folder, folder)));
+  }
+
+  public Optional<Plugin> plugin(Path folder, @Nullable Position namedAt) {
+    return plugins.computeIfAbsent(
+        folder, _ -> PluginReader.read(folder, namedAt, documents, one -> skill(one, null)));
   }
 
   /** An edited copy of a skill, with the original's shared files and siblings. */
@@ -133,6 +142,22 @@ public final class GuidanceReader {
 
   Guidance guidance(Value prompt, Value skill) {
     return new Guidance(prompt.existingFile().flatMap(this::prompt).orElse(null), skills(skill));
+  }
+
+  /** What a suite or a condition names, which may be a plugin in place of skills. */
+  Guidance guidance(Value prompt, Value skill, Value plugin) {
+    if (plugin.present() && skill.present()) {
+      plugin.error(
+          "both `plugin` and `skill` are named, and a plugin brings its own skills",
+          "Keep one. `with-skills` installs other skills in every condition.");
+    }
+    return guidance(prompt, skill)
+        .orElse(
+            plugin
+                .path()
+                .flatMap(folder -> plugin(folder, plugin.position()))
+                .map(Guidance::of)
+                .orElse(Guidance.NONE));
   }
 
   List<Skill> skills(Value skill) {

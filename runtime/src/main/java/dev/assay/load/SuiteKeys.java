@@ -86,6 +86,7 @@ final class SuiteKeys {
       Shape.fields(
           Key.of("name", TEXT),
           Key.of("skill", TEXTS, "A folder with SKILL.md, or several."),
+          Key.of("plugin", TEXT, "A plugin's folder, in place of `skill`."),
           Key.of("with-skills", TEXTS, "Other skills, in every condition."),
           Key.of("prompt", TEXT, "A file of guidance."),
           Key.of("system", TEXT, "A file that is sent as the system prompt."),

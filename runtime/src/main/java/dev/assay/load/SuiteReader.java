@@ -7,6 +7,7 @@ import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
 import dev.assay.suite.Delivery;
 import dev.assay.suite.Guidance;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Query;
 import dev.assay.suite.Skill;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a suite, or a case file as if it were a suite with nothing else in it. */
@@ -64,7 +66,19 @@ public final class SuiteReader {
    * @throws ProblemException if not even one case can be read
    */
   public Suite read(Path target) {
-    return read(Targets.suiteFile(documents.resolve(target), documents), true, null);
+    Path path = documents.resolve(target);
+    Path folder = path.endsWith(SuiteOfSkills.FILE) ? requireNonNull(path.getParent()) : path;
+    if (Targets.isWholePlugin(folder)
+        && (!folder.equals(path) || Targets.anySuite(folder).isEmpty())) {
+      return new SuiteOfSkills(plugin(folder), documents).read(file -> read(file, true, null));
+    }
+    return read(Targets.suiteFile(path, documents), true, null);
+  }
+
+  private Plugin plugin(Path folder) {
+    return guidance
+        .plugin(folder, null)
+        .orElseThrow(() -> new ProblemException(documents.problems().all()));
   }
 
   /**
@@ -73,9 +87,12 @@ public final class SuiteReader {
   public Suite read(Path target, Path cases) {
     Path path = documents.resolve(target);
     Guidance tested =
-        Files.isDirectory(path) || String.valueOf(path.getFileName()).equalsIgnoreCase("SKILL.md")
-            ? new Guidance(null, guidance.skill(path, null).stream().toList())
-            : new Guidance(guidance.prompt(path).orElse(null), List.of());
+        Targets.isWholePlugin(path)
+            ? Guidance.of(plugin(path))
+            : Files.isDirectory(path)
+                    || String.valueOf(path.getFileName()).equalsIgnoreCase("SKILL.md")
+                ? new Guidance(null, guidance.skill(path, null).stream().toList())
+                : new Guidance(guidance.prompt(path).orElse(null), List.of());
     if (tested.equals(Guidance.NONE)) {
       throw new ProblemException(documents.problems().all());
     }
@@ -171,7 +188,11 @@ public final class SuiteReader {
             isSuite ? drafts(suite.get("cases")) : foreign.orElseGet(() -> drafts(root)),
             suite.get("defaults"));
     List<Condition> conditions = ConditionReader.read(suite.get("conditions"), guidance);
-    Guidance all = tested != null ? tested : guidanceOf(suite, root, foreign.isPresent());
+    Guidance all =
+        tested != null
+            ? tested
+            : impliedPlugin(suite, root, cases, conditions)
+                .orElseGet(() -> guidanceOf(suite, root, foreign.isPresent()));
     Prompt system =
         suite
             .get("system")
@@ -180,7 +201,7 @@ public final class SuiteReader {
             .map(prompt -> prompt.delivered(Delivery.SYSTEM))
             .orElse(null);
     if (system != null && isTested(system, all, cases, conditions)) {
-      all = new Guidance(system, all.skills());
+      all = new Guidance(system, all.skills(), all.plugin());
       system = null;
     }
     String name =
@@ -188,10 +209,14 @@ public final class SuiteReader {
             .get("name")
             .text()
             .orElse(
-                all.skills().size() == 1
-                    ? all.skills().getFirst().name()
-                    : nameOf(
-                        tested != null ? Path.of(requireNonNull(tested.prompt()).file()) : file));
+                all.plugin() != null
+                    ? all.plugin().name()
+                    : all.skills().size() == 1
+                        ? all.skills().getFirst().name()
+                        : nameOf(
+                            tested != null
+                                ? Path.of(requireNonNull(tested.prompt()).file())
+                                : file));
     Suite.Settings settings =
         settings(suite, cases, Files.isDirectory(file) ? file : suite.folder());
     List<Skill> withSkills = guidance.skills(suite.get("with-skills"));
@@ -216,6 +241,25 @@ public final class SuiteReader {
         triggers);
   }
 
+  /** The plugin that a suite's file is in, unless the suite names other guidance. */
+  private Optional<Guidance> impliedPlugin(
+      Value suite, Value root, List<Case> cases, List<Condition> conditions) {
+    Path owner = Targets.ownerOf(root.file());
+    boolean namesOther =
+        Stream.of("plugin", "prompt", "system").anyMatch(key -> suite.get(key).present())
+            || root.get("skill").present()
+            || (root.get("skill_name").node() instanceof Node.Scalar name
+                && name.kind() == Node.Kind.TEXT
+                && !Targets.skillsOf(root.file(), name.text()).isEmpty())
+            || (!cases.isEmpty()
+                && cases.stream().noneMatch(c -> c.guidance().equals(Guidance.NONE)))
+            || (!conditions.isEmpty()
+                && conditions.stream().noneMatch(c -> c.usesSkill() && !c.own().installs()));
+    return Targets.isWholePlugin(owner) && !namesOther
+        ? guidance.plugin(owner, null).map(Guidance::of)
+        : Optional.empty();
+  }
+
   /** What a suite names, or else the skills that its file belongs to. */
   private Guidance guidanceOf(Value suite, Value root, boolean foreign) {
     String skillName =
@@ -226,7 +270,7 @@ public final class SuiteReader {
             ? scalar.text()
             : null;
     List<Skill> implied =
-        suite.get("skill").present()
+        suite.get("skill").present() || suite.get("plugin").present()
             ? List.of()
             : Targets.skillsOf(root.file(), skillName).stream()
                 .flatMap(folder -> guidance.skill(folder, null).stream())
@@ -237,7 +281,7 @@ public final class SuiteReader {
           "Name its folder with --skill.");
     }
     return guidance
-        .guidance(suite.get("prompt"), suite.get("skill"))
+        .guidance(suite.get("prompt"), suite.get("skill"), suite.get("plugin"))
         .orElse(new Guidance(null, implied));
   }
 
@@ -248,8 +292,7 @@ public final class SuiteReader {
       return others.prompt().file().equals(system.file());
     }
     return conditions.isEmpty()
-        ? others.skills().isEmpty()
-            && cases.stream().allMatch(c -> c.guidance().equals(Guidance.NONE))
+        ? !others.installs() && cases.stream().allMatch(c -> c.guidance().equals(Guidance.NONE))
         : conditions.stream()
                 .anyMatch(condition -> condition.usesPrompt() && condition.own().prompt() == null)
             && cases.stream().allMatch(c -> c.guidance().prompt() == null);

@@ -122,6 +122,22 @@ final class Targets {
             : "Name one of the suites in it: " + Words.some(below));
   }
 
+  /** The skill or plugin whose folder of tests a case file or a folder of cases is in. */
+  static Path ownerOf(Path file) {
+    Path folder = requireNonNull(file.getParent());
+    return Stream.iterate(folder, Objects::nonNull, Path::getParent)
+        .limit(Files.isDirectory(file) ? 4 : 1)
+        .filter(one -> one.endsWith("evals"))
+        .findFirst()
+        .map(Path::getParent)
+        .orElse(folder);
+  }
+
+  /** Whether a folder stands for a whole plugin. One that is a skill too stands for the skill. */
+  static boolean isWholePlugin(Path folder) {
+    return Discovery.isPlugin(folder) && GuidanceReader.skillFile(folder).isEmpty();
+  }
+
   /**
    * The skills that cases belong to: the one that they stand in, a plugin's, or the one nearby that
    * has the name which the file gives.
@@ -130,13 +146,7 @@ final class Targets {
     Path folder = requireNonNull(file.getParent());
     Predicate<Path> isSkill = candidate -> GuidanceReader.skillFile(candidate).isPresent();
     List<Path> above = Stream.iterate(folder, Objects::nonNull, Path::getParent).limit(5).toList();
-    Path owner =
-        above.stream()
-            .limit(Files.isDirectory(file) ? 4 : 1)
-            .filter(one -> one.endsWith("evals"))
-            .findFirst()
-            .map(Path::getParent)
-            .orElse(folder);
+    Path owner = ownerOf(file);
     Optional<Path> own = Stream.of(folder, owner).filter(isSkill).findFirst();
     if (own.isEmpty() && Files.isDirectory(file)) {
       try (Stream<Path> skills = Files.list(owner.resolve("skills"))) {

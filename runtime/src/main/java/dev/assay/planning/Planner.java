@@ -101,9 +101,9 @@ public final class Planner {
     var cases = new LinkedHashMap<String, PlannedCase>();
     var written = new TreeMap<String, Criteria>();
     for (Case evalCase : experiment.cases()) {
-      cases.put(evalCase.id(), plan(evalCase));
-      written.put(
-          evalCase.id(), ReadOnlyCheck.addedTo(evalCase.criteria(), evalCase.task().access()));
+      PlannedCase planned = plan(evalCase);
+      cases.put(evalCase.id(), planned);
+      written.put(evalCase.id(), ReadOnlyCheck.addedTo(evalCase.criteria(), planned.accessOfAll()));
     }
     Map<String, Criteria> criteria = new StoredCriteria(store).of(written);
     store.blobs().putFilesOf(criteria.values());
@@ -180,12 +180,20 @@ public final class Planner {
             .sorted()
             .flatMap(value -> addresses.apply(value).stream())
             .toList();
+    List<String> ofServers =
+        experiment.plugins().stream()
+            .flatMap(plugin -> plugin.servers().stream())
+            .flatMap(server -> server.variables(false).stream())
+            .distinct()
+            .flatMap(name -> addresses.apply("${" + name + "}").stream())
+            .toList();
     List<String> values =
         Stream.of(
                 runners.of(performer).providerSettings(),
                 addresses.apply(performer.agent().toString()),
                 store.secrets().literals(),
-                ofCases)
+                ofCases,
+                ofServers)
             .flatMap(List::stream)
             .toList();
     return values.isEmpty() ? null : Fingerprint.of("site", store.salt(), values);

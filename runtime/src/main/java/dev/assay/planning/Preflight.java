@@ -26,6 +26,7 @@ public final class Preflight {
       runners.prepare(requireNonNull(experiment.judge()), problems);
     }
     new CapabilityCheck(experiment, runners, problems).check();
+    new PluginCheck(experiment, runners).check(problems);
     HarnessWarnings.find(experiment, problems);
     if (experiment.arms().size() > 1 && experiment.cases().size() * experiment.repeats() < 4) {
       problems.warn(

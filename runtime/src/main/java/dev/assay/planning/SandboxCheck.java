@@ -72,6 +72,18 @@ public record SandboxCheck(
     return unconfined;
   }
 
+  /**
+   * Checks a plugin's hooks and servers, which a CLI's own sandbox does not hold. Says whether they
+   * go unconfined.
+   */
+  public boolean pluginCode() {
+    if (sandbox instanceof Sandbox.Absent && mode != Plan.SandboxMode.OFF) {
+      problems.error(
+          null, "a plugin's hooks and servers need a sandbox, but " + reason(), remedy());
+    }
+    return sandbox instanceof Sandbox.Absent;
+  }
+
   public void probes(Stream<Criteria> criteria, Prober prober) {
     List<Probe> probes = criteria.flatMap(ofCase -> ofCase.probes().stream()).distinct().toList();
     probes.forEach(probe -> prober.check(probe, problems));

@@ -14,7 +14,7 @@ import java.util.List;
 record SkillFolderCheck(Case evalCase, FileTree fixture, Blobs blobs, Problems problems) {
   void check(Treatment treatment, Traits traits) throws IOException {
     String folder = traits.skillFolder();
-    if (treatment.installed().isEmpty()) {
+    if (treatment.inWorkspace().isEmpty()) {
       return;
     }
     for (String path = folder; !path.isEmpty(); path = path.replaceFirst("/?[^/]+$", "")) {
@@ -28,7 +28,7 @@ record SkillFolderCheck(Case evalCase, FileTree fixture, Blobs blobs, Problems p
     if (!traits.clientFolder().isEmpty()) {
       return;
     }
-    for (Treatment.SkillSnapshot skill : treatment.installed()) {
+    for (Treatment.SkillSnapshot skill : treatment.inWorkspace()) {
       List<String> outside =
           blobs.tree(skill.shared()).files().keySet().stream()
               .filter(path -> !traits.placeOfShared(path).startsWith(folder + "/"))

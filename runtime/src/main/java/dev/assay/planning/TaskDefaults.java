@@ -28,11 +28,13 @@ final class TaskDefaults {
   private final Experiment experiment;
   private final List<Runner> runners;
   private final Problems problems;
+  private final boolean pluginDelegates;
   private final IdentityHashMap<Skill, Boolean> delegating = new IdentityHashMap<>();
 
   TaskDefaults(Experiment experiment, Runners all, Problems problems) {
     this.experiment = experiment;
     this.problems = problems;
+    pluginDelegates = experiment.plugins().stream().anyMatch(SkillNeeds::subagents);
     runners = experiment.performers().stream().map(all::of).toList();
   }
 
@@ -106,6 +108,9 @@ final class TaskDefaults {
   }
 
   private boolean getsSubagents(Case evalCase) {
+    if (!isQuery(evalCase) && all(Traits.Ability.MORE_TOOLS) && pluginDelegates) {
+      return true;
+    }
     return !isQuery(evalCase)
         && evalCase.task().access() != Access.NONE
         && all(Traits.Ability.MORE_TOOLS)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.assay.plan.Experiment;
+import dev.assay.plan.PluginSnapshot;
 import dev.assay.plan.Treatment;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Traits;
@@ -14,6 +15,7 @@ import dev.assay.suite.Condition;
 import dev.assay.suite.Delivery;
 import dev.assay.suite.Fixture;
 import dev.assay.suite.Guidance;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Vars;
@@ -50,6 +52,7 @@ final class TreatmentBuilder {
 
   private final Blobs blobs;
   private final SnapshotWriter snapshots;
+  private final PluginTreatments plugins;
   private final Map<List<Object>, Treatment> made = new HashMap<>();
 
   private final @Nullable Prompt system;
@@ -59,18 +62,34 @@ final class TreatmentBuilder {
     this.system = system;
     this.blobs = blobs;
     this.snapshots = snapshots;
+    plugins = new PluginTreatments(blobs, snapshots);
   }
 
   Treatment of(Experiment.Arm arm, Case evalCase, List<Skill> others, Runner runner)
       throws IOException {
     Guidance given = arm.guidance(evalCase);
-    var guidance = new Guidance(given.prompt(), workingOn(evalCase.fixture(), given.skills()));
+    var guidance =
+        new Guidance(given.prompt(), workingOn(evalCase.fixture(), given.skills()), given.plugin());
+    PluginSnapshot plugin =
+        given.plugin() == null ? null : plugins.of(given.plugin(), evalCase, runner);
     List<Skill> companions = workingOn(evalCase.fixture(), others);
     Vars vars = guidance.prompt() == null && system == null ? new Vars(Map.of()) : evalCase.vars();
-    List<Object> key = List.of(arm.condition().name(), guidance, companions, vars);
+    List<Object> key =
+        List.of(arm.condition().name(), guidance, companions, vars, Optional.ofNullable(plugin));
     Treatment treatment = made.get(key);
     if (treatment == null) {
-      treatment = make(guidance, arm.condition(), companions, vars, runner);
+      // An agent that loads the plugin has its skills from there.
+      Plugin loaded = runner.loadsPlugins() ? given.plugin() : null;
+      treatment =
+          make(
+              loaded == null ? guidance : new Guidance(given.prompt(), List.of()),
+              arm.condition(),
+              companions,
+              vars,
+              runner);
+      if (plugin != null) {
+        treatment = plugins.addedTo(treatment, plugin, loaded, evalCase);
+      }
       if (arm.condition().role() == Condition.Role.PLACEBO) {
         treatment = placebo(treatment);
       }
@@ -103,7 +122,10 @@ final class TreatmentBuilder {
         guidance.skills().stream()
             .filter(
                 skill ->
-                    asked == Delivery.FORCED || (asked != Delivery.INLINED && skill.userOnly()))
+                    asked == Delivery.FORCED
+                        || (asked != Delivery.INLINED
+                            && skill.userOnly()
+                            && guidance.plugin() == null))
             .toList();
     Optional<String> command =
         forced.stream()

@@ -21,6 +21,7 @@ import dev.assay.compare.Spend;
 import dev.assay.judgment.Review;
 import dev.assay.judgment.Ruling;
 import dev.assay.plan.PlannedCase;
+import dev.assay.plan.PluginSnapshot;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
 import dev.assay.report.PreferenceReport;
@@ -346,6 +347,11 @@ public final class Details {
     Treatment.PromptSnapshot prompt = from.treatment().prompt();
     if (prompt != null) {
       table.row("prompt", prompt.digest().brief() + version(prompt.version()));
+    }
+    PluginSnapshot plugin = from.treatment().plugin();
+    if (plugin != null && plugin.digest() != null) {
+      table.row(
+          "plugin", plugin.name() + " " + plugin.digest().brief() + version(plugin.version()));
     }
     from.treatment()
         .skills()

@@ -62,7 +62,7 @@ public final class Iteration {
     PlannedCase first = plan.cases().values().iterator().next();
     for (PlannedCondition condition : plan.conditions()) {
       Treatment given = first.treatment(condition.name());
-      boolean guided = given.prompt() != null || !given.skills().isEmpty();
+      boolean guided = given.guided();
       String usual =
           plan.imported()
               ? condition.name()

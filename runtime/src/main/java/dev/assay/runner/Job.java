@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.assay.sandbox.Sandbox;
 import dev.assay.simulator.Simulator;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Task;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -88,6 +90,8 @@ public record Job(
     ATTEMPT,
     /** An attempt whose input starts with the agent's own command for loading a skill. */
     INVOCATION,
+    /** A start of the agent that only loads its plugin. */
+    PLUGIN_TRIAL,
     /** A judgment, which needs no tools at all. */
     JUDGE
   }
@@ -102,20 +106,32 @@ public record Job(
    * @param skillDescriptions the description of each installed skill that the model may choose, by
    *     name
    * @param skillTool whether the agent has a tool for loading skills
+   * @param plugin null unless the agent is to load one
    */
   public record GivenGuidance(
       int preambleChars,
       String systemPrompt,
       Map<String, String> watchedSkillTexts,
       Map<String, String> skillDescriptions,
-      boolean skillTool) {
-    public static final GivenGuidance NOTHING = new GivenGuidance(0, "", Map.of(), Map.of(), false);
+      boolean skillTool,
+      @Nullable GivenPlugin plugin) {
+    public static final GivenGuidance NOTHING =
+        new GivenGuidance(0, "", Map.of(), Map.of(), false, null);
 
     public GivenGuidance {
       watchedSkillTexts = Map.copyOf(watchedSkillTexts);
       skillDescriptions = Collections.unmodifiableMap(new TreeMap<>(skillDescriptions));
     }
+
+    public GivenGuidance with(@Nullable GivenPlugin other) {
+      return new GivenGuidance(
+          preambleChars, systemPrompt, watchedSkillTexts, skillDescriptions, skillTool, other);
+    }
   }
+
+  /** An attempt's own copy of a plugin, and what the agent is to take of it. */
+  public record GivenPlugin(
+      String name, Path folder, List<Plugin.Part> parts, List<Plugin.Server> servers) {}
 
   public Task.Limits limits() {
     return task.limits();

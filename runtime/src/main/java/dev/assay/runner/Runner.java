@@ -4,12 +4,14 @@ import dev.assay.attempt.Call;
 import dev.assay.attempt.Fault;
 import dev.assay.sandbox.Sandbox;
 import dev.assay.suite.Access;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Task;
 import dev.assay.value.Problem;
 import dev.assay.value.Problems;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -111,6 +113,21 @@ public interface Runner {
 
   /** The input that loads a skill as the agent's user would, if it has such a command. */
   default Optional<String> skillCommand(String skill) {
+    return Optional.empty();
+  }
+
+  /** The parts of a plugin that it takes besides skills. */
+  default Set<Plugin.Part> pluginParts() {
+    return Set.of();
+  }
+
+  /** Whether it loads a plugin whole. Any other agent gets the skills in its workspace. */
+  default boolean loadsPlugins() {
+    return !pluginParts().isEmpty();
+  }
+
+  /** Loads a job's plugin with no call of a model, and says what is wrong with it. */
+  default Optional<String> tryPlugin(Job job, BooleanSupplier cancelled) throws IOException {
     return Optional.empty();
   }
 

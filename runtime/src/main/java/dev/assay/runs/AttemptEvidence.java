@@ -10,6 +10,7 @@ import dev.assay.attempt.SimulatorLog;
 import dev.assay.attempt.Transcript;
 import dev.assay.document.FileContents;
 import dev.assay.format.Records;
+import dev.assay.plan.PluginSnapshot;
 import dev.assay.plan.Treatment;
 import dev.assay.runner.CallFiles;
 import dev.assay.runner.LargeOutputLock;
@@ -189,7 +190,19 @@ public class AttemptEvidence implements Evidence {
     Stream<String> prompt =
         Optional.ofNullable(attempt.provenance().treatment().prompt()).stream()
             .map(snapshot -> uncheckedIo(() -> blobs.text(snapshot.digest())));
-    return Stream.concat(prompt, skillTexts()).toList();
+    return Stream.of(prompt, skillTexts(), pluginTexts()).flatMap(texts -> texts).toList();
+  }
+
+  /** Only what a model reads counts. A server's data is what its tools rightly return. */
+  private Stream<String> pluginTexts() {
+    PluginSnapshot plugin = attempt.provenance().treatment().loadedPlugin();
+    if (plugin == null) {
+      return Stream.empty();
+    }
+    return tree(plugin.digest()).files().entrySet().stream()
+        .filter(file -> file.getKey().endsWith(".md") && plugin.isPart(file.getKey()))
+        .flatMap(
+            file -> Utf8.decode(uncheckedIo(() -> blobs.read(file.getValue().digest()))).stream());
   }
 
   /** The path of each file of the skills, starting with the name of its skill. */

@@ -10,6 +10,7 @@ import dev.assay.judgment.GuidanceMask;
 import dev.assay.judgment.JudgeEvidence;
 import dev.assay.judgment.JudgeRequest;
 import dev.assay.plan.PlannedCase;
+import dev.assay.plan.PluginSnapshot;
 import dev.assay.plan.Slot;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
@@ -38,7 +39,9 @@ public final class JudgeRequestBuilder {
     this.criteria = criteria;
     planned = records.plan().caseOf(slot);
     couldAct =
-        couldAct(planned.task(), records.plan().condition(slot.condition()).performer().agent());
+        !planned.plugins().stream().allMatch(plugin -> plugin.servers().isEmpty())
+            || couldAct(
+                planned.task(), records.plan().condition(slot.condition()).performer().agent());
     evidence = records.evidence(slot, recorded.attempt().id()).withoutKeyFiles();
     Map<String, Path> kept = records.sideRecords().keptFiles(slot, recorded);
     var guidance =
@@ -48,7 +51,8 @@ public final class JudgeRequestBuilder {
             evidence.sharedNames(),
             evidence.skillPaths(),
             evidence.guidance(),
-            evidence.fixture().entries().keySet());
+            evidence.fixture().entries().keySet(),
+            planned.plugins().stream().map(PluginSnapshot::name).distinct().toList());
     collector =
         new EvidenceCollector(
             evidence,

@@ -8,6 +8,7 @@ import dev.assay.check.Grade;
 import dev.assay.compare.RunFiles;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.judgment.Explanation;
+import dev.assay.plan.PluginSnapshot;
 import dev.assay.plan.Treatment;
 import dev.assay.secret.KeyFiles;
 import dev.assay.store.Blobs;
@@ -76,17 +77,27 @@ public record StoredRunFiles(RunRecords records) implements RunFiles {
       if (treatment.prompt() != null) {
         texts.put("prompt", blobs.text(treatment.prompt().digest()));
       }
-      for (Treatment.SkillSnapshot skill : treatment.skills()) {
-        for (Map.Entry<String, FileTree.Regular> file :
-            blobs.tree(skill.digest()).files().entrySet()) {
-          texts.put(
-              skill.name() + "/" + file.getKey(),
-              (file.getValue().size() > 1 << 20
-                      ? Optional.<String>empty()
-                      : Utf8.decode(blobs.read(file.getValue().digest()))
-                          .filter(text -> !KeyFiles.isPrivate(file.getKey(), text.getBytes(UTF_8))))
-                  .orElse("(not shown: " + file.getValue().digest().brief() + ")"));
+      var files = new TreeMap<String, FileTree.Regular>();
+      PluginSnapshot plugin = treatment.loadedPlugin();
+      if (plugin != null) {
+        files.putAll(blobs.tree(plugin.digest()).files());
+        files.keySet().removeIf(path -> !plugin.isPart(path));
+      } else {
+        for (Treatment.SkillSnapshot skill : treatment.skills()) {
+          blobs
+              .tree(skill.digest())
+              .files()
+              .forEach((path, file) -> files.put(skill.name() + "/" + path, file));
         }
+      }
+      for (Map.Entry<String, FileTree.Regular> file : files.entrySet()) {
+        texts.put(
+            file.getKey(),
+            (file.getValue().size() > 1 << 20
+                    ? Optional.<String>empty()
+                    : Utf8.decode(blobs.read(file.getValue().digest()))
+                        .filter(text -> !KeyFiles.isPrivate(file.getKey(), text.getBytes(UTF_8))))
+                .orElse("(not shown: " + file.getValue().digest().brief() + ")"));
       }
     } catch (IOException e) {
       texts.put("(damaged)", String.valueOf(e.getMessage()));

@@ -14,7 +14,7 @@ public final class UnmaskedInputs {
   private final KnownSecrets secrets;
   private final Blobs blobs;
 
-  UnmaskedInputs(Plan plan, Store store) {
+  public UnmaskedInputs(Plan plan, Store store) {
     this.plan = plan;
     secrets = store.secrets();
     blobs =

@@ -128,7 +128,7 @@ public final class FolderContents {
     var problems = new Problems();
     try {
       Suite suite = context.reader(problems).read(file);
-      entries.add(new Entry(suite.name(), target, file, suite, tested(suite), problems.all()));
+      entries.add(new Entry(suite.name(), target, file, suite, standsFor(suite), problems.all()));
     } catch (ProblemException e) {
       problems.addAll(e.problems());
       List<Skill> skills = target.equals(file) ? List.of() : skill(target, new Problems());
@@ -186,6 +186,16 @@ public final class FolderContents {
   private static boolean isWithin(Path path, Set<Path> folders) {
     return Stream.iterate(Discovery.real(path), Objects::nonNull, Path::getParent)
         .anyMatch(folders::contains);
+  }
+
+  /** The skills of a plugin that is tested whole keep their own entries. */
+  private static List<Skill> standsFor(Suite suite) {
+    List<Skill> ofPlugins =
+        Stream.concat(Stream.of(suite.guidance()), suite.conditions().stream().map(Condition::own))
+            .filter(given -> given.plugin() != null)
+            .flatMap(given -> given.skills().stream())
+            .toList();
+    return tested(suite).stream().filter(skill -> !ofPlugins.contains(skill)).toList();
   }
 
   static List<Skill> tested(Suite suite) {

@@ -3,6 +3,7 @@ package dev.assay.session;
 import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCase;
 import dev.assay.plan.PlannedCondition;
+import dev.assay.plan.PluginSnapshot;
 import dev.assay.plan.Slot;
 import dev.assay.planning.SandboxCheck;
 import dev.assay.runs.RunRecords;
@@ -25,8 +26,17 @@ public record Readiness(Session session, RunRecords records, Problems problems) 
 
   /** What the user must allow, once {@link #check} has chosen the sandbox. */
   public Access accessToAllow() {
-    return session.accessToAllow(
-        records.plan().conditions().stream().map(PlannedCondition::performer).toList(), access());
+    return runsPluginCode()
+        ? Access.SHELL
+        : session.accessToAllow(
+            records.plan().conditions().stream().map(PlannedCondition::performer).toList(),
+            access());
+  }
+
+  public boolean runsPluginCode() {
+    return records.plan().cases().values().stream()
+        .flatMap(planned -> planned.plugins().stream())
+        .anyMatch(PluginSnapshot::runsCode);
   }
 
   /** Whether an agent would now have no sandbox in a case like one in which it had one. */
@@ -59,6 +69,11 @@ public record Readiness(Session session, RunRecords records, Problems problems) 
     }
     if (!needed.isEmpty()) {
       session.require(tasks(), problems);
+      for (PlannedCase planned : plan.cases().values()) {
+        planned
+            .plugins()
+            .forEach(plugin -> session.require(plugin.servers(), planned.task(), problems));
+      }
     }
     SandboxCheck confining = session.chooseSandbox(mode, plan.origin().secrets(), problems);
     boolean unconfined =
@@ -69,6 +84,7 @@ public record Readiness(Session session, RunRecords records, Problems problems) 
                 .distinct()
                 .toList(),
             access());
+    unconfined |= runsPluginCode() && !needed.isEmpty() && confining.pluginCode();
     confining.probes(
         records.grading().criteria().values().stream().map(records.store().secrets()::unmask),
         session.prober());

@@ -7,6 +7,7 @@ import dev.assay.execution.Engine;
 import dev.assay.execution.EngineEvent;
 import dev.assay.execution.ExecutionContext;
 import dev.assay.execution.LocalSteps;
+import dev.assay.execution.PluginTrial;
 import dev.assay.execution.RunBudget;
 import dev.assay.files.Disk;
 import dev.assay.git.Git;
@@ -37,6 +38,7 @@ import dev.assay.suite.Agent;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentType;
 import dev.assay.suite.Models;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Simulation;
 import dev.assay.suite.Suite;
 import dev.assay.suite.Task;
@@ -51,6 +53,7 @@ import dev.assay.workspace.Scratch;
 import dev.assay.workspace.SnapshotWriter;
 import dev.assay.workspace.Workspace;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -183,6 +186,41 @@ public final class Session implements AutoCloseable {
       } catch (ProblemException e) {
         problems.addAll(e.problems());
       }
+    }
+  }
+
+  /**
+   * Reports the variables that a plugin's servers read, and that neither the task nor the user
+   * sets.
+   */
+  public void require(List<Plugin.Server> servers, Task task, Problems problems) {
+    for (Plugin.Server server : servers) {
+      for (String name : server.variables(true)) {
+        if (!task.env().containsKey(name) && host.environment().get(name).isEmpty()) {
+          problems.error(
+              null,
+              "the plugin's MCP server "
+                  + server.name()
+                  + " reads ${"
+                  + name
+                  + "}, which is not set",
+              "Set it in the environment, as in: export " + name + "=…");
+        }
+      }
+    }
+  }
+
+  /**
+   * Has these agents load a plan's plugins, which runs their code, and throws if one would not
+   * work.
+   */
+  public void tryPlugins(Plan plan, List<AgentAndModel> agents) {
+    try {
+      if (plan.cases().values().stream().anyMatch(planned -> !planned.plugins().isEmpty())) {
+        new PluginTrial(plan, store, executionContext()).run(agents);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -7,10 +7,12 @@ import dev.assay.plan.Experiment;
 import dev.assay.store.History;
 import dev.assay.suite.Case;
 import dev.assay.suite.Guidance;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
 import dev.assay.value.Digest;
+import dev.assay.value.Json;
 import dev.assay.value.Words;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,6 +60,7 @@ public final class HiddenFiles {
   private final TaskMentions tasks;
   private final List<Skill> skills;
   private final List<Prompt> prompts;
+  private final List<Plugin> plugins;
   private @Nullable SecretTexts texts;
 
   public HiddenFiles(Experiment experiment, Path store) throws IOException {
@@ -98,6 +101,27 @@ public final class HiddenFiles {
     }
     for (Skill skill : skills) {
       addSkill(skill);
+    }
+    plugins = experiment.hiddenPlugins();
+    for (Plugin plugin : plugins) {
+      addPlugin(plugin);
+    }
+  }
+
+  /** Its parts are listed too, for a fixture that is the plugin's own folder. */
+  private void addPlugin(Plugin plugin) throws IOException {
+    Path folder = Path.of(plugin.folder());
+    Path suiteFolder = Disk.parent(Path.of(suite.file()));
+    add(answerFolders, folder.resolve(plugin.evals()));
+    if (suiteFolder.startsWith(folder)
+        && plugin.paths().stream()
+            .map(folder::resolve)
+            .noneMatch(part -> part.startsWith(suiteFolder))) {
+      add(answerFolders, suiteFolder);
+    }
+    add(guidance, folder);
+    for (String path : plugin.paths()) {
+      add(guidance, folder.resolve(path));
     }
   }
 
@@ -154,6 +178,7 @@ public final class HiddenFiles {
     }
     if (!Files.isRegularFile(path, NOFOLLOW_LINKS)) {
       return isTestedSkill(path)
+          || isTestedPlugin(path)
           || (Files.isDirectory(path, NOFOLLOW_LINKS)
               && ResultFiles.holdsResults(path)
               && !listed
@@ -192,6 +217,22 @@ public final class HiddenFiles {
     }
     return !path.toString().contains("/node_modules/")
         && givesAway(name, read(path), mentioned, !tested);
+  }
+
+  /**
+   * Whether to leave a real path out of an installed plugin.
+   *
+   * @param part whether it belongs to one of the plugin's parts, and so is shipped on purpose
+   */
+  boolean hidesFromPlugin(Path path, boolean part) throws IOException {
+    if (path.toString().contains("/node_modules/")) {
+      return false;
+    }
+    return (isBackup(path) && !part)
+        || (Files.isDirectory(path)
+            ? !part
+                && (ResultFiles.holdsResults(path) || isTestedSkill(path) || isTestedPlugin(path))
+            : givesAway(String.valueOf(path.getFileName()), read(path), () -> part, false));
   }
 
   /** Whether a real path is one of the suite's own files, or in one of its folders. */
@@ -246,6 +287,7 @@ public final class HiddenFiles {
         documents.add(skill.body());
         documents.addAll(references(skill));
       }
+      plugins.forEach(plugin -> documents.addAll(plugin.documents().values()));
       texts = new SecretTexts(suite.cases(), documents);
     }
     return texts;
@@ -277,6 +319,16 @@ public final class HiddenFiles {
         || (Files.isRegularFile(file)
             && (isTestedName(String.valueOf(folder.getFileName()))
                 || declaresTestedSkill(read(file))));
+  }
+
+  /** Whether a folder holds any version of a plugin under test. */
+  private boolean isTestedPlugin(Path folder) throws IOException {
+    Path manifest = folder.resolve(".claude-plugin/plugin.json");
+    if (plugins.isEmpty() || !Files.isRegularFile(manifest)) {
+      return false;
+    }
+    String name = Json.parseOrMissing(read(manifest)).path("name").asText();
+    return plugins.stream().anyMatch(plugin -> plugin.name().equals(name));
   }
 
   private static List<String> references(Skill skill) {

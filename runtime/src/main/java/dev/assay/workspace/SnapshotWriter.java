@@ -8,8 +8,10 @@ import dev.assay.git.Git;
 import dev.assay.store.Blobs;
 import dev.assay.store.Store;
 import dev.assay.suite.Fixture;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Skill;
 import dev.assay.value.Digest;
+import dev.assay.value.FileTree;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.Position;
 import dev.assay.value.Problems;
@@ -103,6 +105,26 @@ public final class SnapshotWriter {
             new SkillListing(skill, tools.hiddenFiles, tools.problems).folder(),
             "the skill " + skill.name(),
             null);
+  }
+
+  /** The tree of a plugin as an agent loads it. */
+  public Digest plugin(Plugin plugin) throws IOException {
+    List<String> key = List.of("plugin", plugin.folder());
+    Digest known = done.get(key);
+    if (known != null) {
+      return known;
+    }
+    var skills = new HashMap<String, FileTree>();
+    for (Skill skill : plugin.skills().values()) {
+      skills.put(
+          Disk.relative(Path.of(plugin.folder()), Path.of(skill.folder())),
+          blobs.tree(skill(skill)));
+    }
+    return remember(
+        key,
+        new PluginListing(plugin, skills, tools.hiddenFiles, tools.problems).list(),
+        "the plugin " + plugin.name(),
+        null);
   }
 
   /** The tree of what a skill reaches outside its folder; null if it reaches nothing. */

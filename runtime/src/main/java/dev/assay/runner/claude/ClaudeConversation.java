@@ -12,6 +12,7 @@ import dev.assay.runner.Turn;
 import dev.assay.suite.Access;
 import dev.assay.value.Json;
 import java.io.IOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The messages to one process of Claude Code. Closing it ends its background commands too. */
@@ -20,10 +21,14 @@ final class ClaudeConversation implements Conversation, Exchange.Watcher {
   private final Child child;
   private final CommandActivity activity;
   private final TurnEnd end;
+  private final @Nullable ClaudePlugin plugin;
+  private final HookPolicyTrial hookPolicy = new HookPolicyTrial();
+  private volatile @Nullable String pluginFault;
 
   ClaudeConversation(Job job, Child child) {
     this.job = job;
     this.child = child;
+    plugin = ClaudePlugin.of(job).orElse(null);
     activity = new CommandActivity(child::processes, job.temp());
     end = new TurnEnd(System::nanoTime, activity::look, job.limits().timeout());
   }
@@ -35,20 +40,29 @@ final class ClaudeConversation implements Conversation, Exchange.Watcher {
 
   @Override
   public ProcessStatus send(Turn turn) throws IOException {
-    return child.exchange(
-        new Exchange(
-            ClaudeMessage.line(job, turn),
-            !keepsInputOpen(job),
-            keepsInputOpen(job) ? end.begin(turn.timeout()) : turn.timeout(),
-            turn.out(),
-            turn.errors(),
-            this,
-            turn.cancelled()));
+    ProcessStatus status =
+        child.exchange(
+            new Exchange(
+                ClaudeMessage.line(job, turn),
+                !keepsInputOpen(job),
+                keepsInputOpen(job) ? end.begin(turn.timeout()) : turn.timeout(),
+                turn.out(),
+                turn.errors(),
+                this,
+                turn.cancelled()));
+    return pluginFault == null
+        ? status
+        : new ProcessStatus(ProcessStatus.End.STOPPED, null, pluginFault);
   }
 
   @Override
   public ProcessStatus.@Nullable End see(String line) {
     if (line.contains("api_retry") && ClaudeParser.refusesLogin(Json.parseOrMissing(line))) {
+      return ProcessStatus.End.STOPPED;
+    }
+    if (plugin != null
+        && line.contains("\"system\"")
+        && endsOnPlugin(plugin, Json.parseOrMissing(line))) {
       return ProcessStatus.End.STOPPED;
     }
     if (!keepsInputOpen(job)) {
@@ -65,6 +79,18 @@ final class ClaudeConversation implements Conversation, Exchange.Watcher {
     }
     end.accept(event);
     return poll();
+  }
+
+  private boolean endsOnPlugin(ClaudePlugin loaded, JsonNode event) {
+    boolean trial = job.role() == Job.Role.PLUGIN_TRIAL;
+    if (pluginFault == null) {
+      pluginFault =
+          loaded
+              .fault(event)
+              .or(() -> trial && loaded.hasHooks() ? hookPolicy.fault(event) : Optional.empty())
+              .orElse(null);
+    }
+    return pluginFault != null || (trial && event.path("subtype").asText().equals("init"));
   }
 
   @Override

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.runner.Job;
 import dev.assay.runner.Turn;
+import dev.assay.suite.Plugin;
 import dev.assay.value.Json;
 import dev.assay.value.Picture;
 import java.util.List;
@@ -22,10 +23,12 @@ final class ClaudeMessage {
     } else {
       message.set("content", blocks(pictures, turn.message()));
     }
-    return ((job.role() == Job.Role.INVOCATION && turn.first())
-            ? line
-            : line.put("client_composed", true))
-        + "\n";
+    Job.GivenPlugin plugin = job.guidance().plugin();
+    boolean isCommand =
+        job.role() == Job.Role.PLUGIN_TRIAL
+            || (job.role() == Job.Role.INVOCATION && turn.first())
+            || (plugin != null && Plugin.invokedBy(turn.message(), plugin.name()).isPresent());
+    return (isCommand ? line : line.put("client_composed", true)) + "\n";
   }
 
   private static ArrayNode blocks(List<Picture> pictures, String text) {

@@ -1,8 +1,10 @@
 package dev.assay.runner.claude;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.SimulatorLog;
 import dev.assay.process.Programs;
 import dev.assay.runner.CliRunner;
@@ -11,22 +13,30 @@ import dev.assay.runner.Credentials;
 import dev.assay.runner.Host;
 import dev.assay.runner.Job;
 import dev.assay.runner.Traits;
+import dev.assay.runner.Turn;
 import dev.assay.sandbox.Sandbox;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Task;
 import dev.assay.value.Json;
 import dev.assay.value.Problems;
+import dev.assay.value.Words;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +89,38 @@ public final class ClaudeRunner extends CliRunner {
   @Override
   public Optional<String> skillCommand(String skill) {
     return Optional.of("/" + skill + " ");
+  }
+
+  @Override
+  public Set<Plugin.Part> pluginParts() {
+    return ClaudePlugin.PARTS;
+  }
+
+  /** The CLI answers /cost by itself, and is stopped as soon as it has said what it loaded. */
+  @Override
+  public Optional<String> tryPlugin(Job job, BooleanSupplier cancelled) throws IOException {
+    var errors = new ByteArrayOutputStream();
+    ProcessStatus status;
+    try (Conversation conversation = open(job)) {
+      status =
+          conversation.send(
+              new Turn(
+                  "/cost",
+                  List.of(),
+                  Duration.ofMinutes(5),
+                  OutputStream.nullOutputStream(),
+                  errors,
+                  cancelled));
+    } finally {
+      host.processes().endDaemons(job.workspace());
+    }
+    return status.end() == ProcessStatus.End.STOPPED
+        ? Optional.ofNullable(status.detail())
+        : Optional.of(
+            "while it loaded the plugin, Claude Code "
+                + status.describe()
+                + " "
+                + Words.tail(errors.toString(UTF_8).strip(), 300));
   }
 
   @Override
@@ -226,6 +268,10 @@ public final class ClaudeRunner extends CliRunner {
           .put("url", job.mcpUrl().get());
       arguments.add("--mcp-config=" + servers);
     }
+    Optional<ClaudePlugin> plugin = ClaudePlugin.of(job);
+    if (plugin.isPresent()) {
+      arguments.addAll(plugin.get().arguments(host.environment()));
+    }
     if (job.attachments().replySchema() != null) {
       arguments.add("--json-schema=" + job.attachments().replySchema());
     }
@@ -260,13 +306,16 @@ public final class ClaudeRunner extends CliRunner {
                 Stream.of(
                     limits.access() == Access.SHELL ? "Skill,Bash" : "Skill",
                     "mcp__" + SimulatorLog.SERVER),
-                more)
+                Stream.concat(more, ClaudePlugin.of(job).stream().flatMap(ClaudePlugin::allowed)))
             .collect(joining(","));
     // In the mode dontAsk it would refuse its own questions too.
     String readOnly = answersQuestions(job) ? "default" : "dontAsk";
     return List.of(
         "--tools",
-        String.join(",", tools(job.task(), true)),
+        Stream.concat(
+                tools(job.task(), true).stream(),
+                ClaudePlugin.of(job).stream().flatMap(plugin -> plugin.tools().stream()))
+            .collect(joining(",")),
         "--allowedTools",
         allowed,
         "--permission-mode",
@@ -285,6 +334,7 @@ public final class ClaudeRunner extends CliRunner {
     if (ClaudeConversation.keepsInputOpen(job)) {
       variables.put("CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS", "1");
     }
+    ClaudePlugin.of(job).ifPresent(plugin -> variables.putAll(plugin.variables()));
     // The CLI reads this file before each command.
     if (job.task().access() == Access.SHELL) {
       variables.put(
@@ -292,17 +342,20 @@ public final class ClaudeRunner extends CliRunner {
           Files.writeString(
                   job.temp().resolve("profile.sh"), Credentials.profile(job, login.variables()))
               .toString());
-      if (!loginHidingPrefix().isEmpty()) {
-        // The CLI hands each command to this program, as one argument.
-        Path shell =
-            Files.writeString(
-                job.temp().resolve("shell"),
-                "#!/bin/sh\nexec "
-                    + loginHidingPrefix().stream().map(Programs::quoted).collect(joining(" "))
-                    + " bash -c \"$1\"\n");
-        shell.toFile().setExecutable(true);
-        variables.put("CLAUDE_CODE_SHELL_PREFIX", shell.toString());
-      }
+    }
+    boolean runsCode =
+        job.task().access() == Access.SHELL
+            || ClaudePlugin.of(job).filter(ClaudePlugin::runsCode).isPresent();
+    if (runsCode && !loginHidingPrefix().isEmpty()) {
+      // The CLI hands each command, hook and server to this program, as one argument.
+      Path shell =
+          Files.writeString(
+              job.temp().resolve("shell"),
+              "#!/bin/sh\nexec "
+                  + loginHidingPrefix().stream().map(Programs::quoted).collect(joining(" "))
+                  + " bash -c \"$1\"\n");
+      shell.toFile().setExecutable(true);
+      variables.put("CLAUDE_CODE_SHELL_PREFIX", shell.toString());
     }
     return variables;
   }

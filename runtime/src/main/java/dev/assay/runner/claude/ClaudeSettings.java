@@ -38,6 +38,7 @@ final class ClaudeSettings {
       Stream.of("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**")
           .forEach(name -> excluded.add(folder + "/" + name));
     }
+    ClaudePlugin.of(job).ifPresent(plugin -> plugin.addTo(settings));
     return settings;
   }
 
