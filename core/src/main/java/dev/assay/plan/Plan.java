@@ -241,6 +241,10 @@ public record Plan(
         : Screening.confirmations(analysis.share() / Math.max(1, gatedCandidates()));
   }
 
+  public boolean hasPlugins() {
+    return cases.values().stream().anyMatch(planned -> !planned.plugins().isEmpty());
+  }
+
   /** How many of its conditions can block the gate. */
   public long gatedCandidates() {
     return conditions.stream()

@@ -137,12 +137,7 @@ final class RunPlanner {
     Suite suite = neighbours.addTo(alone, List.of(), problems);
     Overrides overrides = overrides(suite, context.reader(problems));
     try (Session session = open(suite, store)) {
-      Draft draft = draft(id, check(suite, overrides, use, store, session), use, store, session);
-      boolean unchanged = request.against() != null && draft.plan.changesNothing();
-      if (runsHereNow(use) && consent.covers(draft.checked.access) && !unchanged) {
-        session.tryPlugins(draft.plan, draft.checked.experiment.performers());
-      }
-      return draft;
+      return draft(id, check(suite, overrides, use, store, session), use, store, session);
     }
   }
 

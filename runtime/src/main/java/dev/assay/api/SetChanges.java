@@ -138,18 +138,29 @@ final class SetChanges {
     for (Prompt prompt : prompts(entry)) {
       compared.addAll(paths.of(prompt));
     }
-    if (hasUnknownGuidance(entry)) {
-      Path store = real(context.store().root());
-      compared.add(
-          new Compared(folderOf(entry), path -> path.endsWith(".git") || path.equals(store)));
+    Path store = real(context.store().root());
+    for (Path folder : wholeFolders(entry)) {
+      compared.add(new Compared(folder, path -> path.endsWith(".git") || path.equals(store)));
     }
     return compared;
   }
 
-  /** Whether it cannot be read, or tests something other than skills and prompts. */
-  private static boolean hasUnknownGuidance(Entry entry) {
-    return (entry.broken() && entry.skills().isEmpty() && prompts(entry).isEmpty())
-        || guidance(entry).anyMatch(one -> !one.equals(new Guidance(one.prompt(), one.skills())));
+  /** The folders in which any file may count: a plugin's, and that of an unreadable suite. */
+  private static List<Path> wholeFolders(Entry entry) {
+    return entry.broken()
+            && entry.skills().isEmpty()
+            && prompts(entry).isEmpty()
+            && plugins(entry).isEmpty()
+        ? List.of(folderOf(entry))
+        : plugins(entry);
+  }
+
+  private static List<Path> plugins(Entry entry) {
+    return guidance(entry)
+        .flatMap(one -> Stream.ofNullable(one.plugin()))
+        .map(plugin -> Discovery.real(Path.of(plugin.folder())))
+        .distinct()
+        .toList();
   }
 
   private static Path folderOf(Entry entry) {

@@ -17,12 +17,15 @@ import dev.assay.runs.RunRecords;
 import dev.assay.runs.SlotPool;
 import dev.assay.session.Readiness;
 import dev.assay.session.Session;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.value.NextStep;
 import dev.assay.value.Problem;
 import dev.assay.value.Problems;
 import dev.assay.value.RunId;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -69,10 +72,11 @@ final class SetWork {
 
   /** Leaves each result and what stopped the work with the stored set. */
   void run() throws IOException {
+    List<SetStanding.Open> ready = withWorkingPlugins();
     watcher.forward(stored.set().id(), null, standing.began());
     var limit = new SharedLimit(parallel);
     try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-      for (SetStanding.Open open : standing.open()) {
+      for (SetStanding.Open open : ready) {
         SharedLimit.Share share = limit.join();
         if (stopped() || !mayGoOn()) {
           share.close();
@@ -92,6 +96,39 @@ final class SetWork {
       case RuntimeException e -> throw e;
       case Throwable e -> throw new IllegalStateException(e);
     }
+  }
+
+  /** Plugins are tried after consent, since that runs their code, and before any suite spends. */
+  private List<SetStanding.Open> withWorkingPlugins() throws IOException {
+    var ready = new ArrayList<SetStanding.Open>();
+    for (SetStanding.Open open : standing.open()) {
+      if (!open.plan().hasPlugins()
+          || stored.check(open.plan().run(), this::tryPlugins).isPresent()) {
+        ready.add(open);
+      }
+    }
+    if (ready.size() < standing.open().size()) {
+      stored.assay().report(stored.refusals());
+    }
+    return ready;
+  }
+
+  private Plan tryPlugins(StoredRun run) throws IOException {
+    RunRecords records = run.read();
+    try (Session session = run.session(records.plan())) {
+      session.tryPlugins(records.plan(), prepare(session, records));
+    }
+    return records.plan();
+  }
+
+  /** Readies the session, and gives the agents that the run still needs. */
+  private List<AgentAndModel> prepare(Session session, RunRecords records) throws IOException {
+    List<AgentAndModel> needed = new OpenWork(records).agentsNeeded();
+    // Its warnings have been shown already.
+    var problems = new Problems();
+    new Readiness(session, records, problems).check(needed, options.sandboxFor(records.plan()));
+    problems.stopOnError();
+    return needed;
   }
 
   private boolean stopped() {
@@ -117,11 +154,7 @@ final class SetWork {
       throws IOException {
     Plan plan = records.plan();
     try (Session session = run.session(plan)) {
-      // Its warnings have been shown already.
-      var problems = new Problems();
-      new Readiness(session, records, problems)
-          .check(new OpenWork(records).agentsNeeded(), options.sandboxFor(plan));
-      problems.stopOnError();
+      prepare(session, records);
       String name = stored.nameOf(plan.run());
       Optional<Problem> stop =
           session

@@ -216,7 +216,7 @@ public final class Session implements AutoCloseable {
    */
   public void tryPlugins(Plan plan, List<AgentAndModel> agents) {
     try {
-      if (plan.cases().values().stream().anyMatch(planned -> !planned.plugins().isEmpty())) {
+      if (plan.hasPlugins()) {
         new PluginTrial(plan, store, executionContext()).run(agents);
       }
     } catch (IOException e) {
