@@ -27,7 +27,7 @@ final class GateSimulation {
   private static final List<Double> PASS_OR_FAIL = List.of(1.0);
 
   /** The correlation between the criteria of one attempt. */
-  private static final double CORRELATION = 0.3;
+  static final double CORRELATION = 0.3;
 
   private static final NormalDistribution NORMAL = NormalDistribution.of(0, 1);
 
@@ -261,7 +261,7 @@ final class GateSimulation {
   /**
    * Half of the criteria are usually met, a fifth are a toss-up, and the rest are usually missed.
    */
-  private static double[][] mixed(int cases, SplittableRandom random) {
+  static double[][] mixed(int cases, SplittableRandom random) {
     return map(
         new double[cases][EQUAL.size()],
         _ -> {
@@ -297,13 +297,13 @@ final class GateSimulation {
         .toList();
   }
 
-  private static double[][] map(double[][] values, DoubleUnaryOperator change) {
+  static double[][] map(double[][] values, DoubleUnaryOperator change) {
     return Arrays.stream(values)
         .map(row -> Arrays.stream(row).map(change).toArray())
         .toArray(double[][]::new);
   }
 
-  private static double mean(double[][] values) {
+  static double mean(double[][] values) {
     return Arrays.stream(values).flatMapToDouble(Arrays::stream).average().orElseThrow();
   }
 }

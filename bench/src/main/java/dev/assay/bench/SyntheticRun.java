@@ -51,17 +51,25 @@ import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A run whose attempts are drawn and not made. Its scores, follow-ups, gate and exit code come from
  * the product. Cases and conditions are named by their numbers, and condition 0 is the baseline.
+ *
+ * @param loads whether an attempt that is offered the skill loads it
  */
-record SyntheticRun(Plan plan) {
+record SyntheticRun(Plan plan, Predicate<Slot> loads) {
   private static final Digest DIGEST = Digest.of("");
   private static final String SKILL = "skill";
   private static final int TRIES = 3;
+
+  SyntheticRun(Plan plan) {
+    this(plan, _ -> true);
+  }
 
   /** A baseline and some edits of its skill, on cases whose criteria have these weights. */
   static SyntheticRun ofEdits(int edits, int cases, int repeats, List<Double> weights) {
@@ -146,6 +154,60 @@ record SyntheticRun(Plan plan) {
     return IntStream.range(0, count).mapToObj(Integer::toString).toList();
   }
 
+  /** The same run as one of so many suites. */
+  SyntheticRun among(int suites) {
+    return new SyntheticRun(
+        plan.with(plan.analysis().sharedAmong(suites), plan.reserve(), plan.background()));
+  }
+
+  /** The same run with no skill in its baseline. */
+  SyntheticRun againstNone() {
+    return treated(
+        Map.of(
+            "0", new Treatment(null, List.of(), List.of(), Delivery.AVAILABLE, null, false, null)),
+        plan.reserve());
+  }
+
+  /** The same run of one edit, with the two versions forced in reserve as conditions 2 and 3. */
+  SyntheticRun withForcedTwins() {
+    var treatments = new HashMap<String, Treatment>();
+    var twins = new ArrayList<PlannedCondition>();
+    for (PlannedCondition version : plan.conditions()) {
+      String name = Integer.toString(2 + twins.size());
+      twins.add(version.named(name, twins.isEmpty() ? null : "2", Condition.Role.TESTED));
+      Treatment left = plan.caseOf(plan.slots().getFirst()).treatment(version.name());
+      treatments.put(
+          name, new Treatment(null, left.skills(), List.of(), Delivery.FORCED, null, false, null));
+    }
+    return treated(treatments, new Reserve(true, true, twins, List.of()));
+  }
+
+  private SyntheticRun treated(Map<String, Treatment> changed, Reserve reserve) {
+    var cases = new LinkedHashMap<>(plan.cases());
+    cases.replaceAll(
+        (id, one) -> {
+          var treatments = new HashMap<>(one.treatments());
+          treatments.putAll(changed);
+          return new PlannedCase(id, one.label(), one.task(), DIGEST, null, treatments, false);
+        });
+    return new SyntheticRun(
+        new Plan(
+            plan.run(),
+            plan.created(),
+            plan.kind(),
+            plan.origin(),
+            plan.execution(),
+            plan.analysis(),
+            plan.conditions(),
+            cases,
+            plan.grading(),
+            plan.slots(),
+            plan.warnings(),
+            plan.withheld(),
+            reserve,
+            plan.background()));
+  }
+
   /** The same run under another analysis, and with no follow-ups. */
   SyntheticRun unconfirmed(Plan.Analysis analysis) {
     return new SyntheticRun(plan.with(analysis, Reserve.NONE, Background.NONE));
@@ -167,13 +229,31 @@ record SyntheticRun(Plan plan) {
       BooleanSupplier crashes,
       Grading grading,
       BiFunction<Slot, RecordedAttempt, RecordedAttempt> judged) {
+    return run(grading, slot -> history(slot, met, crashes, judged));
+  }
+
+  /** The same, where some attempts crash once and none is lost. */
+  RunResult runWithOneCrash(Function<Slot, List<Boolean>> met, Predicate<Slot> crashes) {
+    return run(
+        plan.grading(),
+        slot ->
+            history(
+                slot,
+                met,
+                List.of(crashes.test(slot), false).iterator()::next,
+                (_, attempt) -> attempt));
+  }
+
+  private RunResult run(Grading grading, Function<Slot, SlotHistory> history) {
     var histories = new LinkedHashMap<Slot, SlotHistory>();
     List<Slot> open = plan.slots();
     while (true) {
-      open.forEach(slot -> histories.put(slot, history(slot, met, crashes, judged)));
+      open.forEach(slot -> histories.put(slot, history.apply(slot)));
       RunResult result = RunResult.of(plan, grading, List.copyOf(histories.values()));
       open =
-          result.followUps().due().stream().filter(slot -> !histories.containsKey(slot)).toList();
+          Stream.concat(result.plan().slots().stream(), result.followUps().due().stream())
+              .filter(slot -> !histories.containsKey(slot))
+              .toList();
       if (open.isEmpty()) {
         return result;
       }
@@ -203,7 +283,10 @@ record SyntheticRun(Plan plan) {
 
   private Grade grade(Slot slot, List<Boolean> met) {
     Criteria criteria = plan.grading().of(slot.caseId());
-    boolean loaded = !plan.kind().triggers() || met.getFirst() == Query.shouldTrigger(criteria);
+    boolean loaded =
+        plan.kind().triggers()
+            ? met.getFirst() == Query.shouldTrigger(criteria)
+            : plan.caseOf(slot).treatment(slot.condition()).offersSkill() && loads.test(slot);
     return new Grade(
         1,
         sealOf(slot),

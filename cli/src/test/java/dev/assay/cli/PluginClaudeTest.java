@@ -157,4 +157,24 @@ class PluginClaudeTest extends ProjectTest {
         .contains("Claude Code did not load the plugin kit", "other");
     assertThat(model.requests()).isEmpty();
   }
+
+  @Test
+  void inAFolderItIsTriedBeforeAnySuiteSpendsAndTheOthersStillRun() {
+    suite("- {task: Greet me., checks: [contains: Ahoy]}");
+    project.write("kit/desk.js", "process.exit(1)");
+    project.skill("first", "", "Say Ahoy.");
+    project.write(
+        "first/evals/assay.yaml",
+        """
+        agent: {type: scripted, script: {rules: [{guidance: Ahoy, say: good, otherwise: {say: bad}}]}}
+        cases: [{task: Go, checks: [contains: good]}]
+        """);
+    project.assay("plan", ".", "--save").exits(0);
+
+    Project.Result resumed = project.json("resume", "--allow-shell").exits(2);
+
+    assertThat(resumed.err()).contains("the MCP server desk of the plugin kit did not start");
+    assertThat(resumed.at("/suites/0/status")).isEqualTo("passed");
+    assertThat(model.requests()).isEmpty();
+  }
 }

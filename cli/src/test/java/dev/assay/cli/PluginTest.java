@@ -237,6 +237,26 @@ class PluginTest extends ProjectTest {
   }
 
   @Test
+  void aPluginOutsideItsSuitesFolderCountsAsChanged() {
+    project.write(
+        "checks/kit.assay.yaml",
+        """
+        plugin: ../kit
+        agent: {type: scripted, script: {rules: [{say: good}]}}
+        cases: [{task: Go, checks: [contains: good]}]
+        """);
+    project.git("init", "-q");
+    project.git("add", ".");
+    project.git("commit", "-qm", "Add the plugin");
+    String[] plan = {"plan", "checks", "--all", "--against", "HEAD"};
+    assertThat(project.assay(plan).exits(0).out()).doesNotContain("plugin@HEAD");
+
+    project.skill("kit/skills/greeter", "", "Say something else.");
+
+    assertThat(project.json(plan).exits(0).out()).contains("plugin@HEAD");
+  }
+
+  @Test
   void aSavedPlanAndARunOfAFolderAskForTheSameConsent() {
     addHook();
     project.assay("plan", "kit", "--save", "--sandbox", "off").exits(0);

@@ -288,7 +288,11 @@ public record Breakdown(Sides sides) {
                 before,
                 after,
                 Intervals.estimate(scores),
-                sides.plan().analysis().intervals().theseCases(scores, alpha())));
+                sides
+                    .plan()
+                    .analysis()
+                    .intervals()
+                    .theseCases(scores, alpha(), sides.plan().analysis().suites())));
   }
 
   private static @Nullable Double scoredMean(Stream<List<ScoreRange>> cases) {

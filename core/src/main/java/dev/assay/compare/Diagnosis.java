@@ -48,7 +48,7 @@ public record Diagnosis(Finding finding, String explanation) {
                 .filter(attempt -> attempt.skillUsed() != null)
                 .map(attempt -> Boolean.TRUE.equals(attempt.skillUsed()) ? 1.0 : 0.0)
                 .toList(),
-            sides.plan().analysis().alpha());
+            sides.plan().analysis().alpha() / sides.plan().analysis().suites());
     String loaded =
         use == null
             ? "This agent does not show whether it loads a skill."

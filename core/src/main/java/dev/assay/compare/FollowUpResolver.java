@@ -13,6 +13,7 @@ import dev.assay.plan.Slot;
 import dev.assay.stats.CaseResults;
 import dev.assay.stats.Drift;
 import dev.assay.stats.Effect;
+import dev.assay.stats.Screening;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -80,6 +81,26 @@ final class FollowUpResolver {
 
   private List<Comparison> compare(Plan part) {
     Tally all = made.in(part.slots());
+    List<Comparison> found = compare(part, all);
+    Plan.Analysis analysis = part.analysis();
+    // An edit that is never loaded is compared twice, and either could give a false finding.
+    boolean twice =
+        analysis.suites() > 1
+            && !part.reserve().forced().isEmpty()
+            && found.stream()
+                .anyMatch(
+                    one ->
+                        one.neverLoaded()
+                            || part.reserve().forced().contains(one.sides().candidate()));
+    return twice
+        ? compare(
+            part.with(
+                analysis.sharedAmong(2 * analysis.suites()), part.reserve(), part.background()),
+            all)
+        : found;
+  }
+
+  private List<Comparison> compare(Plan part, Tally all) {
     return new PreferenceBuilder(part, grading, all)
         .addTo(ComparisonBuilder.of(part, grading, all));
   }
@@ -231,7 +252,7 @@ final class FollowUpResolver {
                 slot.stage() == null
                     && slot.repeat() <= rounds
                     && names.contains(slot.condition()));
-    // They take the others' place in the gate, and so share no error rate with them.
+    // They take the others' place in the gate, and so are no further candidates.
     comparisons = concat(comparisons, compare(plan.with(pairs, slots)));
     plan = plan.with(concat(plan.conditions(), pairs), concat(plan.slots(), slots));
   }
@@ -245,15 +266,18 @@ final class FollowUpResolver {
     if (cases.isEmpty()) {
       return comparison;
     }
-    List<Slot> slots = confirmations(cases, List.of(comparison.baseline(), comparison.candidate()));
-    Tally fresh = made.in(slots);
+    List<String> sides = List.of(comparison.baseline(), comparison.candidate());
+    // Many suites need many attempts to confirm anything, so they drop most suspects on a few.
+    boolean staged = plan.analysis().suites() > 1;
+    List<Slot> slots =
+        confirmations(cases, sides, staged ? Screening.FIRST_CONFIRMATIONS : Integer.MAX_VALUE);
+    if (staged && !slots.isEmpty() && haveScores(slots) && worthMore(comparison, slots)) {
+      slots = confirmations(cases, sides, Integer.MAX_VALUE);
+    }
     if (slots.isEmpty() || !haveScores(slots)) {
       return comparison;
     }
-    Sides again =
-        comparison
-            .sides()
-            .with(fresh.under(comparison.baseline()), fresh.under(comparison.candidate()));
+    Sides again = sidesIn(slots, comparison);
     Regressions tested = confirmedOn(again, comparison);
     if (!tested.blocks() && HandPicks.of(again).isPresent()) {
       tested = confirmedOn(HandPicks.withoutPartial(again), comparison);
@@ -267,6 +291,25 @@ final class FollowUpResolver {
         : comparison.with(tested);
   }
 
+  private Sides sidesIn(List<Slot> slots, Comparison comparison) {
+    Tally fresh = made.in(slots);
+    return comparison
+        .sides()
+        .with(fresh.under(comparison.baseline()), fresh.under(comparison.candidate()));
+  }
+
+  private boolean worthMore(Comparison comparison, List<Slot> first) {
+    Sides fresh = sidesIn(first, comparison);
+    return Stream.concat(
+            Stream.of(fresh),
+            HandPicks.of(fresh).map(_ -> HandPicks.withoutPartial(fresh)).stream())
+        .anyMatch(
+            one ->
+                comparison
+                    .regressions()
+                    .worthMore(one.baselineAttempts(), one.candidateAttempts()));
+  }
+
   private static Regressions confirmedOn(Sides fresh, Comparison comparison) {
     return comparison
         .regressions()
@@ -277,16 +320,18 @@ final class FollowUpResolver {
     if (plan.onlyTriggers()) {
       confirmations(
           TriggerRates.toAskAgain(plan, made.in(plan.slots())),
-          List.of(plan.conditions().getFirst().name()));
+          List.of(plan.conditions().getFirst().name()),
+          Integer.MAX_VALUE);
     }
   }
 
   /** Makes due the fresh attempts of these cases, if the plan allows any, and gives their slots. */
-  private List<Slot> confirmations(Set<String> cases, List<String> conditions) {
+  private List<Slot> confirmations(Set<String> cases, List<String> conditions, int rounds) {
     List<Slot> slots =
         reserve(
             slot ->
                 slot.stage() == Slot.Stage.CONFIRM
+                    && slot.repeat() <= rounds
                     && cases.contains(slot.caseId())
                     && conditions.contains(slot.condition()));
     due.addAll(slots);

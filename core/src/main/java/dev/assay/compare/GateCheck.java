@@ -58,7 +58,7 @@ final class GateCheck {
               String.format(
                   Locale.ROOT, "%s scores %.3f, below the min-score of %s", name, score, least));
         } else if (SideAudit.of(all.under(name))
-            .map(audit -> audit.score(plan.analysis().alpha()))
+            .map(audit -> audit.score(plan.analysis().alpha() / plan.analysis().suites()))
             .filter(corrected -> corrected.upper() < least - 1e-9)
             .isPresent()) {
           reasons.add("the audit shows " + name + " to score below the min-score of " + least);
@@ -118,6 +118,12 @@ final class GateCheck {
         : comparison.measured().orElseThrow().forGate().equals(error.judgeAlone().forGate())
             ? " by the judge's rulings"
             : " with the rulings that were picked by hand";
+  }
+
+  /** Whether the gate's policy blocks this candidate, whatever its cost and its least score. */
+  static boolean policyBlocks(Comparison comparison) {
+    return comparison.sides().gated()
+        && policyBlockReason(comparison.sides().plan().analysis().gate(), comparison).isPresent();
   }
 
   private static Optional<String> policyBlockReason(Gate gate, Comparison comparison) {

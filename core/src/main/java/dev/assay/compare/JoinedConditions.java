@@ -69,8 +69,8 @@ final class JoinedConditions {
    * The later run's plan, with these conditions. If either stopped on its results, both are read as
    * if they had.
    */
-  Plan plan(Plan first, Plan second, Grading grading) {
-    Plan.Analysis analysis = second.analysis();
+  Plan plan(Plan first, Plan second, Grading grading, int suites) {
+    Plan.Analysis analysis = second.analysis().sharedAmong(suites);
     int look =
         Math.max(
             requireNonNullElse(first.analysis().look(), 1), requireNonNullElse(analysis.look(), 1));

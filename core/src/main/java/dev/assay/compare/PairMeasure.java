@@ -41,12 +41,12 @@ final class PairMeasure {
   /** The interval that gives the verdict. */
   Interval theseCases(double level) {
     if (corrected != null) {
-      return corrected.correct(method.theseCases(corrected.scores(), level), level);
+      return corrected.correct(interval(corrected.scores(), level), level);
     }
-    Interval interval = method.theseCases(sides.scores(ScoredAttempt::sample), level);
+    Interval interval = interval(sides.scores(ScoredAttempt::sample), level);
     return picks == null
         ? interval
-        : holdingBoth(interval, method.theseCases(byJudge().scores(ScoredAttempt::sample), level));
+        : holdingBoth(interval, interval(byJudge().scores(ScoredAttempt::sample), level));
   }
 
   /** The figures at a level, with those for a gate at its own. */
@@ -64,13 +64,13 @@ final class PairMeasure {
     Estimate estimate = corrected.onTheseAttempts(level);
     Double share =
         these.effect(margin()) == Effect.INCONCLUSIVE
-            ? corrected.shareToSettle(method.theseCases(corrected.scores(), level), level, margin())
+            ? corrected.shareToSettle(interval(corrected.scores(), level), level, margin())
             : null;
     return new Measured(
         estimate.estimate(),
         level,
         these,
-        corrected.correct(method.similarCases(corrected.scores(), level), level).span(these),
+        corrected.correct(similarCases(corrected.scores(), level), level).span(these),
         safe.gains(),
         forGate(audit, safe.forGate(), gateLevel),
         awaitsJudge,
@@ -94,7 +94,7 @@ final class PairMeasure {
   /** Harm that was shown stands until the audit rules it out. A wider interval alone does not. */
   private Interval forGate(PairAudit made, Interval uncorrected, double level) {
     PairAudit.Corrected gated = made.in(this::gatedScore);
-    Interval interval = gated.correct(method.theseCases(gated.scores(), level), level);
+    Interval interval = gated.correct(interval(gated.scores(), level), level);
     return fails(uncorrected) && interval.safety(margin()) == Safety.UNDECIDED
         ? uncorrected
         : interval;
@@ -141,12 +141,20 @@ final class PairMeasure {
     return new Measured(
         Intervals.estimate(scores),
         level,
-        method.theseCases(scores, level),
-        method.similarCases(scores, level),
+        interval(scores, level),
+        similarCases(scores, level),
         CasesThatGain.of(scores, level),
-        method.theseCases(some.scores(this::gatedScore), gateLevel),
+        interval(some.scores(this::gatedScore), gateLevel),
         awaitsJudge,
         null);
+  }
+
+  private Interval interval(List<CaseScores> scores, double level) {
+    return method.theseCases(scores, level, analysis.suites());
+  }
+
+  private Interval similarCases(List<CaseScores> scores, double level) {
+    return method.similarCases(scores, level).span(interval(scores, level));
   }
 
   private Sides byJudge() {

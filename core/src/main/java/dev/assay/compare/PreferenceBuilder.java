@@ -153,9 +153,9 @@ final class PreferenceBuilder {
     return new Preference.Figures(
         outcomes.estimate(),
         alpha,
-        outcomes.clustered(method, alpha),
+        outcomes.clustered(method, alpha, plan.analysis().suites()),
         gateAlpha,
-        outcomes.theseCases(method, gateAlpha),
+        outcomes.theseCases(method, gateAlpha, plan.analysis().suites()),
         neverLoaded);
   }
 }

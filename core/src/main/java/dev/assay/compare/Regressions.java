@@ -1,5 +1,6 @@
 package dev.assay.compare;
 
+import dev.assay.plan.Plan;
 import dev.assay.stats.CaseResults;
 import dev.assay.stats.Screening;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 public final class Regressions {
   static final Regressions NONE =
       new Regressions(
-          List.of(), Screening.of(List.of(), 1, 0), List.of(), false, Set.of(), Map.of());
+          List.of(), Screening.of(List.of(), 1, 0, 1), List.of(), false, Set.of(), Map.of());
 
   private final List<CriteriaTable> tables;
   private final Screening screening;
@@ -50,8 +51,9 @@ public final class Regressions {
    */
   static Regressions screen(Sides sides, double share, boolean hurts) {
     List<CriteriaTable> tables = CriteriaTable.gated(sides);
+    Plan.Analysis analysis = sides.plan().analysis();
     Screening screening =
-        Screening.of(results(tables), sides.plan().analysis().gate().margin(), share);
+        Screening.of(results(tables), analysis.gate().margin(), share, analysis.suites());
     boolean blocks = screening.gates() && (hurts || screening.shown());
     List<CriteriaTable> waived = CriteriaTable.accepted(sides);
     return new Regressions(
@@ -78,13 +80,18 @@ public final class Regressions {
         : screening.casesToConfirm().stream().map(index -> tables.get(index).caseId()).toList();
   }
 
-  /** Decides on the fresh attempts, which each of {@link #casesToConfirm} has on both sides. */
-  Regressions confirmedOn(Tally before, Tally after) {
+  /** Whether the first fresh attempts leave the suspects standing. */
+  boolean worthMore(Tally before, Tally after) {
+    Map<Integer, CriteriaTable> again = tablesOn(before, after);
+    return screening.worthMore(
+        results(screening.casesToConfirm().stream().map(again::get).toList()));
+  }
+
+  private Map<Integer, CriteriaTable> tablesOn(Tally before, Tally after) {
     Map<String, Tally> was = before.byCase();
     Map<String, Tally> is = after.byCase();
-    List<Integer> chosen = screening.casesToConfirm();
     var again = new HashMap<Integer, CriteriaTable>();
-    for (int index : chosen) {
+    for (int index : screening.casesToConfirm()) {
       CriteriaTable table = tables.get(index);
       again.put(
           index,
@@ -92,6 +99,13 @@ public final class Regressions {
               was.getOrDefault(table.caseId(), Tally.EMPTY),
               is.getOrDefault(table.caseId(), Tally.EMPTY)));
     }
+    return again;
+  }
+
+  /** Decides on the fresh attempts, which each of {@link #casesToConfirm} has on both sides. */
+  Regressions confirmedOn(Tally before, Tally after) {
+    List<Integer> chosen = screening.casesToConfirm();
+    Map<Integer, CriteriaTable> again = tablesOn(before, after);
     List<CaseResults> results = results(chosen.stream().map(again::get).toList());
     boolean shown = screening.confirmedBy(results);
     List<Screening.Drop> tested =

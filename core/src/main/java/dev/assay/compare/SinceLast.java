@@ -37,7 +37,8 @@ public record SinceLast(RunId run, String condition, RunResult result) {
                             earlier.only(edit.cases),
                             later.only(edit.cases),
                             new TwoRuns.Pair(edit.condition, edit.condition),
-                            Factor.GUIDANCE)
+                            Factor.GUIDANCE,
+                            later.plan().analysis().suites())
                         .result()));
   }
 

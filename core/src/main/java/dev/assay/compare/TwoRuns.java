@@ -35,10 +35,16 @@ public record TwoRuns(RunResult result, List<RunId> runs, Map<String, RunId> run
 
   /**
    * Compares one pair or, with none named, the conditions that both runs have and in which
-   * something differs.
+   * something differs. That is one comparison, even if either run was one of several.
    */
   public static TwoRuns of(
       RunResult first, RunResult second, @Nullable Pair named, Set<Factor> declared) {
+    return of(first, second, named, declared, 1);
+  }
+
+  /** The same, as one of so many suites that share an error rate. */
+  static TwoRuns of(
+      RunResult first, RunResult second, @Nullable Pair named, Set<Factor> declared, int suites) {
     if (Stream.of(first, second)
         .flatMap(run -> run.comparisons().stream())
         .anyMatch(Comparison::restsOnPreference)) {
@@ -70,7 +76,7 @@ public record TwoRuns(RunResult result, List<RunId> runs, Map<String, RunId> run
           joined.add(second, pair.after, baseline),
           differences(first, second, pair).declaring(declared));
     }
-    Plan plan = joined.plan(first.plan(), second.plan(), second.grading());
+    Plan plan = joined.plan(first.plan(), second.plan(), second.grading(), suites);
     Tally all = joined.tally();
     Optional<Comparison.NoVerdict> drift = movedControl(first, second, pairs);
     List<Comparison> comparisons =

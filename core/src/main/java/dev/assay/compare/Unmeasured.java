@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Finds the reasons for which the scores measure too little to give a verdict. */
 final class Unmeasured {
-  /** For each side, the level at which its crashes are a clear excess. */
+  /** For each side, the level at which its crashes are a clear excess. Suites share it. */
   private static final double CRASH_ALPHA = 0.005;
 
   private Unmeasured() {}
@@ -24,11 +24,16 @@ final class Unmeasured {
 
   /** Objects to crashes and limits, whatever the attempts are graded by. */
   static Optional<Comparison.NoVerdict> ofAgent(Sides sides) {
-    return crashes(sides.candidate().name(), sides.candidateAttempts(), sides.baselineAttempts())
+    double level = CRASH_ALPHA / sides.plan().analysis().suites();
+    return crashes(
+            sides.candidate().name(), sides.candidateAttempts(), sides.baselineAttempts(), level)
         .or(
             () ->
                 crashes(
-                    sides.baseline().name(), sides.baselineAttempts(), sides.candidateAttempts()))
+                    sides.baseline().name(),
+                    sides.baselineAttempts(),
+                    sides.candidateAttempts(),
+                    level))
         // Another tool's errors are not told apart, and none was hidden by a retry of ours.
         .filter(_ -> !sides.plan().imported())
         .or(() -> limits(sides));
@@ -110,9 +115,10 @@ final class Unmeasured {
   }
 
   /** A retry hides a crash from the score, and users of the guidance get no retry. */
-  private static Optional<Comparison.NoVerdict> crashes(String name, Tally side, Tally other) {
+  private static Optional<Comparison.NoVerdict> crashes(
+      String name, Tally side, Tally other, double level) {
     Passes sound = sound(side);
-    if (sound.pOfFallFrom(sound(other)) > CRASH_ALPHA) {
+    if (sound.pOfFallFrom(sound(other)) > level) {
       return Optional.empty();
     }
     return Optional.of(

@@ -85,13 +85,19 @@ public record Forecast(
    */
   public @Nullable Double detectable() {
     double effect =
-        Power.detectable(plan.cases().size(), plan.execution().repeats(), noise(), level());
+        Power.detectable(
+            plan.cases().size(),
+            plan.execution().repeats(),
+            noise(),
+            level(),
+            plan.analysis().suites());
     return plan.conditions().size() < 2 || effect > 1 ? null : effect;
   }
 
   /** The repeats needed to detect this effect; null if over 1,000. */
   public @Nullable Integer repeatsFor(double effect) {
-    return Power.repeatsNeeded(plan.cases().size(), effect, noise(), level());
+    return Power.repeatsNeeded(
+        plan.cases().size(), effect, noise(), level(), plan.analysis().suites());
   }
 
   private double level() {

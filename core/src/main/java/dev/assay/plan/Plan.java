@@ -157,6 +157,11 @@ public record Plan(
       return new Analysis(scoring, gate, alpha, method, tuned, look, suites > 1 ? suites : null);
     }
 
+    /** How many suites share the error rate, this one included. */
+    public int suites() {
+      return among == null ? 1 : among;
+    }
+
     /** The method whose intervals apply. */
     public Method intervals() {
       return look != null ? Method.FIXED : method;
@@ -167,7 +172,7 @@ public record Plan(
      * before.
      */
     public double share() {
-      return (look == null ? 1 : Math.pow(0.5, look - 1)) / (among == null ? 1 : among);
+      return (look == null ? 1 : Math.pow(0.5, look - 1)) / suites();
     }
 
     /** The error rate of this look. */
@@ -238,7 +243,8 @@ public record Plan(
   public int confirmations() {
     return choosesAmongSkills()
         ? QueryLevels.of(this).confirmations(execution.repeats)
-        : Screening.confirmations(analysis.share() / Math.max(1, gatedCandidates()));
+        : Screening.confirmations(
+            analysis.share() / Math.max(1, gatedCandidates()), analysis.suites());
   }
 
   public boolean hasPlugins() {

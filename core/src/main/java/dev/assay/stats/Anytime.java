@@ -46,6 +46,17 @@ public final class Anytime {
   }
 
   /**
+   * The lower bound on the mean of some values from 0 to 1. It holds at any level, whatever their
+   * distribution, and however the number of rounds was chosen.
+   */
+  public static double leastMean(List<Double> values, double alpha) {
+    return 1
+        + lowerBound(
+            values.stream().collect(groupingBy(value -> value - 1, TreeMap::new, counting())),
+            alpha);
+  }
+
+  /**
    * Whether to stop after the rounds that these cases hold.
    *
    * @param gating whether the aim is to settle the gate, and not the verdict

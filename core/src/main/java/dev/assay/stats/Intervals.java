@@ -28,6 +28,16 @@ public final class Intervals {
     return overGaps(cases, cells -> stratified(cells, alpha));
   }
 
+  /** The same for one of several suites. */
+  static Interval amongSuites(List<CaseScores> cases, double alpha) {
+    return overGaps(cases, cells -> SharedInterval.of(cells, alpha));
+  }
+
+  /** One surprising attempt on each side; without it, three passes in three look certain. */
+  static double guard(double cases, int before, int after) {
+    return Math.pow(cases * before, -2) + Math.pow(cases * after, -2);
+  }
+
   static Interval acrossCases(List<CaseScores> cases, double alpha) {
     return overGaps(cases, cells -> padded(cells, alpha));
   }
@@ -67,8 +77,7 @@ public final class Intervals {
     } else {
       return Interval.WHOLE;
     }
-    // One surprising attempt on each side; without it, three passes in three look certain.
-    double guard = Math.pow(n * fewestBaseline, -2) + Math.pow(n * fewestCandidate, -2);
+    double guard = guard(n, fewestBaseline, fewestCandidate);
     return around(differences.mean(), normalQuantile(1 - alpha / 2) * Math.sqrt(variance + guard));
   }
 

@@ -16,6 +16,13 @@ public enum Method {
     return this == FIXED ? Intervals.theseCases(cases, alpha) : Anytime.interval(cases, alpha);
   }
 
+  /** The same, for one of so many suites that share an error rate. */
+  public Interval theseCases(List<CaseScores> cases, double alpha, int suites) {
+    return this == FIXED && suites > 1
+        ? Intervals.amongSuites(cases, alpha)
+        : theseCases(cases, alpha);
+  }
+
   /** Bounds the average effect over the tasks that these cases are a sample of. */
   public Interval similarCases(List<CaseScores> cases, double alpha) {
     return Intervals.acrossCases(cases, alpha).span(theseCases(cases, alpha));

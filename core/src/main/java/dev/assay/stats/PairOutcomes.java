@@ -37,25 +37,31 @@ public record PairOutcomes(List<List<PairOutcome>> cases) {
    * Bounds the figure if these very cases were repeated for ever. It is widened where the cases
    * disagree, since a judge's whim about a case recurs in each repeat of a steady agent.
    */
-  public Interval theseCases(Method method, double alpha) {
+  public Interval theseCases(Method method, double alpha, int suites) {
     // The fixed interval takes its sides as independent, which those of a pair are not.
     Interval within =
         method == Method.FIXED
-            ? doubled(method.theseCases(againstHalf(), alpha))
+            ? doubled(method.theseCases(againstHalf(), alpha, suites))
             : method.theseCases(asScores(), alpha);
     return cases.size() < 2
         ? within
         : within
-            .span(betweenCases(ScoreRange::low, alpha))
-            .span(betweenCases(ScoreRange::high, alpha));
+            .span(betweenCases(ScoreRange::low, alpha, suites))
+            .span(betweenCases(ScoreRange::high, alpha, suites));
   }
 
   /** From the variance of the cases' means, with the gaps filled one way. */
-  private Interval betweenCases(ToDoubleFunction<ScoreRange> fill, double alpha) {
+  private Interval betweenCases(ToDoubleFunction<ScoreRange> fill, double alpha, int suites) {
     Moments means = Cell.differences(Cell.of(againstHalf(), fill, fill));
     double guard = 2 * Math.pow(cases.stream().mapToInt(List::size).sum(), -2);
+    double z = Intervals.normalQuantile(1 - alpha / 2);
     double reach =
-        Intervals.normalQuantile(1 - alpha / 2) * Math.sqrt(means.varianceOfMean() + guard);
+        suites > 1
+            ? Math.hypot(
+                Intervals.tQuantile(1 - alpha / 2, cases.size() - 1.0)
+                    * Math.sqrt(means.varianceOfMean()),
+                z * Math.sqrt(guard))
+            : z * Math.sqrt(means.varianceOfMean() + guard);
     return doubled(new Interval(means.mean() - reach, means.mean() + reach));
   }
 
@@ -64,14 +70,14 @@ public record PairOutcomes(List<List<PairOutcome>> cases) {
   }
 
   /** Bounds the figure with each case as one observation, however alike its repeats are. */
-  public Interval clustered(Method method, double alpha) {
+  public Interval clustered(Method method, double alpha, int suites) {
     Interval across = Intervals.acrossCases(asScores(), alpha);
     // Outcomes move in whole steps. Without this continuity correction, nine cases in eleven would
     // be a verdict, which chance gives one time in fifteen. The fewest cases need none.
     double step =
         Math.max(0, cases.size() - Intervals.FEWEST_TO_GENERALISE) / Math.pow(cases.size(), 2);
     return new Interval(across.lower() - step, across.upper() + step)
-        .span(theseCases(method, alpha));
+        .span(theseCases(method, alpha, suites));
   }
 
   /** Scores whose differences are 1, -1 and 0. */

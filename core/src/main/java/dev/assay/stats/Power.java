@@ -48,13 +48,30 @@ public final class Power {
   }
 
   public static double detectable(int cases, int repeats, double noise, double alpha) {
-    return reach(cases, repeats, noise, alpha, POWER);
+    return detectable(cases, repeats, noise, alpha, 1);
+  }
+
+  /** The same for one of so many suites, whose interval is wider at the same level. */
+  public static double detectable(int cases, int repeats, double noise, double alpha, int suites) {
+    if (suites == 1) {
+      return reach(cases, repeats, noise, alpha, POWER);
+    }
+    double variance = variance(cases, repeats, noise);
+    return Math.max(
+            SharedInterval.leastReach(cases * repeats, alpha),
+            SharedInterval.reach(variance, cases, repeats, repeats, alpha))
+        + Intervals.normalQuantile(POWER) * Math.sqrt(variance);
   }
 
   /** The repeats needed to detect this effect; null if over 1,000. */
   public static @Nullable Integer repeatsNeeded(
       int cases, double effect, double noise, double alpha) {
-    return fewest(repeats -> detectable(cases, repeats, noise, alpha) <= effect);
+    return repeatsNeeded(cases, effect, noise, alpha, 1);
+  }
+
+  public static @Nullable Integer repeatsNeeded(
+      int cases, double effect, double noise, double alpha, int suites) {
+    return fewest(repeats -> detectable(cases, repeats, noise, alpha, suites) <= effect);
   }
 
   /**
@@ -72,9 +89,13 @@ public final class Power {
    */
   private static double reach(int cases, int repeats, double noise, double alpha, double chance) {
     double attempts = (double) cases * repeats;
-    double variance = 2 * (repeats >= 2 ? noise : MOST_NOISE) / attempts;
+    double variance = variance(cases, repeats, noise);
     return Intervals.normalQuantile(1 - alpha / 2) * Math.sqrt(variance + 2 / (attempts * attempts))
         + Intervals.normalQuantile(chance) * Math.sqrt(variance);
+  }
+
+  private static double variance(int cases, int repeats, double noise) {
+    return 2 * (repeats >= 2 ? noise : MOST_NOISE) / ((double) cases * repeats);
   }
 
   private static @Nullable Integer fewest(IntPredicate enough) {

@@ -34,7 +34,21 @@ final class Shuffles {
       Comparator.comparingDouble(CaseResults.Row::score)
           .thenComparing(row -> row.credits().toArray(Double[]::new), Arrays::compare);
 
+  /** The first test of {@link #shows}, which is enough to dismiss most results. */
+  private static final int FEWEST_SHUFFLES = 200;
+
+  /** So many shuffles must be expected beyond a level for it to be resolved. */
+  private static final int BEYOND_LEVEL = 5;
+
+  /** Enough for the gate's levels among 3,000 suites. */
+  private static final int MOST_SHUFFLES = 4_000_000;
+
   private final List<Statistic> statistics;
+  private final int shuffles;
+
+  /** Whether the p-value is to be read far out in its tail. */
+  private final boolean inTail;
+
   private final SplittableRandom random = new SplittableRandom(1);
 
   /** One case's term of a sum over the cases. A large sum speaks for a change. */
@@ -42,35 +56,49 @@ final class Shuffles {
     double of(int caseIndex, CaseResults results);
   }
 
-  private Shuffles(List<Statistic> statistics) {
+  private Shuffles(List<Statistic> statistics, int shuffles, boolean inTail) {
     this.statistics = statistics;
+    this.shuffles = shuffles;
+    this.inTail = inTail;
   }
 
   /** One p-value for whichever of the statistics is the most extreme. */
   static double p(List<CaseResults> cases, List<Statistic> statistics) {
-    double[] least = new double[SHUFFLES];
+    return new Shuffles(statistics, SHUFFLES, false).p(cases);
+  }
+
+  /**
+   * Whether the p-value is at most a level, however small. The shuffles grow tenfold for as long as
+   * it may be, so only a result that is extreme takes many.
+   */
+  static boolean shows(List<CaseResults> cases, List<Statistic> statistics, double level) {
+    int most = (int) Math.clamp(Math.ceil(BEYOND_LEVEL / level), 1000, MOST_SHUFFLES);
+    for (int some = FEWEST_SHUFFLES; some < most; some *= 10) {
+      if (new Shuffles(statistics, some, true).p(cases) > 2 * level + 2.0 * BEYOND_LEVEL / some) {
+        return false;
+      }
+    }
+    return new Shuffles(statistics, most, true).p(cases) <= level;
+  }
+
+  private double p(List<CaseResults> cases) {
+    double[] least = new double[shuffles];
     Arrays.fill(least, 1);
-    for (double[] sums : new Shuffles(statistics).sums(cases)) {
+    for (double[] sums : sums(cases)) {
       double[] tails = tails(sums);
       Arrays.setAll(least, shuffle -> Math.min(least[shuffle], tails[shuffle]));
     }
-    return (double) Arrays.stream(least).filter(tail -> tail <= least[0]).count() / SHUFFLES;
+    return (double) Arrays.stream(least).filter(tail -> tail <= least[0]).count() / shuffles;
   }
 
   /** Each statistic under each shuffle, of which the first is what was seen. */
   private double[][] sums(List<CaseResults> cases) {
-    double[][] sums = new double[statistics.size()][SHUFFLES];
-    for (int index = 0; index < cases.size(); index++) {
+    double[][] sums = new double[statistics.size()][shuffles];
+    int[] varied = IntStream.range(0, cases.size()).filter(i -> varies(cases.get(i))).toArray();
+    for (int index : varied) {
       CaseResults seen = cases.get(index);
-      List<CaseResults.Row> rows =
-          Stream.concat(seen.baseline().stream(), seen.candidate().stream()).toList();
-      if (rows.stream().allMatch(rows.getFirst()::equals)) {
-        continue;
-      }
-      Supplier<double[]> shuffled =
-          shuffler(
-              index, rows.stream().sorted(ORDER).toList(), seen.baseline().size(), cases.size());
-      for (int shuffle = 0; shuffle < SHUFFLES; shuffle++) {
+      Supplier<double[]> shuffled = shuffler(index, seen, inTail ? varied.length : cases.size());
+      for (int shuffle = 0; shuffle < shuffles; shuffle++) {
         double[] terms = shuffle == 0 ? terms(index, seen) : shuffled.get();
         for (int statistic = 0; statistic < terms.length; statistic++) {
           sums[statistic][shuffle] += terms[statistic];
@@ -80,8 +108,17 @@ final class Shuffles {
     return sums;
   }
 
-  private Supplier<double[]> shuffler(
-      int index, List<CaseResults.Row> rows, int inBaseline, int cases) {
+  private static Stream<CaseResults.Row> rows(CaseResults results) {
+    return Stream.concat(results.baseline().stream(), results.candidate().stream());
+  }
+
+  private static boolean varies(CaseResults results) {
+    return !rows(results).allMatch(results.baseline().getFirst()::equals);
+  }
+
+  private Supplier<double[]> shuffler(int index, CaseResults seen, int cases) {
+    List<CaseResults.Row> rows = rows(seen).sorted(ORDER).toList();
+    int inBaseline = seen.baseline().size();
     double[][] splits;
     if (rows.size() <= MOST_TO_LIST) {
       splits =
@@ -100,10 +137,16 @@ final class Shuffles {
                 new CaseResults(
                     order.subList(0, inBaseline), order.subList(inBaseline, order.size())));
           };
-      if (cases <= MANY_CASES) {
+      if (cases <= (inTail ? 2 : MANY_CASES)) {
         return drawn;
       }
-      splits = Stream.generate(drawn).limit(SPLITS_OF_MANY).toArray(double[][]::new);
+      // With the split that was seen among a case's sample, the test is exact at any level.
+      Stream<double[]> sample =
+          inTail
+              ? Stream.concat(Stream.<double[]>of(terms(index, seen)), Stream.generate(drawn))
+                  .limit(Math.max(SPLITS_OF_MANY, 2L * shuffles / cases))
+              : Stream.generate(drawn).limit(SPLITS_OF_MANY);
+      splits = sample.toArray(double[][]::new);
     }
     return () -> splits[random.nextInt(splits.length)];
   }
@@ -126,7 +169,7 @@ final class Shuffles {
     // The search is for a point just below the value, so that rounding does not part equal sums.
     return Arrays.stream(values)
         .map(value -> Math.abs(Arrays.binarySearch(sorted, value - Interval.EPSILON) + 1))
-        .map(smaller -> 1 - smaller / SHUFFLES)
+        .map(smaller -> 1 - smaller / values.length)
         .toArray();
   }
 }

@@ -41,6 +41,19 @@ class IntervalsTest {
     assertThat(backward.lower()).isCloseTo(-forward.upper(), within(1e-12));
   }
 
+  @Property(seed = "19", tries = 200)
+  void amongSuitesTheIntervalIsNeverNarrowerAndStillMirrors(
+      @ForAll("suites") List<CaseScores> cases) {
+    Interval shared = Intervals.amongSuites(cases, 0.01);
+    Interval both = shared.span(Intervals.theseCases(cases, 0.01));
+    Interval backward =
+        Intervals.amongSuites(
+            cases.stream().map(c -> new CaseScores(c.candidate(), c.baseline())).toList(), 0.01);
+    assertThat(both.upper() - both.lower())
+        .isCloseTo(shared.upper() - shared.lower(), within(1e-9));
+    assertThat(backward.lower()).isCloseTo(-shared.upper(), within(1e-9));
+  }
+
   @Property(seed = "2")
   void theIntervalHoldsTheEstimateAndNeverCollapses(@ForAll("suites") List<CaseScores> cases) {
     Interval these = Intervals.theseCases(cases, 0.05);

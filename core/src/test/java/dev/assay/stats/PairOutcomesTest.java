@@ -60,17 +60,17 @@ class PairOutcomesTest {
     "+ + + + + + + + + - -,INCONCLUSIVE,INCONCLUSIVE"
   })
   void repeatsDoNotStandInForCases(String cases, Effect clustered, Effect these) {
-    assertThat(of(cases).clustered(Method.FIXED, 0.05).effect(0.1)).isEqualTo(clustered);
-    assertThat(of(cases).theseCases(Method.FIXED, 0.05).effect(0.1)).isEqualTo(these);
+    assertThat(of(cases).clustered(Method.FIXED, 0.05, 1).effect(0.1)).isEqualTo(clustered);
+    assertThat(of(cases).theseCases(Method.FIXED, 0.05, 1).effect(0.1)).isEqualTo(these);
   }
 
   @Test
   void theIntervalsAreThoseOfTheDocs() {
     PairOutcomes outcomes = of("+++ +++ +++ +++ +++ +++");
     // Seven ones and a minus one have a standard error of 0.25, and t is 2.3646 at 7 degrees.
-    assertThat(outcomes.clustered(Method.FIXED, 0.05).lower())
+    assertThat(outcomes.clustered(Method.FIXED, 0.05, 1).lower())
         .isCloseTo(0.75 - 2.3646 * 0.25, within(1e-4));
-    assertThat(outcomes.theseCases(Method.FIXED, 0.05).lower())
+    assertThat(outcomes.theseCases(Method.FIXED, 0.05, 1).lower())
         .isCloseTo(1 - 1.96 * Math.sqrt(8) / 18, within(1e-4));
   }
 
@@ -85,9 +85,9 @@ class PairOutcomesTest {
   void theFewestPairsAreThoseThatRuleOutHarm(
       String sign, double distance, double alpha, int pairs) {
     assertThat(PairOutcomes.fewestPairs(distance, alpha)).isEqualTo(pairs);
-    assertThat(of(sign.repeat(pairs)).theseCases(Method.FIXED, alpha).safety(0.1))
+    assertThat(of(sign.repeat(pairs)).theseCases(Method.FIXED, alpha, 1).safety(0.1))
         .isEqualTo(Safety.PASS);
-    assertThat(of(sign.repeat(pairs - 1)).theseCases(Method.FIXED, alpha).safety(0.1))
+    assertThat(of(sign.repeat(pairs - 1)).theseCases(Method.FIXED, alpha, 1).safety(0.1))
         .isEqualTo(Safety.UNDECIDED);
   }
 
@@ -98,7 +98,7 @@ class PairOutcomesTest {
       for (int won = 0; won <= cases; won++) {
         if (isVerdict(
             of(("+++ ".repeat(won) + "--- ".repeat(cases - won)).strip())
-                .clustered(Method.FIXED, 0.05))) {
+                .clustered(Method.FIXED, 0.05, 1))) {
           chance += BinomialDistribution.of(cases, 0.5).probability(won);
         }
       }
@@ -119,9 +119,9 @@ class PairOutcomesTest {
                         .mapToObj(i -> "+++-=!".substring(i, i + 1))
                         .collect(joining()))
             .collect(joining(" "));
-    Interval plain = of(cases).clustered(method, 0.05);
+    Interval plain = of(cases).clustered(method, 0.05, 1);
     Interval swapped =
-        of(cases.replace('+', 'x').replace('-', '+').replace('x', '-')).clustered(method, 0.05);
+        of(cases.replace('+', 'x').replace('-', '+').replace('x', '-')).clustered(method, 0.05, 1);
     assertThat(plain.lower()).isCloseTo(-swapped.upper(), within(1e-9));
     if (!cases.matches("[! ]*")) {
       assertThat(of(cases).estimate()).isBetween(plain.lower() - 1e-9, plain.upper() + 1e-9);

@@ -71,7 +71,7 @@ class ScreeningTest {
                         .limit(3)
                         .toList())
             .limit(200)
-            .filter(cases -> Screening.of(cases, 0.1, 1).shown())
+            .filter(cases -> Screening.of(cases, 0.1, 1, 1).shown())
             .count();
     assertThat(blocked).isLessThanOrEqualTo(10);
   }
@@ -88,7 +88,7 @@ class ScreeningTest {
                             .map(credit -> new CaseResults.Row(1, List.of(credit)))
                             .toList()))
             .toList();
-    assertThat(Screening.of(cases, 0.1, 1).casesToConfirm()).containsExactly(2, 0, 3);
+    assertThat(Screening.of(cases, 0.1, 1, 1).casesToConfirm()).containsExactly(2, 0, 3);
   }
 
   @ParameterizedTest

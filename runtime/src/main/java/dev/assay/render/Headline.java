@@ -172,6 +172,10 @@ public record Headline(RunReport report, boolean redact) {
                         " a fresh round of "
                             + Printable.line(name)
                             + " agrees with its reused attempts.")));
+    Integer among = report.design().among();
+    if (among != null) {
+      lines.add(sharedErrorRate(among));
+    }
     if (report.stopped() != null) {
       lines.add(stopped(report.stopped()));
     }
@@ -274,6 +278,15 @@ public record Headline(RunReport report, boolean redact) {
       case NO_MEANINGFUL_DIFFERENCE -> Tone.BOLD;
       case INCONCLUSIVE, NEVER_LOADED -> Tone.DOUBTFUL;
     };
+  }
+
+  private Line sharedErrorRate(int suites) {
+    return Line.remark(
+        "One of " + suites + " skills run together:",
+        Tone.PLAIN,
+        " they share an error rate of "
+            + Figures.percent(report.design().alpha())
+            + ", so its intervals are wider than they would be alone.");
   }
 
   private static Line caveat(String caveat) {

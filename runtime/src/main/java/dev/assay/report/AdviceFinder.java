@@ -249,7 +249,8 @@ record AdviceFinder(
             comparison.cases(),
             Math.max(Math.abs(measured.estimate()), plan.analysis().gate().margin()),
             noise,
-            topsUp ? measured.alpha() / 2 : measured.alpha());
+            topsUp ? measured.alpha() / 2 : measured.alpha(),
+            plan.analysis().suites());
     if (needed == null || needed > MOST_REPEATS) {
       return say("Add cases to settle it, since these would take very many repeats.");
     }
