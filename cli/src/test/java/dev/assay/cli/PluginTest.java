@@ -237,7 +237,7 @@ class PluginTest extends ProjectTest {
   }
 
   @Test
-  void aPluginOutsideItsSuitesFolderCountsAsChanged() {
+  void aPluginOutsideItsSuitesFolderCountsAsChanged() throws IOException {
     project.write(
         "checks/kit.assay.yaml",
         """

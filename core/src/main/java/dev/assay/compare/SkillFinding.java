@@ -119,7 +119,7 @@ public enum SkillFinding {
                   Treatment after = planned.treatment(sides.candidate().name());
                   return (before.prompt() == null || after.prompt() != null)
                       && (before.skills().isEmpty() || !after.skills().isEmpty())
-&& (before.plugin() == null || after.plugin() != null);
+                      && (before.plugin() == null || after.plugin() != null);
                 });
   }
 }

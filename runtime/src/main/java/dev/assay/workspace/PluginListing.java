@@ -57,10 +57,11 @@ final class PluginListing {
       String path = Listing.join(at, String.valueOf(child.getFileName()));
       Path real = Files.exists(child) ? child.toRealPath() : child;
       FileTree skill = skills.get(path);
+      if (skill == null && isAnswer(path, real)) {
+        continue;
+      }
       if (skill != null) {
         listing.add(path, skill);
-      } else if (isAnswer(path, real)) {
-        continue;
       } else if (Files.isSymbolicLink(child) && !FolderEntries.leadsOut(root, child)) {
         // A script in node_modules/.bin finds its modules only from where it really is.
         listing.add(path, child);
