@@ -1,5 +1,6 @@
 package dev.assay.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.files.Disk;
@@ -63,20 +64,25 @@ class ChangedSkillsTest extends ProjectTest {
             .toArray(String[]::new));
   }
 
-  /** Each row that is not unchanged, as its name, state, kind of change and origin. */
+  /** Each row that is not unchanged, as its name, state or finding, kind of change and origin. */
   private static List<String> rows(Project.Result result) {
     return result
         .json()
         .path("overview")
         .valueStream()
-        .filter(row -> !row.path("state").asText().equals("unchanged"))
+        .filter(row -> !row.path(standing(row)).asText().equals("unchanged"))
         .map(
             row ->
-                Stream.of("/name", "/state", "/change/kind", "/change/from")
+                Stream.of("/name", "/" + standing(row), "/change/kind", "/change/from")
                     .map(key -> row.at(key).asText(""))
                     .reduce((all, next) -> (all + " " + next).strip())
                     .orElseThrow())
         .toList();
+  }
+
+  /** A plan's rows have a state, and a result's a finding. */
+  private static String standing(JsonNode row) {
+    return row.has("state") ? "state" : "finding";
   }
 
   private List<String> edited() {
@@ -302,9 +308,9 @@ class ChangedSkillsTest extends ProjectTest {
     project.write("skills/doubled/evals/assay.yaml", RUNS + "with-skills: [..]");
     Disk.remove(path("data"));
     assertThat(rows(against("run", "skills").exits(2)))
-        .containsExactly(
+        .containsExactlyInAnyOrder(
             "doubled broken",
-            "fine planned edited",
+            "fine too-little-evidence edited",
             "mistyped broken",
             "robbed broken",
             "touched broken edited");

@@ -66,9 +66,11 @@ class PluginTest extends ProjectTest {
     project.write("kit/evals/agent.yaml", "rules: [{say: Hi.}]");
     project.write(
         "kit/evals/assay.yaml",
-        "agent: {type: scripted, script: agent.yaml}\n"
-            + "repeats: 1\n"
-            + "cases: [{task: Greet me., checks: [contains: Hi]}]");
+        """
+        agent: {type: scripted, script: agent.yaml}
+        repeats: 1
+        cases: [{task: Greet me., checks: [contains: Hi]}]
+        """);
   }
 
   private void addHook() {
