@@ -15,6 +15,7 @@ import dev.assay.value.Problem;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
@@ -23,6 +24,7 @@ final class TerminalListener implements Listener {
   /** Without --verbose, only so many different causes of retries are shown. */
   private static final int MOST_CAUSES = 5;
 
+  private final Set<Problem> notes = ConcurrentHashMap.newKeySet();
   private final Terminal terminal;
   private final GlobalOptions options;
   private final ProgressLine line;
@@ -36,7 +38,10 @@ final class TerminalListener implements Listener {
 
   @Override
   public void problem(Problem problem) {
-    line.makeWayFor(() -> terminal.report(List.of(problem)));
+    // Each suite of a folder may bring up the same note.
+    if (problem.severity() != Problem.Severity.NOTE || notes.add(problem)) {
+      line.makeWayFor(() -> terminal.report(List.of(problem)));
+    }
   }
 
   @Override

@@ -100,11 +100,24 @@ class ActionTest extends ProjectTest {
   void eachLineIsOneTargetAndOnlyThisRunIsReported() throws Exception {
     standIn("printf '{\\n  \"run\": \"" + ID + "\",\\n  \"a\": {\\n    \"run\": \"1\"\\n'; exit 1");
     assertThat(action("my skill\r\n\n  -x*\n", "main", "--store s --format json")).isEqualTo(1);
-    assertThat(called().getFirst()).startsWith("<run><my skill><./-x*><--all><--against=main>");
+    assertThat(called().getFirst()).startsWith("<run><./my skill><./-x*><--all><--against=main>");
     assertThat(called().subList(1, called().size()))
         .hasSize(3)
         .allMatch(call -> call.startsWith("<report><" + ID + "><--store=s>"));
     assertThat(project.output()).contains("\"run\": \"" + ID);
+  }
+
+  @Test
+  void withNoSummaryFileTheSummaryJoinsTheLogWhole() throws Exception {
+    standIn("echo 'error: no such agent' >&2; exit 2");
+    project.env.putAll(Map.of("GITHUB_STEP_SUMMARY", "", "AGAINST", "main"));
+    String action = Outside.HOME.resolve("scripts/action").toString();
+
+    project.launch(List.of("sh", "-c", "{ \"$0\"; echo The end.; } >log 2>&1", action)).waitFor();
+
+    assertThat(Project.read(project.root.resolve("log")))
+        .containsSubsequence(
+            "error: no such", "Assay could not make the run", "    error", "The end.");
   }
 
   @Test

@@ -1,8 +1,8 @@
 package dev.assay.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.files.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -324,6 +324,17 @@ class ChangedSkillsTest extends ProjectTest {
     project.skill("skills/b", "", "Nod twice.");
     assertThat(rows(against("run", "skills", "--tag", "smoke").exits(0)))
         .containsExactly("b no-cases edited");
+  }
+
+  @Test
+  void aRemovedSkillMayBeAnyOfSeveralTargets() throws IOException {
+    skill("a", "Wave.", RUNS);
+    skill("b", "Nod.", RUNS);
+    commit();
+    Disk.remove(path("skills/b"));
+    assertThat(rows(against("run", "skills/a", "skills/b").exits(0))).containsExactly("b removed");
+    assertThat(against("run", "skills/a", "skills/c").exits(2).err())
+        .contains("there is no file or folder skills/c");
   }
 
   @Test

@@ -100,6 +100,7 @@ class FolderTest extends ProjectTest {
     assertThat(stopped.at("/problems/0/next/0/run")).isEqualTo(stopped.at("/run"));
 
     assertThat(project.assay("resume", "skills/c").exits(2).err()).contains("--max-attempts is 10");
+    assertThat(project.assay("show", "skills").out()).contains("--max-attempts N");
     project.assay("resume", "last", "--max-attempts", "12").exits(2);
     project.assay("resume", "skills").exits(2);
     assertThat(calls()).isEqualTo(12);
@@ -197,6 +198,28 @@ class FolderTest extends ProjectTest {
         .containsExactly("b");
     assertThat(project.assay("compare", "last").exits(2).err())
         .contains("a run of 3 suites", "skills/a");
+  }
+
+  @Test
+  void aSuiteThatCannotBeReplayedHasNoFindingAndBlocks() {
+    project.assay("run", "skills").exits(0);
+    project.write("skills/b/evals/assay.yaml", "cases: [");
+
+    Project.Result result = project.json("replay", "skills").exits(2);
+
+    assertThat(result.at("/overview/0/name")).isEqualTo("b");
+    assertThat(result.at("/overview/0/finding")).isEqualTo("no-result");
+    assertThat(result.at("/gate/blocked")).isEqualTo("true");
+    assertThat(result.at("/spend/generation/calls")).isEqualTo("24");
+  }
+
+  @Test
+  void aGainOnChecksAloneIsNotFullyGradedWhileTheRubricIsUnjudged() {
+    skill("b", "defaults: {rubric: [Rhymes.]}\n");
+
+    assertThat(project.assay("run", "skills", "--no-judge", "--repeats", "4").exits(0).out())
+        .contains("1 is not fully graded, 2 earn their place", "b: the rubric is not judged")
+        .contains("Next: Have the saved attempts judged");
   }
 
   @Test

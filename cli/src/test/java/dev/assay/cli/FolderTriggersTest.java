@@ -99,6 +99,22 @@ class FolderTriggersTest extends ProjectTest {
   }
 
   @Test
+  void suitesAtAnyDepthShareTheAgentOfTheirSettings() {
+    project.write(
+        "assay-settings.yaml",
+        "agent: {type: command, command: [sh, '{{suite}}/agent.sh'], output: events}");
+    project.skill("skills/bare", "", "No cases.");
+    for (String folder : List.of("skills/a", "skills/deep/er/b")) {
+      project.skill(folder, "", "Be " + folder + ".");
+      project.write(
+          folder + "/evals/assay.yaml",
+          "cases: [{task: Go +" + folder.replaceAll(".*/", "") + "}]");
+    }
+
+    assertThat(once().exits(0).at("/triggers/recall/estimate")).isEqualTo("1.0");
+  }
+
+  @Test
   void aQueryIsAskedOnceAndHeldToEverySkillThatListsIt() {
     skill(
         "a",

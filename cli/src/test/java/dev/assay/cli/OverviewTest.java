@@ -165,7 +165,7 @@ class OverviewTest extends ProjectTest {
     assertThat(project.assay("show", "last", "--store", "other").out())
         .contains(
             "Gate blocked, since there is no result for first, second.",
-            "Next: `assay resume " + run.at("/run") + " --store other`");
+            "`assay resume " + run.at("/run") + " --store other --max-attempts N`");
   }
 
   @Test

@@ -141,6 +141,9 @@ class PluginTest extends ProjectTest {
     project.write("kit/src/app.txt", "The project's own.");
     project.write("kit/skills/greeter/evals/notes.txt", "The answers.");
     project.write("kit/other.assay.yaml", "cases: []");
+    project.write("kit/skills/greeter/evals/assay.yaml", "cases: [../../../tests/greeter.yaml]");
+    project.write("kit/tests/greeter.yaml", "[{task: Wave., checks: [contains: hand]}]");
+    project.write("kit/skills/assay-settings.yaml", "repeats: 2");
     project.write("kit/.env", "API_KEY=abcdefgh12345678abcdefgh");
     suite("defaults: {fixture: ..}");
 

@@ -54,7 +54,7 @@ public final class Regrading {
         || today.settings().scoring() != analysis.scoring()) {
       problems.warn(
           null,
-          "the suite's gate or score has changed, and this run keeps its own",
+          "the gate or score of " + today.name() + " has changed, and this run keeps its own",
           "They are fixed before any result is seen. The next run takes the new ones.");
     }
     return criteria;

@@ -65,6 +65,11 @@ public record RunSet(
       return new Member(name, path, why, null, why == State.UNCHANGED ? null : change, List.of());
     }
 
+    /** It keeps its run, on which a command could not work for these reasons. */
+    public Member refused(List<Problem> why) {
+      return new Member(name, path, state, run, change, why);
+    }
+
     public Member broken(List<Problem> why) {
       return new Member(
           name, path, State.BROKEN, null, change, why.stream().filter(Problem::isError).toList());

@@ -24,15 +24,16 @@ final class SharedInterval {
     }
     Moments differences = Cell.differences(cells);
     double variance = fewest >= 2 ? Cell.varianceWithin(cells) : differences.varianceOfMean();
-    double reach = reach(variance, n, before, after, alpha);
-    // A run that has seen too few of its rare misses also underrates its variance. This is the
-    // Cornish-Fisher term for that, and it only ever widens the interval.
+    double least =
+        Math.max(leastReach(n * fewest, alpha), reach(variance, n, before, after, alpha));
+    // A run that has seen too few of its rare misses underrates its variance. Student's quantile
+    // and the Cornish-Fisher term both allow for that, so each bound takes the wider of the two.
     double z = Intervals.normalQuantile(1 - tail(alpha));
+    double normal = z * Math.sqrt(variance + Intervals.guard(n, before, after));
     double lean = (2 * z * z + 1) / 6 * skew(cells, fewest, variance);
-    double least = leastReach(n * fewest, alpha);
     return new Interval(
-        differences.mean() - Math.max(least, reach + Math.max(0, -lean)),
-        differences.mean() + Math.max(least, reach + Math.max(0, lean)));
+        differences.mean() - Math.max(least, normal - lean),
+        differences.mean() + Math.max(least, normal + lean));
   }
 
   /** Student's quantile for the variance that was estimated, and the normal one for the guard. */

@@ -47,7 +47,7 @@ public sealed interface Agent {
   }
 
   /** The same agent, written in another folder than the suite's. With no paths it stays equal. */
-  default Agent writtenIn(String other) {
+  default Agent writtenIn(@Nullable String other) {
     return switch (this) {
       case Cli cli when cli.executable != null ->
           new Cli(cli.kind, cli.executable, cli.args, cli.env, other);

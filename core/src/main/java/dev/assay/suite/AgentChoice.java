@@ -2,6 +2,7 @@ package dev.assay.suite;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.assay.value.Stored;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,5 +33,9 @@ public record AgentChoice(
   /** The same choice, whose model no other agent inherits. */
   public AgentChoice tied() {
     return new AgentChoice(agent, model, agent != null && model != null);
+  }
+
+  public AgentChoice map(UnaryOperator<Agent> change) {
+    return new AgentChoice(agent == null ? null : change.apply(agent), model, modelTied);
   }
 }

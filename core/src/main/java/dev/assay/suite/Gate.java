@@ -58,4 +58,8 @@ public record Gate(
     REQUIRE_PROOF,
     REQUIRE_GAIN
   }
+
+  public Gate accepting(List<Accepted> only) {
+    return new Gate(policy, margin, minScore, maxCostIncrease, declared, only);
+  }
 }

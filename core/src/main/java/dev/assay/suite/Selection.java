@@ -36,7 +36,7 @@ public record Selection(List<String> ids, List<String> tags) {
         problems.error(
             null,
             "no case has the tag " + Words.quote(tag),
-            knownTags.isEmpty() ? "This suite has no tags." : Suggestions.hint(tag, knownTags));
+            knownTags.isEmpty() ? "No case has a tag." : Suggestions.hint(tag, knownTags));
       }
     }
     List<Case> picked =

@@ -33,7 +33,14 @@ public record Skill(
     List<Skill> siblings,
     @Nullable Past past) {
   private static final Set<String> NEVER_INSTALLED =
-      Set.of(".git", ".assay", "assay.yaml", "assay.yml", ".DS_Store");
+      Set.of(
+          ".git",
+          ".assay",
+          "assay.yaml",
+          "assay.yml",
+          "assay-settings.yaml",
+          "assay-settings.yml",
+          ".DS_Store");
 
   public Skill(
       String name,

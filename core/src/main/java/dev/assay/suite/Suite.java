@@ -58,6 +58,19 @@ public record Suite(
         triggers);
   }
 
+  /** The guidance that the suite, its cases and its conditions name. */
+  public Stream<Guidance> allGuidance() {
+    return Stream.of(
+            Stream.of(guidance),
+            cases.stream().map(Case::guidance),
+            conditions.stream().map(Condition::own))
+        .flatMap(all -> all);
+  }
+
+  public List<Plugin> plugins() {
+    return allGuidance().flatMap(one -> Stream.ofNullable(one.plugin())).distinct().toList();
+  }
+
   public Suite with(Settings otherSettings) {
     return new Suite(
         name,

@@ -39,11 +39,13 @@ final class EarlierCopies {
     return checkout;
   }
 
-  /** Where the skill or prompt at a real path was. For a new one, that is the same path. */
+  /** Where the skill, prompt or plugin at a real path was. For a new one, that is the same path. */
   Path placeOf(Path path) throws IOException {
     return (Files.isRegularFile(path)
             ? renames.ofPrompt(path)
-            : renames.ofSkill(path).filter(_ -> GuidanceReader.skillFile(path).isPresent()))
+            : GuidanceReader.skillFile(path).isPresent()
+                ? renames.ofSkill(path)
+                : new PluginRenames(checkout, renames).of(path))
         .orElse(path);
   }
 

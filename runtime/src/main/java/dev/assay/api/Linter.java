@@ -4,11 +4,13 @@ import dev.assay.files.Disk;
 import dev.assay.lint.SkillClashes;
 import dev.assay.lint.SkillLint;
 import dev.assay.lint.SuiteLint;
+import dev.assay.load.Discovery;
 import dev.assay.load.GuidanceReader;
 import dev.assay.load.SettingsFiles;
 import dev.assay.planning.Preflight;
 import dev.assay.render.LintFindings;
 import dev.assay.session.FolderContents;
+import dev.assay.session.FolderPlugins;
 import dev.assay.session.FolderSkills;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.SettingsCheck;
@@ -32,7 +34,7 @@ record Linter(ProcessContext context) {
       return new LintFindings(own.all());
     }
     FolderSkills found = FolderSkills.read(context, List.of(target));
-    if (found.entries().isEmpty()) {
+    if (found.entries().isEmpty() && !Discovery.isPlugin(path)) {
       // The reader says what the folder lacks, or which other tool's file it holds.
       found =
           FolderSkills.read(
@@ -53,6 +55,8 @@ record Linter(ProcessContext context) {
     if (Files.isDirectory(folder)) {
       new SettingsCheck(context, problems).lint(folder);
     }
+    FolderPlugins.untested(context, List.of(folder), found.entries())
+        .forEach(plugin -> problems.addAll(plugin.problems()));
     noteMissingCases(found.entries(), problems);
     problems.addAll(found.unreadable());
     var reader = new GuidanceReader(documents);

@@ -202,7 +202,7 @@ final class Renames {
             .noneMatch(above -> wasSkill(checkout, above));
   }
 
-  private boolean isInTest(Path path) {
+  boolean isInTest(Path path) {
     return IN_A_TEST.matcher(Disk.relative(checkout.root(), path)).matches();
   }
 

@@ -22,6 +22,7 @@ import dev.assay.planning.ReuseFinder;
 import dev.assay.planning.ReuseRules;
 import dev.assay.process.RecentAnswers;
 import dev.assay.secret.SuiteSecrets;
+import dev.assay.session.FolderPlugins;
 import dev.assay.session.FolderTriggers;
 import dev.assay.session.Neighbours;
 import dev.assay.session.ProcessContext;
@@ -134,7 +135,8 @@ final class RunPlanner {
   /** Plans one suite of a set, and holds nothing open. The set asks for consent. */
   Draft draftInSet(Suite alone, Neighbours neighbours, RunId id, Use use, Store store)
       throws IOException {
-    Suite suite = neighbours.addTo(alone, List.of(), problems);
+    Suite suite =
+        neighbours.addTo(FolderPlugins.withAnswersHidden(context, alone), List.of(), problems);
     Overrides overrides = overrides(suite, context.reader(problems));
     try (Session session = open(suite, store)) {
       return draft(id, check(suite, overrides, use, store, session), use, store, session);
@@ -243,7 +245,8 @@ final class RunPlanner {
         request.cases() == null
             ? reader.read(request.target())
             : reader.read(request.target(), request.cases());
-    return Neighbours.read(context, request.with()).addTo(suite, namedSkills(reader), problems);
+    return Neighbours.read(context, request.with())
+        .addTo(FolderPlugins.withAnswersHidden(context, suite), namedSkills(reader), problems);
   }
 
   private List<Skill> namedSkills(SuiteReader reader) {

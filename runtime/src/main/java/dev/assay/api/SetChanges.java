@@ -1,5 +1,6 @@
 package dev.assay.api;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.assay.files.Disk;
@@ -7,18 +8,19 @@ import dev.assay.git.ChangedPaths;
 import dev.assay.git.ChangedPaths.Compared;
 import dev.assay.git.CheckoutAtRef;
 import dev.assay.load.Discovery;
+import dev.assay.load.GuidanceReader;
 import dev.assay.plan.RunSet;
 import dev.assay.plan.RunSet.Change;
 import dev.assay.session.FolderContents;
 import dev.assay.session.FolderContents.Entry;
+import dev.assay.session.FolderPlugins;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.Session;
-import dev.assay.suite.Case;
-import dev.assay.suite.Condition;
-import dev.assay.suite.Guidance;
+import dev.assay.suite.Plugin;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
+import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Words;
 import java.io.IOException;
@@ -30,7 +32,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,13 +43,23 @@ import org.jspecify.annotations.Nullable;
  * the skills that are gone. It errs only towards a change, and the entry's plan then decides.
  */
 final class SetChanges {
+  /** Where a plugin's parts usually are, for one that has none left. */
+  private static final List<String> PARTS =
+      List.of("commands", "agents", "hooks", "bin", "output-styles", ".mcp.json", ".lsp.json");
+
+  /** What a plugin that is a whole repository holds for people and for Assay. */
+  private static final Pattern NO_PART =
+      Pattern.compile(
+          "\\.git.*|docs|evals|(?i:README|CHANGELOG|CONTRIBUTING|LICENSE)[^/]*|(.*/)?assay-settings\\.ya?ml");
+
   private final ProcessContext context;
   private final CheckoutAtRef checkout;
   private final GuidancePaths paths;
   private final Renames renames;
+  private final PluginRenames pluginRenames;
   private final NewErrors newErrors;
 
-  /** Where a skill or prompt is and was, as real paths. A prompt has no name. */
+  /** Where some guidance is and was, as real paths. Only a skill has a name. */
   private record Place(Path path, @Nullable Path earlier, @Nullable String name) {}
 
   /**
@@ -83,6 +97,7 @@ final class SetChanges {
             session.scratch().newWorkspace().root());
     paths = new GuidancePaths(checkout);
     renames = new Renames(checkout);
+    pluginRenames = new PluginRenames(checkout, renames);
     newErrors = new NewErrors(context, checkout, renames);
   }
 
@@ -156,10 +171,9 @@ final class SetChanges {
   }
 
   private static List<Path> plugins(Entry entry) {
-    return guidance(entry)
-        .flatMap(one -> Stream.ofNullable(one.plugin()))
+    return Stream.ofNullable(entry.suite())
+        .flatMap(suite -> suite.plugins().stream())
         .map(plugin -> Discovery.real(Path.of(plugin.folder())))
-        .distinct()
         .toList();
   }
 
@@ -169,19 +183,12 @@ final class SetChanges {
     return folder.endsWith("evals") ? Disk.parent(folder) : folder;
   }
 
-  private static Stream<Guidance> guidance(Entry entry) {
-    Suite suite = entry.suite();
-    return suite == null
-        ? Stream.empty()
-        : Stream.of(
-                Stream.of(suite.guidance()),
-                suite.cases().stream().map(Case::guidance),
-                suite.conditions().stream().map(Condition::own))
-            .flatMap(all -> all);
-  }
-
   private static List<Prompt> prompts(Entry entry) {
-    return guidance(entry).flatMap(one -> Stream.ofNullable(one.prompt())).distinct().toList();
+    return Stream.ofNullable(entry.suite())
+        .flatMap(Suite::allGuidance)
+        .flatMap(one -> Stream.ofNullable(one.prompt()))
+        .distinct()
+        .toList();
   }
 
   private List<Place> places(Entry entry) throws IOException {
@@ -196,7 +203,39 @@ final class SetChanges {
       Path earlier = checkout.holds(file) ? renames.ofPrompt(file).orElse(null) : file;
       places.add(new Place(file, earlier, null));
     }
+    for (Path folder : plugins(entry)) {
+      places.add(new Place(folder, pluginRenames.of(folder).orElse(null), null));
+    }
     return places;
+  }
+
+  /** What has happened to a plugin beyond its skills, which their own entries do not show. */
+  Optional<Change> ofParts(FolderPlugins.Untested untested) throws IOException {
+    Path folder = Discovery.real(untested.folder());
+    Path earlier = pluginRenames.of(folder).orElse(null);
+    Plugin plugin = untested.plugin();
+    if (plugin != null
+        && plugin.parts().isEmpty()
+        && untested.problems().stream().noneMatch(Problem::isError)
+        && (earlier == null || PARTS.stream().map(earlier::resolve).noneMatch(checkout::had))) {
+      return Optional.empty();
+    }
+    Path store = real(context.store().root());
+    var parts =
+        new Compared(
+            folder,
+            requireNonNullElse(earlier, folder),
+            path ->
+                path.equals(store)
+                    || NO_PART.matcher(Disk.relative(folder, path)).matches()
+                    || GuidanceReader.skillFile(path).isPresent()
+                    || Renames.wasSkill(
+                        checkout,
+                        requireNonNullElse(earlier, folder).resolve(folder.relativize(path)))
+                    || checkout.ignores(path));
+    return ChangedPaths.among(checkout, Map.of(folder, List.of(parts))).isEmpty()
+        ? Optional.empty()
+        : Optional.of(change(List.of(new Place(folder, earlier, null)), Map.of()));
   }
 
   private Change change(List<Place> places, Map<Path, String> earlierNames) {
@@ -221,7 +260,9 @@ final class SetChanges {
     return newErrors.areIn(entry);
   }
 
-  /** The skills that were at or below the targets, and are not among today's entries. */
+  /**
+   * The skills and plugins that were at or below the targets, and are not among today's entries.
+   */
   List<RunSet.Member> removed(List<Path> targets, List<Entry> entries) throws IOException {
     Set<String> taken = entries.stream().map(Entry::name).collect(toSet());
     Set<Path> stillHere =
@@ -243,6 +284,22 @@ final class SetChanges {
                         : taken.add(path) ? path : path + " (removed)";
                 members.add(
                     new RunSet.Member(name, path, RunSet.State.REMOVED, null, null, List.of()));
+              }
+            });
+    pluginRenames
+        .removed()
+        .forEach(
+            (folder, name) -> {
+              if (isBelow(folder, targets)) {
+                String path = context.name(folder);
+                members.add(
+                    new RunSet.Member(
+                        (taken.add(name + " (plugin)") ? name : path) + " (plugin)",
+                        path,
+                        RunSet.State.REMOVED,
+                        null,
+                        null,
+                        List.of()));
               }
             });
     return members;

@@ -61,7 +61,8 @@ final class SetPlanner {
     checkOptions();
     neighbours = Neighbours.read(context, options.with());
     RunId id = newId();
-    List<SetSelection.Candidate> candidates = new SetSelection(context, request).find();
+    var problems = new Problems();
+    List<SetSelection.Candidate> candidates = new SetSelection(context, request).find(problems);
     settleShell(candidates);
     for (SetSelection.Candidate candidate : candidates) {
       if (context.cancelled().getAsBoolean()) {
@@ -69,7 +70,6 @@ final class SetPlanner {
       }
       members.add(plan(candidate));
     }
-    var problems = new Problems();
     problems.addAll(SuiteProblems.beforeTheRun(said));
     requireSomethingToRun(problems);
     RunSet set = set(id);
@@ -154,6 +154,8 @@ final class SetPlanner {
       RunPlanner.Draft draft =
           planner(suite, candidate).draftInSet(suite, neighbours, newId(), use, store);
       if (options.against() != null && draft.plan().changesNothing()) {
+        // The change may be to a part that the agent cannot take, and a warning says so.
+        said.put(member.name(), suite.plugins().isEmpty() ? List.of() : draft.problems());
         return member.notRun(RunSet.State.UNCHANGED);
       }
       drafts.add(draft);

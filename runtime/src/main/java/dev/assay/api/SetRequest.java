@@ -30,14 +30,17 @@ public record SetRequest(List<Path> targets, List<String> ids, RunRequest option
 
   /**
    * What a command line asks for, unless that is one suite. Those of the request's ids that name
-   * skills or suites on the disk are further targets.
+   * skills or suites on the disk, or are written as paths, are further targets.
    *
    * @param all whether a target stands for all below it even if it has a suite of its own
    */
   static Optional<SetRequest> of(RunRequest request, boolean all, ProcessContext context) {
     Path target = context.resolve(request.target());
     boolean isFolder = Discovery.isFolderOfSuites(target) || mayBeRemoved(target, request);
-    List<String> paths = request.ids().stream().filter(word -> isTarget(word, context)).toList();
+    List<String> paths =
+        request.ids().stream()
+            .filter(word -> word.contains("/") || isTarget(word, context))
+            .toList();
     List<String> others = paths.isEmpty() || isFolder ? paths : notIdsOf(request, paths, context);
     if (!all && !isFolder && others.isEmpty()) {
       return Optional.empty();

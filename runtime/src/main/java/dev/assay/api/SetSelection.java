@@ -6,6 +6,7 @@ import dev.assay.agents.Agents;
 import dev.assay.plan.RunSet;
 import dev.assay.planning.FailedCases;
 import dev.assay.session.FolderContents;
+import dev.assay.session.FolderPlugins;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.Session;
 import dev.assay.suite.Case;
@@ -20,9 +21,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +45,25 @@ record SetSelection(ProcessContext context, SetRequest request) {
   record Candidate(
       RunSet.Member member, @Nullable Suite suite, List<String> ids, List<Problem> problems) {}
 
-  List<Candidate> find() throws IOException {
+  List<Candidate> find(Problems notes) throws IOException {
     String ref = request.options().against();
-    return ref == null ? among(FolderContents.read(context, request.targets())) : changedSince(ref);
+    if (ref != null) {
+      return changedSince(ref);
+    }
+    List<FolderContents.Entry> entries = FolderContents.read(context, request.targets());
+    List<String> plugins =
+        FolderPlugins.untested(context, request.targets(), entries).stream()
+            .filter(one -> one.plugin() != null && !one.plugin().parts().isEmpty())
+            .map(one -> context.name(one.folder()))
+            .toList();
+    if (!plugins.isEmpty()) {
+      notes.add(
+          Problem.note(
+              "only the skills of these plugins are installed; name one as the only target to test"
+                  + " it whole: "
+                  + Words.some(plugins)));
+    }
+    return among(entries);
   }
 
   /** Settles those that have not changed, and adds those that are gone. */
@@ -63,19 +82,28 @@ record SetSelection(ProcessContext context, SetRequest request) {
       if (entries.isEmpty()) {
         changes.refuseIfMoved(targets);
       }
+      var all = new ArrayList<>(entries);
+      var byName = new HashMap<>(changes.of(entries));
+      for (FolderPlugins.Untested plugin : FolderPlugins.untested(context, present, entries)) {
+        Optional<RunSet.Change> change = changes.ofParts(plugin);
+        if (change.isPresent()) {
+          all.add(plugin.entry(context));
+          byName.put(all.getLast().name(), change.get());
+        }
+      }
       var candidates =
           new ArrayList<>(
-              entries.isEmpty() && !removed.isEmpty() ? List.of() : changed(entries, changes));
+              all.isEmpty() && !removed.isEmpty() ? List.of() : changed(all, byName, changes));
       removed.forEach(member -> candidates.add(settled(member)));
       return candidates;
     }
   }
 
-  private List<Candidate> changed(List<FolderContents.Entry> entries, SetChanges changes)
+  private List<Candidate> changed(
+      List<FolderContents.Entry> entries, Map<String, RunSet.Change> byName, SetChanges changes)
       throws IOException {
     Map<String, Candidate> selected =
         among(entries).stream().collect(toMap(one -> one.member.name(), one -> one));
-    Map<String, RunSet.Change> byName = changes.of(entries);
     var candidates = new ArrayList<Candidate>();
     for (FolderContents.Entry entry : entries) {
       // One that has none of the selected cases must not pass for unchanged.

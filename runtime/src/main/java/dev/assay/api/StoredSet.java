@@ -3,6 +3,7 @@ package dev.assay.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.assay.files.Disk;
+import dev.assay.plan.Budget;
 import dev.assay.plan.RunSet;
 import dev.assay.process.RecentAnswers;
 import dev.assay.render.OverviewPage;
@@ -163,7 +164,8 @@ final class StoredSet {
         if (id != null) {
           suites.add(reports.containsKey(id) ? reports.get(id) : read(run(id)));
         }
-        members.add(member);
+        members.add(
+            id != null && refusals.containsKey(id) ? member.refused(refusals.get(id)) : member);
       } catch (ProblemException e) {
         refusals.remove(id);
         members.add(member.broken(e.problems()));
@@ -172,8 +174,24 @@ final class StoredSet {
     return SetReport.of(
         set.with(members),
         suites,
-        Stream.concat(refusals().stream(), stop.all().stream()).toList(),
+        Stream.concat(
+                refusals().stream(),
+                stop.all().isEmpty() ? usedUpBudget(suites).stream() : stop.all().stream())
+            .toList(),
         page);
+  }
+
+  /** Why a plain resume would make none of the attempts that are left. */
+  private Optional<Problem> usedUpBudget(List<RunReport> suites) throws IOException {
+    Budget budget = budget().under(Limits.UNCHANGED);
+    if (budget.equals(Budget.NONE) || suites.stream().allMatch(suite -> suite.unrun().isEmpty())) {
+      return Optional.empty();
+    }
+    var standing = new SetStanding();
+    for (RunReport suite : suites) {
+      standing.addSpending(run(requireNonNull(suite.run())).read());
+    }
+    return standing.under(budget, set.id()).whyNot(true);
   }
 
   private RunReport read(StoredRun run) throws IOException {

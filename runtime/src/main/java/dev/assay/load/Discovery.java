@@ -96,11 +96,11 @@ public final class Discovery {
    * What a folder holds, going by names alone. Only the suites themselves can say what is in their
    * fixtures.
    */
-  public record Found(List<Path> suites, List<Path> skills) {}
+  public record Found(List<Path> suites, List<Path> skills, List<Path> plugins) {}
 
   /** The suites and skills at or below a folder, in order, and each once however it is linked. */
   public static Found under(Path folder) {
-    var found = new Found(new ArrayList<>(), new ArrayList<>());
+    var found = new Found(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     var links = new ArrayList<Path>();
     collect(folder, 0, false, found, links);
     var known = found.skills.stream().map(Discovery::real).collect(toCollection(HashSet::new));
@@ -111,7 +111,8 @@ public final class Discovery {
     }
     return new Found(
         found.suites.stream().distinct().sorted().toList(),
-        found.skills.stream().sorted().toList());
+        found.skills.stream().sorted().toList(),
+        List.copyOf(found.plugins));
   }
 
   /** The path without links, or as it is if it leads nowhere. */
@@ -170,6 +171,8 @@ public final class Discovery {
     }
     if (isSkill) {
       found.skills.add(folder);
+    } else if (!inEvals && isPlugin(folder)) {
+      found.plugins.add(folder);
     }
     if (isSkill || depth > DEEPEST) {
       return;

@@ -145,19 +145,14 @@ final class SettingsReader {
         .reduce((_, nearer) -> nearer);
   }
 
-  /** Tells an agent where its paths start. The way there is the same in every checkout. */
+  /** Tells an agent where its paths start. */
   private AgentChoice placed(AgentChoice choice, Value file) {
     Agent agent = choice.agent();
     if (agent == null) {
       return choice;
     }
     agents.add(agent);
-    String way =
-        Discovery.real(suiteFolder)
-            .relativize(Discovery.real(file.folder()))
-            .toString()
-            .replace('\\', '/');
-    return way.isEmpty() ? choice : new AgentChoice(agent.writtenIn(way), choice.model());
+    return new AgentChoice(AgentPaths.moved(agent, file.folder(), suiteFolder), choice.model());
   }
 
   /**

@@ -1,9 +1,12 @@
 package dev.assay.load;
 
+import static java.util.function.Predicate.not;
+
 import dev.assay.secret.RecordTexts;
 import dev.assay.suite.AgentChoice;
 import dev.assay.suite.Case;
 import dev.assay.suite.Fixture;
+import dev.assay.suite.Gate;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.Plugin;
 import dev.assay.suite.Skill;
@@ -48,6 +51,8 @@ final class SuiteOfSkills {
                     .ifPresent(file -> bySkill.put(name, reader.apply(file))));
     var cases = new ArrayList<Case>();
     bySkill.forEach((name, suite) -> suite.ownCases().forEach(c -> cases.add(of(name, suite, c))));
+    noteCasesLeftOut();
+    bySkill.values().removeIf(suite -> suite.ownCases().isEmpty());
     if (cases.isEmpty()) {
       documents
           .problems()
@@ -103,7 +108,6 @@ final class SuiteOfSkills {
   }
 
   private Suite.Settings settings() {
-    Suite.Settings usual = Suite.Settings.DEFAULT;
     return new Suite.Settings(
         choice("agents or models", Suite.Settings::agent),
         choice("judges", Suite.Settings::judge),
@@ -114,35 +118,98 @@ final class SuiteOfSkills {
             .min(Integer::compare)
             .orElse(null),
         agreed("ways to score", suite -> suite.settings().scoring()).orElseThrow(),
-        agreed(
-                "gates",
-                suite -> suite.settings().gate().declared() ? suite.settings().gate() : null)
-            .orElse(usual.gate()),
+        gate(),
         all(suite -> List.of(suite.settings().reuseFor())).stream()
             .sorted()
             .findFirst()
             .orElseThrow(),
         all(suite -> suite.settings().keyFiles()),
-        agreed("questions under `prefer`", suite -> suite.settings().prefer()).orElse(null));
+        agreed("questions under `prefer`", suite -> suite.settings().prefer()).orElse(null),
+        inherited());
+  }
+
+  /** The gate that the suites agree on, which accepts in each one's cases what its own does. */
+  private Gate gate() {
+    Gate gate =
+        agreed(
+                "gates",
+                suite ->
+                    Optional.of(suite.settings().gate())
+                        .filter(Gate::declared)
+                        .map(own -> own.accepting(List.of()))
+                        .orElse(null))
+            .orElse(Gate.DEFAULT);
+    var accepted = new ArrayList<Gate.Accepted>();
+    bySkill.forEach(
+        (skill, suite) -> {
+          for (Gate.Accepted one : suite.settings().gate().accepted()) {
+            suite.ownCases().stream()
+                .filter(own -> one.caseId() == null || one.caseId().equals(own.id()))
+                .forEach(own -> accepted.add(new Gate.Accepted(idOf(skill, own), one.criterion())));
+          }
+        });
+    return gate.accepting(accepted);
   }
 
   private AgentChoice choice(String what, Function<Suite.Settings, AgentChoice> part) {
-    return agreed(
-            what,
+    List<Suite> naming =
+        bySkill.values().stream()
+            .filter(suite -> !part.apply(suite.settings()).equals(AgentChoice.OPEN))
+            .toList();
+    agreed(
+        what,
+        suite ->
+            naming.contains(suite)
+                ? part.apply(suite.settings()).map(agent -> AgentPaths.resolved(agent, suite))
+                : null);
+    return naming.stream()
+        .findFirst()
+        .map(
             suite ->
-                part.apply(suite.settings()).equals(AgentChoice.OPEN)
-                    ? null
-                    : RecordTexts.replace(part.apply(suite.settings()), text -> moved(text, suite)))
+                part.apply(suite.settings())
+                    .map(agent -> AgentPaths.moved(agent, AgentPaths.folderOf(suite), folder)))
         .orElse(AgentChoice.OPEN);
   }
 
+  private Suite.@Nullable Inherited inherited() {
+    List<Suite.Inherited> each =
+        all(suite -> Stream.ofNullable(suite.settings().inherited()).toList());
+    return each.isEmpty()
+        ? null
+        : new Suite.Inherited(
+            each.stream().flatMap(one -> one.agents().stream()).distinct().toList(),
+            each.getFirst().gateAlone().accepting(List.of()));
+  }
+
+  private void noteCasesLeftOut() {
+    var ids = new ArrayList<String>();
+    bySkill.forEach(
+        (skill, suite) ->
+            suite.cases().stream()
+                .filter(not(suite.ownCases()::contains))
+                .forEach(one -> ids.add(idOf(skill, one))));
+    if (!ids.isEmpty()) {
+      documents
+          .problems()
+          .warn(
+              plugin.file(),
+              "these cases name guidance of their own, so the plugin is not tested on them: "
+                  + Words.some(ids),
+              "To include one, remove its `skill` or `plugin`.");
+    }
+  }
+
   /** Each skill may count its cases from 1, so its name goes before their ids. */
+  private static String idOf(String skill, Case own) {
+    return skill + "-" + own.id();
+  }
+
   private Case of(String skill, Suite suite, Case own) {
     Task task = own.task();
     Fixture fixture = own.fixture();
     Fixture.Setup setup = fixture.setup();
     return new Case(
-        skill + "-" + own.id(),
+        idOf(skill, own),
         own.position(),
         own.label(),
         new Task(
@@ -182,6 +249,6 @@ final class SuiteOfSkills {
   }
 
   private Path folderOf(Suite suite) {
-    return folder.relativize(Path.of(suite.file()).resolve("..").normalize());
+    return folder.relativize(AgentPaths.folderOf(suite));
   }
 }

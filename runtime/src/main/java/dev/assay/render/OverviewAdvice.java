@@ -90,9 +90,10 @@ record OverviewAdvice(SetReport report, OverviewText text, boolean redact, Strin
   }
 
   private String judge(List<OverviewRow> rows) {
-    return stepOf(rows.getFirst())
-            .filter(step -> step.command() == NextStep.Command.JUDGE)
-            .isEmpty()
+    return !text.suiteOf(rows.getFirst()).awaitsJudge()
+            && stepOf(rows.getFirst())
+                .filter(step -> step.command() == NextStep.Command.JUDGE)
+                .isEmpty()
         ? ownAdvice(rows)
         : NextStep.of(NextStep.Command.JUDGE, requireNonNull(report.run()))
             .between("Have the saved attempts judged: ", "")

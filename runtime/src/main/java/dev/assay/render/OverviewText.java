@@ -233,7 +233,13 @@ final class OverviewText {
   }
 
   private List<String> caveats(OverviewRow row) {
-    return suiteOf(row).caveats();
+    RunReport suite = suiteOf(row);
+    return row.gain() != null && suite.awaitsJudge()
+        ? Stream.concat(
+                Stream.of("the rubric is not judged, and is left out of the gain"),
+                suite.caveats().stream())
+            .toList()
+        : suite.caveats();
   }
 
   /** The line that follows the word Gate. The reasons are in {@link #blocks}. */
@@ -303,7 +309,7 @@ final class OverviewText {
     if (!redact) {
       return String.join("; ", row.reasons());
     }
-    return row.run() == null
+    return row.run() == null || suiteOf(row).errors().isEmpty()
         ? "it could not be read or planned"
         : suiteOf(row).errors().stream().map(Shortfall::summary).collect(joining("; "));
   }

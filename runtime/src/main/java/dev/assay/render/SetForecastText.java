@@ -9,6 +9,7 @@ import dev.assay.plan.Forecast;
 import dev.assay.plan.Plan;
 import dev.assay.plan.RunSet;
 import dev.assay.plan.SetForecast;
+import dev.assay.stats.Method;
 import dev.assay.value.Json;
 import dev.assay.value.RunId;
 import dev.assay.value.Usd;
@@ -23,7 +24,7 @@ public record SetForecastText(SetForecast forecast) {
     RunSet set = forecast.set();
     var text = new StringBuilder(heading()).append('\n');
     if (!forecast.suites().isEmpty()) {
-      text.append(table()).append(bill()).append(correction());
+      text.append(table()).append(bill()).append(correction()).append(tooSmall());
     }
     leftOut(RunSet.State.NO_CASES, "No cases", text);
     leftOut(RunSet.State.BROKEN, "Broken, and not run", text);
@@ -73,7 +74,9 @@ public record SetForecastText(SetForecast forecast) {
           Figures.ifAny(suite.total(Forecast.Work::probe)),
           Figures.ifAny(suite.total(Forecast.Work::judge)),
           suite.cost() == null || plan.simulated() ? Figures.NONE : suite.cost().toString(),
-          effect == null ? Figures.NONE : Words.count(Math.round(effect * 100), "point"));
+          effect != null
+              ? Words.count(Math.round(effect * 100), "point")
+              : isTooSmall(suite) ? "too small" : Figures.NONE);
     }
     return table.withoutBlankColumns();
   }
@@ -131,6 +134,23 @@ public record SetForecastText(SetForecast forecast) {
                     + Words.percent(analysis.alpha())
                     + ", so each detects less than it would alone.\n")
         .orElse("");
+  }
+
+  private static boolean isTooSmall(Forecast suite) {
+    Plan plan = suite.plan();
+    return plan.conditions().size() > 1
+        && plan.analysis().intervals() == Method.FIXED
+        && suite.hasScores()
+        && suite.detectable() == null;
+  }
+
+  private String tooSmall() {
+    long small = forecast.suites().stream().filter(SetForecastText::isTooSmall).count();
+    return small == 0
+        ? ""
+        : "In "
+            + Words.count(small, "suite")
+            + " even a large gain may not show. Add cases or --repeats, or run fewer at once.\n";
   }
 
   private void leftOut(RunSet.State state, String heading, StringBuilder text) {

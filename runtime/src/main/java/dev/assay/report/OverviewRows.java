@@ -13,12 +13,16 @@ import dev.assay.value.Problem;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sums up one member of a set, and its result, as a row of the overview. */
 final class OverviewRows {
+  private static final Set<Finding> STAND_WITHOUT_JUDGE =
+      Set.of(Finding.BROKE, Finding.HURTS, Finding.NOT_FOUND);
+
   private OverviewRows() {}
 
   static OverviewRow withoutRun(RunSet.Member member) {
@@ -55,7 +59,7 @@ final class OverviewRows {
   /** Of several candidates the row has the worst, so that one's gain cannot hide another's harm. */
   static OverviewRow of(RunSet.Member member, RunReport suite) {
     // Figures from a part of the attempts would pass for the result.
-    boolean whole = suite.errors().isEmpty();
+    boolean whole = suite.errors().isEmpty() && member.problems().isEmpty();
     List<ComparisonReport> gated = whole ? worstFirst(suite) : List.of();
     ComparisonReport shown = gated.isEmpty() ? null : gated.getFirst();
     boolean alone = whole && shown == null;
@@ -70,7 +74,7 @@ final class OverviewRows {
         member.path(),
         suite.run(),
         member.change(),
-        shown != null ? findingOf(shown) : alone ? findingAlone(suite) : Finding.NO_RESULT,
+        shown != null ? findingOf(shown, suite) : alone ? findingAlone(suite) : Finding.NO_RESULT,
         shown == null ? null : shown.candidate(),
         shown == null ? null : shown.baseline(),
         shown == null ? null : gainOf(shown),
@@ -80,12 +84,14 @@ final class OverviewRows {
             : alone ? used(suite.conditions()) : null,
         shown == null ? null : addedTokens(shown),
         suite.spend(),
-        suite.gate().blocked(),
-        reasons(suite, broken),
+        member.problems().isEmpty() ? suite.gate().blocked() : Boolean.TRUE,
+        member.problems().isEmpty()
+            ? reasons(suite, broken)
+            : member.problems().stream().map(Problem::message).toList(),
         broken,
         gated.stream()
             .skip(1)
-            .map(one -> new OverviewRow.Other(one.candidate(), findingOf(one)))
+            .map(one -> new OverviewRow.Other(one.candidate(), findingOf(one, suite)))
             .toList());
   }
 
@@ -93,13 +99,21 @@ final class OverviewRows {
     return suite.comparisons().stream()
         .filter(ComparisonReport::gated)
         .sorted(
-            Comparator.comparing(OverviewRows::findingOf)
+            Comparator.comparing((ComparisonReport one) -> findingOf(one, suite))
                 .thenComparingDouble(
                     one ->
                         Optional.ofNullable(gainOf(one))
                             .map(OverviewRow.Gain::estimate)
                             .orElse(0.0)))
         .toList();
+  }
+
+  /** Checks alone can show harm, but not how a skill does on all of its criteria. */
+  private static Finding findingOf(ComparisonReport comparison, RunReport suite) {
+    Finding finding = findingOf(comparison);
+    return suite.awaitsJudge() && !STAND_WITHOUT_JUDGE.contains(finding)
+        ? Finding.NOT_FULLY_GRADED
+        : finding;
   }
 
   /** In a result without errors, a verdict is withheld only because the judge was put off. */

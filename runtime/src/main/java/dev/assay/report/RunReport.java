@@ -15,6 +15,7 @@ import dev.assay.stats.CaseFlag;
 import dev.assay.value.Problem;
 import dev.assay.value.RunId;
 import dev.assay.value.Usd;
+import dev.assay.value.Verdict;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -241,4 +242,13 @@ public record RunReport(
   /** A case whose score fell. */
   public record Worse(
       String id, String candidate, double before, double after, CaseFlag.Flag flag) {}
+
+  /** Whether a rubric has had no judge. One is never asked about an attempt that must score 0. */
+  public boolean awaitsJudge() {
+    boolean neverHadOne = design.judge() == null && grade == 1;
+    return attempts.stream()
+        .filter(attempt -> neverHadOne || (attempt.score() != null && attempt.score() > 0))
+        .flatMap(attempt -> attempt.rubric().stream())
+        .anyMatch(item -> item.why() == Verdict.Why.BY_DESIGN);
+  }
 }

@@ -2,6 +2,8 @@ package dev.assay.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.assay.load.AgentPaths;
+import dev.assay.load.SettingsFiles;
 import dev.assay.suite.Agent;
 import dev.assay.suite.AgentChoice;
 import dev.assay.suite.Gate;
@@ -48,11 +50,14 @@ final class CommonSettings {
 
   /** The file that the agent's own paths start at. */
   String file() {
+    return withAgent().file();
+  }
+
+  private Suite withAgent() {
     return fitting.stream()
         .filter(suite -> agentOf(suite) != null)
         .findFirst()
-        .orElse(suites.getFirst())
-        .file();
+        .orElse(suites.getFirst());
   }
 
   /** The system prompt, if every suite has the same. */
@@ -67,12 +72,16 @@ final class CommonSettings {
   }
 
   Suite.Settings settings(boolean modelNamed) {
-    Agent agent =
+    Agent common =
         agreed(
-            CommonSettings::agentOf,
+            suite ->
+                agentOf(suite) == null
+                    ? null
+                    : AgentPaths.resolved(requireNonNull(agentOf(suite)), suite),
             Agent::kind,
             "agent",
             option != null && Agent.named(option).isPresent());
+    Agent agent = common == null ? null : agentOf(withAgent());
     String model =
         agreed(suite -> suite.settings().agent().model(), name -> name, "model", modelNamed);
     List<Suite.Settings> all = suites.stream().map(Suite::settings).toList();
@@ -118,7 +127,12 @@ final class CommonSettings {
               + key
               + ", and one attempt serves them all: "
               + Words.some(places.values()),
-          "Choose one with --" + key + ", or give them all the same.");
+          (key.equals("agent") && option != null
+                  ? "Give"
+                  : "Choose one with --" + key + ", or give")
+              + " them all the same, as "
+              + SettingsFiles.NAME
+              + " does.");
     }
     return places.size() == 1 ? places.keySet().iterator().next() : null;
   }

@@ -2,12 +2,11 @@ package dev.assay.session;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.assay.files.Disk;
 import dev.assay.load.Discovery;
 import dev.assay.load.GuidanceReader;
-import dev.assay.suite.Case;
-import dev.assay.suite.Condition;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
@@ -137,12 +136,11 @@ public final class FolderContents {
   }
 
   private List<Entry> sorted() {
-    var fixtures = new HashSet<Path>();
     var included = new HashSet<Path>();
-    for (Suite suite : entries.stream().flatMap(one -> Stream.ofNullable(one.suite)).toList()) {
-      suite.caseFiles().forEach(file -> included.add(real(file)));
-      fixtures.addAll(fixturesOf(suite));
-    }
+    entries.stream()
+        .flatMap(one -> Stream.ofNullable(one.suite))
+        .forEach(suite -> suite.caseFiles().forEach(file -> included.add(real(file))));
+    Set<Path> fixtures = fixtures(entries);
     entries.removeIf(
         entry ->
             included.contains(Discovery.real(Objects.requireNonNull(entry.file)))
@@ -164,26 +162,41 @@ public final class FolderContents {
         .toList();
   }
 
+  /** The real paths of the folders that hold only what suites give to agents. */
+  static Set<Path> fixtures(List<Entry> entries) {
+    return entries.stream()
+        .flatMap(entry -> Stream.ofNullable(entry.suite))
+        .flatMap(FolderContents::fixturesOf)
+        .collect(toCollection(HashSet::new));
+  }
+
   /**
-   * The folders that a suite gives to agents. One that holds the suite or its skill is the project
-   * itself, and what else it holds is the project's own.
+   * A folder that holds the suite or its skill is the project itself, and so is a skill that stands
+   * beside the tested one, or has cases of its own.
    */
-  private static List<Path> fixturesOf(Suite suite) {
-    List<Path> own =
-        Stream.concat(Stream.of(suite.file()), tested(suite).stream().map(Skill::folder))
-            .map(FolderContents::real)
-            .toList();
+  private static Stream<Path> fixturesOf(Suite suite) {
+    List<Path> skills = tested(suite).stream().map(skill -> real(skill.folder())).toList();
+    Path file = real(suite.file());
     return suite.cases().stream()
         .flatMap(evalCase -> evalCase.fixture().sources().stream())
         .filter(source -> source.content() == null)
         .map(source -> source.path())
         .distinct()
         .map(FolderContents::real)
-        .filter(folder -> own.stream().noneMatch(path -> path.startsWith(folder)))
-        .toList();
+        .filter(
+            folder ->
+                !file.startsWith(folder)
+                    && skills.stream().noneMatch(own -> own.startsWith(folder)))
+        .filter(
+            folder ->
+                GuidanceReader.skillFile(folder).isEmpty()
+                    || (Discovery.ownSuite(folder).isEmpty()
+                        && skills.stream()
+                            .noneMatch(
+                                own -> Objects.equals(own.getParent(), folder.getParent()))));
   }
 
-  private static boolean isWithin(Path path, Set<Path> folders) {
+  static boolean isWithin(Path path, Set<Path> folders) {
     return Stream.iterate(Discovery.real(path), Objects::nonNull, Path::getParent)
         .anyMatch(folders::contains);
   }
@@ -191,23 +204,12 @@ public final class FolderContents {
   /** The skills of a plugin that is tested whole keep their own entries. */
   private static List<Skill> standsFor(Suite suite) {
     List<Skill> ofPlugins =
-        Stream.concat(Stream.of(suite.guidance()), suite.conditions().stream().map(Condition::own))
-            .filter(given -> given.plugin() != null)
-            .flatMap(given -> given.skills().stream())
-            .toList();
+        suite.plugins().stream().flatMap(plugin -> plugin.skills().values().stream()).toList();
     return tested(suite).stream().filter(skill -> !ofPlugins.contains(skill)).toList();
   }
 
   static List<Skill> tested(Suite suite) {
-    return Stream.of(
-            Stream.of(suite.guidance()),
-            suite.cases().stream().map(Case::guidance),
-            suite.conditions().stream().map(Condition::own))
-        .flatMap(all -> all)
-        .map(Guidance::skills)
-        .flatMap(List::stream)
-        .distinct()
-        .toList();
+    return suite.allGuidance().map(Guidance::skills).flatMap(List::stream).distinct().toList();
   }
 
   private List<Skill> skill(Path folder, Problems problems) {

@@ -106,6 +106,7 @@ public final class FolderTriggers {
         Stream.concat(choosable.stream(), others.stream()).toList(), problems);
     FolderQueries queries = queries(choosable);
     reportUnread(!queries.isEmpty() && !suites.isEmpty());
+    notePlugins();
     List<String> answers =
         Stream.concat(
                 found.answers().stream(), suites.stream().flatMap(own -> own.sources().stream()))
@@ -200,6 +201,22 @@ public final class FolderTriggers {
     suites.forEach(
         suite -> suite.cases().forEach(evalCase -> queries.addTask(evalCase, suite, lacking)));
     return queries;
+  }
+
+  private void notePlugins() {
+    List<String> plugins =
+        targets.stream()
+            .map(context::resolve)
+            .filter(Files::isDirectory)
+            .flatMap(target -> Discovery.under(target).plugins().stream())
+            .map(context::name)
+            .toList();
+    if (!plugins.isEmpty()) {
+      problems.add(
+          Problem.note(
+              "only the skills of these plugins are installed, under their plain names: "
+                  + Words.some(plugins)));
+    }
   }
 
   private String shownTargets() {

@@ -18,7 +18,7 @@ final class PluginListing {
   private static final Pattern NEVER_IN_A_PLUGIN =
       Pattern.compile(
           "(?s)(.*/)?(\\.git|\\.assay|\\.DS_Store|__pycache__)"
-              + "|(?!(.*/)?node_modules/)(.*/)?(evals|evals\\.json|([^/]*\\.)?assay\\.(ya?ml|json))");
+              + "|(?!(.*/)?node_modules/)(.*/)?(evals|evals\\.json|([^/]*\\.)?assay(-settings)?\\.(ya?ml|json))");
 
   private final Plugin plugin;
   private final Map<String, FileTree> skills;

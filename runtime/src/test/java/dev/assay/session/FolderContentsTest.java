@@ -56,6 +56,20 @@ class FolderContentsTest {
     assertThat(names()).contains("own").hasSize(taken ? 2 : 1);
   }
 
+  @ParameterizedTest
+  @CsvSource({"skills/other,false,true", "more/other,true,true", "samples/other,false,false"})
+  void aSkillThatIsAFixtureCountsIfItHasCasesOrStandsBesideTheTestedOne(
+      String folder, boolean hasCases, boolean taken) throws IOException {
+    skill("skills/own");
+    write("skills/own/evals/assay.yaml", "cases: [{task: Hi, fixture: ../../../" + folder + "}]");
+    skill(folder);
+    if (hasCases) {
+      write(folder + "/evals/assay.yaml", "cases: [{task: Hi}]");
+    }
+
+    assertThat(names()).contains("own").hasSize(taken ? 2 : 1);
+  }
+
   @Test
   void aFixtureThatIsTheWholeRepositoryHidesNoSkill() throws IOException {
     skill("skills/a");
