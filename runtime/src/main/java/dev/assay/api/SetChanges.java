@@ -1,6 +1,5 @@
 package dev.assay.api;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.assay.files.Disk;
@@ -8,7 +7,6 @@ import dev.assay.git.ChangedPaths;
 import dev.assay.git.ChangedPaths.Compared;
 import dev.assay.git.CheckoutAtRef;
 import dev.assay.load.Discovery;
-import dev.assay.load.GuidanceReader;
 import dev.assay.plan.RunSet;
 import dev.assay.plan.RunSet.Change;
 import dev.assay.session.FolderContents;
@@ -16,11 +14,9 @@ import dev.assay.session.FolderContents.Entry;
 import dev.assay.session.FolderPlugins;
 import dev.assay.session.ProcessContext;
 import dev.assay.session.Session;
-import dev.assay.suite.Plugin;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
-import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Words;
 import java.io.IOException;
@@ -34,7 +30,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,15 +38,6 @@ import org.jspecify.annotations.Nullable;
  * the skills that are gone. It errs only towards a change, and the entry's plan then decides.
  */
 final class SetChanges {
-  /** Where a plugin's parts usually are, for one that has none left. */
-  private static final List<String> PARTS =
-      List.of("commands", "agents", "hooks", "bin", "output-styles", ".mcp.json", ".lsp.json");
-
-  /** What a plugin that is a whole repository holds for people and for Assay. */
-  private static final Pattern NO_PART =
-      Pattern.compile(
-          "\\.git.*|docs|evals|(?i:README|CHANGELOG|CONTRIBUTING|LICENSE)[^/]*|(.*/)?assay-settings\\.ya?ml");
-
   private final ProcessContext context;
   private final CheckoutAtRef checkout;
   private final GuidancePaths paths;
@@ -171,7 +157,7 @@ final class SetChanges {
   }
 
   private static List<Path> plugins(Entry entry) {
-    return Stream.ofNullable(entry.suite())
+    return Optional.ofNullable(entry.suite()).stream()
         .flatMap(suite -> suite.plugins().stream())
         .map(plugin -> Discovery.real(Path.of(plugin.folder())))
         .toList();
@@ -184,7 +170,7 @@ final class SetChanges {
   }
 
   private static List<Prompt> prompts(Entry entry) {
-    return Stream.ofNullable(entry.suite())
+    return Optional.ofNullable(entry.suite()).stream()
         .flatMap(Suite::allGuidance)
         .flatMap(one -> Stream.ofNullable(one.prompt()))
         .distinct()
@@ -213,29 +199,9 @@ final class SetChanges {
   Optional<Change> ofParts(FolderPlugins.Untested untested) throws IOException {
     Path folder = Discovery.real(untested.folder());
     Path earlier = pluginRenames.of(folder).orElse(null);
-    Plugin plugin = untested.plugin();
-    if (plugin != null
-        && plugin.parts().isEmpty()
-        && untested.problems().stream().noneMatch(Problem::isError)
-        && (earlier == null || PARTS.stream().map(earlier::resolve).noneMatch(checkout::had))) {
-      return Optional.empty();
-    }
-    Path store = real(context.store().root());
-    var parts =
-        new Compared(
-            folder,
-            requireNonNullElse(earlier, folder),
-            path ->
-                path.equals(store)
-                    || NO_PART.matcher(Disk.relative(folder, path)).matches()
-                    || GuidanceReader.skillFile(path).isPresent()
-                    || Renames.wasSkill(
-                        checkout,
-                        requireNonNullElse(earlier, folder).resolve(folder.relativize(path)))
-                    || checkout.ignores(path));
-    return ChangedPaths.among(checkout, Map.of(folder, List.of(parts))).isEmpty()
-        ? Optional.empty()
-        : Optional.of(change(List.of(new Place(folder, earlier, null)), Map.of()));
+    return new PluginParts(checkout, real(context.store().root())).haveChanged(untested, earlier)
+        ? Optional.of(change(List.of(new Place(folder, earlier, null)), Map.of()))
+        : Optional.empty();
   }
 
   private Change change(List<Place> places, Map<Path, String> earlierNames) {
