@@ -81,6 +81,17 @@ class FolderTest extends ProjectTest {
   }
 
   @Test
+  void aCliIsAskedOnceWhetherItIsLoggedIn() {
+    String claude = "#!/bin/sh\necho \"$*\" >> '%s/asked'; echo '2.1.358 (Claude Code)'";
+    Path program = project.write("../bin/claude", claude.formatted(project.root));
+    assertThat(program.toFile().setExecutable(true)).isTrue();
+
+    project.assay("plan", "skills", "--agent", "claude").exits(0);
+
+    assertThat(Project.read(project.root.resolve("asked"))).containsOnlyOnce("auth status");
+  }
+
+  @Test
   void aMistakeThatAllHaveIsSaidOnceAndNothingIsStored() {
     Project.Result result = project.assay("run", "skills", "--agent", "nobody").exits(2);
 

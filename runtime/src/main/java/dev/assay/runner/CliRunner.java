@@ -335,12 +335,11 @@ public abstract class CliRunner implements Runner {
 
   protected final Processes.Answer ask(
       Path program, Map<String, String> variables, String... arguments) throws IOException {
-    return host.processes()
-        .ask(
-            new Launch(
-                Stream.concat(Stream.of(program.toString()), Arrays.stream(arguments)).toList(),
-                requireNonNull(program.getRoot()),
-                variables));
+    List<String> command =
+        Stream.concat(Stream.of(program.toString()), Arrays.stream(arguments)).toList();
+    var launch = new Launch(command, requireNonNull(program.getRoot()), variables);
+    return host.answers()
+        .once(Processes.Answer.class, List.of(command), () -> host.processes().ask(launch));
   }
 
   /** The CLI with these arguments and then the suite's, in the job's workspace. */
