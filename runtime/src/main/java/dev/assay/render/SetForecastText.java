@@ -150,7 +150,7 @@ public record SetForecastText(SetForecast forecast) {
         ? ""
         : "In "
             + Words.count(small, "suite")
-            + " even a large gain may not show. Add cases or --repeats, or run fewer at once.\n";
+            + " even a large effect may not show. Add cases or --repeats, or run fewer at once.\n";
   }
 
   private void leftOut(RunSet.State state, String heading, StringBuilder text) {
