@@ -118,7 +118,7 @@ record SideScores(Comparison comparison) {
   }
 
   private double level() {
-    return plan().analysis().level() / Math.max(1, plan().gatedCandidates());
+    return plan().levelOfEachCandidate();
   }
 
   private Plan plan() {

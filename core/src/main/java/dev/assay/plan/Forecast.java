@@ -89,7 +89,7 @@ public record Forecast(
             plan.cases().size(),
             plan.execution().repeats(),
             noise(),
-            level(),
+            plan.levelOfEachCandidate(),
             plan.analysis().suites());
     return plan.conditions().size() < 2 || effect > 1 ? null : effect;
   }
@@ -97,10 +97,10 @@ public record Forecast(
   /** The repeats needed to detect this effect; null if over 1,000. */
   public @Nullable Integer repeatsFor(double effect) {
     return Power.repeatsNeeded(
-        plan.cases().size(), effect, noise(), level(), plan.analysis().suites());
-  }
-
-  private double level() {
-    return plan.analysis().level() / Math.max(1, plan.gatedCandidates());
+        plan.cases().size(),
+        effect,
+        noise(),
+        plan.levelOfEachCandidate(),
+        plan.analysis().suites());
   }
 }

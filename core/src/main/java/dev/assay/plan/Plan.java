@@ -247,6 +247,11 @@ public record Plan(
             analysis.share() / Math.max(1, gatedCandidates()), analysis.suites());
   }
 
+  /** The error rate that one candidate may use, where any of them could block. */
+  public double levelOfEachCandidate() {
+    return analysis.level() / Math.max(1, gatedCandidates());
+  }
+
   public boolean hasPlugins() {
     return cases.values().stream().anyMatch(planned -> !planned.plugins().isEmpty());
   }

@@ -106,7 +106,8 @@ public record Screening(
    */
   public static int confirmations(double share, int suites) {
     int stray = suites > 1 ? 1 : 0;
-    double level = secondLevel(share, suites) * (suites > 1 ? PART_AMONG_SUITES : 0.5);
+    // The shuffles only estimate the p-value, so it must be well within the level.
+    double level = secondLevel(share, suites) * (suites > 1 ? PART_AMONG_SUITES : 1) / 2;
     int attempts = FEWEST_CONFIRMATIONS;
     while (new Passes(stray, attempts).pOfFallFrom(new Passes(attempts, attempts)) > level) {
       attempts++;

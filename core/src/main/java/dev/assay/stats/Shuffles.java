@@ -38,9 +38,9 @@ final class Shuffles {
   private static final int FEWEST_SHUFFLES = 200;
 
   /** So many shuffles must be expected beyond a level for it to be resolved. */
-  private static final int BEYOND_LEVEL = 5;
+  private static final int BEYOND_LEVEL = 10;
 
-  /** Enough for the gate's levels among 3,000 suites. */
+  /** Enough for the gate's levels among 1,500 suites. */
   private static final int MOST_SHUFFLES = 4_000_000;
 
   private final List<Statistic> statistics;
@@ -74,7 +74,8 @@ final class Shuffles {
   static boolean shows(List<CaseResults> cases, List<Statistic> statistics, double level) {
     int most = (int) Math.clamp(Math.ceil(BEYOND_LEVEL / level), 1000, MOST_SHUFFLES);
     for (int some = FEWEST_SHUFFLES; some < most; some *= 10) {
-      if (new Shuffles(statistics, some, true).p(cases) > 2 * level + 2.0 * BEYOND_LEVEL / some) {
+      if (new Shuffles(statistics, some, true).p(cases)
+          > 2 * level + (double) BEYOND_LEVEL / some) {
         return false;
       }
     }

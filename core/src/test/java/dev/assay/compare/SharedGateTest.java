@@ -38,7 +38,7 @@ class SharedGateTest {
   /** The edit fails one case in every planned attempt, and in the fresh rounds that match. */
   @ParameterizedTest
   @CsvSource({
-    "2,.*,14,FAILED",
+    "2,.*,16,FAILED",
     "13,.*,18,FAILED",
     "40,.*,20,FAILED",
     "500,.*,24,FAILED",
@@ -65,6 +65,23 @@ class SharedGateTest {
             status == RunResult.Status.FAILED
                 ? SkillFinding.BROKE
                 : SkillFinding.TOO_LITTLE_EVIDENCE);
+  }
+
+  @Test
+  void aDeadCriterionIsConfirmedThoughOneFreshAttemptMeetsIt() {
+    builder.cases = 6;
+    for (int suites = 2; suites <= 50; suites++) {
+      RunResult result =
+          TestValues.result(
+              among(suites),
+              slot ->
+                  answer(
+                      slot.id().startsWith("c1.skill.")
+                              && (slot.stage() == null || slot.repeat() != 5)
+                          ? "bad"
+                          : "good"));
+      assertThat(result.status()).as("among %d", suites).isEqualTo(RunResult.Status.FAILED);
+    }
   }
 
   @ParameterizedTest
