@@ -81,9 +81,21 @@ class FolderTest extends ProjectTest {
   }
 
   @Test
+  void aKeyThatBreaksASuiteIsNotQuoted() {
+    skill("b", "defaults: {env: 'SERVICE_TOKEN=zq81hf03kd7a'}\n");
+
+    Project.Result result = project.json("run", "skills").exits(2);
+
+    assertThat(result.out() + result.err()).contains("must be a mapping").doesNotContain("zq81hf");
+  }
+
+  @Test
   void aCliIsAskedOnceWhetherItIsLoggedIn() {
-    String claude = "#!/bin/sh\necho \"$*\" >> '%s/asked'; echo '2.1.358 (Claude Code)'";
-    Path program = project.write("../bin/claude", claude.formatted(project.root));
+    Path program =
+        project.write(
+            "../bin/claude",
+            "#!/bin/sh\necho \"$*\" >> '%s/asked'; echo '2.1.358 (Claude Code)'"
+                .formatted(project.root));
     assertThat(program.toFile().setExecutable(true)).isTrue();
 
     project.assay("plan", "skills", "--agent", "claude").exits(0);

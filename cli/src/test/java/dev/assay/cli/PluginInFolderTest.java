@@ -74,6 +74,15 @@ class PluginInFolderTest extends ProjectTest {
   }
 
   @Test
+  void twoPluginsOfOneNameAreToldApart() {
+    project.write("plugins/next/.claude-plugin/plugin.json", "{\"name\": \"kit\"}");
+    project.write("plugins/next/commands/go.md", "Go.");
+    project.write(KIT + "/commands/go.md", "Go now.");
+
+    assertThat(changed()).containsExactly("kit (plugin) edited", "plugins/next (plugin) added");
+  }
+
+  @Test
   void anAgentThatCannotTakeTheChangedPartSaysSo() {
     project.write(KIT + "/commands/go.md", "Go now.");
 

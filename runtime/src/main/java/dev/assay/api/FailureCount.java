@@ -26,8 +26,10 @@ final class FailureCount {
     if (tooMany()) {
       return;
     }
+    // Attempts that an earlier command lost say nothing of the judge.
     boolean allErrored =
-        report.total(ConditionReport::errored) > 0
+        again == NextStep.Command.RESUME
+            && report.total(ConditionReport::errored) > 0
             && report.total(ConditionReport::usable) == report.total(ConditionReport::reused);
     inARow = allErrored || !report.commandProblems().isEmpty() ? inARow + 1 : 0;
   }

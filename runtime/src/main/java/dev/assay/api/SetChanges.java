@@ -260,7 +260,7 @@ final class SetChanges {
                 String path = context.name(folder);
                 members.add(
                     new RunSet.Member(
-                        (taken.add(name + " (plugin)") ? name : path) + " (plugin)",
+                        (taken.add(name + FolderPlugins.MARK) ? name : path) + FolderPlugins.MARK,
                         path,
                         RunSet.State.REMOVED,
                         null,

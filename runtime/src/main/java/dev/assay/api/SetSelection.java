@@ -87,7 +87,7 @@ record SetSelection(ProcessContext context, SetRequest request) {
       for (FolderPlugins.Untested plugin : FolderPlugins.untested(context, present, entries)) {
         Optional<RunSet.Change> change = changes.ofParts(plugin);
         if (change.isPresent()) {
-          all.add(plugin.entry(context));
+          all.add(plugin.entry(context, all));
           byName.put(all.getLast().name(), change.get());
         }
       }

@@ -48,31 +48,42 @@ record SetSubmission(StoredSet stored, Workers workers, Cluster cluster) {
         if (stored.assay().context().cancelled().getAsBoolean() || failures.stopsTheRest()) {
           return;
         }
-        Used own = used.getOrDefault(id, Used.NOTHING);
+        RunRecords records = stored.check(id, StoredRun::read).orElse(null);
+        if (records == null) {
+          continue;
+        }
+        boolean begun = Used.of(records).tries > 0;
         used.remove(id);
         Used others = used.values().stream().reduce(Used.NOTHING, Used::plus);
-        Optional<RunReport> report =
-            stored.attempt(id, run -> submit(run, others.leaving(budget), options, changed));
-        Used now = report.map(Used::of).orElse(own);
+        RunReport report =
+            stored
+                .attempt(id, run -> submit(run, records, others.leaving(budget), options, changed))
+                .orElse(null);
+        if (report == null) {
+          // The workers may still be spending on it, so what is left for the next is not known.
+          return;
+        }
+        Used now = Used.of(report);
         used.put(id, now);
         Used all = others.plus(now);
         Optional<Problem> usedUp =
             new RunBudget(budget, stored.set().id(), all.spent, all.tries).whyNot(true);
-        if (usedUp.isPresent()
-            && report.filter(one -> !one.commandProblems().isEmpty()).isPresent()) {
+        if (usedUp.isPresent() && !report.commandProblems().isEmpty()) {
           // The workers' own message has only this run's part of the budget.
           stored.attempt(id, run -> run.saveReport(run.read(), List.of()));
           stored.stoppedBy(usedUp.get());
           return;
         }
-        report.ifPresent(failures::count);
+        if (!begun) {
+          failures.count(report);
+        }
       }
     }
   }
 
-  private RunReport submit(StoredRun run, Budget left, WorkOptions options, boolean changed)
+  private RunReport submit(
+      StoredRun run, RunRecords records, Budget left, WorkOptions options, boolean changed)
       throws IOException {
-    RunRecords records = run.read();
     if (new OpenWork(records).isDone()) {
       return run.saveReport(records, List.of());
     }

@@ -159,7 +159,10 @@ public record Value(Node node, String name, Path file, Documents documents) {
   public Map<String, String> textMap() {
     var map = new LinkedHashMap<String, String>();
     if (present() && !isMapping()) {
-      error(name + " must be a mapping of names to text, not " + shape(), null);
+      // These are variables and headers, so the text may hold a key, which is not known as one yet.
+      error(
+          name + " must be a mapping of names to text, not " + (isList() ? shape() : "one text"),
+          "Write each as `NAME: value`.");
     }
     keys()
         .keySet()

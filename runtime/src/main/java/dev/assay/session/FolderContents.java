@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -136,15 +137,20 @@ public final class FolderContents {
   }
 
   private List<Entry> sorted() {
-    var included = new HashSet<Path>();
-    entries.stream()
-        .flatMap(one -> Stream.ofNullable(one.suite))
-        .forEach(suite -> suite.caseFiles().forEach(file -> included.add(real(file))));
     Set<Path> fixtures = fixtures(entries);
+    var includers = new HashMap<Path, List<Entry>>();
+    for (Entry entry : entries) {
+      for (String file : entry.suite == null ? List.<String>of() : entry.suite.caseFiles()) {
+        includers.computeIfAbsent(real(file), _ -> new ArrayList<>()).add(entry);
+      }
+    }
     entries.removeIf(
         entry ->
-            included.contains(Discovery.real(Objects.requireNonNull(entry.file)))
-                || isWithin(entry.target, fixtures));
+            isWithin(entry.target, fixtures)
+                || includers
+                    .getOrDefault(Discovery.real(Objects.requireNonNull(entry.file)), List.of())
+                    .stream()
+                    .anyMatch(other -> takesThePlaceOf(other, entry)));
     var covered = new HashSet<Path>();
     entries.forEach(entry -> covered.add(Discovery.real(entry.target)));
     skillsOf(entries).forEach(skill -> covered.add(real(skill.folder())));
@@ -160,6 +166,13 @@ public final class FolderContents {
         .sorted(Comparator.comparing(Entry::target))
         .map(one -> uses.getOrDefault(one.name, 0L) > 1 ? one.named(context.name(one.target)) : one)
         .toList();
+  }
+
+  /** A skill keeps its cases if a suite only borrows them to test something else. */
+  private static boolean takesThePlaceOf(Entry includer, Entry included) {
+    return included.target.equals(included.file)
+        || includer.skills.stream()
+            .anyMatch(skill -> real(skill.folder()).equals(Discovery.real(included.target)));
   }
 
   /** The real paths of the folders that hold only what suites give to agents. */

@@ -1,5 +1,7 @@
 package dev.assay.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.assay.load.Discovery;
 import dev.assay.load.GuidanceReader;
 import dev.assay.suite.Plugin;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What running a folder, or a plugin as one, must know of the plugins. */
 public final class FolderPlugins {
+  /** Follows a plugin's name in a list of skills, one of which may have that name too. */
+  public static final String MARK = " (plugin)";
+
   private FolderPlugins() {}
 
   /**
@@ -25,9 +30,12 @@ public final class FolderPlugins {
    * @param plugin null if it cannot be read
    */
   public record Untested(Path folder, @Nullable Plugin plugin, List<Problem> problems) {
-    /** Its entry for a test of the whole, on its skills' cases. */
-    public FolderContents.Entry entry(ProcessContext context) {
-      String name = (plugin == null ? context.name(folder) : plugin.name()) + " (plugin)";
+    /** Its entry for a test of the whole, on its skills' cases, named unlike the others. */
+    public FolderContents.Entry entry(ProcessContext context, List<FolderContents.Entry> others) {
+      boolean byName =
+          plugin != null
+              && others.stream().noneMatch(one -> one.name().equals(plugin.name() + MARK));
+      String name = (byName ? requireNonNull(plugin).name() : context.name(folder)) + MARK;
       if (plugin == null
           || plugin.skills().values().stream()
               .allMatch(skill -> Discovery.ownSuite(Path.of(skill.folder())).isEmpty())) {

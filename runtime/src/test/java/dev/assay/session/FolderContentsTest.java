@@ -27,11 +27,13 @@ class FolderContentsTest {
         "---\nname: " + Path.of(folder).getFileName() + "\ndescription: Helps.\n---\nHelp.\n");
   }
 
-  private List<String> names() {
+  private List<FolderContents.Entry> entries() {
     var context = new ProcessContext(Map.of(), root, null, Clock.systemUTC(), () -> false);
-    return FolderContents.read(context, List.of(Path.of("."))).stream()
-        .map(FolderContents.Entry::name)
-        .toList();
+    return FolderContents.read(context, List.of(Path.of(".")));
+  }
+
+  private List<String> names() {
+    return entries().stream().map(FolderContents.Entry::name).toList();
   }
 
   @ParameterizedTest
@@ -68,6 +70,20 @@ class FolderContentsTest {
     }
 
     assertThat(names()).contains("own").hasSize(taken ? 2 : 1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"b,2", "a,1"})
+  void aSkillKeepsItsCasesUnlessTheSuiteThatIncludesThemTestsIt(String tested, int suites)
+      throws IOException {
+    skill("skills/a");
+    skill("skills/b");
+    write("skills/a/evals/evals.yaml", "[{task: Hi}]");
+    write(
+        "tests/assay.yaml",
+        "skill: ../skills/" + tested + "\ncases: [../skills/a/evals/evals.yaml]");
+
+    assertThat(entries()).hasSize(2).filteredOn(entry -> entry.suite() != null).hasSize(suites);
   }
 
   @Test

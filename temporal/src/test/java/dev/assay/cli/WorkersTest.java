@@ -120,6 +120,24 @@ class WorkersTest extends ProjectTest {
   }
 
   @Test
+  void noSuiteIsSubmittedWhileTheWorkersMayStillSpendOnAnother() throws Exception {
+    for (String name : List.of("a", "b")) {
+      project.write(
+          "suites/" + name + "/assay.yaml",
+          "agent: {type: command, command: [echo, hi]}\n"
+              + "cases: [{task: Go, checks: [contains: hi]}]");
+    }
+    project.assay("plan", "suites", "--save").exits(0);
+    Started submitter = start("resume suites");
+    Project.await(() -> submitter.output().contains("Submitted run"));
+    submitter.process.destroyForcibly().waitFor();
+
+    assertThat(project.assay(remote("resume suites --parallel 2")).exits(2).err())
+        .contains("the workers already have run")
+        .doesNotContain("Submitted run");
+  }
+
+  @Test
   void theLeaderComparesThePairs() throws Exception {
     project.write("prompt.md", "Say Ahoy.");
     project.write(
