@@ -21,6 +21,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import dev.assay.attempt.ProcessStatus;
 import dev.assay.process.Processes;
+import dev.assay.process.RecentAnswers;
 import dev.assay.runner.CliRunner;
 import dev.assay.runner.Conversation;
 import dev.assay.runner.Credentials;
@@ -300,7 +301,9 @@ public final class CodexRunner extends CliRunner {
   public void checkCommandsRunIn(Sandbox sandbox, Access access, Problems problems)
       throws IOException {
     String failure =
-        version() == null || CodexSandbox.turnedOffBy(agent.args()) ? null : trySandbox(sandbox);
+        version() == null || CodexSandbox.turnedOffBy(agent.args())
+            ? null
+            : trySandbox(sandbox, host.answers());
     if (sandbox.isOff()) {
       sandboxWorks = failure == null;
       if (!sandboxWorks && access != Access.SHELL) {
@@ -314,15 +317,14 @@ public final class CodexRunner extends CliRunner {
     }
   }
 
-  private @Nullable String trySandbox(Sandbox sandbox) throws IOException {
+  private @Nullable String trySandbox(Sandbox sandbox, RecentAnswers answers) throws IOException {
     return CodexSandbox.failure(
         variables(_ -> false),
         (variables, writable, arguments) ->
-            host.answers()
-                .once(
-                    Processes.Answer.class,
-                    List.of("sandbox", program(), sandbox.name()),
-                    () -> askIn(sandbox, variables, writable, arguments)));
+            answers.once(
+                Processes.Answer.class,
+                List.of("sandbox", program(), sandbox.name()),
+                () -> askIn(sandbox, variables, writable, arguments)));
   }
 
   private Path usersFolder() {
@@ -383,10 +385,11 @@ public final class CodexRunner extends CliRunner {
       if (watcher.sawSubagent()) {
         turn.add(SubagentUsage.event(job.temp().resolve("codex/sessions"), watcher.thread()));
       }
-      // Most commands that its sandbox fails to start leave no event, so it is tried again.
+      // Most commands that its sandbox fails to start leave no event, so it is tried again. An
+      // answer from before this turn would miss a failure during it.
       String failure = watcher.sandboxFailure();
       if (failure == null && confined && !turn.cancelled().getAsBoolean()) {
-        failure = trySandbox(job.place().sandbox());
+        failure = trySandbox(job.place().sandbox(), new RecentAnswers());
       }
       return failure == null ? status : CodexSandbox.failed(failure, host.environment());
     };
