@@ -182,7 +182,7 @@ class ExamplesTest extends ProjectTest {
             "release-notes: 6 cases on scripted",
             "chat: 1 case on codex")
         .doesNotContain("extra.yaml");
-    assertThat(project.assay("run", ".").exits(2).err())
-        .contains("Name one of the suites", "more/chat.yaml");
+    assertThat(project.assay("plan", ".").exits(2).out())
+        .contains("3 suites to run", "Broken, and not run: chat, summaries.");
   }
 }

@@ -15,6 +15,7 @@ import dev.assay.testing.TestValues;
 import dev.assay.testing.TestValues.PlanBuilder;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,7 +71,13 @@ class SharedGateTest {
   @Test
   void aDeadCriterionIsConfirmedThoughOneFreshAttemptMeetsIt() {
     builder.cases = 6;
-    for (int suites = 2; suites <= 50; suites++) {
+    // The level is hardest to reach just before a further suite would buy another attempt.
+    int[] tightest =
+        IntStream.rangeClosed(2, 100)
+            .filter(suites -> among(suites).confirmations() < among(suites + 1).confirmations())
+            .toArray();
+    assertThat(tightest).hasSizeGreaterThan(2);
+    for (int suites : tightest) {
       RunResult result =
           TestValues.result(
               among(suites),
