@@ -29,7 +29,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The launcher builds elsewhere, so that its unlinted classes never look up to date here. -->
     <assay.target>target</assay.target>
-    <assay.forks>2</assay.forks>
+    <assay.forks>3</assay.forks>
     <assay.testOptions/>
   </properties>
 
@@ -135,7 +135,7 @@
           <!-- Many tests wait for other processes, and none runs long enough to repay the optimising compiler. -->
           <forkCount>${assay.forks}</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -XX:MetaspaceSize=256m ${assay.testOptions}</argLine>
-          <!-- ClaudeTest and ContractTest take longest. Started early, they leave neither fork idle at the end. -->
+          <!-- ClaudeTest and ContractTest take longest. Started early, they leave no fork idle at the end. -->
           <runOrder>alphabetical</runOrder>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
