@@ -20,7 +20,8 @@ public record SuiteSecrets(KnownSecrets known) {
   /** The order is fixed, since it decides which of two values with one name gets which id. */
   public void learn(Suite suite) {
     Stream.concat(
-            Stream.of(suite.settings().agent(), suite.settings().judge()),
+            Stream.of(
+                suite.settings().agent(), suite.settings().judge(), suite.settings().userAgent()),
             suite.conditions().stream().map(Condition::choice))
         .flatMap(choice -> Stream.ofNullable(choice.agent()))
         .forEach(this::learn);

@@ -105,6 +105,7 @@ public record Suite(
   /**
    * How the suite is run and judged; null leaves a choice to the default.
    *
+   * @param userAgent who plays the users of the cases
    * @param keyFiles patterns of the key files that agents are to get
    * @param prefer the question by which the judge compares paired attempts
    * @param inherited null if no folder's settings apply
@@ -112,6 +113,7 @@ public record Suite(
   public record Settings(
       AgentChoice agent,
       AgentChoice judge,
+      AgentChoice userAgent,
       @Nullable Integer repeats,
       @Nullable Integer parallel,
       Scoring scoring,
@@ -125,6 +127,7 @@ public record Suite(
     public Settings(
         AgentChoice agent,
         AgentChoice judge,
+        AgentChoice userAgent,
         @Nullable Integer repeats,
         @Nullable Integer parallel,
         Scoring scoring,
@@ -132,24 +135,28 @@ public record Suite(
         Duration reuseFor,
         List<String> keyFiles,
         @Nullable String prefer) {
-      this(agent, judge, repeats, parallel, scoring, gate, reuseFor, keyFiles, prefer, null);
+      this(
+          agent, judge, userAgent, repeats, parallel, scoring, gate, reuseFor, keyFiles, prefer,
+          null);
     }
 
     /** Settings that ask for no preference. */
     public Settings(
         AgentChoice agent,
         AgentChoice judge,
+        AgentChoice userAgent,
         @Nullable Integer repeats,
         @Nullable Integer parallel,
         Scoring scoring,
         Gate gate,
         Duration reuseFor,
         List<String> keyFiles) {
-      this(agent, judge, repeats, parallel, scoring, gate, reuseFor, keyFiles, null);
+      this(agent, judge, userAgent, repeats, parallel, scoring, gate, reuseFor, keyFiles, null);
     }
 
     public static final Settings DEFAULT =
         new Settings(
+            AgentChoice.OPEN,
             AgentChoice.OPEN,
             AgentChoice.OPEN,
             null,
@@ -166,6 +173,7 @@ public record Suite(
           : new Settings(
               agent,
               judge,
+              userAgent,
               repeats,
               parallel,
               scoring,

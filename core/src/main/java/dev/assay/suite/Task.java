@@ -2,6 +2,7 @@ package dev.assay.suite;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.Stored;
@@ -35,9 +36,13 @@ public record Task(
    * What the user says after the task.
    *
    * @param onQuestion the reply if the agent stops to ask once the turns are used up; null for none
+   * @param user who answers once the turns are used up, in place of that reply; null for nobody
    */
   @Stored("Dialogue")
-  public record Dialogue(List<String> turns, @Nullable String onQuestion) {
+  public record Dialogue(
+      List<String> turns,
+      @Nullable String onQuestion,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable User user) {
     public static final Dialogue NONE = new Dialogue(List.of(), null);
 
     /** How the default reply begins. Stored attempts are recognised by it, so it never changes. */
@@ -53,13 +58,22 @@ public record Task(
       turns = List.copyOf(turns);
     }
 
+    public Dialogue(List<String> turns, @Nullable String onQuestion) {
+      this(turns, onQuestion, null);
+    }
+
     /** This dialogue with the reply that a user has written, in which "none" opts out. */
     public Dialogue replying(String written) {
-      return new Dialogue(turns, written.strip().equalsIgnoreCase("none") ? null : written);
+      return new Dialogue(turns, written.strip().equalsIgnoreCase("none") ? null : written, user);
     }
 
     public boolean automatic() {
       return AUTOMATIC_REPLY.equals(onQuestion);
+    }
+
+    /** Whether a question of the agent's gets any reply. */
+    public boolean answersQuestions() {
+      return onQuestion != null || user != null;
     }
   }
 
@@ -123,9 +137,12 @@ public record Task(
     return limits.access;
   }
 
-  /** The digest of the task's text and of the user's later messages. */
+  /** The digest of the task's text, the user's later messages, and any goal and facts. */
   public Digest wording() {
-    return Fingerprint.of("wording", text, dialogue.turns);
+    User user = dialogue.user;
+    return user == null
+        ? Fingerprint.of("wording", text, dialogue.turns)
+        : Fingerprint.of("wording", text, dialogue.turns, user.goal(), user.knows());
   }
 
   public Task withText(String other) {

@@ -157,6 +157,7 @@ public final class TestValues {
         new Suite.Settings(
             usual.agent(),
             usual.judge(),
+            usual.userAgent(),
             repeats,
             null,
             usual.scoring(),

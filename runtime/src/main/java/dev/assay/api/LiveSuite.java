@@ -112,6 +112,7 @@ final class LiveSuite {
         new Suite.Settings(
             new AgentChoice(agent.performer().agent(), agent.performer().model()),
             agent.judge() == null ? AgentChoice.OPEN : agent.judge(),
+            AgentChoice.OPEN,
             1,
             1,
             usual.scoring(),

@@ -147,6 +147,7 @@ public final class CaseDrafter {
         new Suite.Settings(
             own.judge().agent() == null ? AgentChoice.OPEN : own.judge().tied(),
             own.judge(),
+            own.userAgent(),
             own.repeats(),
             own.parallel(),
             own.scoring(),

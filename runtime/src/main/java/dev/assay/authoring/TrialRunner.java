@@ -236,6 +236,7 @@ final class TrialRunner {
         new Suite.Settings(
             usual.agent(),
             usual.judge(),
+            usual.userAgent(),
             repeats,
             usual.parallel(),
             usual.scoring(),

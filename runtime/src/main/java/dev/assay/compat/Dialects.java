@@ -28,7 +28,16 @@ public final class Dialects implements CaseFormat {
 
   /** Keys that only a suite of ours has, and that only a case of ours has. */
   private static final String[] SUITE_KEYS = {
-    "agent", "conditions", "defaults", "gate", "judge", "prompt", "system", "repeats", "with-skills"
+    "agent",
+    "conditions",
+    "defaults",
+    "gate",
+    "judge",
+    "prompt",
+    "system",
+    "repeats",
+    "with-skills",
+    "user-agent"
   };
 
   private static final String[] CASE_KEYS = {

@@ -22,11 +22,19 @@ final class AgentReader {
   }
 
   static AgentChoice judge(Value judge) {
-    if (!judge.isMapping() || judge.get("type").present()) {
-      return new AgentChoice(agent(judge).orElse(null), judge.get("model").text().orElse(null));
+    return agentOrChoice(judge, "the judge");
+  }
+
+  static AgentChoice userAgent(Value userAgent) {
+    return agentOrChoice(userAgent, "the user agent");
+  }
+
+  private static AgentChoice agentOrChoice(Value value, String what) {
+    if (!value.isMapping() || value.get("type").present()) {
+      return new AgentChoice(agent(value).orElse(null), value.get("model").text().orElse(null));
     }
-    judge.mapping("the judge", List.of("agent", "model"));
-    return choice(judge);
+    value.mapping(what, List.of("agent", "model"));
+    return choice(value);
   }
 
   /** Checks the names of environment variables. */

@@ -51,22 +51,10 @@ final class CaseReader {
             get("description").text().orElse(null),
             get("about").text().orElse(null),
             get("tags").texts().stream().distinct().toList());
-    var dialogue =
-        new Task.Dialogue(
-            get("turns").items().stream()
-                .flatMap(turn -> message(turn).stream())
-                .map(vars::fill)
-                .toList(),
-            Task.Dialogue.AUTOMATIC_REPLY);
     var task =
         new Task(
             text.orElse(""),
-            get("on-question").present()
-                ? message(get("on-question"))
-                    .map(vars::fill)
-                    .map(dialogue::replying)
-                    .orElse(dialogue)
-                : dialogue,
+            new DialogueReader(own, defaults, vars).read(),
             limits(),
             SimulationReader.read(get("tools"), get("programs")),
             AgentReader.env(get("env"), merged("env")));
@@ -199,14 +187,6 @@ final class CaseReader {
     Optional<String> text = task.text();
     if (text.isPresent() && text.get().isBlank() && draft.origin() == CaseFormat.Origin.OWN) {
       task.error("the task is empty", "Write what the agent is asked.");
-    }
-    return text;
-  }
-
-  private static Optional<String> message(Value value) {
-    Optional<String> text = value.words();
-    if (text.isPresent() && text.get().isBlank()) {
-      value.error(value.name() + " is blank", null);
     }
     return text;
   }

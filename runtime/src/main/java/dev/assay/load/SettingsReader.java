@@ -103,12 +103,15 @@ final class SettingsReader {
   /** The settings for these cases. A skill with no suite has an empty one. */
   Suite.Settings read(Value suite, List<Case> cases) {
     Choices wider = Choices.OPEN;
+    AgentChoice widerUser = AgentChoice.OPEN;
     for (Value file : files) {
       Choices named =
           new Choices(
               placed(AgentReader.choice(file), file),
               placed(AgentReader.judge(file.get("judge")), file));
       wider = named.over(wider).tied();
+      widerUser =
+          placed(AgentReader.userAgent(file.get("user-agent")), file).orElse(widerUser).tied();
     }
     Choices chosen =
         new Choices(AgentReader.choice(suite), AgentReader.judge(suite.get("judge"))).over(wider);
@@ -124,6 +127,7 @@ final class SettingsReader {
         chosen.agent,
         // Runs record the judge's digest, which must not depend on the file that names it.
         new AgentChoice(chosen.judge.agent(), chosen.judge.model()),
+        AgentReader.userAgent(suite.get("user-agent")).orElse(widerUser),
         repeats,
         parallel,
         scoring,

@@ -12,6 +12,7 @@ import dev.assay.suite.Gate;
 import dev.assay.suite.Key;
 import dev.assay.suite.Shape;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** The keys of a suite and of a case. The readers accept these and no others. */
@@ -27,6 +28,20 @@ final class SuiteKeys {
               Key.of("threshold", new Shape.Numeric(true, 1, 100)),
               Key.of("scored", FLAG, "Whether it counts as its score out of 100."),
               Key.of("weight", Shape.number(0, null))));
+  static final Shape USER =
+      Shape.either(
+          new Shape.Choice(List.of("none")),
+          Shape.fields(
+              Key.of("goal", TEXT, "What the user wants from the agent."),
+              Key.of(
+                  "knows",
+                  Shape.either(MAPPING, new Shape.Several(Shape.either(TEXT, MAPPING))),
+                  "Facts that the user gives when asked."),
+              Key.of(
+                  "max-turns",
+                  new Shape.Numeric(true, 1, 100),
+                  "The most messages that the user sends after the task.")));
+
   static final Shape ACCEPTED =
       Shape.either(TEXT, Shape.fields(Key.of("case", TEXT), Key.required("criterion", TEXT)));
   static final Shape GATE =
@@ -66,6 +81,7 @@ final class SuiteKeys {
           Key.of("timeout", TEXT, "Such as 90s or 10m."),
           Key.of("turns", TEXTS, "The user's later messages."),
           Key.of("on-question", TEXT, "The reply if the agent asks, or none."),
+          Key.of("user", USER, "A user whom a model plays, to answer the agent."),
           Key.of("max-turns", Shape.whole(1)),
           Key.of("allow-tools", TEXTS),
           Key.of("network", FLAG, "Whether an API agent's commands may reach other machines."),
@@ -93,6 +109,7 @@ final class SuiteKeys {
           Key.of("agent", AGENT, "An agent's name, or a mapping with its type."),
           Key.of("model", TEXT),
           Key.of("judge", ANYTHING, "Who judges the rubric."),
+          Key.of("user-agent", ANYTHING, "Who plays the user of a case. By default, the judge."),
           Key.of(
               "prefer",
               TEXT,
@@ -123,7 +140,7 @@ final class SuiteKeys {
                   key ->
                       key.name()
                           .matches(
-                              "agent|model|judge|repeats|parallel|score|gate|reuse-for|key-files"))
+                              "agent|model|judge|user-agent|repeats|parallel|score|gate|reuse-for|key-files"))
               .toList());
 
   private SuiteKeys() {}

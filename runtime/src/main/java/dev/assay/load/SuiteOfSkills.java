@@ -111,6 +111,7 @@ final class SuiteOfSkills {
     return new Suite.Settings(
         choice("agents or models", Suite.Settings::agent),
         choice("judges", Suite.Settings::judge),
+        choice("user agents", Suite.Settings::userAgent),
         all(suite -> Stream.ofNullable(suite.settings().repeats()).toList()).stream()
             .max(Integer::compare)
             .orElse(null),

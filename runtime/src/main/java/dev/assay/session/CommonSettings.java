@@ -88,6 +88,7 @@ final class CommonSettings {
     return new Suite.Settings(
         new AgentChoice(agent, model),
         AgentChoice.OPEN,
+        AgentChoice.OPEN,
         TriggerSuites.REPEATS,
         all.stream()
             .flatMap(one -> Stream.ofNullable(one.parallel()))

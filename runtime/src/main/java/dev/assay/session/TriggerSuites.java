@@ -2,6 +2,7 @@ package dev.assay.session;
 
 import dev.assay.check.TraceRule;
 import dev.assay.load.QueryReader;
+import dev.assay.suite.AgentChoice;
 import dev.assay.suite.Case;
 import dev.assay.suite.Gate;
 import dev.assay.suite.Guidance;
@@ -86,6 +87,7 @@ public final class TriggerSuites {
         new Suite.Settings(
             settings.agent(),
             settings.judge(),
+            AgentChoice.OPEN,
             REPEATS,
             settings.parallel(),
             Scoring.SHARE,
