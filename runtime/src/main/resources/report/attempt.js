@@ -59,7 +59,7 @@ function attemptView(attempt, view) {
 }
 
 function factsOf(attempt) {
-  const { effort } = attempt;
+  const { effort, user } = attempt;
   return [
     attempt.score == null ? "no score" : `score ${percent(attempt.score)}`,
     attempt.skillUsed && "skill used",
@@ -68,6 +68,8 @@ function factsOf(attempt) {
     attempt.tokens != null && `${AMOUNTS.tokens(attempt.tokens)} tokens`,
     attempt.costUsd != null && (attempt.costEstimated ? "~" : "") + AMOUNTS["cost-usd"](attempt.costUsd),
     attempt.durationMs != null && AMOUNTS["duration-ms"](attempt.durationMs),
+    user?.messages != null && `${plural(user.messages, "message")} from the simulated user`,
+    user?.ending === "max-turns" && "the user reached its max-turns",
     effort?.toolCalls > 0 && `${plural(effort.toolCalls, "tool call")}, ${effort.failedCalls} failed`,
     effort?.recoveriesAttempted > 0 && `recovered ${effort.recoveriesVerified} of ${effort.recoveriesAttempted}`,
   ].filter(Boolean);

@@ -20,6 +20,8 @@ public enum Fault {
   PICTURES_REFUSED,
   /** The program failed, or its output broke off. */
   CRASH,
+  /** The model that plays the user failed, or gave no reply that could be used. */
+  SIMULATED_USER,
   /** The machine slept through the deadline. */
   SLEEP,
   /** The disk that holds the workspace filled up, so the agent's files may be cut short. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.assay.attempt.Outcome;
+import dev.assay.attempt.UserCalls;
 import dev.assay.judgment.Judgment;
 import dev.assay.plan.Factor;
 import dev.assay.plan.Plan;
@@ -191,11 +192,24 @@ final class CaveatFinder {
         "lacked a tool that the task needed%s");
     note.accept(
         attempt ->
-            attempt.automaticReplies() > 0 && attempt.blocked() != Judgment.Blocked.ASKED_USER,
+            attempt.outcome().usable() && attempt.attempt().userEnded(UserCalls.Ending.MAX_TURNS),
+        "still waited for the simulated user at its `max-turns`%s, and what was there by then is"
+            + " graded");
+    note.accept(
+        attempt ->
+            attempt.attempt().userEnded(UserCalls.Ending.FINISHED)
+                && attempt.blocked() == Judgment.Blocked.ASKED_USER,
+        "ended on a question that the simulated user left unanswered%s");
+    note.accept(
+        attempt ->
+            attempt.attempt().user() == null
+                && attempt.automaticReplies() > 0
+                && attempt.blocked() != Judgment.Blocked.ASKED_USER,
         "asked a question, and went on after the automatic reply%s; --on-question gives a real"
             + " answer");
     note.accept(
-        attempt -> attempt.blocked() == Judgment.Blocked.ASKED_USER,
+        attempt ->
+            attempt.attempt().user() == null && attempt.blocked() == Judgment.Blocked.ASKED_USER,
         "stopped to ask a question%s; --on-question gives an answer");
     List<String> secrets =
         tally.attempts().stream()

@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 public record Projection(
     int remaining, @Nullable Long tokens, @Nullable Usd cost, @Nullable Duration time) {
   public static Projection of(Tally done, int remaining, int parallel) {
-    return of(done.generation().plus(done.judging()), done.size(), remaining, parallel);
+    return of(
+        done.generation().plus(done.simulatedUser()).plus(done.judging()),
+        done.size(),
+        remaining,
+        parallel);
   }
 
   /** The same, from what so many slots have taken. */

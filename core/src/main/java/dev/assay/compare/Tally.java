@@ -178,6 +178,14 @@ public record Tally(List<ScoredAttempt> attempts) {
         attempts.stream().flatMap(ScoredAttempt::tries).map(recorded -> recorded.attempt().call()));
   }
 
+  /** What the simulated users of these attempts took, errored tries included. */
+  public Spend simulatedUser() {
+    return Spend.of(
+        attempts.stream()
+            .flatMap(ScoredAttempt::tries)
+            .flatMap(recorded -> recorded.attempt().userCalls().stream()));
+  }
+
   /** What this run has paid its judge. */
   public Spend judging() {
     return Spend.of(
@@ -187,9 +195,10 @@ public record Tally(List<ScoredAttempt> attempts) {
             .flatMap(judgment -> judgment.calls().stream()));
   }
 
-  /** What this run has paid for, judging included. */
+  /** What this run has paid for, the simulated user and judging included. */
   public Spend spent() {
-    return where(attempt -> attempt.slot().reuse() == null).generation().plus(judging());
+    Tally own = where(attempt -> attempt.slot().reuse() == null);
+    return own.generation().plus(own.simulatedUser()).plus(judging());
   }
 
   public int lackedInputs() {

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A suite with every option and default applied. It still points at the user's files; a {@link
  * Plan} has copies of them.
+ *
+ * @param userAgent who plays the users; null if no case has one
  */
 public record Experiment(
     Suite suite,
@@ -28,6 +30,7 @@ public record Experiment(
     List<Arm> arms,
     @Nullable AgentAndModel judge,
     boolean judgeDeclined,
+    @Nullable AgentAndModel userAgent,
     @Nullable Prefer prefer,
     Method method,
     boolean tuned,
@@ -130,6 +133,7 @@ public record Experiment(
         arms,
         judge,
         judgeDeclined,
+        userAgent,
         prefer,
         method,
         tuned,

@@ -90,21 +90,19 @@ public final class ExperimentBuilder {
           "Select fewer cases, or lower --repeats.");
     }
     checkGate(settings.gate(), arms.size());
+    List<PlannedCondition> planned = arms.stream().map(Experiment.Arm::planned).toList();
     AgentAndModel judge =
         overrides
             .judge()
             .resolve(
-                settings.judge(),
-                JudgeOverrides.subjectAmong(
-                    arms.stream().map(Experiment.Arm::planned).toList(), models),
-                models,
-                problems);
+                settings.judge(), JudgeOverrides.subjectAmong(planned, models), models, problems);
     return new Experiment(
         suite.with(settings),
         cases,
         arms,
         judge,
         overrides.judge().declined(),
+        new UserAgentChoice(settings, overrides.judge(), planned, models, problems).resolve(cases),
         PreferenceChecks.question(suite, overrides, cases, arms.size(), problems),
         untilDecided ? Method.UNTIL_DECIDED : Method.FIXED,
         overrides.design().tuned(),

@@ -16,6 +16,8 @@ public enum Factor {
   /** The skills that every condition has. */
   OTHER_SKILLS,
   TASK,
+  /** Its goal, facts and limit, who plays it, and how Assay asks for that. */
+  SIMULATED_USER,
   FIXTURE,
   SIMULATOR,
   /** Access, time, turns, tools and the environment. */
@@ -56,7 +58,12 @@ public enum Factor {
     }
     compare.accept(PROMPT, input -> input.treatment().system());
     compare.accept(OTHER_SKILLS, input -> input.treatment().companions());
-    compare.accept(TASK, input -> List.of(input.task().text(), input.task().dialogue()));
+    compare.accept(TASK, input -> List.of(input.task().text(), input.task().dialogue().turns()));
+    compare.accept(SIMULATED_USER, input -> input.task().user());
+    // A user takes the place of that reply.
+    if (!found.contains(SIMULATED_USER)) {
+      compare.accept(TASK, input -> input.task().dialogue().onQuestion());
+    }
     compare.accept(FIXTURE, Input::fixture);
     compare.accept(SIMULATOR, input -> input.task().simulation());
     compare.accept(

@@ -31,6 +31,8 @@ public record Forecast(
    *
    * @param judge all judgments, with those of pairs
    * @param prefer the judgments that compare its attempts with the baseline's, two for each pair
+   * @param conversations the generated attempts that have a simulated user
+   * @param userCalls the most calls that their users take, unless a reply must be asked for again
    * @param why how many are generated for each reason
    */
   public record Work(
@@ -40,6 +42,8 @@ public record Forecast(
       int probe,
       int judge,
       int prefer,
+      int conversations,
+      int userCalls,
       Map<String, Integer> why) {}
 
   /**

@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -431,11 +432,20 @@ public record Plan(
     return origin.importedFrom != null;
   }
 
+  /** Who plays the user, if any case has one. */
+  public Optional<AgentAndModel> userAgent() {
+    return cases.values().stream()
+        .flatMap(one -> Stream.ofNullable(one.task().userAgent()))
+        .findFirst();
+  }
+
   /** Whether attempts must run one at a time. */
   public boolean serial() {
-    return Stream.concat(
+    return Stream.of(
             conditions.stream().map(PlannedCondition::performer),
-            Stream.ofNullable(grading.judge()))
+            Stream.ofNullable(grading.judge()),
+            userAgent().stream())
+        .flatMap(all -> all)
         .anyMatch(AgentAndModel::resets);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.assay.secret.Withheld;
 import dev.assay.suite.Criteria;
+import dev.assay.suite.User;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.ProblemException;
@@ -185,7 +186,7 @@ public record Shard(int index, int count, Digest whole) {
           Fingerprint.of(
               "case",
               planned.id(),
-              planned.task(),
+              planned.task().mapUser(User::withoutSite),
               prepared.contains(planned.id()) ? null : planned.fixture(),
               planned.treatments(),
               criteria.checks(),

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -147,6 +148,33 @@ public record Task(
 
   public Task withText(String other) {
     return new Task(other, dialogue, limits, simulation, env);
+  }
+
+  public @Nullable User user() {
+    return dialogue.user;
+  }
+
+  /** Who plays the user; null if there is none, or the task is not planned yet. */
+  public @Nullable AgentAndModel userAgent() {
+    User.Model model = dialogue.user == null ? null : dialogue.user.model();
+    return model == null ? null : model.performer();
+  }
+
+  /** The most messages that a model sends as the user, besides the fixed turns. */
+  public int userMessages() {
+    return dialogue.user == null ? 0 : dialogue.user.maxTurns() - dialogue.turns.size();
+  }
+
+  /** This task with a change to its user, if it has one. */
+  public Task mapUser(UnaryOperator<User> change) {
+    return dialogue.user == null
+        ? this
+        : new Task(
+            text,
+            new Dialogue(dialogue.turns, dialogue.onQuestion, change.apply(dialogue.user)),
+            limits,
+            simulation,
+            env);
   }
 
   public Task withVariable(String name, String value) {

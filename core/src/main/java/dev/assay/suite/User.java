@@ -30,12 +30,24 @@ public record User(String goal, List<String> knows, int maxTurns, @Nullable Mode
    * Who plays the user, and how it is asked to. Both decide what an attempt is given.
    *
    * @param request the digest of Assay's wording of the request
+   * @param site the salted digest of what that agent takes from this machine: addresses, a default
+   *     model and its declared inputs; null if there is nothing
    */
   @Stored("UserModel")
-  public record Model(AgentAndModel performer, Digest request) {}
+  public record Model(AgentAndModel performer, Digest request, @Nullable Digest site) {}
 
   public User playedBy(Model other) {
     return new User(goal, knows, maxTurns, other);
+  }
+
+  /** This user without what differs between machines. */
+  public User withoutSite() {
+    return model == null ? this : playedBy(new Model(model.performer, model.request, null));
+  }
+
+  /** This user as a runner may know it, which is only that there is one. */
+  public User withoutFacts() {
+    return new User("", List.of(), maxTurns);
   }
 
   /** The goal and the facts. */

@@ -93,6 +93,7 @@ final class ExampleExperiment {
         judge,
         judge == null,
         null,
+        null,
         Method.FIXED,
         false,
         1,

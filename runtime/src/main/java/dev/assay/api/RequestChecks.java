@@ -71,9 +71,11 @@ record RequestChecks(
    */
   boolean checkAndChooseSandbox(boolean runsHereNow) throws IOException {
     List<AgentAndModel> paid =
-        Stream.concat(
+        Stream.of(
                 experiment.performers().stream(),
+                Stream.ofNullable(experiment.userAgent()),
                 Stream.ofNullable(experiment.judged() ? experiment.judge() : null))
+            .flatMap(all -> all)
             .toList();
     boolean here = request.workers() == null;
     // Each runner reports its problems once, so preparing it before Preflight makes them warnings.

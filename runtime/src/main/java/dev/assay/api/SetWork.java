@@ -174,7 +174,7 @@ final class SetWork {
 
   private synchronized void count(EngineEvent event) {
     if (event instanceof EngineEvent.Tried tried) {
-      taken = taken.plus(Spend.of(tried.recorded().attempt().call()));
+      taken = taken.plus(Spend.of(tried.recorded().attempt().calls().stream()));
     } else if (event instanceof EngineEvent.Judged judged) {
       taken = taken.plus(Spend.of(judged.judgment().calls().stream()));
     } else if (event instanceof EngineEvent.Finished) {

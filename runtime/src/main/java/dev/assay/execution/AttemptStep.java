@@ -1,6 +1,7 @@
 package dev.assay.execution;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.attempt.Attempt;
 import dev.assay.attempt.Call;
@@ -16,10 +17,12 @@ import dev.assay.plan.Treatment;
 import dev.assay.runner.AgentCaller;
 import dev.assay.runner.Attachments;
 import dev.assay.runner.Job;
+import dev.assay.runner.Respondent;
 import dev.assay.runner.Runner;
 import dev.assay.runner.Traits;
 import dev.assay.runs.AttemptEvidence;
 import dev.assay.runs.AttemptSealing;
+import dev.assay.runs.GuidanceMasks;
 import dev.assay.runs.OpenWork;
 import dev.assay.runs.ProvenanceBuilder;
 import dev.assay.runs.RunRecords;
@@ -32,7 +35,9 @@ import dev.assay.store.RunFolder;
 import dev.assay.store.Staging;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Task;
+import dev.assay.suite.User;
 import dev.assay.value.AttemptId;
 import dev.assay.value.FileTree;
 import dev.assay.value.Fingerprint;
@@ -87,14 +92,33 @@ final class AttemptStep {
       Job job = job(input, id, runner.traits(), place, blobs);
 
       runner.registerLoginSecrets();
+      AgentAndModel userAgent = input.task().userAgent();
       boolean wholeEnvironment =
           runner.seesEnvironment(context.sandbox(), input.task())
+              || (userAgent != null && context.seesEnvironment(userAgent))
               || (input.treatment().runsPluginCode()
                   && context.sandbox() instanceof Sandbox.Absent);
       Staging staging =
           records.run().stageAttempt(id, records.secrets().outputMasker(wholeEnvironment));
+      Attempt begun = attemptWithoutCall(slot, id, runner, workspace.root().toString());
+      SimulatedUser user =
+          userAgent == null
+              ? null
+              : new SimulatedUser(
+                  input.task(),
+                  runner,
+                  GuidanceMasks.forUser(records, slot, begun),
+                  staging.files(),
+                  context);
       AgentCaller.CallResult called =
-          context.caller().call(runner, input.performer().model(), job, staging.files());
+          context
+              .caller()
+              .call(
+                  runner,
+                  input.performer().model(),
+                  job,
+                  staging.files(),
+                  requireNonNullElse(user, Respondent.NOBODY));
       Call call = called.call();
       if (call.outcome().usable() && !startsNoProgram(input) && workspace.diskIsFull()) {
         call =
@@ -119,10 +143,9 @@ final class AttemptStep {
         staging.write(StoredEvidence.EXTRA_FILES, extraFiles);
       }
 
-      Attempt unmasked =
-          attemptWithoutCall(slot, id, runner, workspace.root().toString())
-              .withCallAndChanges(call, changes);
-      var sealing = new AttemptSealing(records, slot, staging, unmasked);
+      Attempt made = begun.withCallAndChanges(call, changes);
+      var sealing =
+          new AttemptSealing(records, slot, staging, user == null ? made : user.addTo(made));
       RecordedAttempt recorded =
           records.addAndGrade(slot, sealing.commit(), sealing.masked(), called.transcript());
       if (sealing.hasMaskedSecrets() && new OpenWork(records).canBeProbed(slot)) {
@@ -156,7 +179,10 @@ final class AttemptStep {
         .commit(
             StoredEvidence.RECORD,
             attemptWithoutCall(slot, leftover.attempt(), runner, "")
-                .withCallAndChanges(call, List.of()));
+                .withCallAndChanges(call, List.of())
+                .withUser(
+                    SimulatedUser.leftIn(
+                        leftover.staging().files(), plan.input(slot).task(), context)));
   }
 
   /**
@@ -199,7 +225,7 @@ final class AttemptStep {
     treatment.installed().stream()
         .filter(skill -> skill.description() != null)
         .forEach(skill -> listed.put(skill.name(), requireNonNull(skill.description())));
-    Task task = input.task().withText(preamble + input.task().text());
+    Task task = input.task().withText(preamble + input.task().text()).mapUser(User::withoutFacts);
     if (treatment.installed().stream().anyMatch(skill -> skill.shared() != null)) {
       task =
           task.withVariable(

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.Outcome;
+import dev.assay.attempt.UserCalls;
 import dev.assay.compare.Comparison;
 import dev.assay.compare.MissingTools;
 import dev.assay.compare.Projection;
@@ -262,13 +263,17 @@ public final class Engine {
     for (int retry = 0; runBudget.reserveAttempt(); retry++) {
       RecordedAttempt recorded =
           runBudget
-              .runAndRecordCost(() -> steps.attempt(slot), made -> List.of(made.attempt().call()))
+              .runAndRecordCost(() -> steps.attempt(slot), made -> made.attempt().calls())
               .orElse(null);
       if (recorded == null) {
         return;
       }
       Outcome outcome = recorded.attempt().outcome();
-      stopIfFatal(outcome, plan.condition(slot.condition()).performer(), "");
+      if (recorded.attempt().userEnded(UserCalls.Ending.FAILED)) {
+        stopIfFatal(outcome, plan.userAgent().orElseThrow(), "simulated user's ", "");
+      } else {
+        stopIfFatal(outcome, plan.condition(slot.condition()).performer(), "", "");
+      }
       // A cancelled try is retried too, since a worker can be stopped while the run goes on.
       boolean again =
           !outcome.usable() && !outcome.promptRefused() && retry < RETRIES && !stopRequested();
@@ -323,7 +328,10 @@ public final class Engine {
   private void noteJudgment(Slot slot, Judgment judgment) {
     judgment
         .calls()
-        .forEach(call -> stopIfFatal(call.outcome(), judgment.judge(), "the judge cannot work: "));
+        .forEach(
+            call ->
+                stopIfFatal(
+                    call.outcome(), judgment.judge(), "judge's ", "the judge cannot work: "));
     listener.accept(new EngineEvent.Judged(slot, judgment));
     if (ranToItsEnd(judgment)) {
       boolean ruled =
@@ -337,7 +345,7 @@ public final class Engine {
     return !judgment.calls().isEmpty() && judgment.calls().getLast().outcome().countsAsResult();
   }
 
-  private void stopIfFatal(Outcome outcome, AgentAndModel performer, String prefix) {
+  private void stopIfFatal(Outcome outcome, AgentAndModel performer, String whose, String prefix) {
     if (outcome instanceof Outcome.Errored(Fault fault, String detail) && fault.endsRun()) {
 
       stopReason.compareAndSet(
@@ -345,10 +353,7 @@ public final class Engine {
           switch (fault) {
             case QUOTA ->
                 Problem.stop(
-                    "paused, since the "
-                        + (prefix.isEmpty() ? "" : "judge's ")
-                        + "quota is used up: "
-                        + detail,
+                    "paused, since the " + whose + "quota is used up: " + detail,
                     resume("Nothing is lost. When there is quota again, "));
             case SETUP ->
                 Problem.error(

@@ -49,7 +49,7 @@ public record ExecutionContext(
     return caller.secrets().outputMasker(seesEnvironment(performer));
   }
 
-  private boolean seesEnvironment(AgentAndModel performer) {
+  boolean seesEnvironment(AgentAndModel performer) {
     return runners.of(performer).seesEnvironment(sandbox(), Task.of("", Access.NONE));
   }
 
@@ -66,15 +66,31 @@ public record ExecutionContext(
   /** Puts a question to an agent with no tools, in an empty workspace. No secret is sent. */
   public AgentCaller.CallResult ask(
       AgentAndModel performer, ModelRequest request, MaskedFolder folder) throws IOException {
+    return ask(Job.Role.JUDGE, performer, request, folder);
+  }
+
+  /** The same for the model that plays a case's user. */
+  AgentCaller.CallResult askAsUser(
+      AgentAndModel performer, ModelRequest request, MaskedFolder folder) throws IOException {
+    return ask(Job.Role.USER, performer, request, folder);
+  }
+
+  private AgentCaller.CallResult ask(
+      Job.Role role, AgentAndModel performer, ModelRequest request, MaskedFolder folder)
+      throws IOException {
     return questions.send(
         runners.of(performer),
         new Attachments(request.pictures(), request.replySchema()),
         folder,
-        attachments -> call(performer, request.text(), attachments, folder));
+        attachments -> call(role, performer, request.text(), attachments, folder));
   }
 
   private AgentCaller.CallResult call(
-      AgentAndModel performer, String text, Attachments attachments, MaskedFolder folder)
+      Job.Role role,
+      AgentAndModel performer,
+      String text,
+      Attachments attachments,
+      MaskedFolder folder)
       throws IOException {
     Runner runner = runners.of(performer);
     try (Workspace empty = scratch.newWorkspace()) {
@@ -85,7 +101,7 @@ public record ExecutionContext(
           runner,
           performer.model(),
           new Job(
-              Job.Role.JUDGE,
+              role,
               Task.of(masked(text), Access.NONE),
               Job.GivenGuidance.NOTHING,
               attachments,

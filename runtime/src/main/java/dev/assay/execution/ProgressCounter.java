@@ -51,7 +51,7 @@ public final class ProgressCounter implements Consumer<EngineEvent> {
       case EngineEvent.Started started ->
           running.put(new Running(run, started.slot()), System.nanoTime());
       case EngineEvent.Tried tried ->
-          spend = spend.plus(Spend.of(tried.recorded().attempt().call()));
+          spend = spend.plus(Spend.of(tried.recorded().attempt().calls().stream()));
       case EngineEvent.Judged judged ->
           spend = spend.plus(Spend.of(judged.judgment().calls().stream()));
       case EngineEvent.Finished finished -> finish(run, finished);

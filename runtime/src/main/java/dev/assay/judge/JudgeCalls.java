@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The calls that one judgment takes. A call that fails is made again. */
+/** The calls that one judgment takes, or one simulated user. A call that fails is made again. */
 public final class JudgeCalls {
   private static final int RETRIES = 2;
 

@@ -42,6 +42,7 @@ final class CapabilityCheck {
       access(arm, runner);
       systemPrompt(arm, runner);
       skillListing(arm, runner);
+      memory(arm, runner);
       List<String> shellless =
           ids(
               c ->
@@ -77,10 +78,14 @@ final class CapabilityCheck {
         task -> task.simulation() != null && task.simulation().offersTools(),
         true);
     need(Traits.Ability.CONVERSES, "turns", task -> !task.dialogue().turns().isEmpty(), true);
+    need(Traits.Ability.CONVERSES, "user", task -> task.user() != null, true);
     need(
         Traits.Ability.CONVERSES,
         "on-question",
-        task -> task.dialogue().onQuestion() != null && !task.dialogue().automatic(),
+        task ->
+            task.dialogue().onQuestion() != null
+                && !task.dialogue().automatic()
+                && task.user() == null,
         false);
     need(
         Traits.Ability.LIMITS_TURNS,
@@ -118,6 +123,19 @@ final class CapabilityCheck {
                             + " access; it has "
                             + Words.of(runner.effectiveAccess(access))
                             + " access, as its attempts will record")));
+  }
+
+  private void memory(Experiment.Arm arm, Runner runner) {
+    List<String> cases = ids(c -> c.task().user() != null);
+    if (!cases.isEmpty() && runner.traits().can(Traits.Ability.CONVERSES) && !runner.remembers()) {
+      problems.error(
+          null,
+          agent(arm)
+              + " cannot tell one conversation from another, and these cases have a `user`: "
+              + Words.some(cases),
+          "Put {{attempt}} in its request, where your application expects the id of a conversation,"
+              + " or give it a `reset`.");
+    }
   }
 
   private void systemPrompt(Experiment.Arm arm, Runner runner) {

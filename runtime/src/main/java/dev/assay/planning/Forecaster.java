@@ -19,6 +19,7 @@ import dev.assay.runs.RunRecords;
 import dev.assay.stats.Power;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Criteria;
+import dev.assay.suite.Task;
 import dev.assay.value.Usd;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -106,6 +107,8 @@ record Forecaster(RunRecords planned, @Nullable RunRecords latest) {
     int reuse = 0;
     int probe = 0;
     int judge = 0;
+    int conversations = 0;
+    int userCalls = 0;
     for (Slot slot : slots) {
       if (!slot.condition().equals(condition.name())) {
         continue;
@@ -116,6 +119,12 @@ record Forecaster(RunRecords planned, @Nullable RunRecords latest) {
         reuse++;
       } else {
         why.merge(reason.apply(slot), 1, Integer::sum);
+        Task task = planned.plan().caseOf(slot).task();
+        if (task.user() != null) {
+          conversations++;
+          // The last call only decides whether the agent still waits.
+          userCalls += task.userMessages() + 1;
+        }
       }
       probe +=
           (reused ? new OpenWork(planned).needsProbes(slot) : !criteria.probes().isEmpty()) ? 1 : 0;
@@ -134,6 +143,8 @@ record Forecaster(RunRecords planned, @Nullable RunRecords latest) {
         probe,
         judge + prefer,
         prefer,
+        conversations,
+        userCalls,
         why);
   }
 
@@ -180,9 +191,23 @@ record Forecaster(RunRecords planned, @Nullable RunRecords latest) {
         .average();
   }
 
+  /** The mean cost of the simulated user in one attempt, where the same model played it. */
+  private OptionalDouble userCost(RunResult last) {
+    if (!last.plan().userAgent().equals(planned.plan().userAgent())) {
+      return OptionalDouble.empty();
+    }
+    return last.all().attempts().stream()
+        .filter(attempt -> attempt.outcome().usable())
+        .flatMap(
+            attempt -> Stream.ofNullable(Spend.of(attempt.attempt().userCalls().stream()).cost()))
+        .mapToDouble(Usd::amount)
+        .average();
+  }
+
   private @Nullable Usd cost(List<Forecast.Work> work, RunResult last) {
     OptionalDouble judgment = judgmentCost(last, false);
     OptionalDouble preference = judgmentCost(last, true);
+    OptionalDouble user = userCost(last);
     double total = 0;
     for (Forecast.Work some : work) {
       AgentAndModel performer = planned.plan().condition(some.condition()).performer();
@@ -198,12 +223,14 @@ record Forecaster(RunRecords planned, @Nullable RunRecords latest) {
       Double attempt = (same.usable() > 0 ? same : alike).mean(Resource.COST_USD::of);
       int ofRubric = some.judge() - some.prefer();
       if ((some.generate() > 0 && attempt == null)
+          || (some.conversations() > 0 && user.isEmpty())
           || (ofRubric > 0 && judgment.isEmpty())
           || (some.prefer() > 0 && preference.isEmpty())) {
         return null;
       }
       total +=
           some.generate() * requireNonNullElse(attempt, 0.0)
+              + some.conversations() * user.orElse(0)
               + ofRubric * judgment.orElse(0)
               + some.prefer() * preference.orElse(0);
     }

@@ -6,6 +6,7 @@ import dev.assay.runner.Runner;
 import dev.assay.suite.Case;
 import dev.assay.suite.RubricItem;
 import dev.assay.suite.Task;
+import dev.assay.suite.User;
 import dev.assay.value.Problems;
 import java.util.stream.Stream;
 
@@ -15,6 +16,16 @@ record InputCheck(Case evalCase, Task task, Problems problems) {
     check(runner, preamble + task.text(), "under " + condition + ", ");
     Stream.concat(task.dialogue().turns().stream(), Stream.ofNullable(task.dialogue().onQuestion()))
         .forEach(message -> check(runner, message, "in a later turn, "));
+  }
+
+  /**
+   * Checks the parts of the request to a simulated user that are known before the attempt is made.
+   */
+  void forUser(Runner player, User user) {
+    check(
+        player,
+        Stream.concat(Stream.of(task.text()), user.texts()).collect(joining("\n", "\n", "")),
+        "for the simulated user, ");
   }
 
   /** Checks the parts of a judge's request that are known before the attempt is made. */

@@ -2,6 +2,7 @@ package dev.assay.planning;
 
 import dev.assay.check.ReadOnlyCheck;
 import dev.assay.files.Disk;
+import dev.assay.judgment.UserRequest;
 import dev.assay.plan.Background;
 import dev.assay.plan.Experiment;
 import dev.assay.plan.ForcedArms;
@@ -21,6 +22,7 @@ import dev.assay.secret.Secrets;
 import dev.assay.store.Store;
 import dev.assay.store.StoredCriteria;
 import dev.assay.suite.Access;
+import dev.assay.suite.Agent;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Case;
 import dev.assay.suite.Criteria;
@@ -28,6 +30,7 @@ import dev.assay.suite.Fixture;
 import dev.assay.suite.Skill;
 import dev.assay.suite.Suite;
 import dev.assay.suite.Task;
+import dev.assay.suite.User;
 import dev.assay.value.Digest;
 import dev.assay.value.FileTree;
 import dev.assay.value.Fingerprint;
@@ -70,6 +73,7 @@ public final class Planner {
   private final List<Experiment.Arm> forced;
   private final Map<Digest, String> preambles = new HashMap<>();
   private final Function<String, List<String>> addresses;
+  private User.@Nullable Model userModel;
 
   /** Takes a function that gives the values which a text reads from the environment. */
   public Planner(
@@ -98,6 +102,7 @@ public final class Planner {
   public Plan plan(
       RunId id, Instant now, RunKind kind, Plan.Origin origin, Plan.Execution execution)
       throws IOException {
+    userModel = experiment.userAgent() == null ? null : userModel(experiment.userAgent());
     var cases = new LinkedHashMap<String, PlannedCase>();
     var written = new TreeMap<String, Criteria>();
     for (Case evalCase : experiment.cases()) {
@@ -158,13 +163,26 @@ public final class Planner {
               planned.baseline(),
               planned.role(),
               secrets.mask(planned.performer()),
-              snapshots.digestOf(
-                  Host.folderOf(
-                      planned.performer().agent(), Disk.parent(Path.of(experiment.suite().file()))),
-                  planned.performer().agent().inputs()),
+              inputsDigest(planned.performer().agent()),
               providerSettingsDigest(planned.performer())));
     }
     return conditions;
+  }
+
+  private @Nullable Digest inputsDigest(Agent agent) throws IOException {
+    return snapshots.digestOf(
+        Host.folderOf(agent, Disk.parent(Path.of(experiment.suite().file()))), agent.inputs());
+  }
+
+  private User.Model userModel(AgentAndModel performer) throws IOException {
+    Digest settings = providerSettingsDigest(performer);
+    Digest inputs = inputsDigest(performer.agent());
+    return new User.Model(
+        performer,
+        UserRequest.wording(),
+        settings == null && inputs == null
+            ? null
+            : Fingerprint.of("user's site", settings, inputs));
   }
 
   /**
@@ -213,6 +231,12 @@ public final class Planner {
         .check(Disk.parent(Path.of(experiment.suite().file())));
     Task task = defaults.task(evalCase, withContext(evalCase, fixture));
     var inputs = new InputCheck(evalCase, task, problems);
+    User user = task.user();
+    if (user != null && userModel != null) {
+      inputs.forUser(runners.of(userModel.performer()), user);
+      User played = user.playedBy(userModel);
+      task = task.mapUser(_ -> played);
+    }
     if (experiment.judge() != null
         && (experiment.prefer() != null || !evalCase.criteria().rubric().isEmpty())) {
       inputs.forJudge(runners.of(experiment.judge()));

@@ -22,6 +22,9 @@ public final class Preflight {
     for (Experiment.Arm arm : experiment.arms()) {
       runners.prepare(arm.planned().performer(), problems);
     }
+    if (experiment.userAgent() != null) {
+      runners.prepare(experiment.userAgent(), problems);
+    }
     if (experiment.judged()) {
       runners.prepare(requireNonNull(experiment.judge()), problems);
     }

@@ -41,11 +41,15 @@ final class TaskDefaults {
   /** A case's task with the defaults added. The text has any context files already quoted in it. */
   Task task(Case evalCase, String text) {
     Task task = evalCase.task();
-    boolean unanswerable =
-        task.dialogue().automatic() && !runners.stream().allMatch(Runner::remembers);
+    // A user answers in place of any fixed reply.
+    boolean noFixedReply =
+        task.user() != null
+            || (task.dialogue().automatic() && !runners.stream().allMatch(Runner::remembers));
     return new Task(
         announcing(text, evalCase),
-        unanswerable ? new Task.Dialogue(task.dialogue().turns(), null) : task.dialogue(),
+        noFixedReply
+            ? new Task.Dialogue(task.dialogue().turns(), null, task.user())
+            : task.dialogue(),
         getsSubagents(evalCase) ? task.limits().withSubagents() : task.limits(),
         task.simulation(),
         task.env());

@@ -10,6 +10,7 @@ import dev.assay.attempt.Outcome;
 import dev.assay.attempt.Provenance;
 import dev.assay.attempt.Step;
 import dev.assay.attempt.Transcript;
+import dev.assay.attempt.UserCalls;
 import dev.assay.check.Effort;
 import dev.assay.check.Grade;
 import dev.assay.compare.AuditedItem;
@@ -167,6 +168,9 @@ public final class Details {
             + (scored.slot().reuse() == null ? "" : ", reused from " + scored.slot().reuse().run())
             + (scored.empty() && !result.plan().kind().triggers() ? ", no answer" : "")
             + (Boolean.TRUE.equals(scored.skillUsed()) ? ", skill used" : "")
+            + (scored.attempt().userEnded(UserCalls.Ending.MAX_TURNS)
+                ? ", the user reached its max-turns"
+                : "")
             + (scored.blocked() == null ? "" : ", " + Words.of(scored.blocked()).replace('-', ' '))
             + (result.plan().simulated() ? " (simulated)" : ""));
     scored
@@ -294,6 +298,20 @@ public final class Details {
     }
   }
 
+  private static String describe(UserCalls user) {
+    Spend spend = Spend.of(user.calls().stream());
+    return "played by "
+        + user.agent()
+        + ": "
+        + (user.messages() == null ? "" : Words.count(user.messages(), "message") + ", ")
+        + Words.count(spend.calls(), "call")
+        + ", tokens "
+        + Figures.tokens(spend.tokens())
+        + ", "
+        + Figures.cost(spend)
+        + (spend.time() == null ? "" : ", " + Durations.describe(spend.time()));
+  }
+
   static Table provenance(ScoredAttempt scored) {
     Provenance from = scored.attempt().provenance();
     Call call = scored.attempt().call();
@@ -344,6 +362,10 @@ public final class Details {
             + ", "
             + Figures.cost(Spend.of(call))
             + (call.duration() == null ? "" : ", " + Durations.describe(call.duration())));
+    UserCalls user = scored.attempt().user();
+    if (user != null) {
+      table.row("user", describe(user));
+    }
     Treatment.PromptSnapshot prompt = from.treatment().prompt();
     if (prompt != null) {
       table.row("prompt", prompt.digest().brief() + version(prompt.version()));

@@ -54,6 +54,7 @@ public record ForecastText(Forecast forecast) {
     return text.append(table.withoutBlankColumns())
         .append(plan.analysis().method() == Method.UNTIL_DECIDED ? "At most " : "")
         .append(Words.count(generate, "agent call"))
+        .append(userCalls(forecast.total(Forecast.Work::userCalls), judge > 0))
         .append(judge == 0 ? "" : " and " + Words.count(judge, "judge call"))
         .append(
             prefer == 0
@@ -75,6 +76,13 @@ public record ForecastText(Forecast forecast) {
                 ? ""
                 : power() + "\n")
         .toString();
+  }
+
+  /** The simulated user's place in a list of calls, which the judge's may follow. */
+  static String userCalls(int most, boolean judged) {
+    return most == 0
+        ? ""
+        : (judged ? ", " : " and ") + "up to " + Words.count(most, "simulated-user call");
   }
 
   /** The most that the results could call for besides. */
@@ -181,6 +189,7 @@ public record ForecastText(Forecast forecast) {
             .put("probe", forecast.total(Forecast.Work::probe))
             .put("judge", forecast.total(Forecast.Work::judge))
             .put("prefer", forecast.total(Forecast.Work::prefer))
+            .put("userCalls", forecast.total(Forecast.Work::userCalls))
             .<ObjectNode>set("costUsd", Records.tree(forecast.cost()))
             .put("detectable", detectable())
             .put("noise", forecast.noise());

@@ -75,6 +75,7 @@ public record Headline(RunReport report, boolean redact) {
             + Words.count(design.attempts(), "attempt")
             + " on "
             + String.join(" and ", design.agents())
+            + (design.userAgent() == null ? "" : ", with the user played by " + design.userAgent())
             + (design.judgments() == 0
                 ? ""
                 : ", and "

@@ -37,6 +37,7 @@ public final class Redaction {
           "condition",
           "outcome",
           "fault",
+          "ending",
           "blocked",
           "sandbox",
           "flag",

@@ -102,6 +102,7 @@ public record SetForecastText(SetForecast forecast) {
     return Printable.line(
             Words.count(generate, "agent call")
                 + (agents.size() == 1 ? " on " + agents.getFirst() : "")
+                + ForecastText.userCalls(forecast.total(Forecast.Work::userCalls), judge > 0)
                 + (judge == 0 ? "" : " and " + Words.count(judge, "judge call"))
                 + ", "
                 + forecast.set().parallel()
@@ -178,7 +179,8 @@ public record SetForecastText(SetForecast forecast) {
             .put("reuse", forecast.total(Forecast.Work::reuse))
             .put("probe", forecast.total(Forecast.Work::probe))
             .put("judge", forecast.total(Forecast.Work::judge))
-            .put("prefer", forecast.total(Forecast.Work::prefer));
+            .put("prefer", forecast.total(Forecast.Work::prefer))
+            .put("userCalls", forecast.total(Forecast.Work::userCalls));
     json.set("costUsd", Records.tree(forecast.cost()));
     json.set("worstCase", Records.tree(forecast.followUps()));
     JsonLists.add(

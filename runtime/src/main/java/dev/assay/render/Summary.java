@@ -285,7 +285,10 @@ public record Summary(RunReport report) implements ResultText {
   String spent() {
     Spending.Calls generation = report.spend().generation();
     Spending.Calls judging = report.spend().judging();
-    if (generation.costUsd() == null && generation.tokens() == null && judging.calls() == 0) {
+    if (generation.costUsd() == null
+        && generation.tokens() == null
+        && judging.calls() == 0
+        && report.spend().user().calls() == 0) {
       return "";
     }
     return spent(report.spend());
@@ -296,6 +299,7 @@ public record Summary(RunReport report) implements ResultText {
     Spending.Calls judging = spend.judging();
     return "Spent: "
         + (generation.calls() == 0 ? "no agent call" : spent(generation, "agent call"))
+        + (spend.user().calls() == 0 ? "" : "; " + spent(spend.user(), "simulated-user call"))
         + (judging.calls() == 0 ? "" : "; " + spent(judging, "judge call"))
         + ".\n";
   }

@@ -7,9 +7,11 @@ import dev.assay.attempt.Call;
 import dev.assay.attempt.Fault;
 import dev.assay.attempt.Outcome;
 import dev.assay.attempt.Usage;
+import dev.assay.attempt.UserCalls;
 import dev.assay.check.Effort;
 import dev.assay.compare.RecordedAttempt;
 import dev.assay.compare.ScoredAttempt;
+import dev.assay.compare.Spend;
 import dev.assay.judgment.Judgment;
 import dev.assay.judgment.Review;
 import dev.assay.plan.Slot;
@@ -67,6 +69,19 @@ public record AttemptReport(
     CANCELLED
   }
 
+  /** What the simulated user did in one try. */
+  public record SimulatedUser(
+      @JsonPropertyDescription("How many it sent; null if Assay was killed.")
+          @Nullable Integer messages,
+      @JsonPropertyDescription("Null if the conversation ended on the agent's side.")
+          UserCalls.@Nullable Ending ending,
+      Spending.Calls spend) {
+    private static SimulatedUser of(UserCalls user) {
+      return new SimulatedUser(
+          user.messages(), user.ending(), Spending.Calls.of(Spend.of(user.calls().stream())));
+    }
+  }
+
   /** One call of the agent. */
   public record Try(
       AttemptId id,
@@ -78,7 +93,10 @@ public record AttemptReport(
       @Nullable Integer turns,
       @Nullable Usd costUsd,
       boolean costEstimated,
-      @Nullable Long durationMs) {
+      @Nullable Long durationMs,
+      @JsonPropertyDescription(
+              "Null unless the case has a user. Its figures are in none of the above.")
+          @Nullable SimulatedUser user) {
     private static Try of(RecordedAttempt recorded) {
       Call call = recorded.attempt().call();
       Ending ending =
@@ -99,7 +117,8 @@ public record AttemptReport(
           usage.turns(),
           usage.costUsd(),
           usage.costEstimated(),
-          call.duration() == null ? null : call.duration().toMillis());
+          call.duration() == null ? null : call.duration().toMillis(),
+          recorded.attempt().user() == null ? null : SimulatedUser.of(recorded.attempt().user()));
     }
   }
 

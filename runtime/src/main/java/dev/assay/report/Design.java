@@ -7,6 +7,7 @@ import dev.assay.plan.Grading;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Slot;
 import dev.assay.stats.Method;
+import dev.assay.suite.AgentAndModel;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -26,6 +27,8 @@ public record Design(
     @JsonPropertyDescription("How many suites share that error rate; null if it is not shared.")
         @Nullable Integer among,
     List<String> agents,
+    @JsonPropertyDescription("Who plays the user; null if no case has one.")
+        @Nullable String userAgent,
     @JsonPropertyDescription("The judge of the first grade.") @Nullable String judge,
     @JsonPropertyDescription("The judgments that were planned.") long judgments) {
   public static Design of(Plan plan) {
@@ -43,6 +46,7 @@ public record Design(
             .map(condition -> condition.performer().toString())
             .distinct()
             .toList(),
+        plan.userAgent().map(AgentAndModel::toString).orElse(null),
         Objects.toString(grading.judge(), null),
         grading.judge() == null
             ? 0

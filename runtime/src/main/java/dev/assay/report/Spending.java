@@ -8,8 +8,12 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** What a run has paid for. Reused attempts and rulings count in the run that made them. */
-public record Spending(Calls generation, Calls judging) {
-  static final Spending NOTHING = new Spending(Calls.of(Spend.NOTHING), Calls.of(Spend.NOTHING));
+public record Spending(
+    Calls generation,
+    @JsonPropertyDescription("The simulated user's calls.") Calls user,
+    Calls judging) {
+  static final Spending NOTHING =
+      new Spending(Calls.of(Spend.NOTHING), Calls.of(Spend.NOTHING), Calls.of(Spend.NOTHING));
 
   /** The totals of some calls. Each is null if no call reported it. */
   public record Calls(
@@ -42,18 +46,19 @@ public record Spending(Calls generation, Calls judging) {
   }
 
   static Spending of(Tally all) {
+    Tally own = all.where(attempt -> attempt.slot().reuse() == null);
     return new Spending(
-        Calls.of(all.where(attempt -> attempt.slot().reuse() == null).generation()),
-        Calls.of(all.judging()));
+        Calls.of(own.generation()), Calls.of(own.simulatedUser()), Calls.of(all.judging()));
   }
 
   Spending plus(Spending other) {
     return new Spending(
         Calls.of(generation.asSpend().plus(other.generation.asSpend())),
+        Calls.of(user.asSpend().plus(other.user.asSpend())),
         Calls.of(judging.asSpend().plus(other.judging.asSpend())));
   }
 
   public Spend total() {
-    return generation.asSpend().plus(judging.asSpend());
+    return generation.asSpend().plus(user.asSpend()).plus(judging.asSpend());
   }
 }

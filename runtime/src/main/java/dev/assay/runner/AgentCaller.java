@@ -9,7 +9,6 @@ import dev.assay.attempt.Outcome;
 import dev.assay.attempt.OutcomeRules;
 import dev.assay.attempt.ProcessStatus;
 import dev.assay.attempt.SimulatorLog;
-import dev.assay.attempt.SkillUse;
 import dev.assay.attempt.Transcript;
 import dev.assay.attempt.Usage;
 import dev.assay.masking.MaskedFolder;
@@ -19,14 +18,12 @@ import dev.assay.suite.Models;
 import dev.assay.suite.Task;
 import dev.assay.value.Words;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -85,27 +82,32 @@ public final class AgentCaller {
 
   public CallResult call(Runner runner, @Nullable String model, Job job, MaskedFolder folder)
       throws IOException {
+    return call(runner, model, job, folder, Respondent.NOBODY);
+  }
+
+  /** The same for a task with a user, whose time is left out of the call's. */
+  public CallResult call(
+      Runner runner, @Nullable String model, Job job, MaskedFolder folder, Respondent user)
+      throws IOException {
     Instant started = clock.instant();
     long startedNanos = System.nanoTime();
-    var streams = new ArrayList<OutputStream>();
+    var turns = new TurnLoop(runner, parsers, job, folder, user, cancelled);
     BooleanSupplier renewed = runner.loginRenewedSinceNow();
     ProcessStatus process;
     // An agent may write until its conversation is closed, so the streams are closed after it.
     try (Conversation conversation = runner.open(job)) {
-      process = converse(runner, job, conversation, folder, streams);
+      process = turns.run(conversation);
     } finally {
-      for (OutputStream stream : streams) {
-        stream.close();
-      }
+      turns.closeStreams();
       // A server that is left would hold its port against the next attempt. The daemons of the
       // user's own program may be meant to stay.
       if (runner instanceof CliRunner) {
         host.processes().endDaemons(job.workspace());
       }
     }
-    Duration duration =
-        Duration.ofNanos(System.nanoTime() - startedNanos).truncatedTo(ChronoUnit.MILLIS);
-    boolean slept = Duration.between(started, clock.instant()).minus(duration).compareTo(SLEEP) > 0;
+    Duration elapsed = Duration.ofNanos(System.nanoTime() - startedNanos);
+    Duration duration = elapsed.minus(turns.usersTime()).truncatedTo(ChronoUnit.MILLIS);
+    boolean slept = Duration.between(started, clock.instant()).minus(elapsed).compareTo(SLEEP) > 0;
     CallResult called =
         conclude(
             runner,
@@ -192,71 +194,6 @@ public final class AgentCaller {
     return task.simulation() == null
         ? null
         : host.simulate(task.simulation(), Files.createDirectories(folder));
-  }
-
-  private ProcessStatus converse(
-      Runner runner,
-      Job job,
-      Conversation conversation,
-      MaskedFolder folder,
-      List<OutputStream> streams)
-      throws IOException {
-    var user = new SimulatedUser(job.task().dialogue(), job.place().changed());
-    var history = new ArrayList<String>();
-    long deadline = System.nanoTime() + job.limits().timeout().toNanos();
-    String message = job.task().text();
-    // Which of several skills a message names first must not decide the result.
-    boolean awaitsMore = runner instanceof CliRunner && job.limits().until().size() > 1;
-    for (int turn = 1; ; turn++) {
-      folder.write(CallFiles.of(turn, CallFiles.INPUT), message.getBytes(UTF_8));
-      String output = CallFiles.of(turn, CallFiles.OUTPUT);
-      var out =
-          new SkillWatch(
-              folder.open(output, true),
-              parsers.named(runner.traits().parserName()),
-              new SkillUse(
-                  job.workspace().toString(),
-                  runner.traits().skillFolder(),
-                  job.guidance().watchedSkillTexts()),
-              job.limits().until());
-      streams.add(out);
-      streams.add(folder.open(CallFiles.of(turn, CallFiles.ERRORS), false));
-      ProcessStatus process =
-          conversation.send(
-              new Turn(
-                  message,
-                  history,
-                  Duration.ofNanos(deadline - System.nanoTime()),
-                  out,
-                  streams.getLast(),
-                  () ->
-                      (awaitsMore ? out.doneLoading() : out.loaded()) || cancelled.getAsBoolean()));
-      if (out.loaded()) {
-        return ProcessStatus.of(ProcessStatus.End.TRIGGERED);
-      }
-      if (!job.converses() || !runner.traits().can(Traits.Ability.CONVERSES)) {
-        return process;
-      }
-      String answer = finishedAnswer(runner, process, folder, output);
-      String next = answer == null ? null : user.after(answer);
-      if (answer == null || next == null) {
-        return process;
-      }
-      history.addAll(List.of(message, answer));
-      message = next;
-    }
-  }
-
-  /** The answer to one message; null if the turn did not end as usual. */
-  private @Nullable String finishedAnswer(
-      Runner runner, ProcessStatus process, MaskedFolder folder, String output) throws IOException {
-    try (var _ = LargeOutputLock.await(folder.path(output).toFile().length())) {
-      Transcript reply =
-          parsers.named(runner.traits().parserName()).parse(text(folder.unmasked(output)));
-      return OutcomeRules.decide(process, reply, "", false).equals(Outcome.Completed.NORMALLY)
-          ? reply.answer()
-          : null;
-    }
   }
 
   private CallResult conclude(

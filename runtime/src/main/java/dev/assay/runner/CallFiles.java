@@ -6,6 +6,10 @@ public final class CallFiles {
   public static final String OUTPUT = "stdout";
   public static final String ERRORS = "stderr";
   public static final String ANSWER = "answer.md";
+
+  /** The folder, within an attempt's, of the simulated user's calls. */
+  public static final String USER = "user";
+
   static final String ATTACHMENTS = "attachments.json";
 
   /** Holds the model's words, if it refused the pictures. */

@@ -93,7 +93,9 @@ public record Job(
     /** A start of the agent that only loads its plugin. */
     PLUGIN_TRIAL,
     /** A judgment, which needs no tools at all. */
-    JUDGE
+    JUDGE,
+    /** A reply of the simulated user, which needs none either. */
+    USER
   }
 
   /**
@@ -135,6 +137,11 @@ public record Job(
 
   public Task.Limits limits() {
     return task.limits();
+  }
+
+  /** Whether it is a question of Assay's own, which is answered without tools. */
+  public boolean isQuestion() {
+    return role == Role.JUDGE || role == Role.USER;
   }
 
   /** Whether more than one message may be sent. */

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param history the user's earlier messages and the agent's answers, in turn
  * @param timeout what is left of the job's time
+ * @param questions answers what the agent asks through a tool, if the task has a user
  */
 public record Turn(
     String message,
@@ -23,9 +24,26 @@ public record Turn(
     Duration timeout,
     OutputStream out,
     OutputStream errors,
-    BooleanSupplier cancelled) {
+    BooleanSupplier cancelled,
+    Questions questions) {
   public Turn {
     history = List.copyOf(history);
+  }
+
+  public Turn(
+      String message,
+      List<String> history,
+      Duration timeout,
+      OutputStream out,
+      OutputStream errors,
+      BooleanSupplier cancelled) {
+    this(message, history, timeout, out, errors, cancelled, _ -> null);
+  }
+
+  /** Answers a question in the middle of a turn. The time that this takes is not the agent's. */
+  public interface Questions {
+    /** The answer; null if there can be none, so that the turn is to be ended. */
+    @Nullable String answer(String question) throws IOException;
   }
 
   public boolean first() {

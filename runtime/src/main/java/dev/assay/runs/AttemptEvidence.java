@@ -168,6 +168,8 @@ public class AttemptEvidence implements Evidence {
     return Stream.of(
             files.names.stream()
                 .filter(name -> name.endsWith(CallFiles.INPUT) && !name.startsWith(FILES))
+                // The requests to a simulated user hold facts that the agent was never given.
+                .filter(name -> !name.startsWith(CallFiles.USER + "/"))
                 .map(name -> new String(uncheckedIo(() -> files.bytes(name)), UTF_8)),
             guidance().stream(),
             Stream.ofNullable(attempt.provenance().treatment().system())

@@ -3,14 +3,11 @@ package dev.assay.runs;
 import static java.util.stream.Collectors.joining;
 
 import dev.assay.attempt.Evidence;
-import dev.assay.attempt.SkillUse;
 import dev.assay.compare.RecordedAttempt;
 import dev.assay.judgment.EvidenceCollector;
-import dev.assay.judgment.GuidanceMask;
 import dev.assay.judgment.JudgeEvidence;
 import dev.assay.judgment.JudgeRequest;
 import dev.assay.plan.PlannedCase;
-import dev.assay.plan.PluginSnapshot;
 import dev.assay.plan.Slot;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
@@ -44,20 +41,10 @@ public final class JudgeRequestBuilder {
                 planned.task(), records.plan().condition(slot.condition()).performer().agent());
     evidence = records.evidence(slot, recorded.attempt().id()).withoutKeyFiles();
     Map<String, Path> kept = records.sideRecords().keptFiles(slot, recorded);
-    var guidance =
-        new GuidanceMask.Guidance(
-            planned.testedSkills(),
-            planned.installableSkills(),
-            evidence.sharedNames(),
-            evidence.skillPaths(),
-            evidence.guidance(),
-            evidence.fixture().entries().keySet(),
-            planned.plugins().stream().map(PluginSnapshot::name).distinct().toList());
     collector =
         new EvidenceCollector(
             evidence,
-            new GuidanceMask(
-                SkillUse.of(evidence), guidance, planned.task().text(), criteria.rubric()),
+            GuidanceMasks.of(planned, evidence, criteria.rubric()),
             records.secrets().outputMasker(false)::mask,
             path -> Optional.ofNullable(kept.get(path)).flatMap(JudgeRequestBuilder::text));
   }

@@ -135,7 +135,7 @@ public record OpenWork(RunRecords records) {
     return unfinished().isEmpty() && unfinishedFollowUps().isEmpty() && openPairs().isEmpty();
   }
 
-  /** The agents and the judge that finishing the run could call. */
+  /** The agents, the simulated user and the judge that finishing the run could call. */
   public List<AgentAndModel> agentsNeeded() {
     Plan plan = records.plan();
     if (isDone()) {
@@ -144,19 +144,25 @@ public record OpenWork(RunRecords records) {
     Stream<AgentAndModel> agents =
         records.slots().stream()
             .filter(this::needsAttempt)
-            .map(slot -> plan.condition(slot.condition()).performer());
+            .flatMap(
+                slot ->
+                    Stream.concat(
+                        Stream.of(plan.condition(slot.condition()).performer()),
+                        Stream.ofNullable(plan.caseOf(slot).task().userAgent())));
     return Stream.concat(agents, Stream.ofNullable(records.grading().callableJudge()))
         .distinct()
         .toList();
   }
 
-  /** The agents and the judge of the whole run, however much of it is done. */
+  /** The agents, the simulated user and the judge of the whole run, however much of it is done. */
   public List<AgentAndModel> allAgents() {
     Grading grading = records.grading();
     boolean hasRubric =
         grading.criteria().values().stream().anyMatch(criteria -> !criteria.rubric().isEmpty());
     return Stream.concat(
-            records.plan().conditions().stream().map(PlannedCondition::performer),
+            Stream.concat(
+                records.plan().conditions().stream().map(PlannedCondition::performer),
+                records.plan().userAgent().stream()),
             Stream.ofNullable(grading.callableJudge())
                 .filter(_ -> hasRubric || grading.prefer() != null))
         .distinct()

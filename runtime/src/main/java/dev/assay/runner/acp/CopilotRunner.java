@@ -246,7 +246,7 @@ public final class CopilotRunner extends AcpRunner {
             .tools().stream().map(tool -> SimulatorLog.SERVER + "-" + tool);
     // An empty list would mean all of them.
     List<String> tools =
-        job.role() == Job.Role.JUDGE
+        job.isQuestion()
             ? List.of("none")
             : Stream.concat(tools(job.task(), true).stream(), simulated).toList();
     var arguments =

@@ -44,7 +44,7 @@ record Permissions(Job job, List<String> tools) {
   }
 
   private boolean allows(ToolCall call, JsonNode asked) {
-    if (job.role() == Job.Role.JUDGE) {
+    if (job.isQuestion()) {
       return false;
     }
     Access access = job.task().access();

@@ -12,7 +12,10 @@ import dev.assay.runner.Turn;
 import dev.assay.suite.Access;
 import dev.assay.value.Json;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** The messages to one process of Claude Code. Closing it ends its background commands too. */
@@ -24,6 +27,11 @@ final class ClaudeConversation implements Conversation, Exchange.Watcher {
   private final @Nullable ClaudePlugin plugin;
   private final HookPolicyTrial hookPolicy = new HookPolicyTrial();
   private volatile @Nullable String pluginFault;
+
+  /**
+   * Questions for the simulated user. Each ends an exchange, so that the time limit stands still.
+   */
+  private final Queue<JsonNode> forUser = new ConcurrentLinkedQueue<>();
 
   ClaudeConversation(Job job, Child child) {
     this.job = job;
@@ -40,16 +48,30 @@ final class ClaudeConversation implements Conversation, Exchange.Watcher {
 
   @Override
   public ProcessStatus send(Turn turn) throws IOException {
-    ProcessStatus status =
-        child.exchange(
-            new Exchange(
-                ClaudeMessage.line(job, turn),
-                !keepsInputOpen(job),
-                keepsInputOpen(job) ? end.begin(turn.timeout()) : turn.timeout(),
-                turn.out(),
-                turn.errors(),
-                this,
-                turn.cancelled()));
+    String input = ClaudeMessage.line(job, turn);
+    Duration left = turn.timeout();
+    ProcessStatus status;
+    while (true) {
+      long began = System.nanoTime();
+      status =
+          child.exchange(
+              new Exchange(
+                  input,
+                  !keepsInputOpen(job),
+                  keepsInputOpen(job) ? end.begin(left) : left,
+                  turn.out(),
+                  turn.errors(),
+                  this,
+                  turn.cancelled()));
+      JsonNode question = status.end() == ProcessStatus.End.REPLIED ? forUser.poll() : null;
+      if (question == null) {
+        break;
+      }
+      left = left.minusNanos(System.nanoTime() - began);
+      input =
+          ClaudeQuestions.response(
+              question, turn.questions().answer(ClaudeQuestions.questions(question)));
+    }
     return pluginFault == null
         ? status
         : new ProcessStatus(ProcessStatus.End.STOPPED, null, pluginFault);
@@ -69,7 +91,10 @@ final class ClaudeConversation implements Conversation, Exchange.Watcher {
       return null;
     }
     JsonNode event = Json.parseOrMissing(line);
-    if (event.path("type").asText().equals("control_request")) {
+    boolean request = event.path("type").asText().equals("control_request");
+    if (request && job.task().user() != null && ClaudeQuestions.asks(event)) {
+      forUser.add(event);
+    } else if (request) {
       child.tell(
           ClaudeQuestions.response(
               event, requireNonNullElse(job.task().dialogue().onQuestion(), "")));
@@ -78,7 +103,8 @@ final class ClaudeConversation implements Conversation, Exchange.Watcher {
       activity.cliStarted();
     }
     end.accept(event);
-    return poll();
+    // An end that is given here would hide the lines that follow, so questions wait for the poll.
+    return end.reached();
   }
 
   private boolean endsOnPlugin(ClaudePlugin loaded, JsonNode event) {
@@ -95,6 +121,9 @@ final class ClaudeConversation implements Conversation, Exchange.Watcher {
 
   @Override
   public ProcessStatus.@Nullable End poll() {
+    if (!forUser.isEmpty()) {
+      return ProcessStatus.End.REPLIED;
+    }
     return keepsInputOpen(job) ? end.reached() : null;
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.runner.TranscriptBuilder;
 import dev.assay.value.Json;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Claude Code's tool for asking the user. The CLI offers it only if it may put permission requests
@@ -16,8 +17,23 @@ final class ClaudeQuestions {
 
   private ClaudeQuestions() {}
 
-  /** The line that answers a {@code control_request}. */
-  static String response(JsonNode event, String reply) {
+  /** Whether a {@code control_request} is for a call of this tool. */
+  static boolean asks(JsonNode event) {
+    return event.at("/request/tool_name").asText().equals(TOOL)
+        && event.at("/request/input").isObject();
+  }
+
+  /** The questions in such a request, with their options. */
+  static String questions(JsonNode event) {
+    return wordings(event.at("/request/input"));
+  }
+
+  /**
+   * The line that answers a {@code control_request}.
+   *
+   * @param reply null ends the turn, with a result that says what it has cost
+   */
+  static String response(JsonNode event, @Nullable String reply) {
     JsonNode request = event.path("request");
     ObjectNode line = Json.object().put("type", "control_response");
     ObjectNode decision =
@@ -25,8 +41,9 @@ final class ClaudeQuestions {
             .put("subtype", "success")
             .put("request_id", event.path("request_id").asText())
             .putObject("response");
-    if (request.path("tool_name").asText().equals(TOOL)
-        && request.path("input") instanceof ObjectNode input) {
+    if (reply == null) {
+      decision.put("behavior", "deny").put("message", "The user has left.").put("interrupt", true);
+    } else if (asks(event) && request.path("input") instanceof ObjectNode input) {
       ObjectNode answers = input.putObject("answers");
       input
           .path("questions")
@@ -48,13 +65,16 @@ final class ClaudeQuestions {
     if (!result.path("questions").isArray() || !answers.isObject() || answers.isEmpty()) {
       return;
     }
-    trace.message(
-        result
-            .path("questions")
-            .valueStream()
-            .map(ClaudeQuestions::wording)
-            .collect(joining("\n")));
+    trace.message(wordings(result));
     trace.user(answers.valueStream().map(JsonNode::asText).distinct().collect(joining("\n")));
+  }
+
+  private static String wordings(JsonNode holder) {
+    return holder
+        .path("questions")
+        .valueStream()
+        .map(ClaudeQuestions::wording)
+        .collect(joining("\n"));
   }
 
   private static String wording(JsonNode question) {

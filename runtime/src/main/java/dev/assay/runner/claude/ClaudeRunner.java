@@ -205,7 +205,7 @@ public final class ClaudeRunner extends CliRunner {
     return Stream.of(
             basicTools(task.access()).stream(),
             allowed(task.limits(), TOOL_NAMES).map(ClaudeRunner::withoutPattern),
-            Stream.ofNullable(task.dialogue().onQuestion()).map(_ -> ClaudeQuestions.TOOL))
+            Stream.of(ClaudeQuestions.TOOL).filter(_ -> task.dialogue().answersQuestions()))
         .flatMap(names -> names)
         .distinct()
         .toList();
@@ -252,13 +252,15 @@ public final class ClaudeRunner extends CliRunner {
             Files.writeString(job.temp().resolve("settings.json"), settings.toString())
                 .toString()));
     arguments.addAll(
-        job.role() == Job.Role.JUDGE
+        job.isQuestion()
             ? List.of(
                 "--safe-mode",
                 "--tools",
                 "",
                 "--system-prompt",
-                "You are a careful and impartial grader.")
+                job.role() == Job.Role.USER
+                    ? "You play the user in a test of an AI agent."
+                    : "You are a careful and impartial grader.")
             : permissions(job));
     if (job.mcpUrl().isPresent()) {
       ObjectNode servers = Json.object();
@@ -286,7 +288,7 @@ public final class ClaudeRunner extends CliRunner {
   }
 
   private static boolean answersQuestions(Job job) {
-    return job.task().dialogue().onQuestion() != null;
+    return job.task().dialogue().answersQuestions();
   }
 
   /**

@@ -341,7 +341,7 @@ public final class CodexRunner extends CliRunner {
     variables.put("CODEX_HOME", (needsUsersFolder ? usersFolder() : own).toString());
     var options = new ArrayList<>(List.of("--json", "--skip-git-repo-check", "--ignore-rules"));
     // A judge runs no command, so its read-only mode holds even where no sandbox can start.
-    boolean judge = job.role() == Job.Role.JUDGE;
+    boolean judge = job.isQuestion();
     boolean confined = !judge && usesOwnSandbox(job.place().sandbox(), job.task().access());
     List<String> settings =
         new CodexSettings(provider, tools(job.task(), true), judge || confined, host.environment())

@@ -51,7 +51,7 @@ record CodexSettings(
     if (!job.guidance().systemPrompt().isEmpty()) {
       settings.put("developer_instructions", job.guidance().systemPrompt());
     }
-    if (job.role() == Job.Role.JUDGE) {
+    if (job.isQuestion()) {
       settings.put("features.shell_tool", false).put("features.unified_exec", false);
     }
     job.mcpUrl()

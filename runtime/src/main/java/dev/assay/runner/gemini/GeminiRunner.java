@@ -300,7 +300,7 @@ public final class GeminiRunner extends CliRunner {
     settings.withObject("/privacy").put("usageStatisticsEnabled", false);
     settings.withObject("/general").put("enableAutoUpdate", false);
     settings.withObject("/hooksConfig").put("enabled", false);
-    settings.withObject("/skills").put("enabled", job.role() != Job.Role.JUDGE);
+    settings.withObject("/skills").put("enabled", !job.isQuestion());
     if (job.attachments().replySchema() != null) {
       ObjectNode override = settings.withArray("/modelConfigs/customOverrides").addObject();
       override.putObject("match").put("overrideScope", "core");
@@ -322,7 +322,7 @@ public final class GeminiRunner extends CliRunner {
     String rule =
         "[[rule]]\ntoolName = %s\ndecision = \"%s\"\npriority = %d\nallowRedirection = true\n";
     List<String> tools =
-        job.role() == Job.Role.JUDGE
+        job.isQuestion()
             ? List.of()
             : Stream.concat(
                     tools(job.task(), true).stream(),

@@ -322,7 +322,7 @@ public final class OpenCodeRunner extends CliRunner {
     }
     // A permission left at "ask" would end the run in silence.
     ObjectNode permission = configuration.putObject("permission").put("*", "deny");
-    if (job.role() != Job.Role.JUDGE) {
+    if (!job.isQuestion()) {
       tools(job.task(), true).forEach(tool -> permission.put(tool, "allow"));
     }
     job.mcpUrl()

@@ -7,10 +7,10 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays the user in a conversation: gives a case's later messages and its reply to a question, by
- * the same rule for every agent and condition.
+ * Gives a case's fixed turns and its reply to a question, by the same rule for every agent and
+ * condition.
  */
-final class SimulatedUser {
+final class FixedReplies {
   private static final int MOST_REPLIES = 2;
 
   private final Task.Dialogue dialogue;
@@ -18,13 +18,13 @@ final class SimulatedUser {
   private final Iterator<String> turns;
   private int replies;
 
-  SimulatedUser(Task.Dialogue dialogue, BooleanSupplier changed) {
+  FixedReplies(Task.Dialogue dialogue, BooleanSupplier changed) {
     this.changed = changed;
     this.dialogue = dialogue;
     turns = dialogue.turns().iterator();
   }
 
-  /** The next message, or null if the conversation is over. */
+  /** The next message, or null if there is none left. */
   @Nullable String after(String answer) {
     if (turns.hasNext()) {
       return turns.next();
