@@ -33,6 +33,12 @@ public record Probe(
   /** The variable that holds the path of the evidence file. */
   public static final String EVIDENCE = "ASSAY_EVIDENCE";
 
+  /**
+   * An ending that a probe's file loses when it is laid over the workspace. It keeps a project's
+   * own test runner from finding the hidden tests where they are kept.
+   */
+  public static final String HIDDEN = ".hidden";
+
   public Probe {
     needs = List.copyOf(needs);
     results = List.copyOf(results);

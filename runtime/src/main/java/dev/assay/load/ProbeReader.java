@@ -1,5 +1,7 @@
 package dev.assay.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.assay.suite.Probe;
 import dev.assay.suite.Vars;
 import dev.assay.value.FileTree;
@@ -12,7 +14,10 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads probes. */
@@ -73,8 +78,7 @@ final class ProbeReader {
             folder
                 .map(
                     found ->
-                        AnswerFolders.tree(
-                            probe.get("files"), AnswerFolders.files(probe.get("files"), found)))
+                        AnswerFolders.tree(probe.get("files"), files(probe.get("files"), found)))
                 .orElse(FileTree.EMPTY),
             probe.get("timeout").duration().orElse(TIMEOUT),
             probe.get("network").flag().orElse(false),
@@ -95,6 +99,17 @@ final class ProbeReader {
     return Optional.of(read).filter(_ -> !command.isEmpty());
   }
 
+  /** The files of a probe's folder, by the paths that they get in the workspace. */
+  private static Map<String, Path> files(Value where, Path folder) {
+    var files = new TreeMap<String, Path>();
+    AnswerFolders.files(where, folder)
+        .forEach(
+            (path, file) ->
+                files.put(
+                    path.replaceFirst("(?<=[^/])" + Pattern.quote(Probe.HIDDEN) + "$", ""), file));
+    return files;
+  }
+
   /** Whether the command names the variable, or one of the probe's files that it names does. */
   private static boolean readsEvidence(Value probe, Probe.Run launch, Optional<Path> folder) {
     String command = String.join(" ", launch.command());
@@ -108,7 +123,10 @@ final class ProbeReader {
             .flatMap(
                 name ->
                     new Documents(probe.folder(), new Problems())
-                        .text(folder.orElseThrow().resolve(name)).stream())
+                            .text(
+                                requireNonNull(
+                                    files(probe.get("files"), folder.orElseThrow()).get(name)))
+                            .stream())
             .anyMatch(text -> text.contains(Probe.EVIDENCE));
   }
 

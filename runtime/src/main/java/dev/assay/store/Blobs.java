@@ -176,14 +176,19 @@ public final class Blobs {
     }
   }
 
+  /** The user's file that a probe gets at this path. */
+  static Path sourceOf(Probe probe, String path) {
+    Path hidden = Path.of(requireNonNull(probe.source()), path + Probe.HIDDEN);
+    return Files.isRegularFile(hidden) ? hidden : Path.of(probe.source(), path);
+  }
+
   /** Stores the files of probes, unless that has been done. */
   public void putFilesOf(Collection<Criteria> criteria) throws IOException {
     for (Probe probe :
         criteria.stream().flatMap(ofCase -> ofCase.probes().stream()).distinct().toList()) {
       for (Map.Entry<String, FileTree.Regular> file : probe.launch().files().files().entrySet()) {
         if (!intact(file.getValue().digest())
-            && !put(Path.of(requireNonNull(probe.source()), file.getKey()))
-                .equals(file.getValue().digest())) {
+            && !put(sourceOf(probe, file.getKey())).equals(file.getValue().digest())) {
           throw new IOException(
               probe.source() + "/" + file.getKey() + " changed while it was being read");
         }

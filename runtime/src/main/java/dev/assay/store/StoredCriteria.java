@@ -51,7 +51,7 @@ public record StoredCriteria(Store store) {
     Probe.Run run = secrets.mask(probe.launch());
     var entries = new TreeMap<>(probe.launch().files().entries());
     for (Map.Entry<String, FileTree.Regular> file : probe.launch().files().files().entrySet()) {
-      Path source = Path.of(requireNonNull(probe.source()), file.getKey());
+      Path source = Blobs.sourceOf(probe, file.getKey());
       FileTree.Regular real = file.getValue();
       if (Files.exists(source) && Disk.digest(source).equals(real.digest())) {
         entries.put(
