@@ -74,6 +74,7 @@ class ArchitectureTest {
           compat    | core load
           lint      | core load
           git       | core process files
+          conversation | value secret attempt files process git
           workspace | core files masking document store process git
           simulator | core process
           probe     | core masking process sandbox workspace
@@ -90,7 +91,7 @@ class ArchitectureTest {
           render    | core format report
           session   | core files document load compat store process git workspace sandbox probe runner agents runs planning execution simulator provider
           api       | core format files load compat lint store git process workspace sandbox probe runner agents runs planning execution dispatch session report render
-          authoring | core format files load store masking workspace runner agents runs execution session report render api
+          authoring | core format files load process git conversation store masking workspace runner agents runs execution session report render api
           review    | core load process provider runner session report render api
           cli       | core format files process provider report render api authoring review
           """)

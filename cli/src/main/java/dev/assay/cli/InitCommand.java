@@ -19,8 +19,14 @@ import picocli.CommandLine.Parameters;
  * unasked.
  */
 @Command(
-    description = "Drafts cases for a skill, a prompt file or a folder of skills.",
-    footer = {"", "Example: assay init skills/release-notes"})
+    description =
+        "Makes cases for a skill or prompt: drafted, or from real conversations and commits.",
+    footer = {
+      "",
+      "Examples: assay init skills/release-notes",
+      "          assay init skills/release-notes --from-history",
+      "          assay init AGENTS.md --from-commits HEAD~20..HEAD --test 'npm test'"
+    })
 final class InitCommand implements Callable<Integer> {
   private final Invocation invocation;
 
@@ -37,7 +43,9 @@ final class InitCommand implements Callable<Integer> {
   @Option(names = "--suite", description = "Write evals/assay.yaml, and not evals/evals.json.")
   boolean asSuite;
 
-  @Option(names = "--no-model", description = "Write a commented template, and call no model.")
+  @Option(
+      names = "--no-model",
+      description = "Call no model. With no --from option, write a commented template.")
   boolean noModel;
 
   @Option(
@@ -45,17 +53,7 @@ final class InitCommand implements Callable<Integer> {
       description = "Replace the cases that are there. They are kept, with .bak added.")
   boolean replace;
 
-  @Option(
-      names = "--from",
-      paramLabel = "RUN",
-      description = "Suggest checks from a run's outputs, and make a regression case of a failure.")
-  @Nullable String from;
-
-  @Option(
-      names = "--attempt",
-      paramLabel = "ID",
-      description = "That failure. Default: the first with the guidance.")
-  @Nullable String attempt;
+  @Mixin SourceOptions source = new SourceOptions();
 
   @Option(
       names = "--agent-skill",
@@ -74,7 +72,7 @@ final class InitCommand implements Callable<Integer> {
       description = "Draft again, although there is a draft of this already.")
   @Nullable String fresh;
 
-  @Option(names = "--yes", description = "Save without asking.")
+  @Option(names = "--yes", description = "Call the model and save without asking.")
   boolean yes;
 
   @Mixin BudgetOptions budget = new BudgetOptions();
@@ -92,8 +90,7 @@ final class InitCommand implements Callable<Integer> {
           new InitRequest(
               target,
               new InitRequest.Cases(count, asSuite, noModel, replace),
-              from,
-              attempt,
+              source.source(),
               new InitRequest.Author(agent, model, fresh, budget.budget()));
       InitResult result =
           agentSkill

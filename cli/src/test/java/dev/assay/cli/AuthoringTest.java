@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.testing.ModelReply;
+import dev.assay.testing.ModelRequest;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
 import dev.assay.testing.Slow;
@@ -361,42 +362,66 @@ class AuthoringTest extends ProjectTest {
     project.git("init", "-q");
     project.git("add", "-A");
     project.git("commit", "-qm", "first");
-    model.script(
-        request ->
-            request.has("You are drafting")
-                ? draft("Names a ticket.")
-                : request.has("You are improving")
-                    ? proposal("SKILL.md", skill + "\n## Ticket\n\nEnd with the TICKET-RULE.\n")
-                    : request.isJudge()
-                        ? ModelReply.say(
-                            request.ruling(answer -> answer.contains("T-1")).toString())
-                        : request.step() == 0
-                                && request.has("commit-message")
-                                && !request.has("diet")
-                            ? Subject.OPENAI.loadSkill("commit-message")
-                            : request.step() == 1
-                                ? Subject.OPENAI.write(request, "count.py", "print(1)")
-                                : ModelReply.say(
-                                    request.has("TICKET-RULE") ? "Fix it, T-1" : "Fix it"));
+    new SavedChat(project, "one", project.root)
+        .user("Write a commit message for my change to retry.py.")
+        .agent("Retry failed uploads three times")
+        .user("No, we always end with the ticket. This one is T-1.")
+        .save();
+    model.script(request -> inTheTutorial(request, skill));
     var said = new StringBuilder();
-    Project.read(Outside.HOME.resolve("docs/tutorial.md"))
-        .lines()
-        .filter(line -> line.startsWith("assay "))
-        .forEach(
-            line ->
-                said.append(
-                    project
-                        .assay(
-                            (line.substring(6)
-                                    + (line.matches("assay (lint|report) .*")
-                                        ? ""
-                                        : " --agent openai --model m"))
-                                .split(" ", -1))
-                        .exits(0)
-                        .out()));
+    for (String line : Project.read(Outside.HOME.resolve("docs/tutorial.md")).lines().toList()) {
+      if (line.startsWith("assay ")) {
+        String[] arguments =
+            (line.substring(6)
+                    + (line.matches("assay (lint|report) .*") ? "" : " --agent openai --model m"))
+                .split(" ", -1);
+        said.append(
+            (line.endsWith("--from-history")
+                    ? project.typing("1\ny\ny\n", arguments)
+                    : project.assay(arguments))
+                .exits(0)
+                .out());
+      }
+    }
     assertThat(said)
-        .contains("wrote a helper script ending in .py (count.py)", "Wrote SKILL.md", "Recall 100%")
+        .contains(
+            "# You said: we always end with the ticket",
+            "wrote a helper script ending in .py (count.py)",
+            "Wrote SKILL.md",
+            "Recall 100%")
         .containsPattern("Ticket +\\d+ +needed");
     assertThat(Project.read(project.root.resolve("summary.md"))).contains("helps on these cases");
+  }
+
+  private static ModelReply inTheTutorial(ModelRequest request, String skill) {
+    if (request.has("You are making a test case")) {
+      return ModelReply.say(
+          """
+          {"goal": "A message for the change.", "knows": ["The ticket is T-1."],
+           "criteria": [{"id": "ticket", "text": "Names a ticket.", "quote": "we always end with the ticket"}]}\
+          """);
+    }
+    if (request.has("You are adding test cases")) {
+      return ModelReply.say(
+          draft("Names a ticket.")
+              .text()
+              .replace("\"good_answer\"", "\"instruction\":\"Say why\",\"good_answer\"")
+              .replace("{\"cases\"", "{\"instructions\":[{\"quote\":\"Say why\"}],\"cases\""));
+    }
+    if (request.has("You are improving")) {
+      return proposal("SKILL.md", skill + "\n## Ticket\n\nEnd with the TICKET-RULE.\n");
+    }
+    if (request.isJudge()) {
+      return ModelReply.say(request.ruling(answer -> answer.contains("T-1")).toString());
+    }
+    if (request.has("The ticket is T-1.")) {
+      return ModelReply.say("{\"action\": \"end\"}");
+    }
+    if (request.step() == 0 && request.has("commit-message") && !request.has("diet")) {
+      return Subject.OPENAI.loadSkill("commit-message");
+    }
+    return request.step() == 1
+        ? Subject.OPENAI.write(request, "count.py", "print(1)")
+        : ModelReply.say(request.has("TICKET-RULE") ? "Fix it, T-1" : "Fix it");
   }
 }

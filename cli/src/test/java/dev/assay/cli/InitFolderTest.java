@@ -160,7 +160,7 @@ class InitFolderTest extends ProjectTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--replace", "--no-model", "--from=last", "--attempt=x"})
+  @ValueSource(strings = {"--replace", "--no-model", "--from=last", "--more=2"})
   void optionsForOneSkillAreRefused(String option) {
     assertThat(project.assay("init", "skills", "--yes", option).exits(2).err())
         .contains(option.replaceFirst("=.*", "") + " is for one", "skills is a folder of skills");

@@ -193,6 +193,16 @@ class LeakTest extends ProjectTest {
     assay("Wrote", "judge last --export=out/docket.json");
     assay("good", "calibrate greeter --sandbox off");
     assay("could not be used", "init greeter --replace --yes --agent openai --model 4o");
+    assay("could not be used", "init greeter --more 1 --yes");
+    String spill = Project.read(project.root.resolve("spill"));
+    new SavedChat(project, "one", project.root)
+        .user(spill)
+        .agent(spill)
+        .user("No, " + spill)
+        .save();
+    assay("1 correction", "init greeter --from-history");
+    assay("turns:", "init greeter --from-history --pick 1 --no-model");
+    assay("could not be used", "init greeter --from-history --pick 1 --yes");
     assay("Two", "ablate greeter --yes --repeats 1" + shell);
     assay("could not be used", "improve greeter --yes --repeats 4" + shell);
     project.write(
@@ -213,6 +223,8 @@ class LeakTest extends ProjectTest {
     assertThat(model.requests())
         .anyMatch(ModelRequest::isJudge)
         .anyMatch(request -> request.has("You are drafting test cases"))
+        .anyMatch(request -> request.has("You are adding test cases"))
+        .anyMatch(request -> request.has("You are making a test case"))
         .anyMatch(request -> request.has("You are drafting held-out"))
         .anyMatch(request -> request.has("You are improving"));
     assertThat(

@@ -18,6 +18,7 @@ import dev.assay.session.ProcessContext;
 import dev.assay.session.Session;
 import dev.assay.store.Store;
 import dev.assay.suite.Agent;
+import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Condition;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.Suite;
@@ -162,6 +163,24 @@ final class AuthoringSession implements AutoCloseable {
   /** Asks whether to spend more. {@code usual} is the answer if the user is not asked. */
   boolean maySpend(String question, boolean usual) {
     return assay.approvals().confirm(Question.Kind.SPENDING, question, usual);
+  }
+
+  /**
+   * Asks whether to send some of the user's own work to a model. Unlike other spending, this does
+   * not go ahead if nobody can be asked.
+   *
+   * @param size how many calls that takes, in words
+   */
+  boolean maySend(String what, AgentAndModel author, String size) {
+    requireSomeoneToAsk("Pass --yes to agree, or --no-model to send nothing.");
+    return maySpend("Send " + what + " to " + author + ", " + size + "?", true);
+  }
+
+  /** Throws unless the user can be asked, or has agreed beforehand. */
+  void requireSomeoneToAsk(String hint) {
+    if (!assay.approvals().canAsk() && !assay.approvals().assumeYes()) {
+      throw new ProblemException("nothing was sent or saved, since nobody could be asked", hint);
+    }
   }
 
   /**

@@ -16,16 +16,64 @@ import java.util.TreeMap;
 
 /** Cases that a model drafts for a skill or a prompt. */
 record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
+  /** What makes a good case, in every request for some. */
+  static final String RULES =
+      """
+      - Each task is what a real person would type: specific, informal where they would be, and with no
+        mention of the guidance and no hint of the answer. Vary them, and include an awkward one.
+      - The agent starts in an empty folder and has no shell. Supply any small text file that a task needs.
+      - Each expectation is one statement that can be verified from the answer or the files, and that an
+        agent without the guidance might well miss. Say why it matters. Write none on matters of taste,
+        and none on whether the guidance was loaded.
+      - Be fair to an agent that lacks the guidance: ask for what the person needs, and not for the name of a
+        script, file or heading that only the guidance has.
+      """;
+
+  static final String TRIGGER_RULE =
+      """
+      - Also write ten requests that should make the agent load this skill, and ten near misses that share
+        its words and should not.
+      """;
+  static final String TRIGGER_KEY =
+      ",\n \"triggers\": [{\"query\": \"…\", \"should_trigger\": true}]";
+
   /** One case, with the contents of its input files by path. */
   record Draft(
       String id,
       String task,
       String reference,
       Map<String, String> files,
-      List<Expectation> expectations) {}
+      List<Expectation> expectations) {
+    /** The case as a mapping, with these further lines. */
+    String yaml(String keys) {
+      return "id: "
+          + Yaml.text(id)
+          + "\ntask: "
+          + Yaml.lines(task, 0)
+          + "\n"
+          + keys
+          + Yaml.files(files)
+          + "reference: "
+          + Yaml.text(reference)
+          + "\nrubric:\n"
+          + (expectations.isEmpty() ? "  - " + Yaml.text(reference) + "\n" : "")
+          + expectations.stream().map(Expectation::yaml).collect(joining());
+    }
+  }
 
   /** A statement for the judge, and why it matters. */
-  record Expectation(String id, String text, String why) {}
+  record Expectation(String id, String text, String why) {
+    /** An item of a case's rubric, after a comment. */
+    String yaml() {
+      return "  "
+          + Yaml.comment(why)
+          + "  - {id: "
+          + Yaml.text(id)
+          + ", text: "
+          + Yaml.text(text)
+          + "}\n";
+    }
+  }
 
   /** A trigger query. */
   record Trigger(String query, boolean should) {}
@@ -34,13 +82,7 @@ record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
     return """
     You are drafting test cases for the guidance below, to find out whether it makes an AI agent better.
     Write %d cases.
-    - Each task is what a real person would type: specific, informal where they would be, and with no
-      mention of the guidance and no hint of the answer. Vary them, and include an awkward one.
-    - The agent starts in an empty folder and has no shell. Supply any small text file that a task needs.
-    - Each expectation is one statement that can be verified from the answer or the files, and that an
-      agent without the guidance might well miss. Say why it matters. Write none on matters of taste,
-      and none on whether the guidance was loaded.
-    %s
+    %s%s
     Reply with one JSON object:
     {"cases": [{"id": "short-name", "task": "…", "good_answer": "what a good answer is like",
                 "files": {"notes.txt": "content"},
@@ -50,14 +92,9 @@ record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
     """
             .formatted(
                 count,
-                guidance.skill()
-                    ? "- Also write ten requests that should make the agent load this skill, and"
-                        + " ten near misses that share\n"
-                        + "  its words and should not.\n"
-                    : "",
-                guidance.skill()
-                    ? ",\n \"triggers\": [{\"query\": \"…\", \"should_trigger\": true}]"
-                    : "")
+                RULES,
+                guidance.skill() ? TRIGGER_RULE : "",
+                guidance.skill() ? TRIGGER_KEY : "")
         + guidance.shown();
   }
 
@@ -220,32 +257,7 @@ record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
     return head
         + "cases:\n"
         + cases.stream()
-            .map(
-                draft ->
-                    "  - id: "
-                        + Yaml.text(draft.id)
-                        + "\n    task: "
-                        + Yaml.text(draft.task)
-                        + "\n"
-                        + keys.indent(4)
-                        + Yaml.files(draft.files).indent(4)
-                        + "    reference: "
-                        + Yaml.text(draft.reference)
-                        + "\n    rubric:\n"
-                        + (draft.expectations.isEmpty()
-                            ? "      - " + Yaml.text(draft.reference) + "\n"
-                            : "")
-                        + draft.expectations.stream()
-                            .map(
-                                one ->
-                                    "      "
-                                        + Yaml.comment(one.why)
-                                        + "      - {id: "
-                                        + Yaml.text(one.id)
-                                        + ", text: "
-                                        + Yaml.text(one.text)
-                                        + "}\n")
-                            .collect(joining()))
+            .map(draft -> "  - " + draft.yaml(keys).replaceAll("\n(?=[^\n])", "\n    "))
             .collect(joining("\n"))
         + (triggers.isEmpty()
             ? ""

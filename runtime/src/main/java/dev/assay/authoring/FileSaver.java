@@ -28,15 +28,19 @@ import java.util.stream.Stream;
 record FileSaver(Assay assay, List<Path> retired) {
   /** Saves once the user has agreed. */
   List<Path> offer(Map<Path, String> files, String next) {
-    Approvals approvals = assay.approvals();
+    return mayWrite(assay.approvals(), "Save " + names(files) + "?")
+        ? save(files, next)
+        : List.of();
+  }
+
+  /** Asks before writing. Throws if nobody can be asked, and the user did not agree beforehand. */
+  static boolean mayWrite(Approvals approvals, String question) {
     if (!approvals.assumeYes() && !approvals.canAsk()) {
       throw new ProblemException(
           "nothing was saved, since nobody could be asked",
           "Run it again with --yes; a draft is not paid for twice.");
     }
-    return approvals.confirm(Question.Kind.EDIT, "Save " + names(files) + "?", true)
-        ? save(files, next)
-        : List.of();
+    return approvals.confirm(Question.Kind.EDIT, question, true);
   }
 
   List<Path> save(Map<Path, String> files, String next) {
@@ -57,9 +61,7 @@ record FileSaver(Assay assay, List<Path> retired) {
           .forEach(file -> kept.add(change.setAside(file)));
       change.commit();
     } catch (IOException e) {
-      throw new ProblemException(
-          "nothing was saved, and your files are as they were: " + Disk.describe(e),
-          "Run it again; a draft is not paid for twice.");
+      throw notSaved(e);
     }
 
     kept.forEach(
@@ -67,6 +69,12 @@ record FileSaver(Assay assay, List<Path> retired) {
     assay.listener().message("Saved " + names(files) + ".");
     assay.listener().message(next);
     return List.copyOf(files.keySet());
+  }
+
+  static ProblemException notSaved(IOException e) {
+    return new ProblemException(
+        "nothing was saved, and your files are as they were: " + Disk.describe(e),
+        "Run it again; a draft is not paid for twice.");
   }
 
   private String names(Map<Path, String> files) {

@@ -128,7 +128,7 @@ final class FolderDrafter implements AutoCloseable {
     try {
       skill = new CaseDrafter(assay, request, entry.target(), asSuite);
       skill.requireRoom();
-      settings = skill.settings();
+      settings = skill.target().settings();
       asked = skill.asked(settings, count, entry.name() + ": ");
     } catch (ProblemException e) {
       fail(entry.name(), State.BROKEN, e.problems());
@@ -141,7 +141,7 @@ final class FolderDrafter implements AutoCloseable {
         sessions.computeIfAbsent(
             settings.sources(), _ -> new AuthoringSession(assay, settings, request, budget));
     if (!authors.containsKey(session)) {
-      authors.put(session, skill.author(session));
+      authors.put(session, skill.target().author(session));
     }
     AgentAndModel author = requireNonNull(authors.get(session));
     Drafter.Earlier<DraftedCases> earlier =

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.Spend;
 import dev.assay.format.Records;
-import dev.assay.render.Figures;
 import dev.assay.render.Printable;
 import dev.assay.render.Style;
 import dev.assay.render.Table;
@@ -79,14 +78,7 @@ public record FolderDrafts(String folder, List<Row> skills, Spend spent, List<Pr
   public String text(Style style) {
     var table = new Table("ll");
     skills.forEach(row -> table.row(row.name, words(row)));
-    return "\n"
-        + table
-        + "\n"
-        + (spent.calls() == 0
-            ? ""
-            : "Spent: " + Words.count(spent.calls(), "call") + ", " + Figures.cost(spent) + ".\n")
-        + Printable.line("Next: " + next(style.storeOption()))
-        + "\n";
+    return "\n" + table + "\n" + InitResult.ending(spent, next(style.storeOption()));
   }
 
   private static String words(Row row) {

@@ -4,7 +4,6 @@ import dev.assay.value.ProblemException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,8 +64,6 @@ record CommitFiles(Git git, Path root, String commit) {
 
   /** The output of a command whose lines end in NUL. */
   List<String> lines(String... arguments) throws IOException {
-    return Arrays.stream(git.output(root, arguments).split("\0", -1))
-        .filter(line -> !line.isEmpty())
-        .toList();
+    return git.lines(root, arguments);
   }
 }

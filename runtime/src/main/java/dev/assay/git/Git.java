@@ -190,6 +190,13 @@ public final class Git {
     return required(ask(program(root), root, Map.of(), arguments), arguments[0], root).output();
   }
 
+  /** The same, for a command whose lines end in NUL. */
+  List<String> lines(Path root, String... arguments) throws IOException {
+    return Arrays.stream(output(root, arguments).split("\0", -1))
+        .filter(line -> !line.isEmpty())
+        .toList();
+  }
+
   /** Runs a command that must succeed, with another folder as the work tree. */
   void onOwnIndex(Path root, Path into, Path temp, String input, String... arguments)
       throws IOException {
