@@ -69,7 +69,13 @@ final class CommitCaseMaker implements AutoCloseable {
     }
     AgentAndModel author = noModel ? null : adder.target.author(session);
     session.requireSomeoneToAsk("Pass --yes to agree beforehand.");
-    var trial = new CommitTrial(adder, repository, options, processes.folder());
+    var trial =
+        new CommitTrial(
+            adder,
+            repository,
+            options,
+            processes.folder(),
+            new OnceListener(adder.assay.listener()));
     var proven = new ArrayList<Proven>();
     session.tell(
         "Trying the tests of "
@@ -89,7 +95,10 @@ final class CommitCaseMaker implements AutoCloseable {
     }
     List<Path> saved = adder.offer(cases, Map.of());
     return new CommitCases(
-        saved, List.copyOf(rows.values()), session.commandBudget.spent(), next(!saved.isEmpty()));
+        saved,
+        List.copyOf(rows.values()),
+        session.commandBudget.spent(),
+        next(!saved.isEmpty(), !proven.isEmpty()));
   }
 
   private Optional<Proven> examine(Commit commit, CommitTrial trial) throws IOException {
@@ -219,7 +228,7 @@ final class CommitCaseMaker implements AutoCloseable {
     session.tell("  " + row.line());
   }
 
-  private String next(boolean saved) {
+  private String next(boolean saved, boolean anyProven) {
     if (saved) {
       return (noModel
               ? "read the tasks, since a commit's message may say too much or too little. Then: "
@@ -227,8 +236,10 @@ final class CommitCaseMaker implements AutoCloseable {
           + adder.target.runCommand()
           + " --allow-shell";
     }
-    if (has(State.KEPT) || has(State.UNRUN)) {
-      return "run the same command when you want the cases.";
+    if (anyProven) {
+      return has(State.ERRORED)
+          ? "see to the errors, and run the same command again."
+          : "run the command again when you want the cases.";
     }
     return has(State.FAILS_AFTER) || has(State.ERRORED)
         ? "see why above. Tests run on a fresh copy with no network, so install what they need with"

@@ -18,11 +18,10 @@ import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * Runs a commit's tests before and after it. They run as the case's own probe, on the case's own
@@ -35,13 +34,8 @@ record CommitTrial(
     Repository repository,
     InitRequest.FromCommits options,
     Path temp,
-    Set<Problem> told)
-    implements Listener {
+    Listener listener) {
   private static final String PROBE = "hidden-tests";
-
-  CommitTrial(CaseAdder adder, Repository repository, InitRequest.FromCommits options, Path temp) {
-    this(adder, repository, options, temp, new HashSet<>());
-  }
 
   static String idOf(Repository.Commit commit) {
     return "commit-" + commit.brief();
@@ -50,8 +44,9 @@ record CommitTrial(
   /** Gives the row with what was found. */
   Row run(CommitChange change, Row row) throws IOException {
     Path suite = writeSuite(change);
+    var warnings = new Warnings();
     List<Calibration> found;
-    try (Assay quiet = Assay.open(adder.assay.settings(), this, adder.assay.approvals())) {
+    try (Assay quiet = Assay.open(adder.assay.settings(), warnings, adder.assay.approvals())) {
       found = quiet.suites().calibrate(suite, Selection.ALL, null, options.sandbox()).all();
     } catch (ProblemException e) {
       // A problem with no place in the case is the machine's, and would come with every commit.
@@ -67,6 +62,11 @@ record CommitTrial(
               .collect(joining("; ")));
     }
     Verdict after = verdict(found, "good");
+    // What a fixture leaves out matters only if the tests may have failed for it.
+    warnings.all.stream()
+        .filter(warning -> warning.position() == null || !(after instanceof Verdict.Passed))
+        .forEach(
+            warning -> listener.problem(Problem.warning(null, warning.message(), warning.hint())));
     Verdict before = verdict(found, "nothing");
     if (after instanceof Verdict.Failed(String detail)) {
       return row.as(State.FAILS_AFTER, "its tests fail after it: " + Words.excerpt(detail, 500));
@@ -151,13 +151,15 @@ record CommitTrial(
         + "\n    timeout: 15m\n";
   }
 
-  /** Passes on what is about the machine, such as a missing sandbox, and says it once. */
-  @Override
-  public void problem(Problem problem) {
-    if (problem.position() == null
-        && problem.severity() != Problem.Severity.NOTE
-        && told.add(problem)) {
-      adder.assay.listener().problem(problem);
+  /** The trial's warnings. Their places are in a temporary suite, and of no use to the user. */
+  private static final class Warnings implements Listener {
+    final List<Problem> all = new CopyOnWriteArrayList<>();
+
+    @Override
+    public void problem(Problem problem) {
+      if (problem.severity() == Problem.Severity.WARNING) {
+        all.add(problem);
+      }
     }
   }
 }

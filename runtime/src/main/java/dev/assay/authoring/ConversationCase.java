@@ -74,8 +74,14 @@ final class ConversationCase {
     return messages;
   }
 
+  /** What a model is asked, to draft the criteria and the simulated user. */
+  String request() {
+    return ConversationDraft.request(messages, adder.target.name());
+  }
+
   String id() {
-    return Case.idFor(Marks.replace(messages.getFirst().text(), ""))
+    String first = messages.getFirst().text();
+    return Case.idFor(first.isEmpty() ? adder.target.name() : Marks.replace(first, ""))
         .replaceFirst("[0-9a-f]{8}$", conversation.shortId());
   }
 

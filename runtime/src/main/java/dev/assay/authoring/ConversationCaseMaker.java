@@ -226,12 +226,15 @@ final class ConversationCaseMaker implements AutoCloseable {
   /** Empty if the user would rather not have the conversation sent. */
   private Optional<ConversationDraft> draft(
       ConversationCase one, AgentAndModel author, AuthoringSession session) throws IOException {
-    String asked = ConversationDraft.request(one.messages());
+    String asked = one.request();
     Drafter.Reading<ConversationDraft> reading =
         reply -> ConversationDraft.read(reply, one.messages());
     if (session.drafter.earlier(author, asked, reading).draft() == null) {
       List<UserMessage> sent =
-          one.messages().stream().limit(ConversationDraft.MOST_MESSAGES).toList();
+          one.messages().stream()
+              .limit(ConversationDraft.MOST_MESSAGES)
+              .filter(message -> !message.text().isEmpty())
+              .toList();
       session.show(
           sent.stream()
               .map(message -> "  > " + Printable.line(Words.excerpt(message.text(), 300)) + "\n")

@@ -25,8 +25,14 @@ record ConversationDraft(String task, String goal, List<String> knows, List<Expe
   private static final int USERS_CHARS = 6_000;
   private static final int AGENTS_CHARS = 1_500;
 
-  /** Takes masked messages. The first is empty if it was only the command that loads a skill. */
-  static String request(List<UserMessage> messages) {
+  private static final String TASK_RULE =
+      """
+      - "task": the first message is empty, since it was only the command %s. Write the request that it
+        stood for, as the person would have typed it, with neither the command nor any correction.
+      """;
+
+  /** Takes masked messages. The first is empty if it was only the command that loads this skill. */
+  static String request(List<UserMessage> messages, String skill) {
     ArrayNode said = Json.array();
     for (UserMessage message : messages.stream().limit(MOST_MESSAGES).toList()) {
       if (!message.agentBefore().isEmpty()) {
@@ -57,12 +63,7 @@ record ConversationDraft(String task, String goal, List<String> knows, List<Expe
 
     """
             .formatted(
-                needsTask
-                    ? "- \"task\": the first message is empty, since it was only a command. Write"
-                        + " the request that\n"
-                        + "  it stood for, as the person would have typed it, with none of the"
-                        + " corrections.\n"
-                    : "",
+                needsTask ? TASK_RULE.formatted(Words.quote(skill)) : "",
                 needsTask ? "\"task\": \"…\", " : "")
         + Records.pretty(said)
         + "\n";

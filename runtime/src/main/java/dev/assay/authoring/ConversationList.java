@@ -93,7 +93,12 @@ record ConversationList(
             .collect(joining(", "))
         + ".\n\n"
         + skillTable()
-        + candidateTable();
+        + candidateTable()
+        + (candidates().size() == all.size()
+            ? ""
+            : "Not listed: "
+                + (all.size() - candidates().size())
+                + ". A correction can be missed, and --from FILE takes any conversation.\n");
   }
 
   private String skillTable() {
@@ -115,7 +120,7 @@ record ConversationList(
   private String candidateTable() {
     List<Entry> candidates = candidates();
     if (candidates.isEmpty()) {
-      return "None has a correction"
+      return "None seems to have a correction"
           + (target != null && target.isPrompt() ? "" : " or the skill")
           + " in it.\n";
     }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what a format's reader finds, in order, and keeps only a bounded part of it. */
@@ -25,6 +26,12 @@ final class ConversationBuilder {
   private static final int AGENTS_LAST_CHARS = 20_000;
 
   private static final int MOST_FILES = 100;
+
+  private static final Pattern CONCEDES =
+      Pattern.compile(
+          "(?i)\\W*+(?:(?:ah|oh|yes|oops)\\W++)?(?:you(?:.re| are) (?:\\w+ )?(?:right|correct)|good"
+              + " catch|my (?:mistake|bad|apologies)|apologies|i apologi[sz]e|sorry(?:[.!]| about|"
+              + " for))");
 
   String id = "";
   @Nullable String parent;
@@ -82,9 +89,21 @@ final class ConversationBuilder {
       add(typed);
     }
     answered = true;
-    if (!text.isBlank()) {
-      agentsLast = Words.tail(text.strip(), AGENTS_LAST_CHARS);
+    if (text.isBlank()) {
+      return;
     }
+    if (agentsLast.isEmpty()
+        && !messages.isEmpty()
+        && last().kind() == UserMessage.Kind.TYPED
+        && CONCEDES.matcher(text).lookingAt()) {
+      Keyed old = messages.removeLast();
+      messages.add(
+          new Keyed(
+              old.key,
+              new UserMessage(
+                  UserMessage.Kind.CONCEDED, old.message.text(), old.message.agentBefore())));
+    }
+    agentsLast = Words.tail(text.strip(), AGENTS_LAST_CHARS);
   }
 
   void interrupted() {

@@ -42,6 +42,8 @@ public record UserMessage(Kind kind, String text, String agentBefore) {
     TYPED,
     /** Typed after stopping the agent, or in refusing one of its actions. */
     INTERRUPTION,
+    /** Typed, and the agent's reply began by admitting a mistake. */
+    CONCEDED,
     /** Given to the agent's tool for questions. */
     ANSWER
   }
@@ -51,6 +53,7 @@ public record UserMessage(Kind kind, String text, String agentBefore) {
     boolean shortAnswer = agentBefore.strip().endsWith("?") && text.length() <= SHORT_ANSWER;
     return switch (kind) {
       case ANSWER -> false;
+      case CONCEDED -> true;
       case INTERRUPTION -> !text.matches("(?i)\\W*(continue|go on|go ahead|proceed|resume)\\W*");
       case TYPED ->
           (!shortAnswer && OPENS_WITH_OBJECTION.matcher(text).lookingAt())

@@ -27,9 +27,17 @@ final class ResultFiles {
 
   private static final Pattern CONFIGURATION = Pattern.compile("(with|without|old|new)_skill");
 
+  /** A program that writes or reads results has their words in it, and is none. */
+  private static final Pattern SOURCE_CODE =
+      Pattern.compile(
+          "(?s).*\\.(?:java|kt|scala|py|[cm]?[jt]sx?|go|rs|rb|php|swift|cs|c|cc|cpp|h|sh)");
+
   private ResultFiles() {}
 
   static boolean isResult(String name, String text) {
+    if (SOURCE_CODE.matcher(name).matches()) {
+      return false;
+    }
     return START.matcher(Words.head(text, HEAD)).find()
         || END.matcher(Words.tail(text, HEAD)).find()
         || (name.equals("grading.json") && text.contains("\"passed\""))

@@ -192,6 +192,22 @@ class ConversationReaderTest {
   }
 
   @Test
+  void aMessageIsACorrectionIfTheAgentThenAdmitsAMistake() throws IOException {
+    String[] lines = {
+      claude("user", "0", "`Add a package`", ""),
+      claude("assistant", "", "`Done, with npm.`", ""),
+      claude("user", "1", "`this is a pnpm repo`", ""),
+      claude("assistant", "", "`You're absolutely right.`", ""),
+      claude("user", "2", "`Now the docs`", ""),
+      claude("assistant", "", "`Looking.`", ""),
+      claude("assistant", "", "`My mistake, they are in doc/.`", "")
+    };
+    assertThat(read(lines).corrections())
+        .extracting(UserMessage::text)
+        .containsExactly("this is a pnpm repo");
+  }
+
+  @Test
   void aConversationThatStartsWithItsSummarySaysSo() throws IOException {
     assertThat(
             read(
