@@ -181,6 +181,33 @@ class CommitCasesTest extends ProjectTest {
   }
 
   @Test
+  void commandsRunInTheUsersFolderAndTheRunnersSettingsArePutBack() throws IOException {
+    commit("Add a package", "pkg/package.json", ". ./$1\n", "pkg/size", "1\n");
+    commit(
+        "Grow",
+        "pkg/size",
+        "2\n",
+        "pkg/size_test.sh",
+        "DB_PASSWORD=Zx81kqPw77aa; grep -q 2 size made\n");
+    model.script(_ -> ModelReply.say("{\"task\": \"Grow.\"}"));
+    String line =
+        "init ../AGENTS.md --from-commits HEAD --yes --agent openai --model m --setup :>made"
+            + " --test";
+    project
+        .from("pkg")
+        .assay(
+            Stream.concat(
+                    Arrays.stream(line.split(" ", -1)), Stream.of("sh package.json {{tests}}"))
+                .toArray(String[]::new))
+        .exits(0);
+    assertThat(Project.contents(project.root.resolve("AGENTS.cases")).keySet())
+        .anyMatch(file -> file.endsWith("pkg/package.json.hidden"));
+    assertThat(model.requests().getFirst().text())
+        .contains("grep -q 2")
+        .doesNotContain("Zx81kqPw77aa");
+  }
+
+  @Test
   void testsThatCannotRunAreAnErrorAndNoFailure() {
     Project.Result broken =
         project.json(init("HEAD", "--no-model", "--yes", "--setup", "exit 3")).exits(2);

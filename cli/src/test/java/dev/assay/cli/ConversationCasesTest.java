@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code init --from FILE} and {@code init --from-history}. */
 class ConversationCasesTest extends ProjectTest {
@@ -169,6 +170,87 @@ class ConversationCasesTest extends ProjectTest {
     assertThat(startingFiles(run))
         .isEqualTo(
             Map.of("notes.txt", "edited\n", "staged.txt", "staged\n", "draft.txt", "untracked\n"));
+  }
+
+  @Test
+  void theStatusIsReadWithItsQuotesRenamesAndFolders() throws IOException {
+    project.write("café.txt", "x\n");
+    project.write("win.bat", "a\r\n");
+    project.git("add", "-A");
+    project.git("commit", "-qm", "two");
+    project.git("mv", "old.txt", "new name.txt");
+    project.write("assay/run.sh", "# CI\nname: greeter\n").toFile().setExecutable(true);
+    project.write("assay/b.py", "b\n");
+    project.write("draft/post.md", "Post\n");
+    letTimePass();
+    Path file =
+        chat("one")
+            .user(TASK)
+            .status(
+                " D \"caf\\303\\251.txt\"\n"
+                    + "R  old.txt -> \"new name.txt\"\n"
+                    + "MM win.bat\n"
+                    + "?? assay/\n"
+                    + "?? draft/",
+                head())
+            .edited("win.bat", "b\n")
+            .save();
+    letTimePass();
+    project.write("assay/b.py", "the answer\n");
+    Files.move(project.root.resolve("draft"), project.root.resolve("content"));
+
+    Project.Result made = project.json(init("--from", file, "--no-model", "--yes"));
+    assertThat(saved(made))
+        .contains(
+            "[chmod, --, +x, \"assay/run.sh\"]",
+            "[rm, -f, --, \"café.txt\", \"old.txt\"]",
+            "add, -f, --, \"new name.txt\", \"old.txt\"]",
+            "\"win.bat\": \"b\\r\\n\"")
+        .doesNotContain("content/", "the answer");
+    assertThat(made.json().at("/cases/0/notRestored"))
+        .map(JsonNode::asText)
+        .containsExactly(
+            "the uncommitted changes in draft",
+            "which part of the changes was staged in win.bat",
+            "what was uncommitted, if anything, in the files that have changed since: assay/b.py");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void withoutAWholeStatusTheCheckoutTellsWhatWasStagedAndDeleted(boolean cutShort)
+      throws IOException {
+    project.write("notes.txt", "staged\n");
+    project.git("add", "notes.txt");
+    project.git("rm", "-q", "old.txt");
+    project.write("draft/post.md", "Post\n");
+    letTimePass();
+    SavedChat chat = chat("one").user(TASK);
+    Path file =
+        (cutShort
+                ? chat.status("M  not\n... (truncated because it exceeds 2k characters)", head())
+                : chat)
+            .save();
+    letTimePass();
+    Files.move(project.root.resolve("draft"), project.root.resolve("content"));
+    assertThat(saved(project.json(init("--from", file, "--no-model", "--yes"))))
+        .contains(
+            "[rm, -f, --, \"old.txt\"]",
+            "add, -f, --, \"notes.txt\", \"old.txt\"]",
+            "changed since: content/post.md",
+            "no longer shows")
+        .doesNotContain("Post");
+  }
+
+  @Test
+  void aConversationInAnotherWorktreeIsListedAndOutlivesIt() throws IOException {
+    project.git("worktree", "add", "-q", "../side");
+    new SavedChat(project, "one", project.root.resolveSibling("side"))
+        .user(TASK)
+        .agent("Done.")
+        .user(CORRECTION)
+        .save();
+    assertThat(saved(project.json(init("--from-history", "--pick", 1, "--no-model", "--yes"))))
+        .contains("repo: \"../../../../..\"");
   }
 
   @Test

@@ -63,6 +63,17 @@ class MoreCasesTest extends ProjectTest {
   }
 
   @Test
+  void theCasesAreNotSentIfNobodyCanAgree() {
+    assertThat(
+            project
+                .assay("init", "greeter", "--more", "1", "--agent", "openai", "--model", "m")
+                .exits(2)
+                .err())
+        .contains("nothing was sent");
+    assertThat(model.requests()).isEmpty();
+  }
+
+  @Test
   void nothingIsSavedIfEveryInstructionHasACase() {
     model.script(
         _ ->

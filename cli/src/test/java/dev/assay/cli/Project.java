@@ -43,6 +43,7 @@ final class Project {
   final Map<String, String> env = new HashMap<>();
   Clock clock = Clock.systemUTC();
   private final Path outer;
+  private String workingFolder = "";
 
   record Result(int code, String out, String err) {
     JsonNode json() {
@@ -182,6 +183,12 @@ final class Project {
             + "\n");
   }
 
+  /** Has the later commands in this JVM start in a folder of the project. */
+  Project from(String folder) {
+    workingFolder = folder;
+    return this;
+  }
+
   Result assay(String... arguments) {
     return execute(null, arguments);
   }
@@ -209,7 +216,9 @@ final class Project {
             env);
     int code =
         AssayCommand.execute(
-            new Invocation(terminal, Map.copyOf(env), root, clock, () -> false), arguments);
+            new Invocation(
+                terminal, Map.copyOf(env), root.resolve(workingFolder), clock, () -> false),
+            arguments);
     return new Result(code, out.toString(UTF_8), err.toString(UTF_8));
   }
 

@@ -25,6 +25,23 @@ public final class PastedSecrets {
           "([\\w.-]++)[\"'`*]{0,3}+(\\h*+(?:=>?|:=?+(?:\\*\\*)?+)\\h*+|\\h+(?:is|was)(?:"
               + " now)?:?\\h+|\\h+)(?:(?i:bearer|basic)\\h+)?+([\"'`]?+)([^\\s\"'`]{6,500}+)");
 
+  /** As in "the password for staging is …", where a value must have a digit to count. */
+  private static final Pattern TOLD =
+      Pattern.compile(
+          "(?i)(password|passphrase|token|secret|key)\\h(?:for|to|of|on|in)\\h[^\\n"
+              + "]{1,60}?(?:\\h(?:is|was)(?: now)?:?|:)\\h+[\"'`]?([^\\s\"'`]{6,500}+)");
+
+  private static final Pattern PHRASE =
+      Pattern.compile(
+          "(?i)(pass(?:word|phrase|wd))[\"']?(?:\\h*+[=:]|\\his)\\h*+[\"'`]([^\"'`\\n"
+              + "]{6,200}+)[\"'`]");
+
+  private static final Pattern ON_COMMAND_LINE =
+      Pattern.compile(
+          "(?:curl\\h[^\\n"
+              + "]{0,500}?(?<=\\h)(?:-u|--user)\\h*+[\"']?[^\\s:]++:|(?:mysql\\w*|sshpass)\\h[^\\n"
+              + "]{0,200}?(?<=\\h)-p\\h?+[\"']?)([^\\s\"'`]++)");
+
   private static final Pattern ADDRESS = Pattern.compile("://[^\\s\"'`<>]{1,2000}+");
   private static final Pattern CODE = Pattern.compile("[$<{%].*|.*(?:\\w[(\\[]|\\$\\{).*");
   private static final Pattern LETTERS_AND_DIGITS =
@@ -37,13 +54,27 @@ public final class PastedSecrets {
     String searched = lowerCase(text);
     // Searching for the words first is what keeps a file of 200 MB to seconds.
     Matcher named = NAMED.matcher(text);
+    Matcher told = TOLD.matcher(text);
+    Matcher phrase = PHRASE.matcher(text);
     for (String word : WORDS) {
       for (int at = searched.indexOf(word); at >= 0; at = searched.indexOf(word, at + 1)) {
-        int start = startOfName(text, at);
-        if (named.region(start, Math.min(text.length(), at + NAME_CHARS + 600)).lookingAt()) {
+        int end = Math.min(text.length(), at + NAME_CHARS + 600);
+        if (named.region(startOfName(text, at), end).lookingAt()) {
           learn(named.group(1), named.group(2), !named.group(3).isEmpty(), named.group(4));
         }
+        if (told.region(at, end).lookingAt()) {
+          learn(told.group(1), " ", false, told.group(2));
+        }
+        if (phrase.region(at, end).lookingAt()) {
+          add(phrase.group(1), CredentialRules.secretsIn("secret", phrase.group(2)));
+        }
       }
+    }
+    if (text.contains("curl") || text.contains("mysql") || text.contains("sshpass")) {
+      ON_COMMAND_LINE
+          .matcher(text)
+          .results()
+          .forEach(found -> add("password", CredentialRules.secretsIn("secret", found.group(1))));
     }
     if (text.contains("://")) {
       ADDRESS

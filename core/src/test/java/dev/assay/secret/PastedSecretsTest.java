@@ -28,6 +28,10 @@ class PastedSecretsTest {
           {"apiKey": "open_sesame"}                        ~ open_sesame
           client_secret: s3cr3tvalue                       ~ s3cr3tvalue
           **Password:** `pa55word`                         ~ pa55word
+          My password for staging is Tr0ub4dor99.          ~ Tr0ub4dor99
+          password: 'correct horse 9 battery'              ~ correct horse 9 battery
+          curl -s -u admin:Hunter2xyz9 localhost           ~ Hunter2xyz9
+          mysql -uroot -pS3cr3tPw99 shop                   ~ S3cr3tPw99
           mysql --password Tr0ub4dor                       ~ Tr0ub4dor
           curl -H 'Authorization: Bearer abc123def456ghi'  ~ abc123def456ghi
           postgres://app:s3cr3t-pw@db/shop                 ~ s3cr3t-pw
@@ -50,6 +54,7 @@ class PastedSecretsTest {
         "Fix the auth middleware in auth2.py",
         "password: Optional[str]",
         "max_tokens = 100000",
+        "The key to this is patience, and the token in line 3 is unexpected",
         "token: settings.oauth2_token",
         "SECRET_FILE=/run/secrets/db"
       })

@@ -134,7 +134,8 @@ final class CaseAdder {
         || suite.sources().stream()
             .anyMatch(source -> Discovery.real(file).startsWith(Discovery.real(Path.of(source))))
         || file.toString()
-            .matches("(?s).*[/.](assay\\.(ya?ml|json)[^/]*|assay(/.*)?|evals/evals\\.json)");
+            .matches(
+                "(?s).*(?:[/.]assay\\.(?:ya?ml|json)[^/]*|/\\.assay(?:/.*)?|/evals/evals\\.json)");
   }
 
   /** The folder without links, from which {@code ..} leads where the system takes it. */

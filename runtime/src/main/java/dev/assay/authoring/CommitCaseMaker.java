@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.assay.authoring.CommitCases.Row;
 import dev.assay.authoring.CommitCases.State;
+import dev.assay.files.Disk;
 import dev.assay.git.Git;
 import dev.assay.git.Repository;
 import dev.assay.git.Repository.Commit;
@@ -118,7 +119,7 @@ final class CommitCaseMaker implements AutoCloseable {
       note(row);
       return Optional.empty();
     }
-    CommitChange change = CommitChange.of(repository, commit, options);
+    CommitChange change = CommitChange.of(repository, commit, options, folder());
     Optional<String> obstacle = change.obstacle();
     Row tried =
         obstacle.isPresent() ? row.as(State.UNSUITABLE, obstacle.get()) : trial.run(change, row);
@@ -130,6 +131,7 @@ final class CommitCaseMaker implements AutoCloseable {
         diff(commit, Stream.concat(change.code().stream(), change.deletedCode().stream()));
     String tests = diff(commit, change.tests().stream());
     pasted.learn(code);
+    pasted.learn(tests);
     return Optional.of(
         new Proven(
             change,
@@ -138,6 +140,12 @@ final class CommitCaseMaker implements AutoCloseable {
                 masked(commit.message(), pasted),
                 masked(code, pasted),
                 masked(tests, pasted))));
+  }
+
+  /** Where the user's commands are meant to run, from the root; empty for the root itself. */
+  private String folder() {
+    Path working = Discovery.real(context.workingFolder());
+    return working.startsWith(repository.root()) ? Disk.relative(repository.root(), working) : "";
   }
 
   private String diff(Commit commit, Stream<String> paths) throws IOException {

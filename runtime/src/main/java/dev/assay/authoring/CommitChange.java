@@ -1,11 +1,13 @@
 package dev.assay.authoring;
 
+import dev.assay.files.Disk;
 import dev.assay.git.Repository;
 import dev.assay.git.Repository.Blob;
 import dev.assay.git.Repository.Commit;
 import dev.assay.process.Programs;
 import dev.assay.value.Glob;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -19,12 +21,14 @@ import java.util.stream.Stream;
 /**
  * What a commit changed, as tests and the rest. Each list has paths from the repository's root.
  *
+ * @param folder where the commands run; empty for the root
  * @param tests those that it added or changed
- * @param scripts the unchanged ones that the test command names, which an agent could weaken
+ * @param scripts the unchanged files that run the tests, which an agent could weaken
  * @param code the other files that it added or changed
  */
 record CommitChange(
     Commit commit,
+    String folder,
     List<String> tests,
     List<String> scripts,
     List<String> deletedTests,
@@ -40,17 +44,24 @@ record CommitChange(
   private static final Pattern AMONG_TESTS =
       Pattern.compile(
           "(?:.*/)?(?:(?i:tests?|specs?|testdata|e2e|__tests__|__snapshots__|__mocks__)/.*|[^/]*\\.Tests?/.*|conftest\\.py)");
+
+  /** A Makefile or a pom.xml is none of them, since a right answer may have to change it. */
+  private static final Pattern RUNNER_SETTINGS =
+      Pattern.compile(
+          "(?:.*/)?(?:package\\.json|(?:jest|vitest|playwright)\\.config\\.\\w+|\\.mocharc\\.\\w+|pytest\\.ini|tox\\.ini|conftest\\.py|\\.rspec|phpunit\\.xml)");
+
   private static final Pattern SCRIPT_NAME =
       Pattern.compile("(?i).*(?:test|check|spec|verify)[^/]*");
 
   /** Takes a commit with one parent. */
-  static CommitChange of(Repository repository, Commit commit, InitRequest.FromCommits options)
+  static CommitChange of(
+      Repository repository, Commit commit, InitRequest.FromCommits options, String folder)
       throws IOException {
     Map<String, Blob> before = repository.files(commit.parents().getFirst());
     Map<String, Blob> after = repository.files(commit.id());
     List<String> named =
         Arrays.stream(options.test().split("[\\s'\";&|()<>]+", -1))
-            .map(word -> word.replaceFirst("^\\./", ""))
+            .map(word -> Path.of(folder).resolve(word).normalize().toString())
             .filter(
                 path ->
                     after.containsKey(path)
@@ -69,10 +80,23 @@ record CommitChange(
             .toList();
     List<String> deleted =
         before.keySet().stream().filter(path -> !after.containsKey(path)).toList();
+    List<String> tests = written.stream().filter(isTest).toList();
+    Stream<String> settings =
+        after.keySet().stream()
+            .filter(path -> RUNNER_SETTINGS.matcher(path).matches() && after.get(path).isFile())
+            .filter(
+                path ->
+                    tests.stream()
+                        .anyMatch(
+                            test -> test.startsWith(path.substring(0, path.lastIndexOf('/') + 1))));
     return new CommitChange(
         commit,
-        written.stream().filter(isTest).toList(),
-        named.stream().filter(path -> !written.contains(path)).toList(),
+        folder,
+        tests,
+        Stream.concat(named.stream(), settings)
+            .filter(path -> !written.contains(path))
+            .distinct()
+            .toList(),
         deleted.stream().filter(isTest).toList(),
         written.stream().filter(isTest.negate()).toList(),
         deleted.stream().filter(isTest.negate()).toList(),
@@ -99,7 +123,18 @@ record CommitChange(
   /** The probe's shell line. */
   String command(String test) {
     List<String> runnable = tests.stream().filter(TEST_NAME.asMatchPredicate()).toList();
-    return test.replace(TESTS, arguments(runnable.isEmpty() ? tests : runnable));
+    return inFolder(
+        test.replace(
+            TESTS,
+            arguments(
+                (runnable.isEmpty() ? tests : runnable)
+                    .stream()
+                        .map(path -> Disk.relative(Path.of(folder), Path.of(path)))
+                        .toList())));
+  }
+
+  String inFolder(String line) {
+    return folder.isEmpty() ? line : "cd " + arguments(List.of(folder)) + " || exit; " + line;
   }
 
   private static String arguments(List<String> paths) {

@@ -112,7 +112,7 @@ record CommitTrial(
   }
 
   /** The case to save, for a commit that has been tried. */
-  CaseAdder.NewCase newCase(CommitChange change, String task) {
+  CaseAdder.NewCase newCase(CommitChange change, String task) throws IOException {
     String id = idOf(change.commit());
     Map<String, Path> files = new TreeMap<>();
     for (String path : change.hidden()) {
@@ -123,7 +123,7 @@ record CommitTrial(
     return new CaseAdder.NewCase(id, yaml(change, task, adder.realFolder()), files);
   }
 
-  private String yaml(CommitChange change, String task, Path folder) {
+  private String yaml(CommitChange change, String task, Path folder) throws IOException {
     Repository.Commit commit = change.commit();
     String deleted = change.deletedTests().stream().map(Yaml::text).collect(joining(", "));
     return Yaml.comment(
@@ -133,9 +133,11 @@ record CommitTrial(
         + "\ntask: "
         + Yaml.lines(task, 0)
         + "\naccess: shell\n"
-        + Yaml.fixture(folder, repository.root(), commit.parents().getFirst())
+        + Yaml.fixture(folder, repository.rootFor(folder), commit.parents().getFirst())
         // The suite's default setup was not tried with these tests.
-        + (options.setup().isEmpty() ? "setup: []\n" : Yaml.list("setup", options.setup(), 0))
+        + (options.setup().isEmpty()
+            ? "setup: []\n"
+            : Yaml.list("setup", options.setup().stream().map(change::inFolder).toList(), 0))
         + "probes:\n"
         // A test that the commit deleted may fail on the right answer.
         + (deleted.isEmpty()

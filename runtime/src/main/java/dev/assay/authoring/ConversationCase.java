@@ -10,6 +10,7 @@ import dev.assay.secret.Marks;
 import dev.assay.suite.Access;
 import dev.assay.suite.Case;
 import dev.assay.value.Words;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -135,7 +136,7 @@ final class ConversationCase {
    * @param draft null for a case with fixed turns, made without a model
    * @param brief whether to shorten the files, for showing
    */
-  String yaml(@Nullable ConversationDraft draft, boolean brief) {
+  String yaml(@Nullable ConversationDraft draft, boolean brief) throws IOException {
     String task = draft == null ? messages.getFirst().text() : draft.task();
     StartingFiles.Base base = start.base();
     var shown = new TreeMap<>(files);
@@ -158,7 +159,8 @@ final class ConversationCase {
         + "\n"
         + (base == null
             ? ""
-            : Yaml.fixture(adder.realFolder(), base.repository().root(), base.commit()))
+            : Yaml.fixture(
+                adder.realFolder(), base.repository().rootFor(adder.realFolder()), base.commit()))
         + Yaml.files(shown)
         + setup()
         + (draft == null
@@ -194,7 +196,8 @@ final class ConversationCase {
 
   private String setup() {
     String commands =
-        command(List.of("rm", "-f", "--"), start.deleted())
+        command(List.of("chmod", "--", "+x"), start.executable())
+            + command(List.of("rm", "-f", "--"), start.deleted())
             + command(List.of("git", "--literal-pathspecs", "add", "-f", "--"), start.staged());
     return commands.isEmpty() ? "" : "setup:\n" + commands;
   }

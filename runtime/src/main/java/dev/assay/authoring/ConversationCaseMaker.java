@@ -68,11 +68,16 @@ final class ConversationCaseMaker implements AutoCloseable {
       @Nullable CaseAdder adder, List<String> picked, UnaryOperator<String> user)
       throws IOException {
     var problems = new Problems();
+    var worktrees = new ArrayList<Path>();
     if (Git.root(project).isPresent()) {
-      learnKeyFiles(new Repository(git, project), environment.secrets());
+      var repository = new Repository(git, project);
+      learnKeyFiles(repository, environment.secrets());
+      worktrees.add(project);
+      worktrees.addAll(repository.worktrees());
     }
     List<ProjectHistory.Entry> entries =
-        new ProjectHistory(project, processes, environment, context.cancelled(), problems)
+        new ProjectHistory(
+                project, worktrees, processes, environment, context.cancelled(), problems)
             .read(assay.listener()::message);
     problems.all().forEach(assay.listener()::problem);
     var list =

@@ -99,7 +99,8 @@ final class InitTarget {
     }
     return Discovery.real(file).startsWith(Discovery.real(path))
         || (file + "/").contains("/skills/" + name() + "/")
-        || text.contains("\nname: " + name() + "\n");
+        || (String.valueOf(file.getFileName()).equalsIgnoreCase("SKILL.md")
+            && text.lines().anyMatch(("name: " + name())::equals));
   }
 
   AgentAndModel author(AuthoringSession session) throws IOException {

@@ -7,7 +7,6 @@ import dev.assay.load.QueryReader;
 import dev.assay.render.Printable;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.value.ProblemException;
-import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,8 +39,14 @@ record MoreCases(CaseAdder adder, int count) {
               needsTriggers,
               session.store.secrets().outputMasker(true));
       AgentAndModel author = target.author(session);
+      // The cases may have come from private conversations.
+      session.requireSomeoneToAsk("Pass --yes to agree to sending the guidance and its cases.");
       if (!session.maySpend(
-          "Have " + author + " draft up to " + Words.count(count, "more case") + ", in one call?",
+          "Send the guidance and its cases to "
+              + author
+              + ", to draft up to "
+              + count
+              + " more in one call?",
           true)) {
         return List.of();
       }

@@ -50,6 +50,7 @@ final class ConversationBuilder {
   private boolean answered;
   private boolean interrupted;
   private boolean ranCommands;
+  private boolean staged;
 
   /** False once a file could hold the agent's own work, which must not be in a fixture. */
   private boolean filesAsAtStart = true;
@@ -152,6 +153,7 @@ final class ConversationBuilder {
   void shell(String line) {
     ShellUse use = ShellUse.of(line);
     ranCommands |= use != ShellUse.READS_FILES;
+    staged |= use == ShellUse.OTHER && line.contains("git ");
     filesAsAtStart &= use != ShellUse.OTHER;
   }
 
@@ -199,7 +201,8 @@ final class ConversationBuilder {
         cli,
         id,
         parent,
-        new SavedConversation.Start(folder, time, gitId(commit), gitId(snapshot), status, files),
+        new SavedConversation.Start(
+            folder, time, gitId(commit), gitId(snapshot), status, files, staged),
         messages.stream().map(Keyed::message).toList(),
         List.copyOf(skills),
         ranCommands,

@@ -38,6 +38,7 @@ public final class ProjectHistory {
   private static final int MOST_OF_OPENCODE = 50;
 
   private final Path project;
+  private final List<Path> worktrees;
   private final CliFolders folders;
   private final OpenCodeSessions openCode;
   private final BooleanSupplier cancelled;
@@ -64,14 +65,16 @@ public final class ProjectHistory {
       List<String> skills,
       int corrections) {}
 
-  /** Takes the real path of a checkout, or of a plain folder. */
+  /** Takes the real path of a checkout with those of its other worktrees, or of a plain folder. */
   public ProjectHistory(
       Path project,
+      List<Path> worktrees,
       Processes processes,
       Environment environment,
       BooleanSupplier cancelled,
       Problems problems) {
     this.project = project;
+    this.worktrees = List.copyOf(worktrees);
     this.cancelled = cancelled;
     this.problems = problems;
     secrets = environment.secrets();
@@ -81,9 +84,12 @@ public final class ProjectHistory {
 
   /** The conversations, the latest first. What cannot be read is a warning. */
   public List<Entry> read(Consumer<String> progress) throws IOException {
-    String dashed = Words.head(project.toString().replaceAll("[^A-Za-z0-9]", "-"), 200);
+    List<String> dashed =
+        Stream.concat(Stream.of(project), worktrees.stream())
+            .map(root -> Words.head(root.toString().replaceAll("[^A-Za-z0-9]", "-"), 200))
+            .toList();
     for (Path folder : children(folders.claude())) {
-      if (String.valueOf(folder.getFileName()).startsWith(dashed)) {
+      if (dashed.stream().anyMatch(String.valueOf(folder.getFileName())::startsWith)) {
         addAll(folder, ".*\\.jsonl");
       }
     }
@@ -128,9 +134,7 @@ public final class ProjectHistory {
 
   /** Below a folder that is no checkout, such as the home folder, there may be other projects. */
   private boolean isHere(Path folder) {
-    return Files.exists(project.resolve(".git"))
-        ? folder.startsWith(project)
-        : folder.equals(project);
+    return folder.equals(project) || worktrees.stream().anyMatch(folder::startsWith);
   }
 
   private void addOpenCodes(Consumer<String> progress) {

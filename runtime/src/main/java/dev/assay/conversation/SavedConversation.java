@@ -52,6 +52,7 @@ public record SavedConversation(
    * @param status the lines of {@code git status --short}
    * @param files the text of those that were read or edited before anything could have changed
    *     them, by absolute path
+   * @param stagedByAgent whether the agent may have changed what is staged
    */
   public record Start(
       @Nullable Path folder,
@@ -59,7 +60,8 @@ public record SavedConversation(
       @Nullable String commit,
       @Nullable String snapshot,
       @Nullable List<String> status,
-      Map<Path, String> files) {}
+      Map<Path, String> files,
+      boolean stagedByAgent) {}
 
   /** A name that is short enough to type, and stays the same as the conversation goes on. */
   public String shortId() {

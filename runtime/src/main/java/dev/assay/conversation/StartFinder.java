@@ -1,6 +1,5 @@
 package dev.assay.conversation;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.assay.files.Disk;
@@ -11,18 +10,13 @@ import dev.assay.value.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * file that may hold what the agent did is never taken, since it could be the answer.
  */
 public final class StartFinder {
-  private static final Pattern STATUS = Pattern.compile("(.?)(.) (?:(.+) -> )?(.+)");
-
   private final SavedConversation.Start start;
   private final Git git;
   private final CliFolders folders;
@@ -66,31 +58,80 @@ public final class StartFinder {
     String below =
         folder == null || folder.equals(recordedRoot) ? "" : Disk.relative(recordedRoot, folder);
     var work = new UncommittedFiles(root, base, withheld);
-    boolean whole = base != null && addSnapshot(work, base, below);
-    if (!whole) {
-      for (Map.Entry<Path, String> file : start.files().entrySet()) {
-        work.add(Disk.relative(recordedRoot, file.getKey()), file.getValue());
-      }
-      if (base != null && own.isPresent() && start.time() != null) {
-        addUntouched(work, base, start.time());
-      }
+    RecordedStatus status =
+        start.status() == null
+            ? RecordedStatus.NONE
+            : RecordedStatus.read(start.status(), recordedRoot, recordedRoot.resolve(below));
+    Instant time = start.time();
+    CheckoutNow now =
+        base != null && time != null && own.equals(Optional.of(root))
+            ? new CheckoutNow(base, time, status, work)
+            : null;
+    boolean hasSnapshot = base != null && addSnapshot(work, base, below);
+    List<String> touched = hasSnapshot || now == null ? List.of() : now.addUntouched();
+    for (Map.Entry<Path, String> file : start.files().entrySet()) {
+      work.addShown(Disk.relative(recordedRoot, file.getKey()), file.getValue());
     }
     if (base == null) {
       gaps.add(
-          (start.commit() == null
-                  ? "the project's files, since no commit of that time is found"
-                  : "the project's files, since the commit "
-                      + Words.head(start.commit(), 7)
-                      + " is not found")
+          "the project's files, since "
+              + (start.commit() == null
+                  ? "no commit of that time is found"
+                  : "the commit " + Words.head(start.commit(), 7) + " is not found")
               + "; the case has only those that the conversation shows");
-    } else if (start.status() != null) {
-      addStatus(work, recordedRoot, below, start.status());
-    } else if (!whole) {
-      gaps.add(
-          "any uncommitted changes in files that have changed again since, which the conversation"
-              + " does not list");
+      return work.finish(below, gaps);
+    }
+    addStatus(work, status, touched);
+    if (!status.whole()) {
+      List<String> staged = now == null || start.stagedByAgent() ? List.of() : now.staged();
+      staged.forEach(work::stage);
+      if (!hasSnapshot) {
+        gaps.add("any uncommitted edit, deletion or staging that the checkout no longer shows");
+      } else if (!work.isEmpty()) {
+        gaps.add("any staging that the checkout no longer shows");
+      }
     }
     return work.finish(below, gaps);
+  }
+
+  private void addStatus(UncommittedFiles work, RecordedStatus status, List<String> touched) {
+    var missing = new TreeSet<String>();
+    var partlyStaged = new TreeSet<String>();
+    for (RecordedStatus.Change change : status.changes()) {
+      String from = change.movedFrom();
+      if (change.deleted()) {
+        work.delete(change.path());
+      } else if (!work.hasSeen(change.path())) {
+        missing.add(change.path());
+      } else if (from != null) {
+        work.delete(from);
+        work.stage(from);
+      }
+      if (change.staged() && change.unstaged()) {
+        partlyStaged.add(change.path());
+      } else if (change.staged()) {
+        work.stage(change.path());
+      }
+    }
+    if (!missing.isEmpty()) {
+      gaps.add("the uncommitted changes in " + Words.some(missing));
+    }
+    if (!partlyStaged.isEmpty()) {
+      gaps.add("which part of the changes was staged in " + Words.some(partlyStaged));
+    }
+    List<String> unknown =
+        touched.stream()
+            .filter(
+                path ->
+                    !work.hasSeen(path)
+                        && missing.stream()
+                            .noneMatch(named -> (path + "/").startsWith(named + "/")))
+            .toList();
+    if (!unknown.isEmpty()) {
+      gaps.add(
+          "what was uncommitted, if anything, in the files that have changed since: "
+              + Words.some(unknown));
+    }
   }
 
   private StartingFiles.@Nullable Base base(Optional<Path> own, Path project) throws IOException {
@@ -165,7 +206,9 @@ public final class StartFinder {
       Repository.Blob blob = file.getValue();
       if (file.getKey().startsWith(prefix) && !blob.equals(work.committed().get(file.getKey()))) {
         work.add(
-            file.getKey(), blob.isFile(), blob.size(), () -> repository.textIn(gitFolder, blob));
+            file.getKey(),
+            new UncommittedFiles.Kind(blob.isFile(), blob.isExecutable(), blob.size()),
+            () -> repository.textIn(gitFolder, blob));
       }
     }
     // A snapshot also lacks large and ignored files, so one that is there now was not deleted.
@@ -173,67 +216,5 @@ public final class StartFinder {
         .filter(path -> path.startsWith(prefix) && !files.containsKey(path))
         .filter(path -> Files.notExists(repository.root().resolve(path), NOFOLLOW_LINKS))
         .forEach(work::delete);
-  }
-
-  /** A file that nothing has touched since before the conversation is still as it was then. */
-  private static void addUntouched(UncommittedFiles work, StartingFiles.Base base, Instant time)
-      throws IOException {
-    Path root = base.repository().root();
-    var changed = new TreeSet<>(base.repository().changedSince(base.commit()));
-    // Moving a folder leaves the times of its files as they were.
-    Set<Path> maybeMoved =
-        changed.stream()
-            .map(root::resolve)
-            .filter(file -> Files.notExists(file, NOFOLLOW_LINKS))
-            .map(Path::getFileName)
-            .collect(Collectors.toSet());
-    for (String path : changed) {
-      Path file = root.resolve(path);
-      if (Files.exists(file, NOFOLLOW_LINKS)
-          && !maybeMoved.contains(file.getFileName())
-          && ((FileTime) Files.getAttribute(file, "unix:ctime", NOFOLLOW_LINKS))
-              .toInstant()
-              .isBefore(time)) {
-        boolean regular = Files.isRegularFile(file, NOFOLLOW_LINKS);
-        work.add(
-            path,
-            regular,
-            regular ? Files.size(file) : 0,
-            () -> new String(Files.readAllBytes(file), UTF_8));
-      }
-    }
-  }
-
-  /** Claude Code records which files had changes, and whether those were staged. */
-  private void addStatus(UncommittedFiles work, Path root, String below, List<String> status) {
-    var missing = new ArrayList<String>();
-    Path folder = root.resolve(below);
-    for (String line : status) {
-      Matcher entry = STATUS.matcher(line);
-      if (!entry.matches()) {
-        continue;
-      }
-      String path = pathOf(root, folder, entry.group(4));
-      boolean staged = entry.group(1).matches("[MADR]") && entry.group(2).equals(" ");
-      if (entry.group(3) != null) {
-        work.delete(pathOf(root, folder, entry.group(3)));
-        work.stage(pathOf(root, folder, entry.group(3)));
-      }
-      if ((entry.group(1) + entry.group(2)).contains("D")) {
-        work.delete(path);
-      } else if (!work.hasSeen(path)) {
-        missing.add(path);
-      }
-      if (staged) {
-        work.stage(path);
-      }
-    }
-    if (!missing.isEmpty()) {
-      gaps.add("the uncommitted changes in " + Words.some(missing));
-    }
-  }
-
-  private static String pathOf(Path root, Path folder, String listed) {
-    return Disk.relative(root, folder.resolve(listed.replaceAll("^\"|\"$|\0", "")).normalize());
   }
 }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -31,9 +32,13 @@ final class UncommittedFiles {
   private final Map<String, String> files = new TreeMap<>();
   private final Set<String> seen = new HashSet<>();
   private final Set<String> deleted = new TreeSet<>();
+  private final Set<String> executable = new TreeSet<>();
   private final Set<String> staged = new TreeSet<>();
   private final Map<String, List<String>> leftOutByReason = new TreeMap<>();
   private long bytes;
+
+  /** What is known of a file without reading it. The size is in bytes. */
+  record Kind(boolean regular, boolean executable, long size) {}
 
   /** Reads a file's text, if that is needed. */
   interface Content {
@@ -52,12 +57,20 @@ final class UncommittedFiles {
     return committed;
   }
 
-  void add(String path, String text) throws IOException {
-    add(path, true, text.length(), () -> text);
+  /** Notes a text that the conversation shows. The CLIs leave out its mode and its line ends. */
+  void addShown(String path, String text) throws IOException {
+    Repository.Blob blob = committed.get(path);
+    add(
+        path,
+        new Kind(true, blob != null && blob.isExecutable(), text.length()),
+        () ->
+            committedText(path).filter(old -> old.contains("\r\n")).isPresent()
+                ? text.replaceAll("\r?\n", "\r\n")
+                : text);
   }
 
   /** Notes how a file was at the start. The first word on a path stands. */
-  void add(String path, boolean regular, long size, Content content) throws IOException {
+  void add(String path, Kind kind, Content content) throws IOException {
     if (!seen.add(path)
         || ("/" + path).contains("/.git/")
         || KeyFiles.isInPackage(path)
@@ -66,12 +79,15 @@ final class UncommittedFiles {
     }
     if (!FileTree.staysInside(path)) {
       leaveOut(root.resolve(path).normalize().toString(), "outside the project");
-    } else if (!regular) {
+    } else if (!kind.regular) {
       leaveOut(path, "not text");
-    } else if (size > MOST_BYTES - bytes || files.size() == MOST_FILES) {
+    } else if (kind.size > MOST_BYTES - bytes || files.size() == MOST_FILES) {
       leaveOut(path, "more than a case can hold");
     } else {
       addText(path, content.read());
+      if (kind.executable && files.containsKey(path)) {
+        executable.add(path);
+      }
     }
   }
 
@@ -89,20 +105,26 @@ final class UncommittedFiles {
     }
   }
 
-  /** The CLIs record a text without its carriage returns or byte order mark. */
+  /** Git may convert line ends, and the CLIs record no byte order mark. */
   private boolean isCommitted(String path, String text) throws IOException {
+    return committedText(path)
+        .filter(old -> old.replaceAll("[\r\uFEFF]", "").equals(text.replaceAll("[\r\uFEFF]", "")))
+        .isPresent();
+  }
+
+  private Optional<String> committedText(String path) throws IOException {
     Repository.Blob blob = committed.get(path);
-    return base != null
-        && blob != null
-        && blob.isFile()
-        && blob.size() <= 2L * MOST_BYTES
-        && base.repository()
-            .text(blob)
-            .replaceAll("[\r\uFEFF]", "")
-            .equals(text.replaceAll("[\r\uFEFF]", ""));
+    return base != null && blob != null && blob.isFile() && blob.size() <= 2L * MOST_BYTES
+        ? Optional.of(base.repository().text(blob))
+        : Optional.empty();
+  }
+
+  boolean isEmpty() {
+    return files.isEmpty() && deleted.isEmpty();
   }
 
   void delete(String path) {
+    seen.add(path);
     Repository.Blob blob = committed.get(path);
     if (blob != null && blob.isFile() && !withheld.test(root.resolve(path), "")) {
       deleted.add(path);
@@ -128,6 +150,13 @@ final class UncommittedFiles {
   StartingFiles finish(String folder, List<String> otherGaps) {
     var gaps = new ArrayList<>(otherGaps);
     leftOutByReason.forEach((reason, paths) -> gaps.add(Words.some(paths) + " (" + reason + ")"));
-    return new StartingFiles(base, folder, files, List.copyOf(deleted), List.copyOf(staged), gaps);
+    return new StartingFiles(
+        base,
+        folder,
+        files,
+        List.copyOf(executable),
+        List.copyOf(deleted),
+        List.copyOf(staged),
+        gaps);
   }
 }

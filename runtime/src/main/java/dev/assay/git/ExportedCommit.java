@@ -89,7 +89,7 @@ record ExportedCommit(
   }
 
   /** Undoes git's quoting, which is that of C. */
-  private static String path(String written) {
+  static String path(String written) {
     return GitCommands.decoded(
         !written.startsWith("\"")
             ? written

@@ -1,8 +1,12 @@
 package dev.assay.git;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.assay.value.ProblemException;
 import dev.assay.value.Words;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,6 +39,10 @@ public record Repository(Git git, Path root) {
     /** False for a link or a submodule. */
     public boolean isFile() {
       return mode.startsWith("100");
+    }
+
+    public boolean isExecutable() {
+      return mode.equals("100755");
     }
   }
 
@@ -71,7 +79,8 @@ public record Repository(Git git, Path root) {
               + " ("
               + e.problems().getFirst().message()
               + ")",
-          "Give a range, such as HEAD~20..HEAD or v1.0..main, or one commit.");
+          "Give one commit or a range, such as v1.0..main. Both ends must be in the history, which"
+              + " `git log --oneline` shows.");
     }
   }
 
@@ -147,6 +156,37 @@ public record Repository(Git git, Path root) {
     var paths = new ArrayList<>(lines("diff-index", "--name-only", "-z", commit, "--"));
     paths.addAll(lines("ls-files", "--others", "--exclude-standard", "-z"));
     return paths;
+  }
+
+  /** The paths at which the index differs from the last commit. */
+  public List<String> staged() throws IOException {
+    return lines("diff-index", "--cached", "--name-only", "-z", "HEAD", "--");
+  }
+
+  public Path indexFile() throws IOException {
+    return root.resolve(git.output(root, "rev-parse", "--git-path", "index").strip());
+  }
+
+  /** The checkouts of the repository, the main one first. Some may have been deleted. */
+  public List<Path> worktrees() throws IOException {
+    return git.output(root, "worktree", "list", "--porcelain")
+        .lines()
+        .filter(line -> line.startsWith("worktree "))
+        .map(line -> Path.of(line.substring("worktree ".length())))
+        .toList();
+  }
+
+  /** The checkout that a file in this folder should name. A second worktree is soon removed. */
+  public Path rootFor(Path folder) throws IOException {
+    Path main = worktrees().getFirst();
+    return folder.startsWith(root) || !Files.isDirectory(main.resolve(".git")) ? root : main;
+  }
+
+  /** A path as git prints it, without its quoting. */
+  public static String unquoted(String path) {
+    return path.matches("\".+\"")
+        ? ExportedCommit.path(new String(path.getBytes(UTF_8), ISO_8859_1))
+        : path;
   }
 
   /** What is not tracked, ignored or not. A folder stands for all that it holds. */
