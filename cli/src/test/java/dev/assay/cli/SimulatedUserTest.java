@@ -131,8 +131,8 @@ class SimulatedUserTest extends InterviewTest {
     assertThat(run.file(0, "answer.md")).startsWith("What dates");
     assertThat(run.each("/user/ending")).containsExactly("max-turns");
     assertThat(run.each("/outcome")).containsExactly("completed");
-    assertThat(project.assay("report", "last").out())
-        .contains("still waited for the simulated user at its `max-turns`");
+    assertThat(project.assay("show", "last").out())
+        .contains("still waited for the simulated user at its max-turns");
     assertThat(project.assay("show", "last", "trip").out())
         .contains("the user reached its max-turns");
   }
@@ -157,7 +157,7 @@ class SimulatedUserTest extends InterviewTest {
     assertThat(run.at("/attempts/0/tokens")).isEqualTo(run.at("/spend/user/tokens"));
     assertThat(project.json("plan", ".", "--fresh", "again").json().path("costUsd").asDouble())
         .isCloseTo(user + agent, within(1e-6));
-    assertThat(project.assay("report", "last").out()).contains("; 4 simulated-user calls ($");
+    assertThat(project.assay("show", "last").out()).contains("; 4 simulated-user calls ($");
     assertThat(project.assay("show", "last", run.at("/attempts/0/id")).out())
         .contains("3 messages, 4 calls");
 

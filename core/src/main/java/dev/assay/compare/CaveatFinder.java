@@ -193,7 +193,7 @@ final class CaveatFinder {
     note.accept(
         attempt ->
             attempt.outcome().usable() && attempt.attempt().userEnded(UserCalls.Ending.MAX_TURNS),
-        "still waited for the simulated user at its `max-turns`%s, and what was there by then is"
+        "still waited for the simulated user at its max-turns%s, and what was there by then is"
             + " graded");
     note.accept(
         attempt ->

@@ -10,6 +10,7 @@ import dev.assay.plan.Prefer;
 import dev.assay.plan.Revision;
 import dev.assay.stats.PairOutcome;
 import dev.assay.stats.Passes;
+import dev.assay.suite.User;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.RunId;
@@ -141,7 +142,7 @@ public record HistoryLine(
                     id,
                     Fingerprint.of(
                         "case",
-                        planned.task(),
+                        planned.task().mapUser(User::withoutSite),
                         planned.fixture(),
                         result.grading().of(id).digest())));
     Digest suite =

@@ -3,6 +3,7 @@ package dev.assay.api;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.SinceLast;
 import dev.assay.report.ReportBuilder;
+import dev.assay.runs.GuidanceOnlyFinder;
 import dev.assay.runs.RunRecords;
 import dev.assay.value.ProblemException;
 import dev.assay.value.RunId;
@@ -14,7 +15,9 @@ final class Reports {
   private Reports() {}
 
   static ReportBuilder of(RunRecords records, RunResult result) {
-    return new ReportBuilder(result, records.gradings()).sinceLast(sinceLast(records, result));
+    return new ReportBuilder(result, records.gradings())
+        .sinceLast(sinceLast(records, result))
+        .guidanceOnly(new GuidanceOnlyFinder(records));
   }
 
   private static @Nullable SinceLast sinceLast(RunRecords records, RunResult result) {

@@ -12,6 +12,7 @@ import dev.assay.plan.Plan;
 import dev.assay.render.Figures;
 import dev.assay.report.ReportBuilder;
 import dev.assay.report.RunReport;
+import dev.assay.runs.GuidanceOnlyFinder;
 import dev.assay.runs.RunRecords;
 import dev.assay.session.Session;
 import dev.assay.suite.AgentAndModel;
@@ -51,7 +52,8 @@ record RunComparer(StoredRun first, CompareRequest request) {
         names.isEmpty() ? records.result() : between(records, names.getFirst(), names.getLast());
     return (names.isEmpty()
             ? Reports.of(records, result)
-            : new ReportBuilder(result, records.gradings()))
+            : new ReportBuilder(result, records.gradings())
+                .guidanceOnly(new GuidanceOnlyFinder(records)))
         .explanations(explain(records, records, result))
         .build();
   }

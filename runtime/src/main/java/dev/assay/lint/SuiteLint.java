@@ -1,5 +1,6 @@
 package dev.assay.lint;
 
+import static dev.assay.check.GivenTexts.plain;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -25,7 +26,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -39,12 +39,14 @@ public record SuiteLint(Suite suite, Documents documents) {
   public void check() throws IOException {
     Problems problems = documents.problems();
     var guidance = new HashMap<Guidance, Map<String, String>>();
+    var guidanceOnly = new GuidanceOnlyLint(suite, documents);
     for (Case evalCase : suite.cases()) {
       Guidance given = evalCase.guidance().orElse(suite.guidance());
       if (!guidance.containsKey(given)) {
         guidance.put(given, texts(given));
       }
       leaks(evalCase, requireNonNull(guidance.get(given)));
+      guidanceOnly.check(evalCase);
       if (suite.settings().prefer() == null && !evalCase.criteria().grades(false, true)) {
         problems.warn(
             evalCase.position(),
@@ -181,9 +183,5 @@ public record SuiteLint(Suite suite, Documents documents) {
       }
     }
     return texts;
-  }
-
-  private static String plain(String text) {
-    return text.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", " ").strip();
   }
 }

@@ -35,6 +35,11 @@ public final class Documents {
     return new Documents(workingFolder, problems);
   }
 
+  /** Documents whose problems go nowhere, for reading a file a second time. */
+  public Documents unreported() {
+    return new Documents(workingFolder, new Problems());
+  }
+
   public Problems problems() {
     return problems;
   }

@@ -124,6 +124,7 @@ public record Headline(RunReport report, boolean redact) {
           lines.addAll(sinceLast(report.sinceLast()));
         }
         comparison.caveats().forEach(caveat -> lines.add(caveat(caveat)));
+        GuidanceOnlyLine.of(comparison, redact).ifPresent(lines::add);
         if (comparison.theseCases().verdict() != Effect.NEVER_LOADED) {
           lines.add(Line.remark("On similar cases: ", Tone.PLAIN, similarCases(comparison)));
         }

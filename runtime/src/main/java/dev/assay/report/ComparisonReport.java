@@ -7,6 +7,7 @@ import dev.assay.compare.Breakdown;
 import dev.assay.compare.Comparison;
 import dev.assay.compare.Diagnosis;
 import dev.assay.compare.Difference;
+import dev.assay.compare.GuidanceOnlyGain;
 import dev.assay.compare.Regression;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.Sides;
@@ -53,6 +54,8 @@ public record ComparisonReport(
             "Suspected or cleared, if the score is down by the margin and that does not block.")
         Regression.@Nullable State fallInTotal,
     List<String> caveats,
+    @JsonPropertyDescription("Null if the verdict is withheld, or no such criterion counts.")
+        @Nullable GuidanceOnlyReport guidanceOnly,
     @Nullable Diagnosis diagnosis,
     @JsonPropertyDescription("The verdict in plain words; null if it is withheld.")
         @Nullable SkillFinding finding,
@@ -133,7 +136,8 @@ public record ComparisonReport(
       double adjustedP,
       CaseFlag.Flag flag) {}
 
-  static ComparisonReport of(Comparison comparison, RunResult result, boolean detailed) {
+  static ComparisonReport of(
+      Comparison comparison, RunResult result, boolean detailed, GuidanceOnlyGain.Finder finder) {
     Plan.Analysis analysis = result.plan().analysis();
     double margin = analysis.gate().margin();
     Comparison.Measured measured =
@@ -159,6 +163,11 @@ public record ComparisonReport(
         comparison.regressions().found(),
         comparison.regressions().total().orElse(null),
         comparison.caveats(),
+        measured == null
+            ? null
+            : GuidanceOnlyGain.of(comparison.sides(), finder, measured.alpha())
+                .map(GuidanceOnlyReport::of)
+                .orElse(null),
         Diagnosis.of(comparison, result.comparisons()).orElse(null),
         SkillFinding.of(comparison).orElse(null),
         comparison.differences(),

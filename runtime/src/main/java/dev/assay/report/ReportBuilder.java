@@ -3,6 +3,7 @@ package dev.assay.report;
 import static java.util.stream.Collectors.toSet;
 
 import dev.assay.compare.FollowUps;
+import dev.assay.compare.GuidanceOnlyGain;
 import dev.assay.compare.RunResult;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.compare.SinceLast;
@@ -40,6 +41,7 @@ public final class ReportBuilder {
   private @Nullable List<RunReport.Difference> explanations;
   private @Nullable String page;
   private @Nullable SinceLast sinceLast;
+  private GuidanceOnlyGain.Finder guidanceOnly = GuidanceOnlyGain.Finder.NONE;
 
   public ReportBuilder(RunResult result, List<Grading> gradings) {
     this.result = result;
@@ -106,6 +108,11 @@ public final class ReportBuilder {
     return this;
   }
 
+  public ReportBuilder guidanceOnly(GuidanceOnlyGain.Finder finder) {
+    guidanceOnly = finder;
+    return this;
+  }
+
   public ReportBuilder page(@Nullable String file) {
     page = file;
     return this;
@@ -148,7 +155,7 @@ public final class ReportBuilder {
         Spending.of(result.everything()),
         unchanged ? List.of() : conditions(due),
         result.comparisons().stream()
-            .map(one -> ComparisonReport.of(one, result, detailed))
+            .map(one -> ComparisonReport.of(one, result, detailed, guidanceOnly))
             .toList(),
         sinceLast == null ? null : SinceLastReport.of(sinceLast),
         detailed ? TradeOff.of(result).orElse(null) : null,

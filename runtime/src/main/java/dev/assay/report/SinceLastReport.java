@@ -2,6 +2,7 @@ package dev.assay.report;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.assay.compare.GuidanceOnlyGain;
 import dev.assay.compare.SinceLast;
 import dev.assay.value.RunId;
 
@@ -15,6 +16,7 @@ public record SinceLastReport(
     return new SinceLastReport(
         since.condition(),
         since.run(),
-        ComparisonReport.of(since.comparison(), since.result(), false));
+        ComparisonReport.of(
+            since.comparison(), since.result(), false, GuidanceOnlyGain.Finder.NONE));
   }
 }
