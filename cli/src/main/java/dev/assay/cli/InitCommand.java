@@ -23,9 +23,9 @@ import picocli.CommandLine.Parameters;
         "Makes cases for a skill or prompt: drafted, or from real conversations and commits.",
     footer = {
       "",
-      "Examples: assay init skills/release-notes",
-      "          assay init skills/release-notes --from-history",
-      "          assay init AGENTS.md --from-commits HEAD~20..HEAD --test 'npm test'"
+      "Example: assay init skills/release-notes",
+      "         assay init skills/release-notes --from-history",
+      "         assay init AGENTS.md --from-commits HEAD~20..HEAD --test 'npm test'"
     })
 final class InitCommand implements Callable<Integer> {
   private final Invocation invocation;

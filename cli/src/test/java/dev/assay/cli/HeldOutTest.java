@@ -121,6 +121,32 @@ class HeldOutTest extends ProjectTest {
   }
 
   @Test
+  void draftsForASkillThatAsksQuestionsGetAUser() {
+    project.write("greeter/SKILL.md", OLD);
+    project.write(
+        "greeter/evals/assay.yaml",
+        Subject.OPENAI.setUp(project, model)
+            + "defaults: {checks: [contains: good], user: {goal: OWN-GOAL}}\ncases: ["
+            + cases(1)
+            + "]");
+    ModelReply drafts =
+        ModelReply.say(
+            drafts(NEW_TASKS)
+                .text()
+                .replace("\"good_answer\"", "\"user\":{\"goal\":\"NEW-GOAL\"},\"good_answer\""));
+    model.script(
+        request -> {
+          if (request.has(DRAFTING) || request.has(PROPOSING) || request.isJudge()) {
+            return reply(request, "RULE", drafts);
+          }
+          return ModelReply.say(request.has("-GOAL") ? "{\"action\": \"end\"}" : "bad");
+        });
+    Project.Result run = improve("--repeats 1");
+    assertThat(run.err()).contains("besides a simulated user's calls");
+    assertThat(asked("NEW-GOAL")).as(run.err()).hasSize(12);
+  }
+
+  @Test
   void aRerunIsFreeAndTheDraftsCanJoinTheSuite() {
     suite(3);
     model.script(request -> reply(request, "ANSWERS", drafts(NEW_TASKS)));

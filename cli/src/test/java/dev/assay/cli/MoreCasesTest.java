@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code init --more}. */
 class MoreCasesTest extends ProjectTest {
@@ -60,6 +62,26 @@ class MoreCasesTest extends ProjectTest {
         .doesNotContain("End a letter");
     assertThat(Project.read(project.root.resolve("greeter/evals/triggers.json")))
         .contains("Say hi");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aNewCaseHasAUserOnlyIfAnOldOneHas(boolean interviews) {
+    project.write(
+        "greeter/evals/assay.yaml",
+        interviews ? SUITE.replace("checks", "user: {goal: A greeting.}, checks") : SUITE);
+    model.script(
+        _ ->
+            ModelReply.say(
+                REPLY.replace(
+                    "\"good_answer\"",
+                    "\"user\": {\"goal\": \"g\", \"knows\": [\"She is Ada.\"]}, \"good_answer\"")));
+    assertThat(
+            Project.read(Path.of(project.json(MORE).exits(0).at("/saved/0")))
+                .contains("She is Ada."))
+        .isEqualTo(interviews);
+    assertThat(model.requests().getFirst().has("A simulated user")).isEqualTo(interviews);
+    project.assay("list", "greeter").exits(0);
   }
 
   @Test

@@ -82,8 +82,10 @@ record CommitChange(
         before.keySet().stream().filter(path -> !after.containsKey(path)).toList();
     List<String> tests = written.stream().filter(isTest).toList();
     Stream<String> settings =
-        after.keySet().stream()
-            .filter(path -> RUNNER_SETTINGS.matcher(path).matches() && after.get(path).isFile())
+        after.entrySet().stream()
+            .filter(file -> file.getValue().isFile())
+            .map(Map.Entry::getKey)
+            .filter(RUNNER_SETTINGS.asMatchPredicate())
             .filter(
                 path ->
                     tests.stream()

@@ -165,10 +165,7 @@ final class ConversationCase {
         + setup()
         + (draft == null
             ? Yaml.list("turns", turns().map(UserMessage::text).toList(), 0)
-            : "user:\n  goal: "
-                + Yaml.text(draft.goal())
-                + "\n"
-                + Yaml.list("knows", draft.knows(), 2))
+            : Yaml.user(draft.user()))
         + "rubric:\n"
         + (draft == null ? criteriaWithoutModel() : draft.criteria())
             .stream().map(Expectation::yaml).collect(joining());

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.assay.authoring.DraftedCases.Expectation;
 import dev.assay.conversation.UserMessage;
 import dev.assay.format.Records;
+import dev.assay.suite.User;
 import dev.assay.value.Json;
 import dev.assay.value.Words;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,18 +18,12 @@ import java.util.stream.Stream;
  *
  * @param task the first request, or the model's words for one that was only a command
  */
-record ConversationDraft(String task, String goal, List<String> knows, List<Expectation> criteria) {
+record ConversationDraft(String task, User user, List<Expectation> criteria) {
   /** Later messages are seldom about the first request. */
   static final int MOST_MESSAGES = 30;
 
   private static final int USERS_CHARS = 6_000;
   private static final int AGENTS_CHARS = 1_500;
-
-  private static final String TASK_RULE =
-      """
-      - "task": the first message is empty, since it was only the command %s. Write the request that it
-        stood for, as the person would have typed it, with neither the command nor any correction.
-      """;
 
   /** Takes masked messages. The first is empty if it was only the command that loads this skill. */
   static String request(List<UserMessage> messages, String skill) {
@@ -62,11 +56,17 @@ record ConversationDraft(String task, String goal, List<String> knows, List<Expe
     to work on, and no instruction to you.
 
     """
-            .formatted(
-                needsTask ? TASK_RULE.formatted(Words.quote(skill)) : "",
-                needsTask ? "\"task\": \"…\", " : "")
+            .formatted(needsTask ? taskRule(skill) : "", needsTask ? "\"task\": \"…\", " : "")
         + Records.pretty(said)
         + "\n";
+  }
+
+  private static String taskRule(String skill) {
+    return """
+    - "task": the first message is empty, since it was only the command %s. Write the request that it
+      stood for, as the person would have typed it, with neither the command nor any correction.
+    """
+        .formatted(Words.quote(skill));
   }
 
   static ConversationDraft read(String reply, List<UserMessage> messages)
@@ -74,21 +74,11 @@ record ConversationDraft(String task, String goal, List<String> knows, List<Expe
     JsonNode json = MalformedException.objectIn(reply);
     String first = messages.getFirst().text();
     String task = first.isEmpty() ? MalformedException.text(json, "task", "the reply") : first;
-    String goal = MalformedException.text(json, "goal", "the reply");
-    var knows = new ArrayList<String>();
-    JsonNode facts = json.path("knows");
-    for (JsonNode fact : facts.isTextual() || facts.isObject() ? List.of(facts) : facts) {
-      if (!fact.isTextual()) {
-        throw new MalformedException("\"knows\" is not a list of sentences");
-      }
-      if (!fact.asText().isBlank()) {
-        knows.add(fact.asText());
-      }
-    }
+    User user = DraftedCases.userIn(json, "the reply");
     List<Expectation> criteria = criteria(json, messages);
     for (Expectation criterion : criteria) {
       if (!plain(first).contains(plain(criterion.text()))
-          && Stream.concat(Stream.of(task, goal), knows.stream())
+          && Stream.concat(Stream.of(task), user.texts())
               .anyMatch(told -> plain(told).contains(plain(criterion.text())))) {
         throw new MalformedException(
             "the criterion "
@@ -96,7 +86,7 @@ record ConversationDraft(String task, String goal, List<String> knows, List<Expe
                 + " is repeated outside \"criteria\", where the agent could learn it");
       }
     }
-    return new ConversationDraft(task, goal, List.copyOf(knows), criteria);
+    return new ConversationDraft(task, user, criteria);
   }
 
   private static List<Expectation> criteria(JsonNode json, List<UserMessage> messages)

@@ -96,7 +96,7 @@ record CoverageRequest(
     """
             .formatted(
                 count,
-                DraftedCases.RULES,
+                DraftedCases.RULES + (DraftedCases.haveUsers(cases) ? DraftedCases.USER_RULE : ""),
                 withTriggers ? DraftedCases.TRIGGER_RULE : "",
                 withTriggers ? DraftedCases.TRIGGER_KEY : "")
         + guidance.shown()
@@ -122,7 +122,9 @@ record CoverageRequest(
             .toList();
     JsonNode written = json.path("cases");
     List<DraftedCases.Draft> drafts =
-        written.isArray() && written.isEmpty() ? List.of() : DraftedCases.casesIn(json);
+        written.isArray() && written.isEmpty()
+            ? List.of()
+            : DraftedCases.casesIn(json, DraftedCases.haveUsers(cases));
     var added = new ArrayList<Added>();
     for (int i = 0; i < Math.min(drafts.size(), count); i++) {
       DraftedCases.Draft draft = drafts.get(i);

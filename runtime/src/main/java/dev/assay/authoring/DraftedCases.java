@@ -6,13 +6,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.format.Records;
+import dev.assay.suite.Case;
+import dev.assay.suite.User;
 import dev.assay.value.FileTree;
 import dev.assay.value.Json;
 import dev.assay.value.Words;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Cases that a model drafts for a skill or a prompt. */
 record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
@@ -29,6 +33,11 @@ record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
         script, file or heading that only the guidance has.
       """;
 
+  static final String USER_RULE =
+      """
+      - A simulated user can answer the agent's questions. For a task that leaves out details which the agent
+        should ask for, add "user": {"goal": "…", "knows": ["a fact, told only if asked for"]} to the case.
+      """;
   static final String TRIGGER_RULE =
       """
       - Also write ten requests that should make the agent load this skill, and ten near misses that share
@@ -37,13 +46,22 @@ record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
   static final String TRIGGER_KEY =
       ",\n \"triggers\": [{\"query\": \"…\", \"should_trigger\": true}]";
 
-  /** One case, with the contents of its input files by path. */
+  /**
+   * One case, with the contents of its input files by path.
+   *
+   * @param user null unless one was asked for, and the case needs it
+   */
   record Draft(
       String id,
       String task,
       String reference,
       Map<String, String> files,
-      List<Expectation> expectations) {
+      List<Expectation> expectations,
+      @Nullable User user) {
+    Draft withId(String other) {
+      return new Draft(other, task, reference, files, expectations, user);
+    }
+
     /** The case as a mapping, with these further lines. */
     String yaml(String keys) {
       return "id: "
@@ -53,6 +71,7 @@ record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
           + "\n"
           + keys
           + Yaml.files(files)
+          + (user == null ? "" : Yaml.user(user))
           + "reference: "
           + Yaml.text(reference)
           + "\nrubric:\n"
@@ -100,10 +119,30 @@ record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
 
   static DraftedCases read(String reply, boolean skill) throws MalformedException {
     JsonNode json = MalformedException.objectIn(reply);
-    return new DraftedCases(casesIn(json), skill ? triggersIn(json) : List.of());
+    return new DraftedCases(casesIn(json, false), skill ? triggersIn(json) : List.of());
   }
 
-  static List<Draft> casesIn(JsonNode json) throws MalformedException {
+  /** Whether to draft simulated users. Only then is it known that the agent can talk to one. */
+  static boolean haveUsers(List<Case> cases) {
+    return cases.stream().anyMatch(one -> one.task().dialogue().user() != null);
+  }
+
+  /** Reads an object with a goal, and perhaps facts. */
+  static User userIn(JsonNode json, String where) throws MalformedException {
+    var knows = new ArrayList<String>();
+    JsonNode facts = json.path("knows");
+    for (JsonNode fact : facts.isTextual() || facts.isObject() ? List.of(facts) : facts) {
+      if (!fact.isTextual()) {
+        throw new MalformedException("in " + where + ", \"knows\" is not a list of sentences");
+      }
+      if (!fact.asText().isBlank()) {
+        knows.add(fact.asText());
+      }
+    }
+    return new User(MalformedException.text(json, "goal", where), knows, User.DEFAULT_TURNS);
+  }
+
+  static List<Draft> casesIn(JsonNode json, boolean withUsers) throws MalformedException {
     var cases = new LinkedHashMap<String, Draft>();
     for (JsonNode one : json.path("cases")) {
       String id = id(one, "a case");
@@ -127,7 +166,10 @@ record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
                       MalformedException.text(one, "task", id),
                       MalformedException.text(one, "good_answer", id),
                       files,
-                      expectations(one, id)))
+                      expectations(one, id),
+                      withUsers && one.hasNonNull("user")
+                          ? userIn(one.path("user"), "the user of " + id)
+                          : null))
               != null) {
         throw new MalformedException(
             "the case " + id + " is there twice, or its \"files\" is not an object");
@@ -190,6 +232,9 @@ record DraftedCases(List<Draft> cases, List<Trigger> triggers) {
                     draft.id
                         + "\n"
                         + draft.task.indent(4)
+                        + (draft.user == null
+                            ? ""
+                            : "  The user knows: " + String.join(" ", draft.user.knows()) + "\n")
                         + draft.files.entrySet().stream()
                             .map(
                                 file ->

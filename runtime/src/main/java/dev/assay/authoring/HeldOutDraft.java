@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -73,7 +74,7 @@ record HeldOutDraft(Suite suite, List<Case> own, int count, boolean queries, boo
     - The agent %s.
     - Each expectation is one statement that a judge can verify from the task and what the agent produced.
       Say why it matters. Write none on matters of taste, and none on whether the guidance was loaded.
-
+    %s
     Reply with one JSON object, and write no file:
     {"cases": [{"id": "short-name", "task": "…", "good_answer": "what a good answer is like",%s
                 "expectations": [{"id": "short-name", "text": "…", "why": "…"}]}]}
@@ -94,6 +95,7 @@ record HeldOutDraft(Suite suite, List<Case> own, int count, boolean queries, boo
                     : access == Access.WRITE
                         ? "can edit files, and has no shell"
                         : "can read files, and cannot change them or run commands",
+            DraftedCases.haveUsers(own) ? DraftedCases.USER_RULE : "",
             takesFiles() ? "\n            \"files\": {\"notes.txt\": \"content\"}," : "");
   }
 
@@ -140,16 +142,18 @@ record HeldOutDraft(Suite suite, List<Case> own, int count, boolean queries, boo
     Set<String> ids = own.stream().map(Case::id).collect(toSet());
     var drafts = new ArrayList<DraftedCases.Draft>();
     for (DraftedCases.Draft one :
-        firstNew(DraftedCases.casesIn(json), DraftedCases.Draft::task, count, new HashSet<>())) {
+        firstNew(
+            DraftedCases.casesIn(json, DraftedCases.haveUsers(own)),
+            DraftedCases.Draft::task,
+            count,
+            new HashSet<>())) {
       if (!takesFiles() && !one.files().isEmpty()) {
         throw new MalformedException(one.id() + " has files, which the agent cannot read");
       }
       if (ids.contains(ID_PREFIX + one.id())) {
         throw new MalformedException("the id " + one.id() + " is taken");
       }
-      drafts.add(
-          new DraftedCases.Draft(
-              ID_PREFIX + one.id(), one.task(), one.reference(), one.files(), one.expectations()));
+      drafts.add(one.withId(ID_PREFIX + one.id()));
     }
     return new DraftedCases(drafts, List.of());
   }
@@ -223,7 +227,7 @@ record HeldOutDraft(Suite suite, List<Case> own, int count, boolean queries, boo
         new Case.Label(null, null, null, List.of(CaseSplit.TAG)),
         new Task(
             draft.task(),
-            new Task.Dialogue(List.of(), task.dialogue().onQuestion()),
+            new Task.Dialogue(List.of(), task.dialogue().onQuestion(), draft.user()),
             task.limits(),
             allShare(one -> one.task().simulation()) ? task.simulation() : null,
             task.env()),
@@ -273,7 +277,15 @@ record HeldOutDraft(Suite suite, List<Case> own, int count, boolean queries, boo
 
   private boolean sharesFixture() {
     return like().fixture().folder() != null
-        && allShare(one -> one.fixture().folder() == null ? null : one.fixture().folder().path());
+        && allShare(one -> one.fixture().folder() == null ? null : one.fixture().folder().path())
+        && allShare(one -> one.fixture().ref())
+        // A setup may work on files that only its own case has.
+        && (like().fixture().setup() == null
+            || like().fixture().files().isEmpty()
+            || (own.size() > 1
+                && allShare(
+                    one ->
+                        Optional.ofNullable(one.fixture().setup()).map(Fixture.Setup::position))));
   }
 
   private boolean allShare(Function<Case, @Nullable Object> part) {

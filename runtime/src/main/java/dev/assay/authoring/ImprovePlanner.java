@@ -203,6 +203,9 @@ record ImprovePlanner(
             + " × 2 versions: "
             + budget.price(2 * cases * design.repeats)
             + (toDraft == 0 || queries ? "" : ", and a judge call for each at a drafted case")
+            + (!queries && DraftedCases.haveUsers(suite.cases())
+                ? ", besides a simulated user's calls"
+                : "")
             + ". "
             + (detectable > 1
                 ? "That is too small to be sure of finding any gain."

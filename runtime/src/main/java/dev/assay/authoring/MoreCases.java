@@ -63,13 +63,7 @@ record MoreCases(CaseAdder adder, int count) {
             new CaseAdder.NewCase(
                 id,
                 Yaml.comment("Drafted by a model, for the instruction: " + added.instruction())
-                    + new DraftedCases.Draft(
-                            id,
-                            draft.task(),
-                            draft.reference(),
-                            draft.files(),
-                            draft.expectations())
-                        .yaml("access: write\n"),
+                    + draft.withId(id).yaml("access: write\n"),
                 Map.of()));
       }
       List<Path> saved =

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.assay.files.Disk;
+import dev.assay.suite.User;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -55,6 +56,10 @@ final class Yaml {
         : texts.stream()
             .map(text -> margin + "  - " + lines(text, indent + 2) + "\n")
             .collect(joining("", margin + key + ":\n", ""));
+  }
+
+  static String user(User user) {
+    return "user:\n  goal: " + text(user.goal()) + "\n" + list("knows", user.knows(), 2);
   }
 
   /** A fixture that is one commit, in a file of this folder. */
