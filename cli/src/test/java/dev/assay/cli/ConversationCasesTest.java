@@ -187,11 +187,13 @@ class ConversationCasesTest extends ProjectTest {
         chat("one")
             .user(TASK)
             .status(
-                " D \"caf\\303\\251.txt\"\n"
-                    + "R  old.txt -> \"new name.txt\"\n"
-                    + "MM win.bat\n"
-                    + "?? assay/\n"
-                    + "?? draft/",
+                String.join(
+                    "\n",
+                    " D \"caf\\303\\251.txt\"",
+                    "R  old.txt -> \"new name.txt\"",
+                    "MM win.bat",
+                    "?? assay/",
+                    "?? draft/"),
                 head())
             .edited("win.bat", "b\n")
             .save();
@@ -239,6 +241,19 @@ class ConversationCasesTest extends ProjectTest {
             "changed since: content/post.md",
             "no longer shows")
         .doesNotContain("Post");
+  }
+
+  @Test
+  void noUncommittedCopyOfTheSkillGetsIntoTheFixture() {
+    project.skill("backup/greeter", "", "An older wording.");
+    project.write("backup/greeter/references/words.md", "An older wording.");
+    project.write(SKILL + "-workspace/iteration-1/answer.md", "An older wording.");
+    project.write("pasted.md", "Notes\nAlways say Ahoy.\n");
+    project.write("input.md", "Mine.");
+    letTimePass();
+    assertThat(saved(project.json(init("--from", corrected(), "--no-model", "--yes"))))
+        .contains("Mine.")
+        .doesNotContain("older", "Ahoy");
   }
 
   @Test

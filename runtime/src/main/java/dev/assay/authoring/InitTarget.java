@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -97,10 +98,25 @@ final class InitTarget {
               .anyMatch(own -> Discovery.real(Path.of(own)).equals(Discovery.real(file)))
           || (!prompt.text().isBlank() && text.contains(prompt.text().strip()));
     }
-    return Discovery.real(file).startsWith(Discovery.real(path))
-        || (file + "/").contains("/skills/" + name() + "/")
-        || (String.valueOf(file.getFileName()).equalsIgnoreCase("SKILL.md")
-            && text.lines().anyMatch(("name: " + name())::equals));
+    String body = guidance.skills().getFirst().body().strip();
+    return (!body.isEmpty() && text.contains(body))
+        || Discovery.real(file).startsWith(Discovery.real(path))
+        || Stream.iterate(file, Objects::nonNull, Path::getParent).anyMatch(this::isCopyOrResults);
+  }
+
+  /** Whether a folder holds some version of the skill, or skill-creator's runs of it. */
+  private boolean isCopyOrResults(Path folder) {
+    String name = String.valueOf(folder.getFileName());
+    if (name.endsWith("-workspace")) {
+      return isCalled(name.replaceFirst("-workspace$", ""));
+    }
+    return (isCalled(name) && Disk.parent(folder).endsWith("skills"))
+        || (GuidanceReader.skillFile(folder).isPresent()
+            && (isCalled(name)
+                || new GuidanceReader(assay.settings().context().documents(new Problems()))
+                    .skill(folder, null)
+                    .filter(skill -> isCalled(skill.name()))
+                    .isPresent()));
   }
 
   AgentAndModel author(AuthoringSession session) throws IOException {

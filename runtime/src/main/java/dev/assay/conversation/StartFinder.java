@@ -41,7 +41,6 @@ public final class StartFinder {
       Git git,
       Environment environment,
       BiPredicate<Path, String> withheld) {
-
     this.git = git;
     start = conversation.start();
     folders = new CliFolders(environment);
