@@ -187,13 +187,13 @@ class ConversationCasesTest extends ProjectTest {
         chat("one")
             .user(TASK)
             .status(
-                String.join(
-                    "\n",
-                    " D \"caf\\303\\251.txt\"",
-                    "R  old.txt -> \"new name.txt\"",
-                    "MM win.bat",
-                    "?? assay/",
-                    "?? draft/"),
+                """
+                 D "caf\\303\\251.txt"
+                R  old.txt -> "new name.txt"
+                MM win.bat
+                ?? assay/
+                ?? draft/\
+                """,
                 head())
             .edited("win.bat", "b\n")
             .save();
