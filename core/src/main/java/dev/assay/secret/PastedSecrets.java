@@ -43,6 +43,7 @@ public final class PastedSecrets {
               + "]{0,200}?(?<=\\h)-p\\h?+[\"']?)([^\\s\"'`]++)");
 
   private static final Pattern ADDRESS = Pattern.compile("://[^\\s\"'`<>]{1,2000}+");
+  private static final Pattern CLOSING = Pattern.compile("[,;.)\\]}*]+$");
   private static final Pattern CODE = Pattern.compile("[$<{%].*|.*(?:\\w[(\\[]|\\$\\{).*");
   private static final Pattern LETTERS_AND_DIGITS =
       Pattern.compile("(?=.*\\d)(?=.*\\p{L})[^.]*|.{20,}\\d.*");
@@ -93,9 +94,8 @@ public final class PastedSecrets {
   }
 
   private void learn(String name, String between, boolean quoted, String written) {
-    String value = quoted ? written : written.replaceFirst("[,;.)\\]}*]+$", "");
-    boolean bearer = name.equalsIgnoreCase("bearer");
-    if (!(bearer || CredentialRules.isCredential(name)) || CODE.matcher(value).matches()) {
+    String value = quoted ? written : CLOSING.matcher(written).replaceFirst("");
+    if (CODE.matcher(value).matches()) {
       return;
     }
     boolean mixed = LETTERS_AND_DIGITS.matcher(value).matches();
@@ -107,7 +107,7 @@ public final class PastedSecrets {
       boolean asInShell = between.equals("=") && name.matches("[A-Z][A-Z0-9_]*|--.*");
       isSecret = mixed || quoted || asInShell || value.matches("\\w+(-\\w+){2,}");
     }
-    if (isSecret) {
+    if (isSecret && (name.equalsIgnoreCase("bearer") || CredentialRules.isCredential(name))) {
       add(name, CredentialRules.secretsIn("secret", value));
     }
   }
