@@ -208,6 +208,14 @@ class CommitCasesTest extends ProjectTest {
   }
 
   @Test
+  void aRangeThatGivesNoCaseIsNoSuccess() throws IOException {
+    commit(
+        "Break it", "calc.sh", "add() { echo 0; }\n", "tests/one_test.sh", "[ $(add 0 1) = 1 ]\n");
+    assertThat(states(project.json(init("HEAD", "--no-model", "--yes")).exits(2)))
+        .containsExactly("fails-after");
+  }
+
+  @Test
   void testsThatCannotRunAreAnErrorAndNoFailure() {
     Project.Result broken =
         project.json(init("HEAD", "--no-model", "--yes", "--setup", "exit 3")).exits(2);

@@ -257,6 +257,14 @@ class ConversationCasesTest extends ProjectTest {
   }
 
   @Test
+  void aListOfOpenCodesThatCannotBeReadIsNotAnEmptyOne() {
+    project.write("../home/.local/share/opencode/opencode.db", "");
+    project.write("../bin/opencode", "#!/bin/sh\necho Migrating\n").toFile().setExecutable(true);
+    assertThat(project.assay("init", "--from-history").err())
+        .contains("OpenCode's conversations cannot be read");
+  }
+
+  @Test
   void aConversationInAnotherWorktreeIsListedAndOutlivesIt() throws IOException {
     project.git("worktree", "add", "-q", "../side");
     new SavedChat(project, "one", project.root.resolveSibling("side"))

@@ -40,7 +40,10 @@ record CommitCases(List<Path> saved, List<Row> commits, Spend spent, String next
 
   @Override
   public RunResult.Status status() {
-    return count(State.ERRORED) > 0 ? RunResult.Status.NO_RESULT : RunResult.Status.PASSED;
+    boolean anyServes = count(State.KEPT) + count(State.HAS_CASE) + count(State.UNRUN) > 0;
+    return count(State.ERRORED) > 0 || !anyServes
+        ? RunResult.Status.NO_RESULT
+        : RunResult.Status.PASSED;
   }
 
   private long count(State state) {

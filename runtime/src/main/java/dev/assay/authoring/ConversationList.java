@@ -81,7 +81,7 @@ record ConversationList(
 
   String text() {
     if (all.isEmpty()) {
-      return "Claude Code, Codex, Gemini CLI and OpenCode have saved no conversation in this"
+      return "No conversation of Claude Code, Codex, Gemini CLI or OpenCode was found for this"
           + " project.\n";
     }
     Map<SavedConversation.Cli, Long> byCli =

@@ -28,9 +28,13 @@ record OpenCodeSessions(
 
   /** The project's sessions, the latest first. Each has an {@code id} and a {@code directory}. */
   List<JsonNode> list() throws IOException {
-    return Json.parseOrMissing(
-            Files.readString(
-                run("sessions", "session", "list", "--format", "json", "-n", "100000")))
+    String printed =
+        Files.readString(run("sessions", "session", "list", "--format", "json", "-n", "100000"));
+    JsonNode sessions = Json.parseOrMissing(printed);
+    if (!printed.isBlank() && !sessions.isArray()) {
+      throw new IOException("`opencode session list` printed no JSON list");
+    }
+    return sessions
         .valueStream()
         .filter(session -> session.path("id").asText().matches("ses_\\w+"))
         .toList();
