@@ -51,6 +51,26 @@
       <artifactId>mcp-json-jackson2</artifactId>
       <version>2.2.0</version>
     </dependency>
+    <!-- These two go into the page. PageScript names their versions too. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>markdown-it</artifactId>
+      <version>14.1.0</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <!-- The file that the page takes has them built in. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>prismjs</artifactId>
+      <version>1.30.0</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Only the child JVM that reads documents and pictures loads these four. -->
     <dependency>
       <groupId>org.apache.poi</groupId>

@@ -13,31 +13,33 @@ function details(run) {
     "section",
     { class: "sections" },
     compared.map((one) => fold(`${one.candidate} against ${one.baseline}, in detail`, () => breakdown(one))),
-    guidance.length > 0 &&
-      fold("What differs in the guidance", () =>
-        guidance.map((change) => [el("h4", {}, `${change.path}: ${change.title}`), diff(change.diff)]),
-      ),
+    guidance.length > 0 && fold("What differs in the guidance", () => guidanceView(guidance)),
     (result.agreement || result.rubricFeedback.length > 0) && fold("The judge", () => judgeView(result)),
     (iterations.length > 0 || result.grades.length > 1) &&
       fold("Earlier runs and grades", () => [
         iterations.length > 0 && table(["run", "result"], iterations.map((one) => [one.run, one.result])),
         table(["grade of this run", "by", "made"], result.grades.map((one) => [one.number, one.command, one.created])),
       ]),
-    history.length > 0 && fold("History", () => [!onlyPrefers(run) && historyChart(history), preferenceHistory(history)], true),
+    history.length > 0 && fold("History", () => [!onlyPrefers(result) && historyChart(history), preferenceHistory(history)], { open: true }),
     notes.length > 0 && fold(`Notes (${notes.length})`, () => el("ul", {}, notes.map((note) => el("li", {}, note)))),
   );
+}
+
+function guidanceView(changes) {
+  const change = ({ path, title, diff }) => [el("p", {}, el("b", {}, path), el("span", { class: "quiet" }, ` in ${title}`)), textView(diffForms(diff, path), `guidance/${title}/${path}`).node];
+  return changes.length > 0 ? changes.map(change) : el("p", { class: "quiet" }, "The guidance is the same.");
 }
 
 function breakdown({ breakdown: parts, differences }) {
   const { baseline, candidate } = parts;
   const sides = (title, show) => [title, show(baseline), show(candidate), ""];
-  const uses = parts.resources.map(({ resource, before, after, difference }) => {
+  const uses = parts.resources.map(({ resource, before, after, difference: added }) => {
     const change = (value) => signed(value, AMOUNTS[resource]);
     return [
       `${resource.replace(/-.*/, "")} for one attempt`,
       AMOUNTS[resource](before),
       AMOUNTS[resource](after),
-      difference ? `${change(difference.estimate)} (${change(difference.lower)} to ${change(difference.upper)})` : "–",
+      added ? `${change(added.estimate)} (${change(added.lower)} to ${change(added.upper)})` : "–",
     ];
   });
   const grouped = (title, groups) =>
@@ -49,7 +51,7 @@ function breakdown({ breakdown: parts, differences }) {
         one.cases,
         percent(one.before),
         percent(one.after),
-        `${points(one.estimate)} (${points(one.interval.lower)} to ${points(one.interval.upper)})`,
+        difference({ ...one.interval, estimate: one.estimate }),
       ]),
     );
   const idle = (parts.idleChecks ?? []).slice(0, 200);
@@ -154,7 +156,7 @@ function triggerTables({ skills, collisions }, redacted) {
   return el(
     "section",
     { class: "sections" },
-    collisions.length > 0 && fold("Who takes whose queries", pairs, true),
-    skills.length > 1 && fold("Each skill", rates, true),
+    collisions.length > 0 && fold("Who takes whose queries", pairs, { open: true }),
+    skills.length > 1 && fold("Each skill", rates, { open: true }),
   );
 }

@@ -3,13 +3,17 @@
 const SVG_TAGS = new Set(["svg", "line", "rect", "circle", "text", "polyline", "title"]);
 
 function el(tag, attributes, ...children) {
-  const node = SVG_TAGS.has(tag)
-    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
-    : document.createElement(tag);
+  const node = SVG_TAGS.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
   }
+  return fill(node, children);
+}
+
+// Replaces a node's children. Lists are flattened, and false and null are left out.
+function fill(node, ...children) {
+  node.replaceChildren();
   for (const child of children.flat(Infinity)) {
     if (child instanceof Node) node.append(child);
     else if (child !== false && child != null) node.append(visible(String(child)));
@@ -19,125 +23,90 @@ function el(tag, attributes, ...children) {
 
 // Control characters are shown as pictures, and those that would reorder the text by their codes.
 function visible(text) {
-  return text
-    // eslint-disable-next-line no-control-regex -- finding them is the point
-    .replace(/[\x00-\x08\x0b\x0c\x0e-\x1f]/g, (c) => String.fromCharCode(0x2400 + c.charCodeAt(0)))
-    .replace(/[\u202a-\u202e\u2066-\u2069]/g, (c) => `\\u${c.charCodeAt(0).toString(16)}`);
-}
-
-// The content is made only when the section is opened.
-function fold(title, content, open = false) {
-  const section = el("details", {}, el("summary", {}, title));
-  const fill = () => section.childElementCount === 1 && section.append(el("div", {}, content()));
-  section.addEventListener("toggle", fill);
-  if (open) {
-    fill();
-    section.open = true;
-  }
-  return section;
-}
-
-function table(head, rows) {
-  return el(
-    "div",
-    { class: "scroll" },
-    el(
-      "table",
-      { class: "plain" },
-      head && el("tr", {}, head.map((cell) => el("th", { scope: "col" }, cell))),
-      rows.map((row) => el("tr", {}, row.map((cell) => el("td", {}, cell)))),
-    ),
+  return (
+    text
+      // eslint-disable-next-line no-control-regex -- finding them is the point
+      .replace(/[\x00-\x08\x0b\x0c\x0e-\x1f]/g, (c) => String.fromCharCode(0x2400 + c.charCodeAt(0)))
+      .replace(/[\u202a-\u202e\u2066-\u2069]/g, (c) => `\\u${c.charCodeAt(0).toString(16)}`)
   );
 }
 
-function percent(share) {
-  if (share == null) return "–";
-  const whole = Math.round(share * 100);
-  return `${share > 1e-9 && share < 1 - 1e-9 ? Math.min(99, Math.max(1, whole)) : whole}%`;
+const page = /** @type {HTMLElement} */ (document.getElementById("page"));
+
+function showPage(title, ...content) {
+  document.title = `${title} · Assay`;
+  fill(page, content);
 }
 
-function signed(number, format) {
-  const size = format(Math.abs(number));
-  return (Number(size) === 0 ? "" : number < 0 ? "−" : "+") + size;
+// What the reader has opened or chosen, by key, so that it survives when the data changes.
+const chosen = new Map();
+
+// The content is made only when the section is opened.
+function fold(title, content, { open = false, key = String(title) } = {}) {
+  const section = el("details", {}, el("summary", { "data-key": key }, title));
+  section.addEventListener("toggle", () => {
+    chosen.set(key, section.open);
+    if (section.open && section.childElementCount === 1) section.append(el("div", {}, content()));
+  });
+  return (chosen.get(key) ?? open) ? unfold(section) : section;
 }
 
-const points = (difference) => signed(difference, (size) => Math.round(size * 100));
-const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-const rate = (one) =>
-  one ? `${percent(one.estimate)} (${percent(one.lower)} to ${percent(one.upper)})` : "–";
-
-const AMOUNTS = {
-  tokens: (count) => Math.round(count).toLocaleString("en"),
-  "cost-usd": (cost) => `$${cost.toFixed(cost > 0 && cost < 0.01 ? 4 : 2)}`,
-  "duration-ms": (time) => (time < 1000 ? `${Math.round(time)} ms` : `${(time / 1000).toFixed(1)} s`),
-};
-
-const SYMBOLS = { passed: "✓", failed: "✗", errored: "!", unrun: "·" };
-
-function mark(status) {
-  return el("span", { class: `mark ${status}`, role: "img", "aria-label": status, title: status }, SYMBOLS[status]);
+// The browser's own event would fill it only later.
+function unfold(section) {
+  section.open = true;
+  section.dispatchEvent(new Event("toggle"));
+  return section;
 }
 
-// A quote is found as Assay verifies it: without white space, emphasis or typographic punctuation.
-function plain(text) {
-  const places = [];
-  let letters = "";
-  for (let at = 0; at < text.length; at++) {
-    const letter = text[at]
-      .replace(/[\s*_`]/, "")
-      .replace(/[‘’‚′]/, "'")
-      .replace(/[“”„«»]/, '"')
-      .replace(/[‐‑‒–—−]/, "-")
-      .replace("…", "...");
-    letters += letter;
-    for (let count = 0; count < letter.length; count++) places.push(at);
-  }
-  return { letters, places };
-}
-
-function quotedRanges(text, quotes) {
-  if (quotes.length === 0) return [];
-  const { letters, places } = plain(text);
-  const ranges = [];
-  for (const quote of quotes) {
-    let from = 0;
-    const fragments = plain(quote).letters.split(/\[\.\.\.]|\.\.\./).filter(Boolean);
-    for (const fragment of fragments) {
-      const at = letters.indexOf(fragment, from);
-      if (at < 0) continue;
-      from = at + fragment.length;
-      ranges.push([places[at], places[from - 1] + 1]);
+// Redraws a part of the page. The elements that have a key keep their focus, caret and scrolling.
+function keepingPlace(redraw) {
+  const keyed = () => /** @type {HTMLElement[]} */ ([...page.querySelectorAll("[data-key]")]);
+  const active = /** @type {HTMLTextAreaElement | null} */ (document.activeElement);
+  const [key, start, end] = [active?.dataset.key, active?.selectionStart, active?.selectionEnd];
+  const scrolled = new Map(keyed().filter((node) => node.scrollTop > 0).map((node) => [node.dataset.key, node.scrollTop]));
+  const top = scrollY;
+  redraw();
+  for (const node of keyed()) {
+    if (scrolled.has(node.dataset.key)) node.scrollTop = scrolled.get(node.dataset.key) ?? 0;
+    if (key && node.dataset.key === key && !active?.isConnected) {
+      node.focus({ preventScroll: true });
+      if (node instanceof HTMLTextAreaElement) node.setSelectionRange(start ?? 0, end ?? 0);
     }
   }
-  return ranges.sort((a, b) => a[0] - b[0]);
+  scrollTo(0, top);
 }
 
-function marked(text, ranges) {
-  const parts = [];
-  let done = 0;
-  for (const [from, to] of ranges) {
-    const start = Math.max(done, from);
-    const end = Math.min(text.length, to);
-    if (end <= start) continue;
-    parts.push(text.slice(done, start), el("mark", {}, text.slice(start, end)));
-    done = end;
-  }
-  return [...parts, text.slice(done)];
+// Makes these a node's children without moving those that it has, which would lose a selection.
+function arrange(parent, nodes) {
+  const wanted = new Set(nodes);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  nodes.forEach((node, index) => parent.children[index] === node || parent.insertBefore(node, parent.children[index] ?? null));
 }
 
-function verbatim(text, quotes = []) {
-  return el("pre", { tabindex: 0 }, marked(text, quotedRanges(text, quotes)));
+function goTo(node, block = "center") {
+  if (node.tabIndex < 0) node.tabIndex = -1;
+  node.focus({ preventScroll: true });
+  node.scrollIntoView({ block });
 }
 
-function diff(text, quotes = []) {
-  // With the signs blanked, a quote can run over several lines.
-  const ranges = quotedRanges(text.replace(/^[+-]/gm, " "), quotes);
-  const kinds = { "+": "added", "-": "removed", "@": "hunk" };
-  let start = 0;
-  const lines = text.split("\n").map((line) => {
-    const own = ranges.map(([from, to]) => [from - start, to - start]);
-    start += line.length + 1;
-    return el("div", { class: kinds[line[0]] }, marked(line, own));
-  });
-  return el("pre", { class: "diff", tabindex: 0 }, lines);
+// An empty heading would be read out as one, so it is a plain cell.
+function table(head, rows) {
+  const heading = (cell) => (cell ? el("th", { scope: "col" }, cell) : el("td"));
+  return el(
+    "div",
+    { class: "scroll", tabindex: 0 },
+    el("table", { class: "plain" }, head && el("tr", {}, head.map(heading)), rows.map((row) => el("tr", {}, row.map((cell) => el("td", {}, cell))))),
+  );
 }
+
+// Each choice is a value, or a value and its words.
+function menu(label, choices, selected, change) {
+  const option = (choice) => {
+    const [value, words] = Array.isArray(choice) ? choice : [choice, choice];
+    return el("option", { value, selected: value === (selected ?? "") }, words);
+  };
+  return el("select", { "aria-label": label, "data-key": label, change: (event) => change(event.target.value) }, choices.map(option));
+}
+
+const tile = (title, ...content) => el("div", { class: "tile" }, el("h2", {}, title), content);
+const notice = (...content) => el("p", { class: "notice", role: "status" }, content);

@@ -2,28 +2,27 @@
 
 const GATE_MARKS = { good: "passed", bad: "failed", plain: "unrun" };
 
-function folderView(folder, view) {
-  const tile = (title, ...content) => el("div", { class: "tile" }, el("h2", {}, title), content);
+function folderView(folder, links) {
   const block = ({ name, reason, broken }) => el("li", {}, el("b", {}, name), ": ", reason, broken.map((line) => el("div", {}, line)));
-  const error = (text) => el("p", { class: "incomplete" }, mark("errored"), " Incomplete: ", text);
+  const gate = folder.errors.length > 0 && folder.blocks.length === 0 ? mark("errored") : mark(GATE_MARKS[folder.gateTone], { good: "passed", bad: "blocked" }[folder.gateTone] ?? "undecided");
   return [
-    el("header", {}, el("h1", {}, folder.title), el("span", { class: "quiet" }, folder.created, folder.redacted && " · redacted"), el("span", { class: "quiet" }, folder.run)),
+    el("header", {}, el("h1", {}, folder.title), el("span", { class: "quiet" }, folder.created, folder.redacted && " · redacted"), el("nav", { "aria-label": "Related pages" }, el("span", { class: "quiet" }, folder.run), links)),
     el(
       "section",
       { class: "summary", "aria-label": "Findings" },
       folder.simulated && el("p", { class: "remark" }, folder.simulated),
       el("p", { class: "verdict" }, folder.headline),
       folder.notRun && el("p", { class: "remark" }, folder.notRun),
-      firstFew(folder.errors.map(error), "div"),
-      el("p", {}, el("b", {}, "Next: "), folder.next),
+      firstFew(folder.errors.map(incomplete), "div"),
+      el("p", {}, el("b", {}, "Next: "), withCommands(folder.next)),
       el(
         "div",
         { class: "tiles" },
-        tile("Gate", mark(GATE_MARKS[folder.gateTone]), " ", folder.gate, firstFew(folder.blocks.map(block), "ul")),
+        tile("Gate", gate, " ", folder.gate, firstFew(folder.blocks.map(block), "ul")),
         tile("Cost", folder.spent),
       ),
     ),
-    folder.rows.length > 0 && skillTable(folder, view),
+    folder.rows.length > 0 && skillTable(folder),
     el("footer", { class: "quiet" }, folder.remarks.map((remark) => el("p", {}, remark))),
   ].filter(Boolean);
 }
@@ -34,35 +33,42 @@ function firstFew(items, tag) {
   return [items.length > 0 && el(tag, {}, items.slice(0, most)), items.length > most && fold(`${items.length - most} more`, () => el(tag, {}, items.slice(most)))];
 }
 
-function skillTable(folder, { state, remember }) {
+function skillTable(folder) {
   const drawn = folder.rows.some((row) => row.gain);
   const rows = folder.rows.map((row) => ({ ...row, node: skillRow(row, folder, drawn) }));
-  const count = el("span", { class: "quiet", role: "status" });
+  const [count, line, controls] = [el("span", { class: "quiet", role: "status" }), el("div", { class: "filtered" }), el("div", { class: "controls" })];
 
-  function filter() {
-    const [finding, words] = [state.get("finding"), (state.get("name") ?? "").toLowerCase()];
-    for (const row of rows) row.node.hidden = (finding && row.finding !== finding) || !row.name.toLowerCase().includes(words);
-    count.textContent = `${rows.filter((row) => !row.node.hidden).length} of ${rows.length}`;
+  function filter(changes) {
+    remember(changes);
+    const [finding, terms] = [address.get("finding"), searchTerms(address.get("search"))];
+    for (const row of rows) row.node.hidden = Boolean(finding && row.finding !== finding) || !terms.every((term) => row.name.toLowerCase().includes(term));
+    const shown = rows.filter((row) => !row.node.hidden).length;
+    count.textContent = `${shown} of ${rows.length}`;
+    filterLine(line, shown, rows.length, [finding, ...activeFilters()].filter(Boolean), () => reset({ finding: "", search: "" }));
   }
 
-  const set = (key) => (event) => {
-    remember(key, event.target.value);
-    filter();
-  };
-  const option = (finding) => el("option", { value: finding, selected: finding === state.get("finding") }, finding);
+  function reset(changes) {
+    filter(changes);
+    fill(
+      controls,
+      menu("Finding", [["", "any finding"], ...new Set(rows.map((row) => row.finding))], address.get("finding"), (finding) => filter({ finding })),
+      el("input", { type: "search", "aria-label": "Search", placeholder: "Search", "data-key": "Search", value: address.get("search"), input: (event) => filter({ search: event.target.value }) }),
+    );
+  }
+
   const heading = ({ key, title }) => [el("th", { scope: "col", class: key }, title), key === "gain" && drawn && el("th", { scope: "col", class: "plot" }, gainAxis(folder.limit))];
-  filter();
+  reset({});
   return el(
     "section",
     { "aria-label": "Skills" },
     el(
       "div",
       { class: "filters" },
-      el("select", { "aria-label": "Finding", change: set("finding") }, el("option", { value: "" }, "any finding"), [...new Set(rows.map((row) => row.finding))].map(option)),
-      el("input", { type: "search", "aria-label": "Search", placeholder: "Search", value: state.get("name"), input: set("name") }),
+      controls,
       count,
       drawn && el("span", { class: "quiet legend" }, "Bar: the interval. Dot: the estimate. Shaded: the margin."),
     ),
+    line,
     el(
       "table",
       { class: "skills" },

@@ -1,10 +1,21 @@
 // The first screen: the verdict, its intervals, the cases that got worse, and the cost.
 
-function overview(run, openCase) {
+function overview(run, place) {
   const { result, headline, gate, worse, cost, spent, next, cases } = run.about;
   const measured = result.comparisons.filter((one) => one.estimate != null);
   const plotted = [...measured, ...preferenceRows(result.comparisons)];
-  const tile = (title, ...content) => el("div", { class: "tile" }, el("h2", {}, title), content);
+  // The worst change comes first, and stands for its case.
+  const worseCases = [...new Map(worse.toReversed().map((one) => [one.id, one])).values()].sort((a, b) => a.after - a.before - (b.after - b.before));
+  const crowded = headline.filter((line) => line.verdict).length > 2;
+  const isShown = (line) => !crowded || line.verdict || line.warns;
+  const sentence = (line) => el("p", { class: line.verdict ? "verdict" : "remark" }, line.text);
+  const errors = result.errors.map(incomplete);
+  const chip = ({ id, candidate, before, after, flag }) =>
+    el(
+      "a",
+      { class: "chip", href: linkTo({ ...place, case: id }) },
+      `${cases.find((one) => one.id === id).label}${measured.length > 1 ? ` under ${candidate}` : ""}: ${percent(before)} → ${percent(after)}${flag === "regressed" ? ", regressed" : ""}`,
+    );
   const standing = result.status === "no-result" ? "errored" : result.gate.blocked ? "failed" : "passed";
   const undecided = standing === "passed" && ["undecided", "deferred"].includes(result.gate.state);
   return el(
@@ -12,33 +23,32 @@ function overview(run, openCase) {
     { class: "overview", "aria-label": "Verdict" },
     el(
       "div",
-      { class: "headline" },
-      headline.map((line) => el("p", { class: line.verdict ? "verdict" : "remark" }, line.text)),
-      result.errors.map((error) => el("p", { class: "incomplete" }, mark("errored"), " Incomplete: ", error)),
-      next && el("p", {}, el("b", {}, "Next: "), next),
+      { class: crowded ? "headline crowded" : "headline" },
+      crowded && errors,
+      headline.filter(isShown).map(sentence),
+      crowded && !headline.every(isShown) && fold("These verdicts with all their remarks", () => headline.map((line) => el("p", { class: line.verdict ? null : "remark" }, line.text))),
+      !crowded && errors,
+      next && el("p", {}, el("b", {}, "Next: "), withCommands(next)),
     ),
     plotted.length > 0 && plot(plotted),
     el(
       "div",
       { class: "tiles" },
-      gate && tile("Gate", mark(undecided ? "unrun" : standing), " ", gate),
+      gate && tile("Gate", undecided ? mark("unrun", "undecided") : mark(standing), " ", gate),
       measured.length > 0 &&
         tile(
           "Cases that got worse",
           worse.length === 0 && "None.",
-          worse.slice(0, 4).map((one) =>
-            el(
-              "button",
-              { class: "chip", click: () => openCase(one.id), title: `under ${one.candidate}` },
-              `${cases.find(({ id }) => id === one.id).label} ${percent(one.before)} → ${percent(one.after)}${one.flag === "regressed" ? ", regressed" : ""}`,
-            ),
-          ),
-          worse.length > 4 && `and ${worse.length - 4} more`,
+          worseCases.slice(0, 3).map(chip),
+          worseCases.length > 1 && el("a", { class: "all", href: linkTo({ ...place, filter: "worse" }) }, `Show all ${worseCases.length} cases`),
         ),
       tile("Cost", el("b", {}, cost), " ", el("span", { class: "quiet" }, spent)),
     ),
   );
 }
+
+const withCommands = (sentence) => sentence.split("`").map((part, index) => (index % 2 === 1 ? el("code", {}, part) : part));
+const incomplete = (error) => el("p", { class: "incomplete" }, mark("errored"), " Incomplete: ", withCommands(error));
 
 function plot(comparisons) {
   const [width, rowHeight] = [440, 52];

@@ -7,16 +7,7 @@ const OUTCOMES = {
   "no-result": { sign: "!", word: "no result", tone: "errored" },
 };
 
-const onlyPrefers = (run) => run.about.result.comparisons.some((one) => one.preference?.alone);
-
-// The pairs of each case, with their comparisons.
-function pairsByCase(run) {
-  const byCase = new Map(run.about.cases.map((one) => [one.id, []]));
-  for (const comparison of run.about.result.comparisons) {
-    for (const pair of comparison.preference?.pairs ?? []) byCase.get(pair.case).push({ ...pair, comparison });
-  }
-  return byCase;
-}
+const onlyPrefers = (result) => result.comparisons.some((one) => one.preference?.alone);
 
 function pairMark({ outcome }) {
   const { sign, word, tone } = OUTCOMES[outcome];
@@ -24,34 +15,36 @@ function pairMark({ outcome }) {
 }
 
 function pairMarks(pairs) {
-  const count = (outcome) => pairs.filter((pair) => pair.outcome === outcome).length;
-  const marks = pairs.length <= 10 ? pairs.map(pairMark) : `${count("win")} won, ${count("loss")} lost`;
-  return pairs.length > 0 && el("div", {}, marks);
+  const picks = pairs.filter((pair) => pair.picked).map(() => ({ kind: "choice" }));
+  const counted = Object.keys(OUTCOMES).map((outcome) => [outcome, pairs.filter((pair) => pair.outcome === outcome).length]);
+  const marks = pairs.length <= MOST_MARKS ? pairs.map(pairMark) : counted.map(([outcome, count]) => count !== 0 && el("span", { class: "marked" }, pairMark({ outcome }), `${count} `));
+  return pairs.length > 0 && el("div", {}, marks, reviewedMark(picks));
 }
 
-function reasonForLoss(pairs) {
-  const pair = pairs.find(({ outcome }) => outcome === "loss" || outcome === "no-result");
-  return pair && (pair.detail ?? `with ${pair.comparison.baseline} as A: ${pair.orders[0].reason}`);
+// Why the first pair with this outcome has it.
+function pairTrouble(pairs, outcome) {
+  const pair = pairs.find((one) => one.outcome === outcome);
+  const [status, lead] = outcome === "loss" ? ["failed", "Lost"] : ["errored", "No result"];
+  return pair && { condition: pair.candidate, status, lead, text: pair.detail ?? `with ${pair.baseline} as A: ${pair.orders[0].reason}` };
 }
 
-function preferenceFolds(row, run) {
-  return run.about.result.comparisons.map((comparison) => {
-    const { baseline, candidate } = comparison;
-    const pairs = row.pairs.filter((pair) => pair.comparison === comparison);
+function preferenceFolds(row, result, key) {
+  return result.comparisons.map(({ baseline, candidate }) => {
+    const pairs = row.pairs.filter((pair) => pair.candidate === candidate);
+    const sideOf = ({ outcome }) => ({ win: candidate, loss: baseline, tie: "neither" })[outcome];
     const answer = (pair, candidateFirst) => {
       const order = pair.orders.find((one) => one.candidateFirst === candidateFirst);
-      const chosen = { win: candidate, loss: baseline, tie: "neither" }[order?.outcome];
       const cuts = order?.shortened.length > 0 && el("div", { class: "quiet" }, `Shortened: ${order.shortened.join("; ")}`);
-      return order && [el("b", {}, `Chose ${chosen}. `), order.reason, cuts];
+      return order && [el("b", {}, `Chose ${sideOf(order)}. `), order.reason, cuts];
     };
     const rows = () =>
       pairs.map((pair) => [
-        [pairMark(pair), ` ${pair.repeat}: ${OUTCOMES[pair.outcome].word}`, pair.flipped && ", flipped", el("div", { class: "quiet" }, pair.detail)],
+        [pairMark(pair), ` ${pair.repeat}: ${OUTCOMES[pair.outcome].word}`, pair.flipped && ", flipped", el("div", { class: "quiet" }, pair.detail), pair.picked && el("b", {}, withReason(`${signature(pair.picked)} chose ${sideOf(pair.picked)}`, pair.picked.text))],
         answer(pair, false),
         answer(pair, true),
       ]);
     const head = ["repeat", `${baseline} as A, ${candidate} as B`, `${candidate} as A, ${baseline} as B`];
-    return pairs.length > 0 && fold(`Preference: ${candidate} against ${baseline}`, () => table(head, rows()), true);
+    return pairs.length > 0 && fold(`Preference: ${candidate} against ${baseline}`, () => table(head, rows()), { open: true, key: `${key}/preference/${candidate}` });
   });
 }
 
@@ -72,11 +65,11 @@ function preferenceHistory(lines) {
   const rows = lines.flatMap((line) =>
     line.conditions
       .filter((one) => one.preference)
-      .map(({ name, preference: { wins, losses, ties, estimate, lower, upper } }) => [
+      .map(({ name, preference }) => [
         line.run,
         name,
-        `${points(estimate)} (${points(lower)} to ${points(upper)})`,
-        `${wins} won, ${losses} lost, ${ties} tied`,
+        difference(preference),
+        `${preference.wins} won, ${preference.losses} lost, ${preference.ties} tied`,
         line.changed.length > 0 && `${line.changed.join(" and ")} changed`,
       ]),
   );

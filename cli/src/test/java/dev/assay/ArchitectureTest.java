@@ -92,7 +92,7 @@ class ArchitectureTest {
           session   | core files document load compat store process git workspace sandbox probe runner agents runs planning execution simulator provider
           api       | core format files load compat lint store git process workspace sandbox probe runner agents runs planning execution dispatch session report render
           authoring | core format files load process git conversation store masking workspace runner agents runs execution session report render api
-          review    | core load process provider runner session report render api
+          review    | core load process provider runner runs session report render api
           cli       | core format files process provider report render api authoring review
           """)
   void aPackageUsesOnlyWhatItMay(String name, String allowed) {

@@ -190,7 +190,8 @@ final class JudgedRun {
     attempts.computeIfPresent(
         slot,
         (_, old) ->
-            old.with(new Review(1, Digest.of(""), "", Instant.EPOCH, true, ruling, "", answer)));
+            old.with(
+                new Review(1, Digest.of(""), "", Instant.EPOCH, true, ruling, "", answer, null)));
   }
 
   private List<RubricItem> rubric(Slot slot) {

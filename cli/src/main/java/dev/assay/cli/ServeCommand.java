@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.api.Assay;
 import dev.assay.api.Run;
+import dev.assay.api.RunOrSet;
 import dev.assay.process.Waiting;
 import dev.assay.render.Printable;
 import dev.assay.render.Printout;
@@ -17,15 +18,22 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-/** {@code assay serve}: the report on loopback, where a reviewer can rule and leave feedback. */
+/** {@code assay serve}: the store's page on loopback, for watching, reading and reviewing. */
 @Command(
-    description = "Serves a run's report on this machine, for adjudicating and leaving feedback.",
+    description = "Opens the store in a page on this machine: watch runs, read them and review.",
     footer = {"", "Example: assay serve last --blind"})
 final class ServeCommand implements Callable<Integer> {
   private final Invocation invocation;
 
-  @Mixin RunName name = new RunName();
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "RUN",
+      description =
+          "The run or folder to open on. Default: the list of all, or last for --blind and"
+              + " --share.")
+  @Nullable String name;
 
   @Option(names = "--port", paramLabel = "N", description = "Default: any free one.")
   @Nullable Integer port;
@@ -36,7 +44,9 @@ final class ServeCommand implements Callable<Integer> {
       description = "Who reviews. Default: your user name.")
   @Nullable String by;
 
-  @Option(names = "--blind", description = "Start with the conditions and the verdicts hidden.")
+  @Option(
+      names = "--blind",
+      description = "Serve only the run's review queue, with no condition or verdict.")
   boolean blind;
 
   @Option(
@@ -59,22 +69,28 @@ final class ServeCommand implements Callable<Integer> {
       throw new ProblemException("--port is at most 65535", null);
     }
     try (Assay assay = invocation.openAssay(options)) {
-      serve(assay, name.in(assay));
+      serve(assay);
     }
     return Exit.PASSED;
   }
 
-  private void serve(Assay assay, Run run) throws IOException {
-    try (var site = new ReviewSite(assay, run, requireNonNullElse(port, 0), by)) {
-      String shared = share ? site.share(redact) : null;
-      String url = site.url() + (blind ? "&blind=1" : "");
+  private void serve(Assay assay) throws IOException {
+    Run one = blind || share ? assay.run(requireNonNullElse(name, "last")) : null;
+    RunOrSet run = one != null || name == null ? one : assay.runOrSet(name);
+    int wanted = requireNonNullElse(port, 0);
+    try (var site =
+        one != null && blind
+            ? ReviewSite.blind(assay, one, wanted, by)
+            : ReviewSite.open(assay, run, wanted, by)) {
+      String shared = one != null && share ? site.share(one, redact) : null;
+      String url = site.url();
       options.print(
           invocation,
           Printout.of(
               () ->
                   Json.object()
                       .put("format", 1)
-                      .put("run", run.id().text())
+                      .put("run", run == null ? null : run.id().text())
                       .put("url", url)
                       .put("publicUrl", shared),
               _ ->
@@ -87,7 +103,8 @@ final class ServeCommand implements Callable<Integer> {
       invocation
           .terminal()
           .tell(
-              "The review address works on this machine only, and lets whoever has it rule. Ctrl-C"
+              (blind ? "" : "Once you have opened a run, your reviews of it are no longer blind.\n")
+                  + "The address works on this machine only, and lets whoever has it rule. Ctrl-C"
                   + " stops it.");
       Waiting.until(System.nanoTime() + Duration.ofDays(365).toNanos(), invocation.interrupted());
     }

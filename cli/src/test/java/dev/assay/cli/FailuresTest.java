@@ -83,7 +83,7 @@ class FailuresTest extends ProjectTest {
         cases: [task: a, task: b, task: c, task: d, task: e, task: f, {id: lost-g, task: g}, {id: lost-h, task: h}]
         """);
     String shown = project.assay("run", ".").exits(2).out();
-    assertThat(shown).containsPattern("passed +no score").containsPattern("skill +33% +2/8 +2 ");
+    assertThat(shown).containsPattern("passed +no score").containsPattern("skill +33% +2/6 +2 ");
     assertThat(
             shown
                 .lines()

@@ -61,6 +61,11 @@ public sealed interface Outcome {
     return this instanceof Errored errored && errored.fault() == Fault.PROMPT_REFUSED;
   }
 
+  /** For a call of a judge or a simulated user, whose fault must not read as the tested agent's. */
+  default String describeAsOwn() {
+    return describe().replaceFirst("^the agent\\b", "its program");
+  }
+
   default String describe() {
     return switch (this) {
       case Completed(boolean filtered) ->

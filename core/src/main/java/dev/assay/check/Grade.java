@@ -34,7 +34,7 @@ public record Grade(int number, Digest seal, Digest grader, List<Result> checks,
    * The version of the checks' and parsers' code. Raise it when a change could alter a result:
    * stored grades are then made again.
    */
-  private static final int VERSION = 5;
+  public static final int VERSION = 5;
 
   private static final Verdict MASKED = new Verdict.Unrun(Verdict.Why.PENDING, MaskEffect.REASON);
 

@@ -6,11 +6,13 @@ import static java.util.stream.Collectors.joining;
 import dev.assay.attempt.Outcome;
 import dev.assay.judgment.Choice;
 import dev.assay.judgment.Judgment;
+import dev.assay.judgment.Review;
 import dev.assay.plan.Grading;
 import dev.assay.plan.Slot;
 import dev.assay.stats.PairOutcome;
 import dev.assay.value.Digest;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +20,10 @@ import org.jspecify.annotations.Nullable;
  * The two attempts at one case and repeat, and what has been decided between them.
  *
  * @param orders the baseline first, and then the candidate first; none if no judge is needed
+ * @param asked the digest of what a person is asked of it; null if no judge is needed
  */
-public record AttemptPair(Side baseline, Side candidate, List<Order> orders) {
+public record AttemptPair(
+    Side baseline, Side candidate, List<Order> orders, @Nullable Digest asked) {
 
   public AttemptPair {
     orders = List.copyOf(orders);
@@ -83,14 +87,19 @@ public record AttemptPair(Side baseline, Side candidate, List<Order> orders) {
 
   /** Takes a grading that {@link Grading#comparesPairs}. */
   public static AttemptPair of(Side baseline, Side candidate, Grading grading) {
+    if (!baseline.answered() || !candidate.answered()) {
+      return new AttemptPair(baseline, candidate, List.of(), null);
+    }
     return new AttemptPair(
         baseline,
         candidate,
-        baseline.answered() && candidate.answered()
-            ? List.of(
-                order(false, baseline, candidate, grading),
-                order(true, candidate, baseline, grading))
-            : List.of());
+        List.of(
+            order(false, baseline, candidate, grading), order(true, candidate, baseline, grading)),
+        Review.Pick.questionOf(
+            requireNonNull(grading.prefer()).question(),
+            grading.of(candidate.slot.caseId()).reference(),
+            baseline.seal(),
+            candidate.seal()));
   }
 
   private static Order order(boolean candidateFirst, Side first, Side second, Grading grading) {
@@ -130,6 +139,27 @@ public record AttemptPair(Side baseline, Side candidate, List<Order> orders) {
     return candidate.answered()
         ? PairOutcome.WIN
         : baseline.answered() ? PairOutcome.LOSS : PairOutcome.TIE;
+  }
+
+  /** Whether a person has a choice to make: both attempts answered, and not identically. */
+  public boolean takesPick() {
+    return !orders.isEmpty() && (decidedByJudge() || !openOrders().isEmpty());
+  }
+
+  /** The latest choice that a person has made between the two. */
+  public Optional<Review> picked() {
+    return Stream.of(baseline, candidate)
+        .flatMap(side -> side.recorded.reviews().stream())
+        .filter(review -> review.pick() != null && review.pick().question().equals(asked))
+        .reduce((one, next) -> next.created().isBefore(one.created()) ? one : next);
+  }
+
+  /** What a person's choice means for the candidate. */
+  public PairOutcome outcomeOf(Review picked) {
+    Digest winner = requireNonNull(picked.pick()).winner();
+    return winner == null
+        ? PairOutcome.TIE
+        : winner.equals(candidate.seal()) ? PairOutcome.WIN : PairOutcome.LOSS;
   }
 
   public boolean flipped() {

@@ -86,6 +86,27 @@ final class CaveatFinder {
     return caveats;
   }
 
+  /** Says why the difference is not that of the two sides' scores, which leave such cases out. */
+  static Optional<String> ofUnscoredCases(Sides counted) {
+    var gaps = new ArrayList<String>();
+    BiConsumer<PlannedCondition, Tally> note =
+        (condition, attempts) -> {
+          long cases = attempts.byCase().values().stream().filter(one -> one.scored() == 0).count();
+          if (cases > 0) {
+            gaps.add(Words.count(cases, "case") + " under " + condition.name());
+          }
+        };
+    note.accept(counted.baseline(), counted.baselineAttempts());
+    note.accept(counted.candidate(), counted.candidateAttempts());
+    return gaps.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "there is no score for "
+                + String.join(" and ", gaps)
+                + ". That is no failure: the difference takes each at 50%, its interval allows"
+                + " for any score, and the conditions' own scores leave them out");
+  }
+
   /** Names the other installed skills that were loaded where the one under test was not. */
   private static Optional<String> loadedInstead(Tally offered) {
     Map<String, Long> others =

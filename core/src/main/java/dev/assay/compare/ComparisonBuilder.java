@@ -229,7 +229,10 @@ final class ComparisonBuilder {
           conclusion,
           regressions,
           differences,
-          CaveatFinder.of(sides, differences),
+          Stream.concat(
+                  measurable() ? CaveatFinder.ofUnscoredCases(counted).stream() : Stream.empty(),
+                  CaveatFinder.of(sides, differences).stream())
+              .toList(),
           null);
     }
   }

@@ -132,7 +132,8 @@ public record HistoryLine(
     requireNonNull(suiteDigest);
   }
 
-  public static HistoryLine of(RunResult result) {
+  /** Changes with the tasks, fixtures, criteria and judge. */
+  public static Digest suiteDigest(RunResult result) {
     Plan plan = result.plan();
     var cases = new TreeMap<String, Digest>();
     plan.cases()
@@ -148,11 +149,16 @@ public record HistoryLine(
     Digest suite =
         Fingerprint.of("suite", cases, result.grading().judge(), plan.analysis().scoring());
     Prefer prefer = result.grading().prefer();
+    return prefer == null ? suite : Fingerprint.of("prefer", suite, prefer.question());
+  }
+
+  public static HistoryLine of(RunResult result) {
+    Plan plan = result.plan();
     return new HistoryLine(
         plan.run(),
         plan.created(),
         plan.origin().suite(),
-        prefer == null ? suite : Fingerprint.of("prefer", suite, prefer.question()),
+        suiteDigest(result),
         plan.origin().revision(),
         plan.simulated(),
         plan.conditions().stream()

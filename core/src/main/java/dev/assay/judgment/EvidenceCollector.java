@@ -79,26 +79,31 @@ public final class EvidenceCollector {
         case Step.Message(String text) -> {
           String said = guidanceMask.speech(text);
           if (!said.isBlank()) {
-            addWritten("agent message", said);
+            addWritten("agent message", said, Part.Kind.MESSAGE);
           }
         }
         case Step.UserMessage said ->
             work.add(
                 new Part(
                     said.automatic() ? JudgeEvidence.AUTOMATIC_REPLY : "user message",
-                    said.text()));
+                    said.text(),
+                    Part.Kind.MESSAGE));
         case Step.ToolCall call -> {
-          addWritten("tool call: " + call.name(), JudgeEvidence.arguments(call.arguments()));
+          addWritten(
+              "tool call: " + call.name(),
+              JudgeEvidence.arguments(call.arguments()),
+              Part.Kind.CALL);
           work.add(
               fitter.cut(
                   new Part(
                       "tool result (" + Words.of(call.status()) + ")",
-                      guidanceMask.result(call.result())),
+                      guidanceMask.result(call.result()),
+                      Part.Kind.RESULT),
                   MOST_RESULT_CHARS));
         }
       }
     }
-    addWritten("agent's final answer", guidanceMask.speech(answer));
+    addWritten("agent's final answer", guidanceMask.speech(answer), Part.Kind.MESSAGE);
   }
 
   private void addChanges(String asked, Criteria.@Nullable Ignore ignore) {
@@ -134,7 +139,7 @@ public final class EvidenceCollector {
     Evidence.Content now = evidence.file(path);
     Optional<String> converted = keptText(path, now);
     if (converted.isPresent()) {
-      addWritten(title + ", as text", converted.get());
+      addWritten(title + ", as text", converted.get(), Part.Kind.PLAIN);
       return;
     }
     switch (now) {
@@ -148,8 +153,7 @@ public final class EvidenceCollector {
           fitter.note(path + ": its pictures and charts are not shown");
         }
       }
-      case Evidence.Image image when counted ->
-          work.add(new Part(title, "", image.picture(), null));
+      case Evidence.Image image when counted -> work.add(Part.of(title, image.picture()));
       case Evidence.Unreadable(String reason) when counted ->
           work.add(Part.unread(title, path, reason));
       case Evidence.Image _, Evidence.Unreadable _ ->
@@ -165,13 +169,13 @@ public final class EvidenceCollector {
               mayBeWork
                   ? Part.unread(title, path, reason)
                   : new Part(title, "(not shown: " + reason + ")"));
-      case Evidence.Missing _ -> addWritten(title, diff(path, "").orElse(""));
+      case Evidence.Missing _ -> addWritten(title, diff(path, "").orElse(""), Part.Kind.DIFF);
     }
   }
 
   private void addText(String title, String path, String text) {
-    diff(path, text).ifPresent(diff -> addWritten("diff of " + path, diff));
-    addWritten(title, text);
+    diff(path, text).ifPresent(diff -> addWritten("diff of " + path, diff, Part.Kind.DIFF));
+    addWritten(title, text, Part.Kind.FILE);
   }
 
   /** How a text differs from the starting file, if there was one that may be shown. */
@@ -208,10 +212,10 @@ public final class EvidenceCollector {
         .findFirst();
   }
 
-  private void addWritten(String title, String text) {
+  private void addWritten(String title, String text, Part.Kind kind) {
     String shown = shown(text);
     words.add(shown);
-    work.add(new Part(title, shown));
+    work.add(new Part(title, shown, kind));
   }
 
   private String shown(String text) {

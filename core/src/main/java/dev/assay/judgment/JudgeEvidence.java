@@ -37,9 +37,27 @@ public record JudgeEvidence(
    * @param unread set if the part stands for a file that is not shown, and may hold what matters
    */
   public record Part(
-      String title, String text, @Nullable Picture picture, @Nullable Unread unread) {
+      String title, String text, Kind kind, @Nullable Picture picture, @Nullable Unread unread) {
+    /** How a page shows its text. The title of a file or a diff ends with the file's name. */
+    public enum Kind {
+      MESSAGE,
+      CALL,
+      RESULT,
+      FILE,
+      DIFF,
+      PLAIN
+    }
+
     public Part(String title, String text) {
-      this(title, text, null, null);
+      this(title, text, Kind.PLAIN);
+    }
+
+    Part(String title, String text, Kind kind) {
+      this(title, text, kind, null, null);
+    }
+
+    static Part of(String title, Picture picture) {
+      return new Part(title, "", Kind.FILE, picture, null);
     }
 
     static Part unread(String title, String path, String reason) {
@@ -53,11 +71,11 @@ public record JudgeEvidence(
 
     private static Part unread(String title, Unread unread) {
       String text = "(unread, since " + unread.reason + ": assume nothing about its content)";
-      return new Part(title, text, null, unread);
+      return new Part(title, text, Kind.PLAIN, null, unread);
     }
 
     Part withText(String other) {
-      return new Part(title, other, picture, unread);
+      return new Part(title, other, kind, picture, unread);
     }
 
     Part withoutPicture(String reason) {

@@ -68,17 +68,17 @@ public record PreferenceRequest(String question, JudgeRequest first, JudgeReques
     if (fault != null) {
       sections.add("fault in your previous reply; answer again", fault);
     }
-    return sections.request(
-        INSTRUCTIONS
-            + (both().anyMatch(JudgeEvidence::hasAutomaticReply) ? ABOUT_AUTOMATIC_REPLY : "")
-            + (both().anyMatch(JudgeEvidence::hasMaskedSecret)
-                ? "\n" + JudgeRequest.ABOUT_MASKS
-                : ""),
-        REPLY_SCHEMA);
+    return sections.request(INSTRUCTIONS + notes(), REPLY_SCHEMA);
+  }
+
+  /** What whoever compares these attempts must know, beyond the general instructions. */
+  public String notes() {
+    return (both().anyMatch(JudgeEvidence::hasAutomaticReply) ? ABOUT_AUTOMATIC_REPLY : "")
+        + (both().anyMatch(JudgeEvidence::hasMaskedSecret) ? "\n" + JudgeRequest.ABOUT_MASKS : "");
   }
 
   /** What either side needed, once each, and the same in both orders. Of two cuts, the longer. */
-  private List<JudgeEvidence.Part> inputs() {
+  public List<JudgeEvidence.Part> inputs() {
     Comparator<JudgeEvidence.Part> fuller =
         Comparator.<JudgeEvidence.Part, Boolean>comparing(part -> part.unread() == null)
             .thenComparingInt(part -> part.text().length())

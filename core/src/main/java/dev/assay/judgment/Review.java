@@ -9,7 +9,9 @@ import dev.assay.value.RunId;
 import dev.assay.value.Stored;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seal the seal of the attempt
  * @param blind whether the condition and the judge's verdict were hidden from them
- * @param adjudication null if this is only feedback, or an answer in an audit
- * @param text the reason for the ruling, or the feedback; an answer in an audit may have none
+ * @param adjudication null unless this is a ruling that counts in place of the judge's
+ * @param text the reason for the ruling, or the feedback; an answer in a queue may have none
  */
 @Stored("Review")
 public record Review(
@@ -29,7 +31,8 @@ public record Review(
     boolean blind,
     @Nullable Adjudication adjudication,
     String text,
-    @Nullable Audit audit) {
+    @Nullable Audit audit,
+    @Nullable Pick pick) {
   /**
    * A ruling on a rubric item, which stands whoever the judge is, until the item is reworded.
    *
@@ -59,6 +62,21 @@ public record Review(
   public record Audit(
       String item, Digest question, boolean met, @Nullable Integer score, RunId run, int size) {}
 
+  /**
+   * Which of this attempt and another is better. It stands until the question is reworded.
+   *
+   * @param winner the seal of the better attempt; null for a tie
+   */
+  @Stored("Pick")
+  public record Pick(Digest question, @Nullable Digest winner) {
+    /** The digest of what a person is asked, whichever attempt is shown first. */
+    public static Digest questionOf(
+        String asked, @Nullable String reference, Digest one, Digest other) {
+      return Fingerprint.of(
+          "pair", asked, reference, Stream.of(one.hex(), other.hex()).sorted().toList());
+    }
+  }
+
   /** The latest answer in an audit on this very item. */
   public static Optional<Review> auditOf(
       List<Review> reviews, RubricItem item, @Nullable String reference) {
@@ -71,7 +89,16 @@ public record Review(
 
   /** Whether it only comments on the attempt. */
   public boolean isFeedback() {
-    return adjudication == null && audit == null;
+    return adjudication == null && audit == null && pick == null;
+  }
+
+  /** Whether the same person says the same, as when a button is pressed twice. */
+  public boolean repeats(Review other) {
+    return by.equals(other.by)
+        && text.equals(other.text)
+        && Objects.equals(adjudication, other.adjudication)
+        && Objects.equals(audit, other.audit)
+        && Objects.equals(pick, other.pick);
   }
 
   /** The latest ruling on this very item. */

@@ -124,12 +124,12 @@ record ShownInputs(Evidence evidence, UnaryOperator<String> secretMask) {
     String title = "input file: " + path;
     Evidence.Content content = evidence.original(path);
     if (wanted && content instanceof Evidence.Image image) {
-      return Optional.of(new Part(title, "", image.picture(), null));
+      return Optional.of(Part.of(title, image.picture()));
     }
     if (wanted && content instanceof Evidence.Unreadable(String reason)) {
       return Optional.of(Part.unread(title, path, reason));
     }
-    return text(path, content).map(text -> new Part(title, secretMask.apply(text)));
+    return text(path, content).map(text -> new Part(title, secretMask.apply(text), Part.Kind.FILE));
   }
 
   /** The text of a starting file, unless it has none or holds a key. */

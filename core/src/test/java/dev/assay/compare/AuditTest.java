@@ -148,7 +148,8 @@ class AuditTest {
     }
 
     private void add(Slot slot, Review.Adjudication ruling, Review.Audit answer) {
-      var review = new Review(1, Digest.of(""), "ada", Instant.EPOCH, true, ruling, "", answer);
+      var review =
+          new Review(1, Digest.of(""), "ada", Instant.EPOCH, true, ruling, "", answer, null);
       attempts.put(slot, attempts.get(slot).with(review));
     }
   }

@@ -92,7 +92,7 @@ class JudgeReplyTest {
 
   @Test
   void aPictureIsABasisOnlyIfOneWasShown() {
-    var picture = new JudgeEvidence.Part("file", "", new Picture("a.png", "image/png", ""), null);
+    var picture = JudgeEvidence.Part.of("file", new Picture("a.png", "image/png", ""));
     String keys = "'met':true,'basis':'picture'";
     assertThat(readEntry(keys, "Has a chart.", picture).verdict().status()).isEqualTo("passed");
     assertThat(readEntry(keys, "Has a chart.").isSettled()).isFalse();

@@ -8,6 +8,7 @@ import dev.assay.render.Document;
 import dev.assay.render.Page;
 import dev.assay.render.Printout;
 import dev.assay.report.RunReport;
+import dev.assay.runs.ReviewQuestion;
 import dev.assay.runs.ReviewRecorder;
 import dev.assay.runs.RunRecords;
 import dev.assay.store.RunFolder;
@@ -106,22 +107,23 @@ public final class Run implements RunOrSet {
   public RunReport adjudicate(
       String attempt, @Nullable String item, boolean met, String reason, Reviewer by)
       throws IOException {
-    return run.locked(
-        records -> {
-          var reviews = new ReviewRecorder(records);
-          reviews.adjudicate(reviews.find(attempt), item, met, reason, by.at(run.context()));
-          return run.saveReport(records, List.of());
-        });
+    return rule(attempt, item, new ReviewQuestion.Answer(met, null, null, reason), by);
   }
 
   /** Like the other, with a score out of 100, for an item that is scored or has a threshold. */
   public RunReport adjudicate(
       String attempt, @Nullable String item, int score, String reason, Reviewer by)
       throws IOException {
+    return rule(attempt, item, new ReviewQuestion.Answer(null, score, null, reason), by);
+  }
+
+  private RunReport rule(
+      String attempt, @Nullable String item, ReviewQuestion.Answer answer, Reviewer by)
+      throws IOException {
     return run.locked(
         records -> {
           var reviews = new ReviewRecorder(records);
-          reviews.score(reviews.find(attempt), item, score, reason, by.at(run.context()));
+          reviews.overrule(reviews.find(attempt), item, answer, by.at(run.context()));
           return run.saveReport(records, List.of());
         });
   }
@@ -166,8 +168,8 @@ public final class Run implements RunOrSet {
   }
 
   /** The HTML page, as the run now stands. */
-  public Document page(Page.Mode mode) throws IOException {
-    return new Page(List.of(run.input(run.read())), mode);
+  public Document page(boolean redact) throws IOException {
+    return new Page(List.of(run.input(run.read())), redact);
   }
 
   /**

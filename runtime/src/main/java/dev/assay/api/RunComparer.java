@@ -83,20 +83,23 @@ record RunComparer(StoredRun first, CompareRequest request) {
   }
 
   private RunReport across(RunRecords before, RunRecords after) throws IOException {
+    TwoRuns across = join(before, after, request);
+    return ReportBuilder.of(across, after.gradings())
+        .explanations(explain(before, after, across.result()))
+        .build();
+  }
+
+  static TwoRuns join(RunRecords before, RunRecords after, CompareRequest request) {
     var declared = new HashSet<>(request.vary().isEmpty() ? Factor.GUIDANCE : request.vary());
     if (declared.contains(Factor.AGENT)) {
       declared.addAll(List.of(Factor.AGENT_VERSION, Factor.MODEL));
     }
     List<String> names = request.conditions();
-    TwoRuns across =
-        TwoRuns.of(
-            before.result(),
-            after.result(),
-            names.isEmpty() ? null : new TwoRuns.Pair(names.getFirst(), names.getLast()),
-            declared);
-    return ReportBuilder.of(across, after.gradings())
-        .explanations(explain(before, after, across.result()))
-        .build();
+    return TwoRuns.of(
+        before.result(),
+        after.result(),
+        names.isEmpty() ? null : new TwoRuns.Pair(names.getFirst(), names.getLast()),
+        declared);
   }
 
   /** The explanations are kept with the later run. */
@@ -135,7 +138,7 @@ record RunComparer(StoredRun first, CompareRequest request) {
                       "the judge did not explain "
                           + one.caseId()
                           + ": "
-                          + one.call().outcome().describe(),
+                          + one.call().outcome().describeAsOwn(),
                       null));
       assay.report(problems.all());
       assay

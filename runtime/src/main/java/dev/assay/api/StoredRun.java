@@ -3,6 +3,7 @@ package dev.assay.api;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.agents.Agents;
+import dev.assay.check.Grade;
 import dev.assay.compare.HistoryLine;
 import dev.assay.compare.RunResult;
 import dev.assay.files.Disk;
@@ -10,6 +11,7 @@ import dev.assay.plan.Plan;
 import dev.assay.process.RecentAnswers;
 import dev.assay.render.Page;
 import dev.assay.render.ReportInput;
+import dev.assay.render.RunSummary;
 import dev.assay.report.ReportBuilder;
 import dev.assay.report.RunReport;
 import dev.assay.runs.RunRecords;
@@ -20,13 +22,19 @@ import dev.assay.session.Session;
 import dev.assay.store.History;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Store;
+import dev.assay.value.Fingerprint;
 import dev.assay.value.NextStep;
 import dev.assay.value.Problem;
 import dev.assay.value.Problems;
+import dev.assay.value.RunId;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run in the store: opens its records, and turns them into a report, a page and a line of
@@ -53,6 +61,28 @@ record StoredRun(Assay assay, Store store, RunFolder folder, RecentAnswers answe
   /** Opens the records under the latest grading. It needs no lock, and writes nothing. */
   RunRecords read() throws IOException {
     return RunRecords.read(store, folder, Agents.parsers(), null);
+  }
+
+  /** Opens the plan and the gradings, and no attempt. */
+  RunRecords unloaded() throws IOException {
+    return RunRecords.unloaded(store, folder, Agents.parsers());
+  }
+
+  /**
+   * Changes whenever the result may have: with the run's records, those of the runs that it reuses,
+   * and Assay's own rules.
+   */
+  String stamp(Collection<RunId> reused) throws IOException {
+    var parts = new ArrayList<>(List.of(folder.stamp()));
+    for (RunId id : new TreeSet<>(reused)) {
+      parts.add(store.run(id).stamp());
+    }
+    return Fingerprint.of("stamp", parts, Assay.version(), Grade.VERSION).brief();
+  }
+
+  /** Whether some process is working on the run, or on its set, in which it may wait its turn. */
+  boolean isBusy(@Nullable RunId set) throws IOException {
+    return folder.isLocked() || (set != null && store.set(set).isLocked());
   }
 
   /** Opens the records in order to add to them. The caller holds the run's lock. */
@@ -122,9 +152,8 @@ record StoredRun(Assay assay, Store store, RunFolder folder, RecentAnswers answe
    */
   boolean writePage(RunRecords records, RunResult result, RunReport report) {
     try {
-      folder.writeReport(
-          new Page(List.of(input(records, result, report)), Page.Mode.PLAIN)::writeMasked);
-      folder.summarise(ReportInput.Iteration.of(result.plan(), report));
+      folder.writeReport(new Page(List.of(input(records, result, report)), false)::writeMasked);
+      folder.summarise(RunSummary.of(result, report, stamp(result.plan().reusedRuns())));
       return true;
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       assay.listener().problem(pageNotWritten(e));
@@ -151,14 +180,14 @@ record StoredRun(Assay assay, Store store, RunFolder folder, RecentAnswers answe
     Plan plan = records.plan();
     // Each run's summary is read, since opening the runs themselves would verify all their
     // attempts.
-    List<ReportInput.Iteration> earlier =
+    List<RunSummary> earlier =
         store.runsThatMayBeOf(plan.origin().fileFromStore()).stream()
             .takeWhile(other -> !other.equals(plan.run()))
             .toList()
             .reversed()
             .stream()
             .limit(10L * MOST_EARLIER_RUNS)
-            .flatMap(id -> store.run(id).summary(ReportInput.Iteration.class).stream())
+            .flatMap(id -> store.run(id).summary(RunSummary.class).stream())
             .filter(one -> one.suiteFile().equals(plan.origin().fileFromStore()))
             .limit(MOST_EARLIER_RUNS)
             .toList();

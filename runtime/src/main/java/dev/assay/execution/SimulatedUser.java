@@ -133,7 +133,7 @@ final class SimulatedUser implements Respondent {
                 && (errored.fault().endsRun() || errored.promptRefused())
             ? errored.fault()
             : Fault.SIMULATED_USER;
-    return new Outcome.Errored(fault, name() + " failed: " + outcome.describe());
+    return new Outcome.Errored(fault, name() + " failed: " + outcome.describeAsOwn());
   }
 
   private String name() {

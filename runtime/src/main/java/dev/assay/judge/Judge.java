@@ -48,7 +48,7 @@ public final class Judge {
       }
       Outcome outcome = called.call().outcome();
       if (!outcome.equals(Outcome.Completed.NORMALLY)) {
-        String failure = "the judge failed: " + outcome.describe();
+        String failure = "the judge failed: " + outcome.describeAsOwn();
         open.forEach(
             item ->
                 rulings.put(item.id(), Ruling.errored(item.id(), question.apply(item), failure)));

@@ -57,7 +57,7 @@ public final class PairJudge {
     Outcome outcome = called.call().outcome();
     return outcome.equals(Outcome.Completed.NORMALLY)
         ? open.answered(called.answer())
-        : open.decided(null, "the judge failed: " + outcome.describe());
+        : open.decided(null, "the judge failed: " + outcome.describeAsOwn());
   }
 
   private Optional<AgentCaller.CallResult> ask(@Nullable String fault) throws IOException {

@@ -17,6 +17,7 @@ import dev.assay.stats.CaseFlag;
 import dev.assay.suite.Condition;
 import dev.assay.value.Words;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -103,11 +104,22 @@ final class CaseTable {
     boolean counted = rounds > MOST_MARKS;
     String marks =
         counted
-            ? result.passed() + "/" + result.attempts()
+            ? count(one, result)
             : attempts(one, result.condition()).stream().map(CaseTable::mark).collect(joining());
     int width = counted ? Integer.toString(rounds).length() * 2 + 1 : rounds;
     return String.format(
         Locale.ROOT, "%-" + width + "s %4s", marks, Figures.percent(result.score()));
+  }
+
+  /** An attempt with no score has not failed, so it is counted apart. */
+  private String count(CaseReport one, CaseReport.Result result) {
+    long unscored =
+        attempts(one, result.condition()).stream()
+            .filter(attempt -> attempt.standing() == AttemptReport.Standing.NO_SCORE)
+            .count();
+    return ((result.scored() == 0 ? "" : result.passed() + "/" + result.scored())
+            + (unscored == 0 ? "" : " !" + unscored))
+        .strip();
   }
 
   private static String mark(AttemptReport attempt) {
@@ -119,9 +131,27 @@ final class CaseTable {
     };
   }
 
-  /** The commonest reason for which the candidate's attempts fell short. */
+  /** Of several candidates, the one that did worst is named. */
   private String remark(CaseReport one) {
-    List<AttemptReport> own = attempts(one, candidate);
+    List<String> candidates =
+        report.comparisons().stream()
+            .filter(ComparisonReport::gated)
+            .map(ComparisonReport::candidate)
+            .toList();
+    if (candidates.size() < 2) {
+      return reason(one, candidate);
+    }
+    String worst =
+        Collections.min(
+            candidates,
+            Comparator.comparingDouble(name -> requireNonNullElse(one.under(name).score(), -1.0)));
+    String reason = reason(one, worst);
+    return reason.isEmpty() ? "" : worst + " " + reason;
+  }
+
+  /** The commonest reason for which a condition's attempts fell short. */
+  private String reason(CaseReport one, String condition) {
+    List<AttemptReport> own = attempts(one, condition);
     return own.stream()
         .flatMap(CaseTable::shortcomings)
         .collect(groupingBy(reason -> reason, LinkedHashMap::new, counting()))

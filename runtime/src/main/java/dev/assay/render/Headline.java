@@ -36,6 +36,11 @@ public record Headline(RunReport report, boolean redact) {
       return new Line(lead, tone, rest, false);
     }
 
+    /** Whether the verdict could be misread without it. */
+    boolean warns() {
+      return tone == Tone.DOUBTFUL || tone == Tone.BAD;
+    }
+
     String text(Style style) {
       return switch (tone) {
             case PLAIN -> lead;

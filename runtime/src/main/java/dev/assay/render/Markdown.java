@@ -3,8 +3,6 @@ package dev.assay.render;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.assay.plan.Slot;
-import dev.assay.report.AttemptReport;
 import dev.assay.report.CaseReport;
 import dev.assay.report.ConditionReport;
 import dev.assay.report.RunReport;
@@ -16,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A summary that fits a pull request's comment. */
@@ -38,7 +35,7 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
   private String run(ReportInput input) {
     String text =
         "## Assay: " + escape(input.report().suite()) + "\n\n" + result(input.report(), redact);
-    return text + (redact ? "" : failures(input, ROOM / runs.size() - text.length()));
+    return text + (redact ? "" : MarkdownAttempts.of(input, ROOM / runs.size() - text.length()));
   }
 
   /** The verdict and the tables of one run. */
@@ -71,41 +68,7 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
     return text.toString();
   }
 
-  /** The first failed attempts, folded, within so many characters. */
-  static String failures(ReportInput input, int room) {
-    List<AttemptReport> failures = failures(input.report());
-    var text = new StringBuilder();
-    int shown = 0;
-    for (; shown < Math.min(10, failures.size()); shown++) {
-      String detail = failure(input, failures.get(shown));
-      if (text.length() + detail.length() > room) {
-        break;
-      }
-      text.append(detail);
-    }
-    return text
-        + (shown < failures.size()
-            ? "\nThe HTML report has " + (failures.size() - shown) + " more.\n"
-            : "");
-  }
-
-  /** The candidates' failures, first those of the cases that got worse. */
-  private static List<AttemptReport> failures(RunReport report) {
-    Set<String> worse = worse(report);
-    return report.attempts().stream()
-        .filter(
-            attempt ->
-                attempt.standing() == AttemptReport.Standing.FAILED
-                    || attempt.standing() == AttemptReport.Standing.NO_SCORE)
-        .filter(
-            attempt ->
-                report.comparisons().isEmpty()
-                    || report.condition(attempt.condition()).baseline() != null)
-        .sorted(Comparator.comparing(attempt -> !worse.contains(attempt.caseId())))
-        .toList();
-  }
-
-  private static Set<String> worse(RunReport report) {
+  static Set<String> worse(RunReport report) {
     return report.worse().stream().map(RunReport.Worse::id).collect(toSet());
   }
 
@@ -146,48 +109,21 @@ record Markdown(List<ReportInput> runs, boolean redact) implements Document {
   }
 
   private static String cell(CaseReport.Result result) {
-    return result.scored() == 0
-        ? Figures.NONE
-        : Figures.percent(result.score())
-            + ", "
-            + result.passed()
-            + "/"
-            + result.attempts()
-            + " passed";
+    int unscored = result.attempts() - result.scored();
+    String rest = unscored == 0 ? "" : unscored + " without a score";
+    if (result.scored() == 0) {
+      return rest.isEmpty() ? Figures.NONE : rest;
+    }
+    return "%s, %s/%s passed%s"
+        .formatted(
+            Figures.percent(result.score()),
+            result.passed(),
+            result.scored(),
+            rest.isEmpty() ? "" : ", " + rest);
   }
 
   private static List<String> row(String first, Stream<String> middle, String last) {
     return Stream.of(Stream.of(first), middle, Stream.of(last)).flatMap(cells -> cells).toList();
-  }
-
-  private static String failure(ReportInput input, AttemptReport attempt) {
-    return "\n<details><summary><code>"
-        + new Slot(attempt.caseId(), attempt.condition(), attempt.repeat(), null).id()
-        + "</code></summary>\n\n"
-        + attempt.reasons().stream()
-            .limit(10)
-            .map(reason -> "- " + escape(Words.excerpt(reason, 400)) + "\n")
-            .collect(joining())
-        + input.answerOf(attempt).map(answer -> "\n" + fenced(answer)).orElse("")
-        + "\n</details>\n";
-  }
-
-  /** The fence is longer than any run of backticks within it. */
-  private static String fenced(String answer) {
-    String text = Printable.text(answer.length() > 3000 ? Words.head(answer, 3000) + "…" : answer);
-    String fence =
-        "`"
-            .repeat(
-                Math.max(
-                    3,
-                    1
-                        + Pattern.compile("`+")
-                            .matcher(text)
-                            .results()
-                            .mapToInt(run -> run.group().length())
-                            .max()
-                            .orElse(0)));
-    return fence + "text\n" + text + "\n" + fence + "\n";
   }
 
   private static String table(List<List<String>> rows) {

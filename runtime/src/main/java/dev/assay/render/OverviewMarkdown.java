@@ -150,7 +150,7 @@ final class OverviewMarkdown implements Document {
         + "</summary>\n\n"
         + Markdown.result(suite, redact)
         + (mayOpen && row.blocksOnResult() && !redact
-            ? Markdown.failures(set.runs().open(requireNonNull(row.run())), ROOM_FOR_FAILURES)
+            ? MarkdownAttempts.of(set.runs().open(requireNonNull(row.run())), ROOM_FOR_FAILURES)
             : "")
         + "\n</details>\n";
   }

@@ -3,6 +3,7 @@ package dev.assay.render;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.compare.RunResult;
 import dev.assay.format.Records;
 import dev.assay.report.OverviewRow;
 import dev.assay.report.SetReport;
@@ -13,7 +14,6 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +37,20 @@ public final class OverviewPage {
    */
   public static Document linking(SetReport report, Function<RunId, @Nullable String> link) {
     return out -> {
-      new OverviewPage(report, false, link).begin(out, Page.Mode.PLAIN);
-      Page.end(out);
+      new OverviewPage(report, false, link).begin(out, PageScript.WITHOUT_WORK);
+      Page.end(out, PageScript.WITHOUT_WORK);
     };
+  }
+
+  /** The overview as a server gives it. {@code busy} says whether some process is working on it. */
+  public static ObjectNode served(SetReport report, boolean busy) {
+    ObjectNode json =
+        Json.object().put("live", busy && report.status() == RunResult.Status.NO_RESULT);
+    json.set(
+        "conditions",
+        Records.tree(
+            report.suites().stream().flatMap(suite -> suite.conditions().stream()).toList()));
+    return json.set("folder", new OverviewPage(report, false, run -> "#run=" + run).data());
   }
 
   /**
@@ -48,21 +59,21 @@ public final class OverviewPage {
    */
   static Document whole(SetInput set, boolean redact) {
     return out -> {
-      Page.Mode mode = redact ? Page.Mode.REDACTED : Page.Mode.PLAIN;
+      PageScript script = redact ? PageScript.WITHOUT_WORK : PageScript.SAVED;
       var page = new OverviewPage(set.report(), redact, run -> "#run=" + run);
-      page.begin(out, mode);
-      AtomicLong room = PageData.room();
+      page.begin(out, script);
+      var room = new PageRoom();
       for (OverviewRow row : page.text.rows()) {
         if (page.linkOf(row) != null) {
-          Page.writeRun(out, set.runs().open(requireNonNull(row.run())), mode, room);
+          Page.writeRun(out, new RunData(set.runs().open(requireNonNull(row.run())), redact, room));
         }
       }
-      Page.end(out);
+      Page.end(out, script);
     };
   }
 
-  private void begin(Writer out, Page.Mode mode) throws IOException {
-    Page.begin(out, mode);
+  private void begin(Writer out, PageScript script) throws IOException {
+    Page.begin(out, script);
     out.write(
         "<script type=\"application/json\" id=\"folder\">" + Page.inert(data()) + "</script>\n");
   }

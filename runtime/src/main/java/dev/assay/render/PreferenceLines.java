@@ -2,6 +2,7 @@ package dev.assay.render;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.assay.compare.PeoplesPreference;
 import dev.assay.report.ComparisonReport;
 import dev.assay.report.PreferenceReport;
 import dev.assay.stats.Effect;
@@ -12,6 +13,7 @@ import dev.assay.value.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A comparison's preference, in sentences.
@@ -22,9 +24,39 @@ record PreferenceLines(ComparisonReport comparison, boolean redact) {
 
   List<Headline.Line> lines() {
     PreferenceReport preference = comparison.preference();
-    if (preference == null) {
-      return List.of();
-    }
+    return preference == null
+        ? List.of()
+        : Stream.concat(
+                byJudge(preference).stream(),
+                Stream.ofNullable(preference.byPeople())
+                    .map(people -> byPeople(people, preference)))
+            .toList();
+  }
+
+  private Headline.Line byPeople(PeoplesPreference people, PreferenceReport preference) {
+    return Headline.Line.remark(
+        "By people's choices, outside the gate:",
+        Headline.Tone.BOLD,
+        " %s won %s, lost %s and tied %s of %s%s. The judge agrees on %s of %s."
+            .formatted(
+                Printable.line(comparison.candidate()),
+                people.wins(),
+                people.losses(),
+                people.ties(),
+                Words.count(people.pairs(), "pair"),
+                people.estimate() == null
+                    ? ""
+                    : ", which gives "
+                        + Figures.difference(
+                            people.estimate(),
+                            requireNonNull(preference.alpha()),
+                            requireNonNull(people.interval()),
+                            comparison.margin()),
+                people.agreed(),
+                people.judged()));
+  }
+
+  private List<Headline.Line> byJudge(PreferenceReport preference) {
     String candidate = Printable.line(comparison.candidate());
     String baseline = Printable.line(comparison.baseline());
     if (preference.withheld() != null) {

@@ -36,7 +36,7 @@ public enum ReportFormat {
   public Document of(List<ReportInput> runs, boolean redact) {
     List<RunReport> reports = runs.stream().map(ReportInput::report).toList();
     return switch (this) {
-      case HTML -> new Page(runs, redact ? Page.Mode.REDACTED : Page.Mode.PLAIN);
+      case HTML -> new Page(runs, redact);
       case MARKDOWN -> new Markdown(runs, redact);
       case JUNIT -> new Junit(reports, redact);
       case JSON -> {

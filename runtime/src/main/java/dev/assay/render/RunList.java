@@ -113,7 +113,7 @@ public record RunList(Path store, List<Row> rows, int unreadable, int older) imp
   }
 
   /** An exit code of 0 may say only that nothing blocks, which is not to have passed. */
-  private static String status(RunReport report) {
+  static String status(RunReport report) {
     return switch (report.status()) {
       case NO_RESULT -> "incomplete";
       case FAILED -> "failed";

@@ -215,7 +215,7 @@ public record Summary(RunReport report) implements ResultText {
       table.row(
           condition.name(),
           Figures.percent(condition.score()),
-          condition.scored() == 0 ? Figures.NONE : condition.passed() + "/" + condition.attempts(),
+          condition.scored() == 0 ? Figures.NONE : condition.passed() + "/" + condition.scored(),
           report.onlyPrefers() ? "" : Figures.ifAny(condition.attempts() - condition.scored()),
           Figures.ifAny(condition.reused()),
           Figures.ifAny(condition.retries()),

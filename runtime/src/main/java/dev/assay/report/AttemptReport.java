@@ -179,6 +179,9 @@ public record AttemptReport(
   }
 
   private static String statusOf(ItemReport item) {
+    if (item instanceof ItemReport.Rubric && item.status() == ItemReport.Status.ERRORED) {
+      return "the judge gave no ruling";
+    }
     Double credit = item.credit();
     return Words.of(item.status()) + (credit == null ? "" : ", earns " + Words.percent(credit));
   }

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.assay.compare.AttemptPair;
+import dev.assay.compare.PeoplesPreference;
 import dev.assay.compare.Preference;
 import dev.assay.stats.Effect;
 import dev.assay.stats.Interval;
 import dev.assay.stats.PairOutcome;
 import dev.assay.stats.Safety;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,8 @@ public record PreferenceReport(
         boolean longerSimplyWins,
     @JsonPropertyDescription("Whether nearly all of the judge's choices flipped.")
         boolean followsOrder,
+    @JsonPropertyDescription("Null if no person has compared a pair. It decides nothing.")
+        @Nullable PeoplesPreference byPeople,
     List<Pair> pairs) {
 
   /** The interval if these very cases were repeated for ever. */
@@ -57,7 +61,8 @@ public record PreferenceReport(
       boolean flipped,
       @JsonPropertyDescription("Why it has no result, or has one that the judge did not give.")
           @Nullable String detail,
-      @JsonPropertyDescription("The judge's answers.") List<Order> orders) {
+      @JsonPropertyDescription("The judge's answers.") List<Order> orders,
+      @JsonPropertyDescription("A person's choice.") @Nullable Picked picked) {
 
     private static Pair of(AttemptPair pair) {
       return new Pair(
@@ -66,9 +71,19 @@ public record PreferenceReport(
           pair.outcome(),
           pair.flipped(),
           pair.detail(),
-          pair.orders().stream().flatMap(order -> Order.of(order).stream()).toList());
+          pair.orders().stream().flatMap(order -> Order.of(order).stream()).toList(),
+          pair.picked()
+              .map(
+                  one ->
+                      new Picked(
+                          one.by(), one.created(), one.blind(), pair.outcomeOf(one), one.text()))
+              .orElse(null));
     }
   }
+
+  /** What a person made of a pair. */
+  public record Picked(
+      String by, Instant created, boolean blind, PairOutcome outcome, String text) {}
 
   /**
    * What the judge said of a pair in one order. It knew the first attempt as A, and the second as
@@ -121,6 +136,7 @@ public record PreferenceReport(
         preference.longerWinners(),
         preference.longerSimplyWins(),
         preference.followsOrder(),
+        PeoplesPreference.of(preference).orElse(null),
         detailed ? preference.pairs().stream().map(Pair::of).toList() : List.of());
   }
 

@@ -54,8 +54,7 @@ final class Loopback implements AutoCloseable {
     send(exchange, status, "text/plain", text.getBytes(UTF_8));
   }
 
-  private static void send(HttpExchange exchange, int status, String type, byte[] body)
-      throws IOException {
+  static void send(HttpExchange exchange, int status, String type, byte[] body) throws IOException {
     try (exchange) {
       Map.of(
               "Content-Type",
@@ -67,7 +66,7 @@ final class Loopback implements AutoCloseable {
               "X-Frame-Options",
               "DENY")
           .forEach(exchange.getResponseHeaders()::set);
-      exchange.sendResponseHeaders(status, body.length);
+      exchange.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
       exchange.getResponseBody().write(body);
     }
   }

@@ -1,44 +1,62 @@
 package dev.assay.review;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.assay.api.Assay;
-import dev.assay.api.Reviewer;
+import dev.assay.api.ReviewSession;
 import dev.assay.api.Run;
+import dev.assay.api.RunOrSet;
 import dev.assay.load.ShareReader;
-import dev.assay.render.Page;
 import dev.assay.runner.Host;
 import dev.assay.secret.KnownSecrets;
 import dev.assay.session.ProcessContext;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
-import java.io.ByteArrayOutputStream;
+import dev.assay.value.RunId;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A run's page on loopback, where a reviewer can rule and comment, and perhaps a public copy of it.
- */
+/** The store's page on loopback, where a person can watch, read and review. */
 public final class ReviewSite implements AutoCloseable {
   private final Assay assay;
-  private final Run run;
+  private final Routes routes;
   private final ReviewServer server;
+  private final String view;
   private final Host host;
   private final Sharing sharing;
 
   /**
-   * Starts serving.
+   * Starts serving the whole store.
    *
+   * @param first what the page opens on; null for the list of suites and runs
    * @param port 0 for any free one
    * @param reviewer null for the user's login name
    */
-  public ReviewSite(Assay assay, Run run, int port, @Nullable String reviewer) throws IOException {
+  public static ReviewSite open(
+      Assay assay, @Nullable RunOrSet first, int port, @Nullable String reviewer)
+      throws IOException {
+    var session = new ReviewSession(assay, reviewer);
+    if (first != null) {
+      // A run that cannot be read is refused now, and not in the browser.
+      session.runOrSet(first.id().text());
+    }
+    return new ReviewSite(assay, session, port, first == null ? "" : "run=" + first.id(), null);
+  }
+
+  /** Starts serving one run's review queues, and nothing that tells a condition or a verdict. */
+  public static ReviewSite blind(Assay assay, Run run, int port, @Nullable String reviewer)
+      throws IOException {
+    var session = new ReviewSession(assay, reviewer);
+    session.runOrSet(run.id().text());
+    return new ReviewSite(assay, session, port, "", run.id());
+  }
+
+  private ReviewSite(
+      Assay assay, ReviewSession session, int port, String view, @Nullable RunId blindRun)
+      throws IOException {
     this.assay = assay;
-    this.run = run;
-    // A run that cannot be read is refused now, and not in the browser.
-    run.inspect(null);
-    server =
-        new ReviewServer(port, () -> page(Page.Mode.REVIEW), request -> record(request, reviewer));
+    this.view = view;
+    routes = new Routes(session, assay.listener(), blindRun);
+    server = new ReviewServer(port, session.key(), routes);
     ProcessContext context = assay.settings().context();
     host =
         Host.of(
@@ -53,14 +71,14 @@ public final class ReviewSite implements AutoCloseable {
 
   /** Whoever has this address can rule. */
   public String url() {
-    return server.url();
+    return server.url(view);
   }
 
   /**
-   * Offers a read-only copy through the user's tunnel, and gives its address; null, after a
-   * warning, if that fails.
+   * Offers a read-only copy of a run through the user's tunnel, and gives its address; null, after
+   * a warning, if that fails.
    */
-  public @Nullable String share(boolean redact) throws IOException {
+  public @Nullable String share(Run run, boolean redact) throws IOException {
     ProcessContext context = assay.settings().context();
     try {
       List<String> command =
@@ -70,8 +88,7 @@ public final class ReviewSite implements AutoCloseable {
               context.documents(new Problems()));
       assay.listener().message("Waiting for the tunnel, for at most 45 seconds.");
       Sharing.Shared shared =
-          sharing.open(
-              page(redact ? Page.Mode.REDACTED : Page.Mode.PLAIN), command, context.cancelled());
+          sharing.open(Routes.bytesOf(run.page(redact)), command, context.cancelled());
       run.recordShare(shared.url(), shared.port(), command, redact);
       return shared.url();
     } catch (ProblemException e) {
@@ -87,41 +104,10 @@ public final class ReviewSite implements AutoCloseable {
     }
   }
 
-  private byte[] page(Page.Mode mode) throws IOException {
-    var bytes = new ByteArrayOutputStream();
-    run.page(mode).writeMasked(bytes);
-    return bytes.toByteArray();
-  }
-
-  private void record(JsonNode request, @Nullable String name) throws IOException {
-    String attempt = request.path("slot").asText();
-    String text = request.path("text").asText("");
-    var reviewer = new Reviewer(name, request.path("blind").asBoolean());
-    if (!request.has("item")) {
-      run.comment(attempt, text, reviewer);
-    } else if (request.path("met").isBoolean()) {
-      run.adjudicate(
-              attempt,
-              request.path("item").asText(),
-              request.path("met").asBoolean(),
-              text,
-              reviewer)
-          .commandProblems()
-          .forEach(assay.listener()::problem);
-    } else if (request.path("score").isInt()) {
-      run.adjudicate(
-              attempt, request.path("item").asText(), request.path("score").asInt(), text, reviewer)
-          .commandProblems()
-          .forEach(assay.listener()::problem);
-    } else {
-      throw new ProblemException(
-          "a ruling must say whether the item is met, or give a whole number as its score", null);
-    }
-  }
-
   @Override
   public void close() throws IOException {
-    try (server;
+    try (routes;
+        server;
         host) {
       sharing.close();
     }

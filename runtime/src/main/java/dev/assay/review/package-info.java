@@ -1,4 +1,4 @@
-/** The report on loopback: reviewing it, and sharing a copy. */
+/** The store's page on loopback, and the sharing of a run's report. */
 @NullMarked
 package dev.assay.review;
 

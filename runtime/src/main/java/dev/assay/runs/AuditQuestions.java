@@ -165,6 +165,6 @@ public record AuditQuestions(RunRecords records, int size, List<Question> all) {
   public void record(
       Question question, Review.Audit answer, String reason, ReviewRecorder.Signature by)
       throws IOException {
-    new ReviewRecorder(records).seal(question.attempt.slot(), null, answer, reason, by);
+    new ReviewRecorder(records).seal(question.attempt.slot(), null, answer, null, reason, by);
   }
 }

@@ -52,29 +52,37 @@ public record ReviewRecorder(RunRecords records) {
                     Suggestions.hint(id, made.stream().map(idOf).toList())));
   }
 
-  /** Records a ruling. The item may be null if the case has only one. */
-  public void adjudicate(
-      Slot slot, @Nullable String itemId, boolean met, String reason, Signature reviewer)
+  /**
+   * Records a ruling that someone chose to make, and so must explain. The item may be null if the
+   * case has only one.
+   */
+  public void overrule(
+      Slot slot, @Nullable String itemId, ReviewQuestion.Answer answer, Signature reviewer)
       throws IOException {
-    String reference = records.grading().of(slot.caseId()).reference();
-    add(slot, Review.Adjudication.of(itemToRuleOn(slot, itemId), reference, met), reason, reviewer);
+    Review.Adjudication ruling = ruling(slot, itemId, answer);
+    if (answer.text().isBlank()) {
+      throw new ProblemException("a ruling needs a reason", null);
+    }
+    seal(slot, ruling, null, null, answer.text(), reviewer);
   }
 
-  /** Records a score out of 100, from which the item's threshold decides whether it is met. */
-  public void score(
-      Slot slot, @Nullable String itemId, int score, String reason, Signature reviewer)
-      throws IOException {
+  /** From a score, the item's threshold decides whether it is met. */
+  Review.Adjudication ruling(Slot slot, @Nullable String itemId, ReviewQuestion.Answer answer) {
     RubricItem item = itemToRuleOn(slot, itemId);
+    String reference = records.grading().of(slot.caseId()).reference();
+    if (answer.score() == null) {
+      if (answer.met() == null) {
+        throw new ProblemException(
+            "a ruling must say whether the item is met, or give a score", null);
+      }
+      return Review.Adjudication.of(item, reference, answer.met());
+    }
     if (item.threshold() == null) {
       throw new ProblemException(
           "the item " + item.id() + " is not scored and has no threshold",
           "Say whether it is met.");
     }
-    if (score < 0 || score > 100) {
-      throw new ProblemException("a score is from 0 to 100, and this is " + score, null);
-    }
-    String reference = records.grading().of(slot.caseId()).reference();
-    add(slot, Review.Adjudication.scoring(item, reference, score), reason, reviewer);
+    return Review.Adjudication.scoring(item, reference, answer.score());
   }
 
   private RubricItem itemToRuleOn(Slot slot, @Nullable String itemId) {
@@ -119,30 +127,26 @@ public record ReviewRecorder(RunRecords records) {
   }
 
   public void feedback(Slot slot, String text, Signature reviewer) throws IOException {
-    add(slot, null, text, reviewer);
-  }
-
-  private void add(
-      Slot slot, Review.@Nullable Adjudication adjudication, String text, Signature reviewer)
-      throws IOException {
-    if (text.isBlank() || reviewer.name.isBlank()) {
-      throw new ProblemException(
-          reviewer.name.isBlank()
-              ? "the reviewer has no name"
-              : adjudication == null ? "the feedback is empty" : "a ruling needs a reason",
-          null);
+    if (text.isBlank()) {
+      throw new ProblemException("the feedback is empty", null);
     }
-    seal(slot, adjudication, null, text, reviewer);
+    seal(slot, null, null, null, text, reviewer);
   }
 
+  /** What only repeats the attempt's last review is not stored again. */
   void seal(
       Slot slot,
       Review.@Nullable Adjudication adjudication,
       Review.@Nullable Audit audit,
+      Review.@Nullable Pick pick,
       String text,
       Signature reviewer)
       throws IOException {
-    AttemptId id = records.last(slot).orElseThrow().attempt().id();
+    if (reviewer.name.isBlank()) {
+      throw new ProblemException("the reviewer has no name", null);
+    }
+    RecordedAttempt attempt = records.last(slot).orElseThrow();
+    AttemptId id = attempt.attempt().id();
     RunFolder.Series series = records.run().reviews(RunRecords.storedAs(slot, id));
     Secrets secrets = records.secrets().outputMasker(true);
     var review =
@@ -154,7 +158,11 @@ public record ReviewRecorder(RunRecords records) {
             reviewer.blind,
             adjudication,
             secrets.mask(text),
-            audit);
+            audit,
+            pick);
+    if (!attempt.reviews().isEmpty() && review.repeats(attempt.reviews().getLast())) {
+      return;
+    }
     series.restage(review.number(), secrets).commit(RunRecords.REVIEW, review);
     records.updateLastInMemory(slot, recorded -> recorded.with(review));
   }

@@ -17,12 +17,14 @@ import dev.assay.value.ProblemException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +62,7 @@ public final class RunFolder {
 
   static FileLocks.Held lock(Path path) throws IOException {
     FileLocks locks = FileLocks.on(path.resolve("lock"));
-    Optional<FileLocks.Held> held = locks.tryLock(0, Long.MAX_VALUE, false);
+    Optional<FileLocks.Held> held = waitFor(locks);
     if (held.isEmpty()) {
       locks.close();
       throw new ProblemException(
@@ -73,6 +75,44 @@ public final class RunFolder {
         held.get().close();
       }
     };
+  }
+
+  /** Whoever asks {@link #isLocked} holds the lock for a moment, and must not turn anyone away. */
+  private static Optional<FileLocks.Held> waitFor(FileLocks locks) throws IOException {
+    Optional<FileLocks.Held> held = locks.tryLock(0, Long.MAX_VALUE, false);
+    for (int tries = 0; held.isEmpty() && tries < 10; tries++) {
+      LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+      held = locks.tryLock(0, Long.MAX_VALUE, false);
+    }
+    return held;
+  }
+
+  /** Whether some process is working on the run. It creates nothing. */
+  public boolean isLocked() throws IOException {
+    return isLocked(path);
+  }
+
+  static boolean isLocked(Path path) throws IOException {
+    if (!Files.isWritable(path.resolve("lock"))) {
+      return false;
+    }
+    try (var locks = new WorkerLocks(path.resolve("lock"))) {
+      return locks.isLed();
+    }
+  }
+
+  /** Changes with every record that is added. All but gradings pass through {@code staging}. */
+  public String stamp() throws IOException {
+    Path staging = path.resolve("staging");
+    return (Files.exists(staging) ? Files.getLastModifiedTime(staging) : "")
+        + " "
+        + numbers(path.resolve("grades")).stream()
+            .filter(number -> Files.exists(gradesFolder(number).resolve(GRADING)))
+            .toList();
+  }
+
+  public SeenAttempts seen() {
+    return new SeenAttempts(path.resolve("seen.jsonl"));
   }
 
   /** The locks through which several workers share the run. */

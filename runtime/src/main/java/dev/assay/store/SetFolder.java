@@ -21,6 +21,11 @@ public record SetFolder(Path path) {
     return RunFolder.lock(path);
   }
 
+  /** Whether some process is working on the set. */
+  public boolean isLocked() throws IOException {
+    return RunFolder.isLocked(path);
+  }
+
   /** The limits that took the place of the set's own. */
   public RunFolder.Series budgets() {
     return new RunFolder.Series(
