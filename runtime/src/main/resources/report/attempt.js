@@ -66,9 +66,11 @@ function checkView(check, leading) {
   return [itemMark(check), " ", nameOf(check), weight, earned(check), el("div", { class: "quiet" }, leading(check, check.evidence))];
 }
 
+const UNQUOTED = { whole: " (On the work as a whole.)", absence: " (On what is absent.)", picture: " (On a picture.)" };
+
 function judgeSaid({ judge, score, basis }) {
   const ruling = { passed: "finds it met", failed: "finds it not met" }[judge.status] ?? "gave no ruling";
-  return `The judge (${judge.by}) ${ruling}${score == null ? "" : `, ${score} of 100`}: ${judge.reason}${basis ? ` (unquoted: ${basis})` : ""}`;
+  return `The judge (${judge.by}) ${ruling}${score == null ? "" : `, ${score} of 100`}: ${judge.reason}${UNQUOTED[basis] ?? ""}`;
 }
 
 function rubricView(item, threshold, leading) {
@@ -83,7 +85,7 @@ function rubricView(item, threshold, leading) {
     earned(item),
     adjudication && el("div", {}, el("b", {}, withReason(`${signature(adjudication)} rules ${verdict(adjudication)}`, adjudication.text))),
     said && el("div", { class: "quiet" }, leading(item, [said, item.quote && el("q", {}, item.quote)])),
-    audit && el("div", {}, withReason(`In the audit, ${audit.by} said ${verdict(audit)}`, audit.text)),
+    audit && el("div", {}, withReason(`In the audit, ${signature(audit)} said ${verdict(audit)}`, audit.text)),
   ];
 }
 

@@ -10,6 +10,17 @@ const VARIED = [
   ["inputs,revision", "the application"],
 ];
 
+// The result tells conditions apart by their runs' ids, which would crowd out everything else.
+function withShortNames({ about, attempts }, words) {
+  const names = new Map(about.result.conditions.map(({ name, run }) => [name, `${words[run] ?? run} ${name.replace(` of ${run}`, "")}`]));
+  const shorten = (_, value) => (typeof value === "string" ? [...names].reduce((text, [long, short]) => text.replaceAll(long, () => short), value) : value);
+  return {
+    about: { ...JSON.parse(JSON.stringify(about), shorten), guidance: [] },
+    attempts: attempts.map((attempt) => ({ ...attempt, condition: names.get(attempt.condition) })),
+    followUps: [],
+  };
+}
+
 async function showComparison(before, after) {
   const isCurrent = currentVisit();
   const place = Object.fromEntries(["before", "after", "vary", "baseline", "candidate"].map((key) => [key, address.get(key)]));
@@ -29,12 +40,12 @@ async function showComparison(before, after) {
   );
   const guidance = el("section", { class: "sections" }, fold("What changed in the guidance", () => guidanceView(plans.guidance), { open: true }));
   if (!run) {
-    showPage("Two runs", el("header", {}, el("h1", {}, "Two runs"), el("nav", { "aria-label": "Related pages" }, storeLink())), options, notice(`They cannot be compared so. ${refusal}`), guidance);
+    showPage("Two runs", el("header", {}, el("h1", {}, "Two runs"), el("nav", { "aria-label": "Related pages" }, storeLink())), options, notice("They cannot be compared so. ", refusal, " The menus above choose the conditions, and what is meant to differ."), guidance);
     return;
   }
   const view = runView({ place, links: storeLink, send: null });
   const [heading, verdict, cases, rest] = view.nodes;
   showPage(`${run.about.result.suite}, two runs`, heading, options, verdict, cases, guidance, rest);
-  view.show({ ...run, about: { ...run.about, guidance: [] } });
+  view.show(withShortNames(run, { [before]: "earlier", [after]: "later" }));
   view.arrive();
 }

@@ -29,8 +29,8 @@ function evidenceView({ evidence, rubric, work }) {
     text("Task", task),
     reference && text("Reference: what a good answer is like; others may be good too", reference),
     inputs.map((part, index) => partView(part, `${work}/input/${index}`, false)),
-    rubric?.length > 1 && fold("The whole rubric", () => el("ul", {}, rubric.map((item) => el("li", {}, item)))),
-    notes && el("p", { class: "quiet" }, `The judge was told: ${notes}`),
+    (notes || rubric?.length > 1) &&
+      fold(rubric?.length > 1 ? "The whole rubric, and how the judge was told to rule" : "How the judge was told to rule", () => [el("p", {}, notes), rubric && el("ul", {}, rubric.map((item) => el("li", {}, item)))]),
     el("div", { class: "columns" }, sides.map((side, index) => sideView(side, sides.length > 1 ? `Attempt ${"AB"[index]}` : "What the agent did", `${work}/${index}`))),
   ];
 }

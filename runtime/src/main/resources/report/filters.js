@@ -18,7 +18,10 @@ const FILTERS = new Map(
 const NO_FILTER = { filter: "", tag: "", search: "" };
 
 // Words, and phrases in quotation marks. A text must have them all.
-const searchTerms = (search) => [...(search ?? "").toLowerCase().matchAll(/"([^"]+)"?|[^\s"]+/g)].map((found) => found[1] ?? found[0]);
+const searchTerms = (search) => [...searchable(search ?? "").matchAll(/"([^"]+)"?|[^\s"]+/g)].map((found) => found[1] ?? found[0]);
+
+// A phrase is found as it is rendered, and as a phone types it.
+const searchable = (text) => text.toLowerCase().replace(/[*`]/g, "").replace(/[“”]/g, '"').replace(/[‘’]/g, "'");
 
 function searchedText(row) {
   const ofAttempt = (attempt) => [
@@ -26,9 +29,10 @@ function searchedText(row) {
     reasonsOf(attempt).map((reason) => `${reason.lead} ${reason.text}`),
     attempt.files?.map((file) => [file.path, file.text, file.diff]),
     attempt.images?.map((image) => image.name),
+    attempt.steps?.map((step) => [step.tool, step.text]),
   ];
   const reviews = reviewsIn(row).map((review) => [review.kind, review.by, review.text]);
-  return (row.text ??= [row.id, row.label, row.task, row.tags, row.attempts.map(ofAttempt), reviews].flat(Infinity).join("\n").toLowerCase());
+  return (row.text ??= searchable([row.id, row.label, row.task, row.tags, row.attempts.map(ofAttempt), reviews].flat(Infinity).join("\n")));
 }
 
 // The test of a row that the address asks for.

@@ -49,7 +49,7 @@ function reviewForm(label, key, choices, send) {
       });
       outcome.textContent = "";
     } catch (error) {
-      outcome.textContent = messageOf(error);
+      fill(outcome, messageOf(error));
     }
     sending = false;
   };
@@ -57,6 +57,6 @@ function reviewForm(label, key, choices, send) {
   return el("div", { class: "review" }, text, buttons, outcome);
 }
 
-const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+const messageOf = (error) => withCommands(error instanceof Error ? error.message : String(error));
 
 const scoreField = (key) => draftField("input", key, { type: "number", min: 0, max: 100, "aria-label": "Score out of 100", placeholder: "0–100" });

@@ -10,11 +10,15 @@ function overview(run, place) {
   const isShown = (line) => !crowded || line.verdict || line.warns;
   const sentence = (line) => el("p", { class: line.verdict ? "verdict" : "remark" }, line.text);
   const errors = result.errors.map(incomplete);
+  const others = (id) => {
+    const count = worse.filter((one) => one.id === id).length - 1;
+    return count > 0 ? ` (and ${count} more)` : "";
+  };
   const chip = ({ id, candidate, before, after, flag }) =>
     el(
       "a",
       { class: "chip", href: linkTo({ ...place, case: id }) },
-      `${cases.find((one) => one.id === id).label}${measured.length > 1 ? ` under ${candidate}` : ""}: ${percent(before)} → ${percent(after)}${flag === "regressed" ? ", regressed" : ""}`,
+      `${cases.find((one) => one.id === id).label}${measured.length > 1 ? ` under ${candidate}${others(id)}` : ""}: ${percent(before)} → ${percent(after)}${flag === "regressed" ? ", regressed" : ""}`,
     );
   const standing = result.status === "no-result" ? "errored" : result.gate.blocked ? "failed" : "passed";
   const undecided = standing === "passed" && ["undecided", "deferred"].includes(result.gate.state);
@@ -40,7 +44,7 @@ function overview(run, place) {
           "Cases that got worse",
           worse.length === 0 && "None.",
           worseCases.slice(0, 3).map(chip),
-          worseCases.length > 1 && el("a", { class: "all", href: linkTo({ ...place, filter: "worse" }) }, `Show all ${worseCases.length} cases`),
+          worseCases.length > 3 && el("a", { class: "all", href: linkTo({ ...place, filter: "worse" }) }, `Show all ${worseCases.length} cases`),
         ),
       tile("Cost", el("b", {}, cost), " ", el("span", { class: "quiet" }, spent)),
     ),

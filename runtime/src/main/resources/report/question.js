@@ -31,19 +31,24 @@ function answerForm(question, key, save) {
   reason.value ||= own?.text ?? "";
   if (score && !picked) score.value ||= own?.score ?? "";
 
+  // A choice moves the focus to the reason, so a change of mind lands there. Nobody means such letters as a reason.
+  const correction = () => /^(?:[yn]+|[abt])$/.test(reason.value) && choices.find((choice) => reason.value.endsWith(choice.key));
+
   function showChoice() {
-    buttons.forEach((button, index) => button.setAttribute("aria-pressed", String(choices[index] === picked)));
+    buttons.forEach((button, index) => button.setAttribute("aria-pressed", String(choices[index] === (correction() || picked))));
   }
 
   function choose(choice) {
     picked = choice;
     keep(`${key}/choice`, choice?.key);
+    if (correction()) keep(`${key}/reason`, (reason.value = ""));
     if (choice && score) keep(`${key}/score`, (score.value = ""));
     showChoice();
     if (choice) reason.focus();
   }
 
   function submit() {
+    if (correction()) choose(correction());
     const answer = picked?.answer ?? (score?.value ? { score: score.valueAsNumber } : null);
     if (!answer && !isFeedback) throw new Error(`First ${choices.length > 0 ? `choose with ${choices.map((one) => one.key).join(" or ")}` : "type a score"}, or skip it with j.`);
     return save({ ...answer, text: reason.value }, () => ["reason", "score", "choice"].forEach((field) => keep(`${key}/${field}`, "")));
@@ -54,6 +59,7 @@ function answerForm(question, key, save) {
     score.value = "";
     score.focus();
   };
+  reason.addEventListener("input", showChoice);
   score?.addEventListener("input", () => choose(null));
   showChoice();
   return {

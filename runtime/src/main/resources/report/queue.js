@@ -2,7 +2,7 @@
 
 const QUEUES = new Map([
   ["rulings", { title: "Rulings", note: "Your ruling counts in place of the judge's. Yours decide the verdict only once all are made; to check the judge with fewer, take the audit." }],
-  ["audit", { title: "Audit", note: "A random sample of the judge's rulings. From your first answer on, the verdict is corrected by them, and one that you skip widens its interval." }],
+  ["audit", { title: "Audit", note: "A random sample of the judge's rulings. From your first answer on, the verdict is corrected by them, and one that you skip widens its interval. You can change an answer until you leave for any result, or the server stops." }],
   ["pairs", { title: "Pairs", note: "Length is no merit in itself, and the order means nothing. Your choices are reported beside the judge's." }],
   ["feedback", { title: "Feedback", note: "Feedback changes no score. `assay improve` reads it." }],
 ]);
@@ -46,7 +46,7 @@ function queueEnd(queue, kind, site) {
       open >= 0 && link(`Go back to the ${all - done} that you skipped`, { at: open + 1 }),
       all > 0 && link("Go through them again", { at: 1 }),
       all < queue.rulings && link(`Extend the sample to ${Math.min(queue.rulings, all + 20)} of ${queue.rulings} rulings`, { size: all + 20 }),
-      site.blindRun ? el("li", {}, "Stop the server with Ctrl-C. `assay show` then gives the result.") : el("li", {}, runLink(queue.run, "See the result"), ", after which no review of this run is blind."),
+      site.blindRun ? el("li", {}, withCommands("Stop the server with Ctrl-C. `assay show` then gives the result.")) : el("li", {}, runLink(queue.run, "See the result"), ", after which no review of this run is blind."),
     ),
   ];
 }
@@ -79,7 +79,7 @@ async function showQueue(run, site) {
       alert.textContent = "";
       target = (await action(argument)) ?? focused;
     } catch (error) {
-      alert.textContent = messageOf(error);
+      fill(alert, messageOf(error));
     }
     isBusy = card.inert = false;
     target.focus({ preventScroll: true });
@@ -107,6 +107,7 @@ async function showQueue(run, site) {
   function questionCard(question, index, query, revealed) {
     const key = `queue/${query.id}`;
     const form = answerForm(question, key, async (answer, saved) => {
+      await sendFeedback();
       await post("answers", query, answer);
       saved();
       questions[index].done = true;
@@ -116,18 +117,18 @@ async function showQueue(run, site) {
     const takesFeedback = name.kind === "rulings" || name.kind === "audit";
     const feedback = draftField("textarea", `queue/${question.work}/feedback`, { "aria-label": "Feedback on this attempt", placeholder: "Feedback on this attempt", rows: 1 });
     const sendFeedback = async () => {
-      await post("answers", query, { text: feedback.value });
-      keep(feedback.dataset.key, "");
-      return open(index);
+      if (takesFeedback && feedback.value.trim()) await post("answers", query, { text: feedback.value });
+      keep(feedback.dataset.key, (feedback.value = ""));
     };
-    const feedbackForm = el("div", { class: "answer", hidden: !takesFeedback || !feedback.value }, feedback, keyButton("Send", "Enter", step(sendFeedback)));
+    const sendAndStay = () => sendFeedback().then(() => open(index));
+    const feedbackForm = el("div", { class: "answer", hidden: !takesFeedback || !feedback.value }, feedback, keyButton("Send", "Enter", step(sendAndStay)));
     const reveal = () => {
       revealing = !revealing;
       return open(index);
     };
     const mayAnswer = canWrite() && !question.closed;
     const actions = [
-      mayAnswer && { title: "Save and next", key: "Enter", act: step((target) => (target === feedback ? sendFeedback() : form.submit())) },
+      mayAnswer && { title: "Save and next", key: "Enter", act: step((target) => (target === feedback ? sendAndStay() : form.submit())) },
       { title: "Next", key: "j", act: step(() => open(index + 1)) },
       index > 0 && { title: "Back", key: "k", act: step(() => open(index - 1)) },
       canWrite() && takesFeedback && { title: "Feedback", key: "f", act: () => Object.assign(feedbackForm, { hidden: false }) && feedback.focus() },
@@ -137,14 +138,14 @@ async function showQueue(run, site) {
     queueKeys = { ...(mayAnswer && form.keys), ...Object.fromEntries(actions.map((action) => [action.key, action.act])), Escape: () => statement.focus() };
     const standing = [
       `${questions.filter((one) => one.done).length} answered.`,
-      question.blind ? "Blind." : "Not blind: you have seen this attempt's condition or verdict.",
+      question.blind ? "Blind." : "Not blind: you have seen attempts at this case with their conditions, or could tell them apart.",
       question.closed ? "It has an answer from an earlier sitting, which cannot be changed." : question.own && "You have answered it.",
       !canWrite() && "Read-only: to answer, open the address that `assay serve` printed.",
       question.takesScore && scoringNote(question),
     ];
     return [
       statement,
-      el("p", { class: "quiet" }, standing.filter(Boolean).join(" ")),
+      el("p", { class: "quiet" }, withCommands(standing.filter(Boolean).join(" "))),
       revealed && revealedView(revealed, queue.run),
       el("div", { class: "answer" }, mayAnswer && form.nodes, actions.map(({ title, key, act }) => keyButton(title, key, act))),
       feedbackForm,
@@ -153,7 +154,7 @@ async function showQueue(run, site) {
     ];
   }
 
-  showPage("Review", queueHeading(queue, name.kind, site), el("p", { class: "quiet intro" }, QUEUES.get(name.kind)?.note), card, evidence);
+  showPage("Review", queueHeading(queue, name.kind, site), el("p", { class: "quiet intro" }, withCommands(QUEUES.get(name.kind)?.note ?? "")), card, evidence);
   const first = address.has("at") ? Number(address.get("at")) - 1 : questions.findIndex((one) => !one.done);
   (await open(questions[first] ? first : questions.length))?.focus();
 }

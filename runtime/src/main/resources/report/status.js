@@ -49,7 +49,7 @@ function reasonsOf(attempt) {
   return itemsOf(attempt)
     .filter((item) => (item.weight > 0 || item.required) && (item.status === "failed" || item.status === "errored" || item.why === "blocked"))
     .map((item) => {
-      const [name, why] = [nameOf(item), item.reason ?? item.evidence];
+      const [name, why] = [nameOf(item), item.adjudication ? `${item.adjudication.by} rules: ${item.reason}` : (item.reason ?? item.evidence)];
       if (item.status !== "errored") return { status: "failed", lead: "Failed", text: `${name} — ${why}`, item };
       return { status: "ungraded", lead: item.text ? "The judge errored, not the agent" : "A check errored, not the agent", text: `${why} (${name})`, item };
     });

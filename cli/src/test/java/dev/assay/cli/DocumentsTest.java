@@ -34,7 +34,7 @@ class DocumentsTest {
         .anySatisfy(
             (file, text) -> {
               assertThat(file).hasFileName("report.html");
-              assertThat(text).contains("+The total is 42. The total");
+              assertThat(text).contains("The total is 42. The total");
             });
   }
 

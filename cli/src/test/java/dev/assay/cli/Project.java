@@ -19,6 +19,7 @@ import dev.assay.value.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -207,6 +208,16 @@ final class Project {
   private Result execute(String input, String... arguments) {
     var out = new ByteArrayOutputStream();
     var err = new ByteArrayOutputStream();
+    int code = execute(input, out, err, () -> false, arguments);
+    return new Result(code, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  int execute(
+      String input,
+      OutputStream out,
+      OutputStream err,
+      BooleanSupplier interrupted,
+      String... arguments) {
     var terminal =
         new Terminal(
             new ByteArrayInputStream(requireNonNullElse(input, "").getBytes(UTF_8)),
@@ -214,12 +225,9 @@ final class Project {
             new PrintStream(err, true, UTF_8),
             new Terminal.Attached(input != null, false, false, 0),
             env);
-    int code =
-        AssayCommand.execute(
-            new Invocation(
-                terminal, Map.copyOf(env), root.resolve(workingFolder), clock, () -> false),
-            arguments);
-    return new Result(code, out.toString(UTF_8), err.toString(UTF_8));
+    return AssayCommand.execute(
+        new Invocation(terminal, Map.copyOf(env), root.resolve(workingFolder), clock, interrupted),
+        arguments);
   }
 
   /** Starts Assay in a process of its own. */

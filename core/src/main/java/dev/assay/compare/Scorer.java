@@ -189,7 +189,7 @@ final class Scorer {
             : Review.of(recorded.reviews(), item, criteria.reference()).orElse(null);
     Verdict verdict =
         review != null
-            ? Verdict.of(review.met(), review.text())
+            ? Verdict.of(review.met(), review.text().isBlank() ? "no reason given" : review.text())
             : ruling != null ? ruling.verdict() : verdictWithoutRuling(recorded);
     return new Item(
         item.id(),

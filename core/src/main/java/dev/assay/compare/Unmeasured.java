@@ -133,7 +133,10 @@ final class Unmeasured {
                 + (other.size() - sound(other).passed())
                 + " of "
                 + other.size()
-                + " on the other side",
+                + " on the other side"
+                + (side.plus(other).count(one -> one.crashed() && one.outcome().usable()) == 0
+                    ? ""
+                    : ", counting those that a retry made good"),
             "`assay show` has each crash under its case. If the guidance is not the cause, run"
                 + " again with --fresh REASON."));
   }

@@ -3,6 +3,7 @@ package dev.assay.api;
 import dev.assay.compare.RunResult;
 import dev.assay.runs.ReviewQueue;
 import dev.assay.runs.RunRecords;
+import dev.assay.value.ProblemException;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -71,6 +72,11 @@ final class OpenRun {
 
   /** The review is on the disk when this returns. The run's page waits for {@link #savePage}. */
   void add(Addition addition) throws IOException {
+    if (isInProgress()) {
+      throw new ProblemException(
+          "this run is still in progress, and takes reviews once it ends",
+          "What you typed is kept.");
+    }
     try (var _ = run.folder().lock()) {
       addition.to(records());
       stamp = run.stamp(records.plan().reusedRuns());

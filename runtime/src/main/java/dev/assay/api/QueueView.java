@@ -90,7 +90,7 @@ final class QueueView {
             : EvidenceData.of(request(slot, JudgeEvidence.Room.WHOLE));
     ObjectNode json =
         asked(question)
-            .put("blind", sightings.isBlindTo(question.slots()))
+            .put("blind", isBlind(question))
             .put("closed", isClosed(question))
             // Questions on one attempt share this, so that the page can keep the reader's place.
             .put("work", Digest.of(sealOf(slot) + sealOf(question.slots().getLast())).brief())
@@ -98,8 +98,8 @@ final class QueueView {
     own(question).ifPresent(review -> json.set("own", answer(question, review)));
     ArrayNode feedback = json.putArray("feedback");
     if (question.slots().size() == 1) {
-      records.last(slot).orElseThrow().reviews().stream()
-          .filter(one -> one.isFeedback() && one.by().equals(reviewer.name()))
+      queue.saidBy(reviewer.name(), question).stream()
+          .filter(Review::isFeedback)
           .forEach(one -> feedback.add(one.text()));
       json.set(
           "rubric",
@@ -113,7 +113,8 @@ final class QueueView {
 
   private ObjectNode asked(ReviewQuestion question) {
     return switch (question) {
-      case ReviewQuestion.Ruling one -> statement(one.item(), true, one.item().threshold() != null);
+      case ReviewQuestion.Ruling one ->
+          statement(one.item(), !one.item().scored(), one.item().threshold() != null);
       case ReviewQuestion.Audited(var _, var one) ->
           statement(one.item(), !one.scored(), one.scored());
       case ReviewQuestion.Pair _ -> Json.object().put("text", preferred()).put("takesWinner", true);
@@ -169,9 +170,7 @@ final class QueueView {
   /** The caller holds the run's lock. */
   void record(String id, ReviewQuestion.Answer answer) throws IOException {
     ReviewQuestion question = queue.question(id);
-    var by =
-        new ReviewRecorder.Signature(
-            reviewer.name(), reviewer.now(), sightings.isBlindTo(question.slots()));
+    var by = new ReviewRecorder.Signature(reviewer.name(), reviewer.now(), isBlind(question));
     if (answer.isOnlyText() && question.slots().size() == 1) {
       new ReviewRecorder(records).feedback(question.slots().getFirst(), answer.text(), by);
     } else if (isClosed(question)) {
@@ -186,11 +185,18 @@ final class QueueView {
   private boolean isClosed(ReviewQuestion question) {
     return question instanceof ReviewQuestion.Audited
         && !sitting.contains(question.id())
-        && queue.answerTo(question, _ -> true).isPresent();
+        && queue.isAnswered(question);
   }
 
-  private Optional<Review> own(ReviewQuestion question) {
-    return queue.answerTo(question, reviewer.name()::equals);
+  private boolean isBlind(ReviewQuestion question) throws IOException {
+    return sightings.isBlindTo(question.slots().getFirst().caseId())
+        && !queue.continuesAnEarlierAudit();
+  }
+
+  private Optional<Review> own(ReviewQuestion question) throws IOException {
+    return queue.saidBy(reviewer.name(), question).stream()
+        .filter(question::isAnsweredIn)
+        .reduce((_, later) -> later);
   }
 
   private String preferred() {

@@ -371,7 +371,9 @@ final class Improver {
               .attempts()) {
         String task = Words.quote(plan.caseOf(attempt.slot()).task().text());
         attempt.recorded().reviews().stream()
-            .filter(review -> !review.text().isBlank())
+            // The reason for a choice in a pair speaks of an A and a B that the proposer never
+            // sees.
+            .filter(review -> !review.text().isBlank() && review.pick() == null)
             .forEach(review -> said.add("On the task " + task + ": " + review.text()));
       }
     }

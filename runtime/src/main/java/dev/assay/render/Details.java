@@ -286,7 +286,7 @@ public final class Details {
                 ? ""
                 : (review == null ? " (" : " (the judge gave ") + ruling.score() + " of 100)"));
     if (review != null) {
-      line(indent + Printable.line(review.by() + " rules: " + review.text()));
+      line(indent + Printable.line(review.by() + " rules: " + item.verdict().detail()));
     }
     line(
         indent

@@ -205,11 +205,12 @@ public record Headline(RunReport report, boolean redact) {
   private static String brief(ComparisonReport one) {
     return one.estimate() == null
         ? "no verdict"
-        : "%s, %s (%s)%s"
+        : "%s, %s (%s)%s%s"
             .formatted(
                 effect(one.theseCases()),
                 Figures.points(one.estimate(), 0),
                 Figures.bounds(one.theseCases().interval(), one.margin()),
+                JudgeErrorLines.qualifier(one),
                 one.regressions().stream().anyMatch(Regression::confirmed)
                     ? ", with a regression"
                     : "");

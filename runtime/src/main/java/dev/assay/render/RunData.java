@@ -72,7 +72,9 @@ public final class RunData implements Document {
             .put("gate", shown.gate(Style.PLAIN).orElse(""))
             .put("next", shown.advice("").orElse(""))
             .put("spent", shown.spent().strip())
-            .put("cost", Figures.cost(report.spend().total()))
+            .put(
+                "cost",
+                report.spend().total().cost() == null ? "" : Figures.cost(report.spend().total()))
             .set("result", redact ? Redaction.of(summary) : summary);
     JsonLists.add(
         json,

@@ -113,7 +113,7 @@ public record RunListing(
         report.attempts().stream()
             .filter(one -> one.standing() == AttemptReport.Standing.NO_SCORE)
             .count(),
-        Figures.cost(report.spend().total()),
+        report.spend().total().cost() == null ? Figures.NONE : Figures.cost(report.spend().total()),
         report.conditions().stream().map(one -> new Score(one.name(), one.score())).toList(),
         report.comparisons().stream().flatMap(Gain::of).toList());
   }

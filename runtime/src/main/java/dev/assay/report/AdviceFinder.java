@@ -196,7 +196,13 @@ record AdviceFinder(
   private Advice onSuspects(Comparison comparison) {
     List<String> cases = comparison.regressions().casesToConfirm();
     if (plan().imported() || acrossRuns) {
-      return show("Read the case that may have broken: ", cases.getFirst());
+      return show(
+          "Read the case that may have broken: ",
+          comparison.regressions().found().stream()
+              .filter(one -> one.state() == Regression.State.SUSPECTED)
+              .map(Regression::caseId)
+              .findFirst()
+              .orElse(cases.getFirst()));
     }
     int planned = plan().execution().fresh() == null ? 0 : plan().slots().size();
     return priced(

@@ -147,7 +147,7 @@ public sealed interface ItemReport {
 
     @Override
     public String explanation() {
-      return reason;
+      return adjudication == null ? reason : adjudication.by + " rules: " + reason;
     }
 
     @Override
@@ -161,12 +161,18 @@ public sealed interface ItemReport {
 
   /** What a person said in an audit. */
   record AuditAnswer(
-      String by, Instant created, boolean met, @Nullable Integer score, String text) {
+      String by,
+      Instant created,
+      boolean blind,
+      boolean met,
+      @Nullable Integer score,
+      String text) {
     static AuditAnswer of(AuditedItem audited) {
       Review review = audited.review();
       return new AuditAnswer(
           review.by(),
           review.created(),
+          review.blind(),
           audited.answer().met(),
           audited.answer().score(),
           review.text());

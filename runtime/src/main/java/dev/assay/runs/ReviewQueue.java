@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.assay.compare.AttemptPair;
 import dev.assay.compare.ScoredAttempt;
 import dev.assay.judgment.Review;
+import dev.assay.plan.Slot;
 import dev.assay.suite.Criteria;
 import dev.assay.value.ProblemException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,11 +84,37 @@ public record ReviewQueue(RunRecords records, List<ReviewQuestion> questions) {
             () -> new ProblemException("this question is no longer asked", "Load the page again."));
   }
 
-  /** The latest of these people's answers to a question. */
-  public Optional<Review> answerTo(ReviewQuestion question, Predicate<String> by) {
+  /**
+   * What a person has said of a question's attempts in this run. What they said in an earlier run
+   * would tell which attempts are reused, and those are mostly the baseline's.
+   */
+  public List<Review> saidBy(String reviewer, ReviewQuestion question) throws IOException {
+    var said = new ArrayList<Review>();
+    for (Slot slot : question.slots()) {
+      new ReviewRecorder(records)
+          .own(slot).stream().filter(one -> one.by().equals(reviewer)).forEach(said::add);
+    }
+    return said;
+  }
+
+  /** Whether anyone has answered a question, in this run or an earlier one. */
+  public boolean isAnswered(ReviewQuestion question) {
+    return reviewsOf(question).anyMatch(question::isAnsweredIn);
+  }
+
+  /**
+   * Whether an audit has answers from an earlier run, so that the open questions are the new
+   * side's.
+   */
+  public boolean continuesAnEarlierAudit() {
+    return questions.stream()
+        .filter(ReviewQuestion.Audited.class::isInstance)
+        .flatMap(this::reviewsOf)
+        .anyMatch(one -> one.audit() != null && !one.audit().run().equals(records.plan().run()));
+  }
+
+  private Stream<Review> reviewsOf(ReviewQuestion question) {
     return question.slots().stream()
-        .flatMap(slot -> records.last(slot).orElseThrow().reviews().stream())
-        .filter(review -> by.test(review.by()) && question.isAnsweredIn(review))
-        .reduce((_, later) -> later);
+        .flatMap(slot -> records.last(slot).orElseThrow().reviews().stream());
   }
 }

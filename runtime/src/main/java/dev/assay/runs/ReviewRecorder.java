@@ -133,6 +133,17 @@ public record ReviewRecorder(RunRecords records) {
     seal(slot, null, null, null, text, reviewer);
   }
 
+  /** The reviews of a slot's attempt that were made in this run, and not in one that it reuses. */
+  List<Review> own(Slot slot) throws IOException {
+    RecordedAttempt attempt = records.last(slot).orElseThrow();
+    if (slot.reuse() == null || attempt.reviews().isEmpty()) {
+      return attempt.reviews();
+    }
+    RunFolder.Series series =
+        records.run().reviews(RunRecords.storedAs(slot, attempt.attempt().id()));
+    return records.sideRecords().read(List.of(series), RunRecords.REVIEW, Review.class, _ -> true);
+  }
+
   /** What only repeats the attempt's last review is not stored again. */
   void seal(
       Slot slot,
@@ -160,7 +171,8 @@ public record ReviewRecorder(RunRecords records) {
             secrets.mask(text),
             audit,
             pick);
-    if (!attempt.reviews().isEmpty() && review.repeats(attempt.reviews().getLast())) {
+    List<Review> own = own(slot);
+    if (!own.isEmpty() && review.repeats(own.getLast())) {
       return;
     }
     series.restage(review.number(), secrets).commit(RunRecords.REVIEW, review);

@@ -10,8 +10,10 @@ import dev.assay.value.AttemptId;
 import dev.assay.value.RunId;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What one reviewer has seen unblinded. It is kept with the run that made an attempt, so it holds
@@ -32,17 +34,24 @@ public record Sightings(RunRecords records, String reviewer) {
     }
   }
 
-  /** Whether they have neither been shown any of these attempts, nor reviewed one unblinded. */
-  public boolean isBlindTo(List<Slot> slots) throws IOException {
-    for (Slot slot : slots) {
+  /**
+   * Whether they have neither been shown any attempt at a case, nor reviewed one unblinded. Whoever
+   * knows one side's attempts can tell that the rest are the other side's.
+   */
+  public boolean isBlindTo(String caseId) throws IOException {
+    var seen = new HashMap<RunId, Set<AttemptId>>();
+    for (Slot slot : records.slots()) {
+      if (!slot.caseId().equals(caseId) || records.last(slot).isEmpty()) {
+        continue;
+      }
+      RunId maker = maker(slot);
+      if (!seen.containsKey(maker)) {
+        seen.put(maker, records.store().run(maker).seen().by(reviewer));
+      }
       RecordedAttempt attempt = last(slot);
-      if (attempt.reviews().stream().anyMatch(one -> !one.blind() && one.by().equals(reviewer))
-          || records
-              .store()
-              .run(maker(slot))
-              .seen()
-              .by(reviewer)
-              .contains(attempt.attempt().id())) {
+      if (seen.getOrDefault(maker, Set.of()).contains(attempt.attempt().id())
+          || attempt.reviews().stream()
+              .anyMatch(one -> !one.blind() && one.by().equals(reviewer))) {
         return false;
       }
     }
