@@ -8,7 +8,12 @@ const url = process.argv[2];
 await visit(url, async (page) => {
   const [sent, shown] = [[], []];
   let keystrokes = 0;
-  page.on("response", (reply) => reply.request().isNavigationRequest() || sent.push(reply.text().then((body) => `${reply.url()} ${JSON.stringify(reply.headers())} ${body}`)));
+  page.on(
+    "response",
+    (reply) =>
+      reply.request().isNavigationRequest() ||
+      sent.push(reply.text().then((body) => `${reply.url()} ${JSON.stringify(reply.headers())} ${body}`)),
+  );
 
   async function press(...keys) {
     for (const key of keys) await page.keyboard.press(key);
@@ -24,7 +29,10 @@ await visit(url, async (page) => {
   await page.goto(url.replace("#", "#attempt=c1.task-only.1&"));
   await at("1 of 12");
   const evidence = await page.getByRole("region", { name: "What the judge saw" }).innerText();
-  assert.match(evidence, /Task.*Greet the guest.*Reference.*Like a sailor\..*tool call: Write.*agent's final answer.*file added: greeting\.md/s);
+  assert.match(
+    evidence,
+    /Task.*Greet the guest.*Reference.*Like a sailor\..*tool call: Write.*agent's final answer.*file added: greeting\.md/s,
+  );
   await accessibleEverywhere(page);
 
   for (let position = 1; position <= 10; position++) {
@@ -78,6 +86,10 @@ await visit(url, async (page) => {
 
   // The rest of the store is refused, however it is asked for.
   const key = new URL(url).search;
-  for (const path of [`store${key}`, `run${key}&run=last`]) assert.equal(await page.evaluate((one) => fetch(one).then((reply) => reply.text()), path), "This server is blind, and has only the review queue.");
+  for (const path of [`store${key}`, `run${key}&run=last`])
+    assert.equal(
+      await page.evaluate((one) => fetch(one).then((reply) => reply.text()), path),
+      "This server is blind, and has only the review queue.",
+    );
   writeFileSync("sent.txt", [...(await Promise.all(sent)), ...shown].join("\n"));
 });

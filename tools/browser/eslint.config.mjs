@@ -7,5 +7,9 @@ export default [
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
-  { files: ["scripts/*.mjs"], languageOptions: { sourceType: "module" }, rules: { "no-unused-vars": ["error", { vars: "all" }] } },
+  {
+    files: ["scripts/*.mjs"],
+    languageOptions: { sourceType: "module" },
+    rules: { "no-unused-vars": ["error", { vars: "all" }] },
+  },
 ];

@@ -7,12 +7,16 @@ const [report, overview, redacted] = process.argv.slice(2);
 await visit(report, async (page, openAnother) => {
   const rows = () => page.locator(".row .case").allTextContents();
   const row = (name) => page.locator(".row", { has: page.getByRole("button", { name, exact: true }) });
-  const narrowest = () => page.locator(".row .cell").evaluateAll((cells) => Math.min(...cells.map((cell) => cell.offsetWidth)));
+  const narrowest = () =>
+    page.locator(".row .cell").evaluateAll((cells) => Math.min(...cells.map((cell) => cell.offsetWidth)));
   const search = page.getByLabel("Search");
   await page.goto(report);
 
   // Errors are counted apart, say whose they are, and explain the headline.
-  assert.match(await page.locator(".headline").innerText(), /But there is no score for 1 case under b-skill\. That is no failure/);
+  assert.match(
+    await page.locator(".headline").innerText(),
+    /But there is no score for 1 case under b-skill\. That is no failure/,
+  );
   assert.match(await page.locator("thead th", { hasText: "b-forced" }).innerText(), /2 passed\s+5 failed\s+1 errored/);
   assert.match(await page.locator("thead th", { hasText: "a-plain" }).innerText(), /7 passed\s+1 grading errored/);
   assert.match(await row("crash").locator(".why").innerText(), /^b-skill · Errored: .*boom$/);
@@ -29,7 +33,13 @@ await visit(report, async (page, openAnother) => {
   await page.getByRole("radio", { name: "errored" }).check();
   assert.deepEqual(await rows(), ["crash", "unjudged"]);
   await page.getByRole("radio", { name: "all" }).check();
-  for (const [words, found] of [["task w2", ["w2"]], ["urgent boom", ["crash"]], ["notes.md", ["rich"]], ["“Tokens replace” A-17", ["rich"]], ['"w2 task"', []]]) {
+  for (const [words, found] of [
+    ["task w2", ["w2"]],
+    ["urgent boom", ["crash"]],
+    ["notes.md", ["rich"]],
+    ["“Tokens replace” A-17", ["rich"]],
+    ['"w2 task"', []],
+  ]) {
     await search.fill(words);
     assert.deepEqual(await rows(), found, words);
   }
@@ -51,7 +61,10 @@ await visit(report, async (page, openAnother) => {
   assert.equal(await answer.locator(".heading").textContent(), "Summary");
   assert.equal(await answer.locator("table strong").textContent(), "bold");
   assert.equal(await answer.locator('pre [data-token="keyword"]').first().textContent(), "def");
-  assert.match(await answer.innerText(), /<\/script><img src=x onerror=alert\(1\)>␛.*a link \(https:\/\/a\.test\/\).*\[image: a pixel \(https:\/\/a\.test\/p\.png\)]/s);
+  assert.match(
+    await answer.innerText(),
+    /<\/script><img src=x onerror=alert\(1\)>␛.*a link \(https:\/\/a\.test\/\).*\[image: a pixel \(https:\/\/a\.test\/p\.png\)]/s,
+  );
   assert.equal(await page.locator(".text :is(a, img, script, iframe)").count(), 0);
   await answer.getByRole("button", { name: "Source" }).click();
   assert.match(await answer.locator("pre").textContent(), /^# Summary/);
@@ -68,7 +81,12 @@ await visit(report, async (page, openAnother) => {
   assert.ok(await inView(page.locator("mark:focus")));
   await attempt.getByRole("button", { name: /It looked/ }).click();
   assert.equal(await page.locator("mark:focus").textContent(), "order A-17");
-  assert.deepEqual(await attempt.locator(".conversation > li > b, .conversation summary b").allTextContents(), ["user", "agent", "find", "agent"]);
+  assert.deepEqual(await attempt.locator(".conversation > li > b, .conversation summary b").allTextContents(), [
+    "user",
+    "agent",
+    "find",
+    "agent",
+  ]);
 
   // Six conditions are readable on a laptop and on a phone.
   assert.ok((await narrowest()) >= 150);
@@ -82,7 +100,10 @@ await visit(report, async (page, openAnother) => {
   await page.getByLabel("Tag").selectOption("urgent");
   await page.getByLabel("Run", { exact: true }).selectOption({ index: 0 });
   await row("crashes").waitFor();
-  const counts = (name) => row(name).locator(".marked").evaluateAll((all) => all.map((one) => `${one.firstChild.title} ${one.lastChild.data.trim()}`));
+  const counts = (name) =>
+    row(name)
+      .locator(".marked")
+      .evaluateAll((all) => all.map((one) => `${one.firstChild.title} ${one.lastChild.data.trim()}`));
   assert.deepEqual([await counts("crashes"), await counts("fails")], [["errored 11"], ["failed 11"]]);
 
   await page.goto(`${redacted}#case=rich`);

@@ -18,15 +18,23 @@ export async function visit(url, steps) {
     page.on("request", (request) => requests.push(request.url()));
     page.on("pageerror", (error) => errors.push(error.message));
     // A refusal is an answer, which the page shows.
-    page.on("console", (message) => message.type() === "error" && !/status of 40[03]/.test(message.text()) && errors.push(message.text()));
+    page.on(
+      "console",
+      (message) =>
+        message.type() === "error" && !/status of 40[03]/.test(message.text()) && errors.push(message.text()),
+    );
     return page;
   }
 
   try {
     await steps(await open(), open);
     assert.deepEqual(errors, []);
-    const isOwn = (one) => (url.startsWith("file:") ? one.endsWith(".html") : new URL(one).origin === new URL(url).origin);
-    assert.deepEqual(requests.filter((one) => !isOwn(one)), []);
+    const isOwn = (one) =>
+      url.startsWith("file:") ? one.endsWith(".html") : new URL(one).origin === new URL(url).origin;
+    assert.deepEqual(
+      requests.filter((one) => !isOwn(one)),
+      [],
+    );
   } finally {
     await browser.close();
   }
@@ -36,7 +44,10 @@ export async function visit(url, steps) {
 export async function accessible(page) {
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
   const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
-  assert.deepEqual(violations.map((one) => `${one.id}: ${one.nodes[0].html} ${one.nodes[0].failureSummary}`), []);
+  assert.deepEqual(
+    violations.map((one) => `${one.id}: ${one.nodes[0].html} ${one.nodes[0].failureSummary}`),
+    [],
+  );
   assert.equal(await page.evaluate("document.documentElement.scrollWidth"), page.viewportSize().width);
 }
 
@@ -53,7 +64,10 @@ export async function accessibleEverywhere(page, onPhone = async () => {}) {
   await frames(page);
 }
 
-const frames = (page) => page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(done))))");
+const frames = (page) =>
+  page.evaluate(
+    "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(done))))",
+  );
 
 // Whether its top is on the screen, and under nothing else.
 export function inView(locator) {

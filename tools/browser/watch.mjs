@@ -56,12 +56,18 @@ await visit(url, async (page, openAnother) => {
 
   // A suite's trend, the diff between two versions, and two runs compared.
   await part("Suites").getByRole("link", { name: "greeter" }).click();
-  await page.getByRole("img", { name: /^Gain of skill over task-only: v1 0 \(.+ to .+\); v2 \+100 \(.+ to .+\)$/ }).waitFor();
+  await page
+    .getByRole("img", { name: /^Gain of skill over task-only: v1 0 \(.+ to .+\); v2 \+100 \(.+ to .+\)$/ })
+    .waitFor();
   assert.equal(await part("What changed in the guidance").locator("ins").textContent(), "Say Ahoy.");
   await accessibleEverywhere(page);
   for (const box of await page.getByRole("checkbox").all()) await box.check();
-  await part("Runs").getByRole("link", { name: /^Compare/ }).click();
-  await page.getByText(/^later skill \(against earlier skill\) helps on these cases: \+100 points \(95% interval/).waitFor();
+  await part("Runs")
+    .getByRole("link", { name: /^Compare/ })
+    .click();
+  await page
+    .getByText(/^later skill \(against earlier skill\) helps on these cases: \+100 points \(95% interval/)
+    .waitFor();
   await page.getByRole("button", { name: "c1" }).click();
   assert.deepEqual(await page.locator(".attempt .markdown").allTextContents(), ["Hello", "Ahoy"]);
   await accessible(page);

@@ -13,29 +13,55 @@ function attemptView(attempt, row, view) {
   const leading = (item, content) => leadingTo(work.wayTo(item), content);
   // A reason that rests on nothing in the work leads to its item, where it can be overruled.
   const wayFrom = (item) => item && (work.wayTo(item) ?? (() => goTo(entries.get(item))));
-  const reason = ({ status, lead, text, item = null }) => el("li", { "data-status": status }, leadingTo(wayFrom(item), [el("b", { class: status }, `${lead}: `), text]));
+  const reason = ({ status, lead, text, item = null }) =>
+    el("li", { "data-status": status }, leadingTo(wayFrom(item), [el("b", { class: status }, `${lead}: `), text]));
   const send = (review, saved) => view.send({ slot: attempt.slot, ...review }, saved);
-  const ruling = (item) => view.send && item.why !== "by-design" && adjudicationForm(item, `${key}/rule/${item.id}`, row.thresholds?.[item.id], send);
+  const ruling = (item) =>
+    view.send &&
+    item.why !== "by-design" &&
+    adjudicationForm(item, `${key}/rule/${item.id}`, row.thresholds?.[item.id], send);
   const reasons = reasonsOf(attempt);
   return el(
     "div",
     { class: "attempt" },
     reasons.length > 0 && el("ul", { class: "reasons" }, reasons.map(reason)),
-    el("p", { class: "quiet" }, factsOf(attempt).join(" · "), " ", copyLink({ ...view.place, case: row.id, attempt: attempt.slot }, "Link to this attempt")),
+    el(
+      "p",
+      { class: "quiet" },
+      factsOf(attempt).join(" · "),
+      " ",
+      copyLink({ ...view.place, case: row.id, attempt: attempt.slot }, "Link to this attempt"),
+    ),
     work.nodes,
     statusOf(attempt) !== "errored" &&
       el(
         "div",
         { class: "verdicts" },
-        part("Checks", list(checks, (check) => entry(check, checkView(check, leading)))),
-        part("Rubric", list(attempt.rubric, (item) => entry(item, rubricView(item, row.thresholds?.[item.id], leading), ruling(item)))),
+        part(
+          "Checks",
+          list(checks, (check) => entry(check, checkView(check, leading))),
+        ),
+        part(
+          "Rubric",
+          list(attempt.rubric, (item) =>
+            entry(item, rubricView(item, row.thresholds?.[item.id], leading), ruling(item)),
+          ),
+        ),
       ),
-    part("Not shown to the judge", list(attempt.unseenByJudge, (note) => el("li", {}, note))),
+    part(
+      "Not shown to the judge",
+      list(attempt.unseenByJudge, (note) => el("li", {}, note)),
+    ),
     attempt.provenance && more("Provenance", () => table(null, [["attempt", attempt.id], ...attempt.provenance])),
     attempt.grades && more("Earlier grades", () => list(attempt.grades, (grade) => el("li", {}, grade))),
-    attempt.tries && more("Earlier tries", () => list(attempt.tries, (one) => el("li", {}, `${one.id}: ${one.detail}`))),
-    part("Feedback", list(attempt.feedback, (one) => el("li", {}, `${signature(one)}: ${one.text}`))),
-    view.send && reviewForm("Feedback on this attempt", `${key}/feedback`, [{ title: "Send", fields: () => ({}) }], send),
+    attempt.tries &&
+      more("Earlier tries", () => list(attempt.tries, (one) => el("li", {}, `${one.id}: ${one.detail}`))),
+    part(
+      "Feedback",
+      list(attempt.feedback, (one) => el("li", {}, `${signature(one)}: ${one.text}`)),
+    ),
+    view.send &&
+      reviewForm("Feedback on this attempt", `${key}/feedback`, [{ title: "Send", fields: () => ({}) }], send),
   );
 }
 
@@ -63,7 +89,14 @@ const withReason = (words, reason) => (reason ? `${words}: ${reason}` : `${words
 
 function checkView(check, leading) {
   const weight = check.required ? " (required)" : check.weight === 0 ? " (not counted)" : "";
-  return [itemMark(check), " ", nameOf(check), weight, earned(check), el("div", { class: "quiet" }, leading(check, check.evidence))];
+  return [
+    itemMark(check),
+    " ",
+    nameOf(check),
+    weight,
+    earned(check),
+    el("div", { class: "quiet" }, leading(check, check.evidence)),
+  ];
 }
 
 const UNQUOTED = { whole: " (On the work as a whole.)", absence: " (On what is absent.)", picture: " (On a picture.)" };
@@ -83,7 +116,12 @@ function rubricView(item, threshold, leading) {
     nameOf(item),
     threshold != null && el("span", { class: "quiet" }, ` (met from ${threshold} of 100)`),
     earned(item),
-    adjudication && el("div", {}, el("b", {}, withReason(`${signature(adjudication)} rules ${verdict(adjudication)}`, adjudication.text))),
+    adjudication &&
+      el(
+        "div",
+        {},
+        el("b", {}, withReason(`${signature(adjudication)} rules ${verdict(adjudication)}`, adjudication.text)),
+      ),
     said && el("div", { class: "quiet" }, leading(item, [said, item.quote && el("q", {}, item.quote)])),
     audit && el("div", {}, withReason(`In the audit, ${signature(audit)} said ${verdict(audit)}`, audit.text)),
   ];
@@ -95,7 +133,9 @@ function adjudicationForm(item, key, threshold, send) {
     const choices = [
       { title: "Met", fields: () => ({ item: item.id, met: true }) },
       { title: "Not met", fields: () => ({ item: item.id, met: false }) },
-      ...(score ? [{ title: "Score", fields: () => ({ item: item.id, score: score.valueAsNumber }), before: score }] : []),
+      ...(score
+        ? [{ title: "Score", fields: () => ({ item: item.id, score: score.valueAsNumber }), before: score }]
+        : []),
     ];
     return reviewForm("Reason", key, choices, send);
   };

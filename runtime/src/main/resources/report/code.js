@@ -1,6 +1,20 @@
 // Code and diffs, coloured. Prism gives the tokens, and the elements are made here.
 
-const LANGUAGE_OF_ENDING = { mjs: "js", cjs: "js", jsonl: "json", zsh: "sh", console: "sh", htm: "html", vue: "html", h: "c", cc: "cpp", hpp: "cpp", rs: "rust", golang: "go", cfg: "ini" };
+const LANGUAGE_OF_ENDING = {
+  mjs: "js",
+  cjs: "js",
+  jsonl: "json",
+  zsh: "sh",
+  console: "sh",
+  htm: "html",
+  vue: "html",
+  h: "c",
+  cc: "cpp",
+  hpp: "cpp",
+  rs: "rust",
+  golang: "go",
+  cfg: "ini",
+};
 
 // Some of Prism's patterns take very long on one huge line, such as a minified file.
 const LONGEST_COLOURED_LINE = 1000;
@@ -16,13 +30,19 @@ function grammarOf(name) {
 function coloured(text, grammar) {
   const nodes = (token) => {
     if (typeof token === "string") return token;
-    return Array.isArray(token) ? token.map(nodes) : el("span", { "data-token": [token.type, token.alias ?? []].flat().join(" ") }, nodes(token.content));
+    return Array.isArray(token)
+      ? token.map(nodes)
+      : el("span", { "data-token": [token.type, token.alias ?? []].flat().join(" ") }, nodes(token.content));
   };
-  return grammar && text.split("\n").every((line) => line.length <= LONGEST_COLOURED_LINE) ? nodes(Prism.tokenize(text, grammar)) : text;
+  return grammar && text.split("\n").every((line) => line.length <= LONGEST_COLOURED_LINE)
+    ? nodes(Prism.tokenize(text, grammar))
+    : text;
 }
 
 function codeBlock(text, name = "") {
-  return /^(diff|patch)$|\.(diff|patch)$/.test(name) ? diffBlock(text, "") : el("pre", {}, coloured(text, grammarOf(name)));
+  return /^(diff|patch)$|\.(diff|patch)$/.test(name)
+    ? diffBlock(text, "")
+    : el("pre", {}, coloured(text, grammarOf(name)));
 }
 
 // The signs are drawn by the styles, so that a quote can run over several lines and a copy has none.
@@ -33,7 +53,14 @@ function diffBlock(text, name) {
     if (one.startsWith("@@")) return el("span", { class: "line hunk" }, one);
     return el(tag ?? "span", { class: "line" }, coloured(tag || one[0] === " " ? one.slice(1) : one, grammar));
   };
-  return el("pre", { class: "diff" }, text.replace(/\r?\n$/, "").split(/\r?\n/).map(line));
+  return el(
+    "pre",
+    { class: "diff" },
+    text
+      .replace(/\r?\n$/, "")
+      .split(/\r?\n/)
+      .map(line),
+  );
 }
 
 const withoutSigns = (diff) => diff.replace(/^[+-]/gm, " ");

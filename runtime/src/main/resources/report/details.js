@@ -17,16 +17,36 @@ function details(run) {
     (result.agreement || result.rubricFeedback.length > 0) && fold("The judge", () => judgeView(result)),
     (iterations.length > 0 || result.grades.length > 1) &&
       fold("Earlier runs and grades", () => [
-        iterations.length > 0 && table(["run", "result"], iterations.map((one) => [one.run, one.result])),
-        table(["grade of this run", "by", "made"], result.grades.map((one) => [one.number, one.command, one.created])),
+        iterations.length > 0 &&
+          table(
+            ["run", "result"],
+            iterations.map((one) => [one.run, one.result]),
+          ),
+        table(
+          ["grade of this run", "by", "made"],
+          result.grades.map((one) => [one.number, one.command, one.created]),
+        ),
       ]),
-    history.length > 0 && fold("History", () => [!onlyPrefers(result) && historyChart(history), preferenceHistory(history)], { open: true }),
-    notes.length > 0 && fold(`Notes (${notes.length})`, () => el("ul", {}, notes.map((note) => el("li", {}, note)))),
+    history.length > 0 &&
+      fold("History", () => [!onlyPrefers(result) && historyChart(history), preferenceHistory(history)], {
+        open: true,
+      }),
+    notes.length > 0 &&
+      fold(`Notes (${notes.length})`, () =>
+        el(
+          "ul",
+          {},
+          notes.map((note) => el("li", {}, note)),
+        ),
+      ),
   );
 }
 
 function guidanceView(changes) {
-  const change = ({ path, title, diff }) => [el("p", {}, el("b", {}, path), el("span", { class: "quiet" }, ` in ${title}`)), textView(diffForms(diff, path), `guidance/${title}/${path}`).node];
+  const change = ({ path, title, diff }) => [
+    el("p", {}, el("b", {}, path), el("span", { class: "quiet" }, ` in ${title}`)),
+    textView(diffForms(diff, path), `guidance/${title}/${path}`).node,
+  ];
   return changes.length > 0 ? changes.map(change) : el("p", { class: "quiet" }, "The guidance is the same.");
 }
 
@@ -46,23 +66,30 @@ function breakdown({ breakdown: parts, differences }) {
     groups?.length > 0 &&
     table(
       [title, "cases", "baseline", "candidate", "difference in points"],
-      groups.slice(0, 200).map((one) => [
-        one.label === "[redacted]" ? one.name : one.label,
-        one.cases,
-        percent(one.before),
-        percent(one.after),
-        difference({ ...one.interval, estimate: one.estimate }),
-      ]),
+      groups
+        .slice(0, 200)
+        .map((one) => [
+          one.label === "[redacted]" ? one.name : one.label,
+          one.cases,
+          percent(one.before),
+          percent(one.after),
+          difference({ ...one.interval, estimate: one.estimate }),
+        ]),
     );
   const idle = (parts.idleChecks ?? []).slice(0, 200);
   return [
-    table(["what differs", ""], differences.map((one) => [one.factor, one.detail])),
+    table(
+      ["what differs", ""],
+      differences.map((one) => [one.factor, one.detail]),
+    ),
     table(
       ["", "baseline", "candidate", "difference"],
       [
         sides(`pass@${candidate.k}, some repeat passes`, (side) => rate(side.anyPass)),
         sides(`pass^${candidate.k}, every repeat passes`, (side) => rate(side.allPass)),
-        sides("spread between repeats", (side) => (side.spread == null ? "–" : `${Math.round(side.spread * 100)} points`)),
+        sides("spread between repeats", (side) =>
+          side.spread == null ? "–" : `${Math.round(side.spread * 100)} points`,
+        ),
         ...uses,
       ],
     ),
@@ -70,7 +97,10 @@ function breakdown({ breakdown: parts, differences }) {
     grouped("prompt file", parts.byTarget),
     grouped("check", parts.byCheck),
     idle.length > 0 &&
-      table(["tells nothing apart", ""], idle.map((one) => [one.label, one.alwaysMet ? "always met" : "never met"])),
+      table(
+        ["tells nothing apart", ""],
+        idle.map((one) => [one.label, one.alwaysMet ? "always met" : "never met"]),
+      ),
     el("p", { class: "quiet" }, "These intervals are not corrected for being many. They describe, and decide nothing."),
   ];
 }
@@ -94,7 +124,10 @@ function judgeView({ agreement, rubricFeedback }) {
         "It is fair only if the attempts were picked at random and reviewed blind.",
       ),
     rubricFeedback.length > 0 &&
-      table(["case", "on its rubric"], rubricFeedback.flatMap((one) => one.remarks.map((remark) => [one.case, remark]))),
+      table(
+        ["case", "on its rubric"],
+        rubricFeedback.flatMap((one) => one.remarks.map((remark) => [one.case, remark])),
+      ),
   ];
 }
 
@@ -105,7 +138,8 @@ function historyChart(lines) {
   const names = [...new Set(lines.flatMap((line) => line.conditions.map((one) => one.name)))];
   const labelled = [];
   // Labels of equal scores go below one another.
-  const free = (at) => (labelled.some((taken) => Math.abs(taken - at) < 13) ? free(at + 13) : labelled[labelled.push(at) - 1]);
+  const free = (at) =>
+    labelled.some((taken) => Math.abs(taken - at) < 13) ? free(at + 13) : labelled[labelled.push(at) - 1];
   const series = names.map((name, order) => {
     const dots = lines
       .map((line, index) => ({ line, index, score: line.conditions.find((one) => one.name === name)?.all.score }))
@@ -115,7 +149,11 @@ function historyChart(lines) {
     return [
       el("polyline", { points: path, "stroke-dasharray": ["6 4", "none", "2 3", "10 3 2 3"][order % 4] }),
       dots.map((dot) =>
-        el("circle", { cx: x(dot.index), cy: y(dot.score), r: 3 }, el("title", {}, `${dot.line.run}: ${percent(dot.score)}`)),
+        el(
+          "circle",
+          { cx: x(dot.index), cy: y(dot.score), r: 3 },
+          el("title", {}, `${dot.line.run}: ${percent(dot.score)}`),
+        ),
       ),
       last && el("text", { x: x(last.index) + 8, y: free(y(last.score) + 4) }, `${name} ${percent(last.score)}`),
     ];
@@ -129,12 +167,19 @@ function historyChart(lines) {
   );
   return el(
     "svg",
-    { class: "history", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "The mean score of each recorded run" },
+    {
+      class: "history",
+      viewBox: `0 0 ${width} ${height}`,
+      role: "img",
+      "aria-label": "The mean score of each recorded run",
+    },
     [0, 0.5, 1].map((score) => [
       el("line", { class: "tick", x1: x(0), x2: width - 170, y1: y(score), y2: y(score) }),
       el("text", { class: "axis", x: 22, y: y(score) + 4 }, percent(score)),
     ]),
-    [0, lines.length - 1].map((index) => el("text", { class: "axis", x: x(index), y: height - 6 }, lines[index].created.slice(0, 10))),
+    [0, lines.length - 1].map((index) =>
+      el("text", { class: "axis", x: x(index), y: height - 6 }, lines[index].created.slice(0, 10)),
+    ),
     changes,
     series,
   );
@@ -146,12 +191,24 @@ function triggerTables({ skills, collisions }, redacted) {
   const pairs = () =>
     table(
       ["expected", "loaded instead", "attempts", "share", redacted ? "" : "for example"],
-      collisions.map((one) => [one.expected, one.loaded, `${one.taken}/${one.attempts}`, rate(one.rate), examples(one)]),
+      collisions.map((one) => [
+        one.expected,
+        one.loaded,
+        `${one.taken}/${one.attempts}`,
+        rate(one.rate),
+        examples(one),
+      ]),
     );
   const rates = () =>
     table(
       ["skill", "queries", "recall", "false triggers", ""],
-      skills.map((one) => [one.name, one.claimed + one.refused, rate(one.recall), rate(one.falseTriggerRate), one.passed === false && "wrong"]),
+      skills.map((one) => [
+        one.name,
+        one.claimed + one.refused,
+        rate(one.recall),
+        rate(one.falseTriggerRate),
+        one.passed === false && "wrong",
+      ]),
     );
   return el(
     "section",

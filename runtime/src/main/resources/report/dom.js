@@ -3,7 +3,9 @@
 const SVG_TAGS = new Set(["svg", "line", "rect", "circle", "text", "polyline", "title"]);
 
 function el(tag, attributes, ...children) {
-  const node = SVG_TAGS.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  const node = SVG_TAGS.has(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
@@ -63,7 +65,11 @@ function keepingPlace(redraw) {
   const keyed = () => /** @type {HTMLElement[]} */ ([...page.querySelectorAll("[data-key]")]);
   const active = /** @type {HTMLTextAreaElement | null} */ (document.activeElement);
   const [key, start, end] = [active?.dataset.key, active?.selectionStart, active?.selectionEnd];
-  const scrolled = new Map(keyed().filter((node) => node.scrollTop > 0).map((node) => [node.dataset.key, node.scrollTop]));
+  const scrolled = new Map(
+    keyed()
+      .filter((node) => node.scrollTop > 0)
+      .map((node) => [node.dataset.key, node.scrollTop]),
+  );
   const top = scrollY;
   redraw();
   for (const node of keyed()) {
@@ -80,7 +86,9 @@ function keepingPlace(redraw) {
 function arrange(parent, nodes) {
   const wanted = new Set(nodes);
   for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
-  nodes.forEach((node, index) => parent.children[index] === node || parent.insertBefore(node, parent.children[index] ?? null));
+  nodes.forEach(
+    (node, index) => parent.children[index] === node || parent.insertBefore(node, parent.children[index] ?? null),
+  );
 }
 
 function goTo(node, block = "center") {
@@ -95,7 +103,18 @@ function table(head, rows) {
   return el(
     "div",
     { class: "scroll", tabindex: 0 },
-    el("table", { class: "plain" }, head && el("tr", {}, head.map(heading)), rows.map((row) => el("tr", {}, row.map((cell) => el("td", {}, cell))))),
+    el(
+      "table",
+      { class: "plain" },
+      head && el("tr", {}, head.map(heading)),
+      rows.map((row) =>
+        el(
+          "tr",
+          {},
+          row.map((cell) => el("td", {}, cell)),
+        ),
+      ),
+    ),
   );
 }
 
@@ -105,7 +124,11 @@ function menu(label, choices, selected, change) {
     const [value, words] = Array.isArray(choice) ? choice : [choice, choice];
     return el("option", { value, selected: value === (selected ?? "") }, words);
   };
-  return el("select", { "aria-label": label, "data-key": label, change: (event) => change(event.target.value) }, choices.map(option));
+  return el(
+    "select",
+    { "aria-label": label, "data-key": label, change: (event) => change(event.target.value) },
+    choices.map(option),
+  );
 }
 
 const tile = (title, ...content) => el("div", { class: "tile" }, el("h2", {}, title), content);

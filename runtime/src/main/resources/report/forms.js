@@ -53,10 +53,20 @@ function reviewForm(label, key, choices, send) {
     }
     sending = false;
   };
-  const buttons = choices.map(({ title, fields, before }) => [before, el("button", { "data-key": `${key}/${title}`, click: submit(fields) }, title)]);
+  const buttons = choices.map(({ title, fields, before }) => [
+    before,
+    el("button", { "data-key": `${key}/${title}`, click: submit(fields) }, title),
+  ]);
   return el("div", { class: "review" }, text, buttons, outcome);
 }
 
 const messageOf = (error) => withCommands(error instanceof Error ? error.message : String(error));
 
-const scoreField = (key) => draftField("input", key, { type: "number", min: 0, max: 100, "aria-label": "Score out of 100", placeholder: "0–100" });
+const scoreField = (key) =>
+  draftField("input", key, {
+    type: "number",
+    min: 0,
+    max: 100,
+    "aria-label": "Score out of 100",
+    placeholder: "0–100",
+  });

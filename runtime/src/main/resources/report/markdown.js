@@ -1,6 +1,21 @@
 // Markdown as elements. markdown-it gives the tokens. Nothing in a model's text loads, runs or can be clicked.
 
-const MARKDOWN_TAGS = new Set(["p", "ul", "ol", "li", "blockquote", "table", "thead", "tbody", "tr", "th", "td", "strong", "em", "s"]);
+const MARKDOWN_TAGS = new Set([
+  "p",
+  "ul",
+  "ol",
+  "li",
+  "blockquote",
+  "table",
+  "thead",
+  "tbody",
+  "tr",
+  "th",
+  "td",
+  "strong",
+  "em",
+  "s",
+]);
 
 let markdownParser;
 
@@ -20,7 +35,10 @@ function addTokens(root, tokens) {
     // A tight list hides its paragraphs.
     if (token.hidden) continue;
     if (token.nesting > 0) {
-      open.push({ node: parent.appendChild(opened(token)), link: token.markup === "autolink" ? null : token.attrGet("href") });
+      open.push({
+        node: parent.appendChild(opened(token)),
+        link: token.markup === "autolink" ? null : token.attrGet("href"),
+      });
     } else if (token.nesting < 0) {
       const link = open.pop()?.link;
       if (link) parent.after(el("span", { class: "quiet" }, ` (${link})`));

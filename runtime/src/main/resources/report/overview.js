@@ -5,7 +5,9 @@ function overview(run, place) {
   const measured = result.comparisons.filter((one) => one.estimate != null);
   const plotted = [...measured, ...preferenceRows(result.comparisons)];
   // The worst change comes first, and stands for its case.
-  const worseCases = [...new Map(worse.toReversed().map((one) => [one.id, one])).values()].sort((a, b) => a.after - a.before - (b.after - b.before));
+  const worseCases = [...new Map(worse.toReversed().map((one) => [one.id, one])).values()].sort(
+    (a, b) => a.after - a.before - (b.after - b.before),
+  );
   const crowded = headline.filter((line) => line.verdict).length > 2;
   const isShown = (line) => !crowded || line.verdict || line.warns;
   const sentence = (line) => el("p", { class: line.verdict ? "verdict" : "remark" }, line.text);
@@ -30,7 +32,11 @@ function overview(run, place) {
       { class: crowded ? "headline crowded" : "headline" },
       crowded && errors,
       headline.filter(isShown).map(sentence),
-      crowded && !headline.every(isShown) && fold("These verdicts with all their remarks", () => headline.map((line) => el("p", { class: line.verdict ? null : "remark" }, line.text))),
+      crowded &&
+        !headline.every(isShown) &&
+        fold("These verdicts with all their remarks", () =>
+          headline.map((line) => el("p", { class: line.verdict ? null : "remark" }, line.text)),
+        ),
       !crowded && errors,
       next && el("p", {}, el("b", {}, "Next: "), withCommands(next)),
     ),
@@ -44,14 +50,20 @@ function overview(run, place) {
           "Cases that got worse",
           worse.length === 0 && "None.",
           worseCases.slice(0, 3).map(chip),
-          worseCases.length > 3 && el("a", { class: "all", href: linkTo({ ...place, filter: "worse" }) }, `Show all ${worseCases.length} cases`),
+          worseCases.length > 3 &&
+            el(
+              "a",
+              { class: "all", href: linkTo({ ...place, filter: "worse" }) },
+              `Show all ${worseCases.length} cases`,
+            ),
         ),
       tile("Cost", el("b", {}, cost), " ", el("span", { class: "quiet" }, spent)),
     ),
   );
 }
 
-const withCommands = (sentence) => sentence.split("`").map((part, index) => (index % 2 === 1 ? el("code", {}, part) : part));
+const withCommands = (sentence) =>
+  sentence.split("`").map((part, index) => (index % 2 === 1 ? el("code", {}, part) : part));
 const incomplete = (error) => el("p", { class: "incomplete" }, mark("errored"), " Incomplete: ", withCommands(error));
 
 function plot(comparisons) {

@@ -15,8 +15,13 @@ function casePanel(row, view) {
   const holder = el("div", { class: "columns" });
   const shown = new Set(chosen.get(`${key}/conditions`) ?? firstConditions(row, view));
   const columns = new Map();
-  const columnOf = ({ name }, index) => columns.get(name) ?? columns.set(name, column(name, row.cells[index], row, view)).get(name);
-  const draw = () => arrange(holder, conditions.flatMap((condition, index) => (shown.has(condition.name) ? [columnOf(condition, index)] : [])));
+  const columnOf = ({ name }, index) =>
+    columns.get(name) ?? columns.set(name, column(name, row.cells[index], row, view)).get(name);
+  const draw = () =>
+    arrange(
+      holder,
+      conditions.flatMap((condition, index) => (shown.has(condition.name) ? [columnOf(condition, index)] : [])),
+    );
   const choice = ({ name }) => {
     const toggle = (event) => {
       if (!shown.delete(name)) shown.add(name);
@@ -24,17 +29,31 @@ function casePanel(row, view) {
       chosen.set(`${key}/conditions`, shown);
       draw();
     };
-    return el("button", { "aria-pressed": String(shown.has(name)), "data-key": `${key}/show/${name}`, click: toggle }, name);
+    return el(
+      "button",
+      { "aria-pressed": String(shown.has(name)), "data-key": `${key}/show/${name}`, click: toggle },
+      name,
+    );
   };
-  const text = (title, content, open = false) => fold(title, () => prose(content, `${key}/${title}`), { open, key: `${key}/${title}` });
+  const text = (title, content, open = false) =>
+    fold(title, () => prose(content, `${key}/${title}`), { open, key: `${key}/${title}` });
   draw();
   return [
-    el("h2", { class: "panel-title" }, row.id, row.tags.map((tag) => el("span", { class: "tag" }, tag)), copyLink({ ...view.place, case: row.id, attempt: "" }, "Link to this case")),
+    el(
+      "h2",
+      { class: "panel-title" },
+      row.id,
+      row.tags.map((tag) => el("span", { class: "tag" }, tag)),
+      copyLink({ ...view.place, case: row.id, attempt: "" }, "Link to this case"),
+    ),
     row.task && text(`Task: ${row.task.trim().split("\n")[0].slice(0, 160)}`, row.task),
     row.reference && text("Reference", row.reference),
-    view.explanations.filter((one) => one.case === row.id).map((one) => text(`Key differences, where A is ${one.a} and B is ${one.b}`, one.text, true)),
+    view.explanations
+      .filter((one) => one.case === row.id)
+      .map((one) => text(`Key differences, where A is ${one.a} and B is ${one.b}`, one.text, true)),
     preferenceFolds(row, view.result, key),
-    conditions.length > MOST_COLUMNS && el("div", { class: "choices", role: "group", "aria-label": "Conditions to show" }, conditions.map(choice)),
+    conditions.length > MOST_COLUMNS &&
+      el("div", { class: "choices", role: "group", "aria-label": "Conditions to show" }, conditions.map(choice)),
     holder,
     followUpFolds(row, view, key),
   ];
@@ -46,7 +65,8 @@ function firstConditions(row, view) {
   if (conditions.length <= MOST_COLUMNS) return conditions.map(({ name }) => name);
   const asked = row.attempts.find((attempt) => attempt.slot === address.get("attempt"))?.condition;
   const wanted = asked ?? row.worse[0]?.candidate ?? troublesOf(row, view.result)[0]?.condition;
-  const one = conditions.find(({ name }) => name === wanted) ?? conditions.find(({ baseline }) => baseline) ?? conditions[0];
+  const one =
+    conditions.find(({ name }) => name === wanted) ?? conditions.find(({ baseline }) => baseline) ?? conditions[0];
   return [one.name, one.baseline ?? conditions.find(({ baseline }) => baseline === one.name)?.name];
 }
 
@@ -55,13 +75,24 @@ function followUpFolds(row, view, key) {
     const attempts = row.followUps.filter((attempt) => attempt.stage === stage);
     const under = (name) => attempts.filter((attempt) => attempt.condition === name);
     const order = view.result.conditions.map(({ name }) => name);
-    const names = [...new Set([...order, ...attempts.map((attempt) => attempt.condition)])].filter((name) => under(name).length > 0);
+    const names = [...new Set([...order, ...attempts.map((attempt) => attempt.condition)])].filter(
+      (name) => under(name).length > 0,
+    );
     return (
       names.length > 0 &&
-      fold(`Outside the scores: ${plural(attempts.length, "attempt")}, ${why}`, () => el("div", { class: "columns" }, names.map((name) => column(name, under(name), row, view))), {
-        open: attempts.some((attempt) => attempt.slot === address.get("attempt")),
-        key: `${key}/${stage}`,
-      })
+      fold(
+        `Outside the scores: ${plural(attempts.length, "attempt")}, ${why}`,
+        () =>
+          el(
+            "div",
+            { class: "columns" },
+            names.map((name) => column(name, under(name), row, view)),
+          ),
+        {
+          open: attempts.some((attempt) => attempt.slot === address.get("attempt")),
+          key: `${key}/${stage}`,
+        },
+      )
     );
   });
 }
@@ -75,7 +106,13 @@ function column(name, attempts, row, view) {
       remember({ case: row.id, attempt: attempt.slot });
       show(attempt);
     };
-    return el("button", { "data-key": `${view.id}/${attempt.slot}/tab`, title: `repeat ${attempt.repeat}`, click: choose }, mark(statusOf(attempt)), ` ${attempt.repeat}`, reviewedMark(reviewsOf(attempt)));
+    return el(
+      "button",
+      { "data-key": `${view.id}/${attempt.slot}/tab`, title: `repeat ${attempt.repeat}`, click: choose },
+      mark(statusOf(attempt)),
+      ` ${attempt.repeat}`,
+      reviewedMark(reviewsOf(attempt)),
+    );
   };
   const tabs = attempts.map(tab);
   function show(attempt) {
@@ -90,5 +127,14 @@ function column(name, attempts, row, view) {
     attempts.find((attempt) => statusOf(attempt) !== "passed") ??
     attempts[0];
   if (first) show(first);
-  return fill(node, el("div", { class: "column-title" }, el("h3", {}, name), el("div", { role: "group", "aria-label": `Repeats of ${name}` }, tabs)), first ? holder : "Not run.");
+  return fill(
+    node,
+    el(
+      "div",
+      { class: "column-title" },
+      el("h3", {}, name),
+      el("div", { role: "group", "aria-label": `Repeats of ${name}` }, tabs),
+    ),
+    first ? holder : "Not run.",
+  );
 }

@@ -16,8 +16,16 @@ function pairMark({ outcome }) {
 
 function pairMarks(pairs) {
   const picks = pairs.filter((pair) => pair.picked).map(() => ({ kind: "choice" }));
-  const counted = Object.keys(OUTCOMES).map((outcome) => [outcome, pairs.filter((pair) => pair.outcome === outcome).length]);
-  const marks = pairs.length <= MOST_MARKS ? pairs.map(pairMark) : counted.map(([outcome, count]) => count !== 0 && el("span", { class: "marked" }, pairMark({ outcome }), `${count} `));
+  const counted = Object.keys(OUTCOMES).map((outcome) => [
+    outcome,
+    pairs.filter((pair) => pair.outcome === outcome).length,
+  ]);
+  const marks =
+    pairs.length <= MOST_MARKS
+      ? pairs.map(pairMark)
+      : counted.map(
+          ([outcome, count]) => count !== 0 && el("span", { class: "marked" }, pairMark({ outcome }), `${count} `),
+        );
   return pairs.length > 0 && el("div", {}, marks, reviewedMark(picks));
 }
 
@@ -25,7 +33,14 @@ function pairMarks(pairs) {
 function pairTrouble(pairs, outcome) {
   const pair = pairs.find((one) => one.outcome === outcome);
   const [status, lead] = outcome === "loss" ? ["failed", "Lost"] : ["errored", "No result"];
-  return pair && { condition: pair.candidate, status, lead, text: pair.detail ?? `with ${pair.baseline} as A: ${pair.orders[0].reason}` };
+  return (
+    pair && {
+      condition: pair.candidate,
+      status,
+      lead,
+      text: pair.detail ?? `with ${pair.baseline} as A: ${pair.orders[0].reason}`,
+    }
+  );
 }
 
 function preferenceFolds(row, result, key) {
@@ -34,17 +49,31 @@ function preferenceFolds(row, result, key) {
     const sideOf = ({ outcome }) => ({ win: candidate, loss: baseline, tie: "neither" })[outcome];
     const answer = (pair, candidateFirst) => {
       const order = pair.orders.find((one) => one.candidateFirst === candidateFirst);
-      const cuts = order?.shortened.length > 0 && el("div", { class: "quiet" }, `Shortened: ${order.shortened.join("; ")}`);
+      const cuts =
+        order?.shortened.length > 0 && el("div", { class: "quiet" }, `Shortened: ${order.shortened.join("; ")}`);
       return order && [el("b", {}, `Chose ${sideOf(order)}. `), order.reason, cuts];
     };
     const rows = () =>
       pairs.map((pair) => [
-        [pairMark(pair), ` ${pair.repeat}: ${OUTCOMES[pair.outcome].word}`, pair.flipped && ", flipped", el("div", { class: "quiet" }, pair.detail), pair.picked && el("b", {}, withReason(`${signature(pair.picked)} chose ${sideOf(pair.picked)}`, pair.picked.text))],
+        [
+          pairMark(pair),
+          ` ${pair.repeat}: ${OUTCOMES[pair.outcome].word}`,
+          pair.flipped && ", flipped",
+          el("div", { class: "quiet" }, pair.detail),
+          pair.picked &&
+            el("b", {}, withReason(`${signature(pair.picked)} chose ${sideOf(pair.picked)}`, pair.picked.text)),
+        ],
         answer(pair, false),
         answer(pair, true),
       ]);
     const head = ["repeat", `${baseline} as A, ${candidate} as B`, `${candidate} as A, ${baseline} as B`];
-    return pairs.length > 0 && fold(`Preference: ${candidate} against ${baseline}`, () => table(head, rows()), { open: true, key: `${key}/preference/${candidate}` });
+    return (
+      pairs.length > 0 &&
+      fold(`Preference: ${candidate} against ${baseline}`, () => table(head, rows()), {
+        open: true,
+        key: `${key}/preference/${candidate}`,
+      })
+    );
   });
 }
 
@@ -56,7 +85,10 @@ function preferenceRows(comparisons) {
       candidate: `${candidate}, by preference`,
       margin,
       estimate: preference.estimate,
-      theseCases: { ...preference.theseCases, verdict: preference.theseCases.gate === "fail" ? "hurts" : preference.verdict },
+      theseCases: {
+        ...preference.theseCases,
+        verdict: preference.theseCases.gate === "fail" ? "hurts" : preference.verdict,
+      },
       similarCases: preference,
     }));
 }

@@ -26,16 +26,21 @@ function answerForm(question, key, save) {
   const reason = draftField("textarea", `${key}/reason`, { "aria-label": label, placeholder: label, rows: 1 });
   const score = takesScore ? scoreField(`${key}/score`) : null;
   const buttons = choices.map((choice) => keyButton(choice.title, choice.key, () => choose(choice)));
-  const given = own?.score == null && choices.find(({ answer }) => Object.entries(answer).every(([name, value]) => own?.[name] === value));
+  const given =
+    own?.score == null &&
+    choices.find(({ answer }) => Object.entries(answer).every(([name, value]) => own?.[name] === value));
   let picked = choices.find((choice) => choice.key === kept(`${key}/choice`)) ?? (score?.value ? null : given || null);
   reason.value ||= own?.text ?? "";
   if (score && !picked) score.value ||= own?.score ?? "";
 
   // A choice moves the focus to the reason, so a change of mind lands there. Nobody means such letters as a reason.
-  const correction = () => /^(?:[yn]+|[abt])$/.test(reason.value) && choices.find((choice) => reason.value.endsWith(choice.key));
+  const correction = () =>
+    /^(?:[yn]+|[abt])$/.test(reason.value) && choices.find((choice) => reason.value.endsWith(choice.key));
 
   function showChoice() {
-    buttons.forEach((button, index) => button.setAttribute("aria-pressed", String(choices[index] === (correction() || picked))));
+    buttons.forEach((button, index) =>
+      button.setAttribute("aria-pressed", String(choices[index] === (correction() || picked))),
+    );
   }
 
   function choose(choice) {
@@ -44,14 +49,20 @@ function answerForm(question, key, save) {
     if (correction()) keep(`${key}/reason`, (reason.value = ""));
     if (choice && score) keep(`${key}/score`, (score.value = ""));
     showChoice();
-    if (choice) reason.focus();
+    // On a phone that would bring up the keyboard.
+    if (choice && !matchMedia("(pointer: coarse)").matches) reason.focus();
   }
 
   function submit() {
     if (correction()) choose(correction());
     const answer = picked?.answer ?? (score?.value ? { score: score.valueAsNumber } : null);
-    if (!answer && !isFeedback) throw new Error(`First ${choices.length > 0 ? `choose with ${choices.map((one) => one.key).join(" or ")}` : "type a score"}, or skip it with j.`);
-    return save({ ...answer, text: reason.value }, () => ["reason", "score", "choice"].forEach((field) => keep(`${key}/${field}`, "")));
+    if (!answer && !isFeedback)
+      throw new Error(
+        `First ${choices.length > 0 ? `choose with ${choices.map((one) => one.key).join(" or ")}` : "type a score"}, or skip it with j.`,
+      );
+    return save({ ...answer, text: reason.value }, () =>
+      ["reason", "score", "choice"].forEach((field) => keep(`${key}/${field}`, "")),
+    );
   }
 
   // The digit that is pressed lands in the field, in place of what it held.
@@ -74,12 +85,20 @@ function answerForm(question, key, save) {
 }
 
 function revealedView({ attempts, item, candidate, outcome }, run) {
-  const names = attempts.map(({ slot, condition }, index) => [attempts.length > 1 ? ` ${"AB"[index]} is ` : "This is ", el("a", { href: linkTo({ run, attempt: slot }) }, condition), "."]);
+  const names = attempts.map(({ slot, condition }, index) => [
+    attempts.length > 1 ? ` ${"AB"[index]} is ` : "This is ",
+    el("a", { href: linkTo({ run, attempt: slot }) }, condition),
+    ".",
+  ]);
   return el(
     "div",
     { class: "revealed" },
     names,
-    item && [" ", item.judge ? judgeSaid(item) : `The judge has not ruled: ${item.reason}.`, item.quote && el("q", {}, item.quote)],
+    item && [
+      " ",
+      item.judge ? judgeSaid(item) : `The judge has not ruled: ${item.reason}.`,
+      item.quote && el("q", {}, item.quote),
+    ],
     outcome && ` By the judge, ${candidate}: ${OUTCOMES[outcome].word}.`,
   );
 }

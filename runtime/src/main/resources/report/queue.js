@@ -1,9 +1,27 @@
 // Review as a queue: one question at a time, by keyboard. It asks the server for nothing but what the judge saw.
 
 const QUEUES = new Map([
-  ["rulings", { title: "Rulings", note: "Your ruling counts in place of the judge's. Yours decide the verdict only once all are made; to check the judge with fewer, take the audit." }],
-  ["audit", { title: "Audit", note: "A random sample of the judge's rulings. From your first answer on, the verdict is corrected by them, and one that you skip widens its interval. You can change an answer until you leave for any result, or the server stops." }],
-  ["pairs", { title: "Pairs", note: "Length is no merit in itself, and the order means nothing. Your choices are reported beside the judge's." }],
+  [
+    "rulings",
+    {
+      title: "Rulings",
+      note: "Your ruling counts in place of the judge's. Yours decide the verdict only once all are made; to check the judge with fewer, take the audit.",
+    },
+  ],
+  [
+    "audit",
+    {
+      title: "Audit",
+      note: "A random sample of the judge's rulings. From your first answer on, the verdict is corrected by them, and one that you skip widens its interval. You can change an answer until you leave for any result, or the server stops.",
+    },
+  ],
+  [
+    "pairs",
+    {
+      title: "Pairs",
+      note: "Length is no merit in itself, and the order means nothing. Your choices are reported beside the judge's.",
+    },
+  ],
   ["feedback", { title: "Feedback", note: "Feedback changes no score. `assay improve` reads it." }],
 ]);
 
@@ -15,16 +33,22 @@ addEventListener("keydown", (event) => {
   if (!queueKeys || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const isTyping = target.matches("textarea, input[type=number]");
   const key = event.key.length === 1 && !event.shiftKey ? event.key.toLowerCase() : event.key;
-  const isOurs = key === "Enter" ? !event.shiftKey && !target.matches("a, button, summary") : key === "Escape" || !isTyping;
+  const isOurs =
+    key === "Enter" ? !event.shiftKey && !target.matches("a, button, summary") : key === "Escape" || !isTyping;
   if (!isOurs || !Object.hasOwn(queueKeys, key)) return;
   if (!/\d/.test(key)) event.preventDefault();
   // A key that is held down must not answer questions which nobody has read.
-  if (!event.repeat) queueKeys[key](target);
+  if (!event.repeat) queueKeys[key](event);
 });
 
 function queueHeading(queue, kind, site) {
   const tab = ([name, { title }]) =>
-    queue.sizes[name] > 0 && el("a", { href: linkTo({ run: queue.run, review: name }), "aria-current": name === kind && "page" }, `${title} (${queue.sizes[name]})`);
+    queue.sizes[name] > 0 &&
+    el(
+      "a",
+      { href: linkTo({ run: queue.run, review: name }), "aria-current": name === kind && "page" },
+      `${title} (${queue.sizes[name]})`,
+    );
   return el(
     "header",
     {},
@@ -37,16 +61,30 @@ function queueHeading(queue, kind, site) {
 function queueEnd(queue, kind, site) {
   const open = queue.questions.findIndex((one) => !one.done);
   const [done, all] = [queue.questions.filter((one) => one.done).length, queue.questions.length];
-  const link = (words, parts) => el("li", {}, el("a", { href: linkTo({ run: queue.run, review: kind, size: address.get("size"), ...parts }) }, words));
+  const link = (words, parts) =>
+    el(
+      "li",
+      {},
+      el("a", { href: linkTo({ run: queue.run, review: kind, size: address.get("size"), ...parts }) }, words),
+    );
   return [
-    el("h2", { class: "statement" }, all === 0 ? "This run has nothing to review here." : `${done} of ${all} answered, and saved.`),
+    el(
+      "h2",
+      { class: "statement" },
+      all === 0 ? "This run has nothing to review here." : `${done} of ${all} answered, and saved.`,
+    ),
     el(
       "ul",
       {},
       open >= 0 && link(`Go back to the ${all - done} that you skipped`, { at: open + 1 }),
       all > 0 && link("Go through them again", { at: 1 }),
-      all < queue.rulings && link(`Extend the sample to ${Math.min(queue.rulings, all + 20)} of ${queue.rulings} rulings`, { size: all + 20 }),
-      site.blindRun ? el("li", {}, withCommands("Stop the server with Ctrl-C. `assay show` then gives the result.")) : el("li", {}, runLink(queue.run, "See the result"), ", after which no review of this run is blind."),
+      all < queue.rulings &&
+        link(`Extend the sample to ${Math.min(queue.rulings, all + 20)} of ${queue.rulings} rulings`, {
+          size: all + 20,
+        }),
+      site.blindRun
+        ? el("li", {}, withCommands("Stop the server with Ctrl-C. `assay show` then gives the result."))
+        : el("li", {}, runLink(queue.run, "See the result"), ", after which no review of this run is blind."),
     ),
   ];
 }
@@ -64,20 +102,23 @@ async function showQueue(run, site) {
   const isCurrent = currentVisit();
   const { name, queue } = await firstQueue(run);
   const { questions } = queue;
-  const [card, evidence] = [el("section", { class: "question", "aria-label": "Question" }), el("section", { class: "evidence", "aria-label": "What the judge saw" })];
+  const [card, evidence] = [
+    el("section", { class: "question", "aria-label": "Question" }),
+    el("section", { class: "evidence", "aria-label": "What the judge saw" }),
+  ];
   const alert = el("p", { role: "alert", class: "incomplete" });
   let [isBusy, revealing, work] = [false, false, ""];
   if (!isCurrent()) return;
 
   // Keys are ignored between two questions, and an error leaves the question as it is.
-  const step = (action) => async (argument) => {
-    if (isBusy || argument?.detail > 1) return;
+  const step = (action) => async (event) => {
+    if (isBusy) return;
     isBusy = card.inert = true;
     const focused = /** @type {HTMLElement} */ (document.activeElement);
     let target = focused;
     try {
       alert.textContent = "";
-      target = (await action(argument)) ?? focused;
+      target = (await action(event)) ?? focused;
     } catch (error) {
       fill(alert, messageOf(error));
     }
@@ -86,16 +127,20 @@ async function showQueue(run, site) {
   };
 
   // Shows a question, or the end after the last. Gives what is to have the focus.
-  async function open(index) {
+  async function open(index, reveal = revealing) {
     const query = { ...name, id: questions[index]?.id };
-    const revealed = revealing && query.id && (await ask("reveal", query));
+    const revealed = reveal && query.id && (await ask("reveal", query));
     const question = query.id && (await ask("question", query));
     if (!isCurrent()) return null;
     // The address that led here may have named an attempt, and so its condition.
     address = new URLSearchParams();
     remember({ run: queue.run, review: name.kind, size: name.size, at: question && index + 1 });
-    queueKeys = null;
-    fill(card, question ? questionCard(question, index, query, revealed) : queueEnd(queue, name.kind, site));
+    const mayReveal = !site.blindRun && name.kind !== "audit";
+    const shown =
+      question && questionCard({ ...question, revealed }, index, query, { questions, step, open, mayReveal });
+    revealing = reveal;
+    queueKeys = shown?.keys ?? null;
+    fill(card, shown?.nodes ?? queueEnd(queue, name.kind, site), alert);
     if (work !== question?.work) {
       fill(evidence, question && evidenceView(question));
       scrollTo(0, 0);
@@ -104,57 +149,13 @@ async function showQueue(run, site) {
     return Object.assign(card.querySelector("h2"), { tabIndex: -1 });
   }
 
-  function questionCard(question, index, query, revealed) {
-    const key = `queue/${query.id}`;
-    const form = answerForm(question, key, async (answer, saved) => {
-      await sendFeedback();
-      await post("answers", query, answer);
-      saved();
-      questions[index].done = true;
-      const next = questions.findIndex((one, at) => at > index && !one.done);
-      return open(next < 0 ? questions.length : next);
-    });
-    const takesFeedback = name.kind === "rulings" || name.kind === "audit";
-    const feedback = draftField("textarea", `queue/${question.work}/feedback`, { "aria-label": "Feedback on this attempt", placeholder: "Feedback on this attempt", rows: 1 });
-    const sendFeedback = async () => {
-      if (takesFeedback && feedback.value.trim()) await post("answers", query, { text: feedback.value });
-      keep(feedback.dataset.key, (feedback.value = ""));
-    };
-    const sendAndStay = () => sendFeedback().then(() => open(index));
-    const feedbackForm = el("div", { class: "answer", hidden: !takesFeedback || !feedback.value }, feedback, keyButton("Send", "Enter", step(sendAndStay)));
-    const reveal = () => {
-      revealing = !revealing;
-      return open(index);
-    };
-    const mayAnswer = canWrite() && !question.closed;
-    const actions = [
-      mayAnswer && { title: "Save and next", key: "Enter", act: step((target) => (target === feedback ? sendAndStay() : form.submit())) },
-      { title: "Next", key: "j", act: step(() => open(index + 1)) },
-      index > 0 && { title: "Back", key: "k", act: step(() => open(index - 1)) },
-      canWrite() && takesFeedback && { title: "Feedback", key: "f", act: () => Object.assign(feedbackForm, { hidden: false }) && feedback.focus() },
-      !site.blindRun && name.kind !== "audit" && { title: revealing ? "Stop revealing" : "Reveal the judge", key: "R", act: step(reveal) },
-    ].filter((action) => action !== false);
-    const statement = el("h2", { class: "statement" }, el("span", { class: "position" }, `${index + 1} of ${questions.length}`), " ", question.text);
-    queueKeys = { ...(mayAnswer && form.keys), ...Object.fromEntries(actions.map((action) => [action.key, action.act])), Escape: () => statement.focus() };
-    const standing = [
-      `${questions.filter((one) => one.done).length} answered.`,
-      question.blind ? "Blind." : "Not blind: you have seen attempts at this case with their conditions, or could tell them apart.",
-      question.closed ? "It has an answer from an earlier sitting, which cannot be changed." : question.own && "You have answered it.",
-      !canWrite() && "Read-only: to answer, open the address that `assay serve` printed.",
-      question.takesScore && scoringNote(question),
-    ];
-    return [
-      statement,
-      el("p", { class: "quiet" }, withCommands(standing.filter(Boolean).join(" "))),
-      revealed && revealedView(revealed, queue.run),
-      el("div", { class: "answer" }, mayAnswer && form.nodes, actions.map(({ title, key, act }) => keyButton(title, key, act))),
-      feedbackForm,
-      question.feedback.map((text) => el("p", { class: "quiet" }, `Your feedback: ${text}`)),
-      alert,
-    ];
-  }
-
-  showPage("Review", queueHeading(queue, name.kind, site), el("p", { class: "quiet intro" }, withCommands(QUEUES.get(name.kind)?.note ?? "")), card, evidence);
+  showPage(
+    "Review",
+    queueHeading(queue, name.kind, site),
+    el("p", { class: "quiet intro" }, withCommands(QUEUES.get(name.kind)?.note ?? "")),
+    card,
+    evidence,
+  );
   const first = address.has("at") ? Number(address.get("at")) - 1 : questions.findIndex((one) => !one.done);
   (await open(questions[first] ? first : questions.length))?.focus();
 }

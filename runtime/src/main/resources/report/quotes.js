@@ -1,7 +1,9 @@
 // Finds a judge's quotes in a text, and marks them in whatever shows it.
 
 const PLAIN_FORMS = new Map(
-  Object.entries({ "‘’‚′": "'", "“”„«»": '"', "‐‑‒–—−": "-", "…": "..." }).flatMap(([forms, plain]) => [...forms].map((form) => [form, plain])),
+  Object.entries({ "‘’‚′": "'", "“”„«»": '"', "‐‑‒–—−": "-", "…": "..." }).flatMap(([forms, plain]) =>
+    [...forms].map((form) => [form, plain]),
+  ),
 );
 
 // As Assay verifies a quote: without white space, emphasis or typographic punctuation.
@@ -59,7 +61,8 @@ function markQuotes(node, source, quotes) {
     for (const leaf of leaves) {
       const length = leaf.length;
       // From the end, so that splitting the node leaves the earlier places as they are.
-      for (const [from, to] of ranges.toReversed()) markPart(leaf, Math.max(0, from - start), Math.min(length, to - start), id);
+      for (const [from, to] of ranges.toReversed())
+        markPart(leaf, Math.max(0, from - start), Math.min(length, to - start), id);
       start += length;
     }
   }

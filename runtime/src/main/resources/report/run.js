@@ -19,7 +19,11 @@ function runView({ place, links, send }) {
       el("span", { class: "quiet" }, design, result.redacted && " · redacted"),
       el("nav", { "aria-label": "Related pages" }, links(run, live)),
     ]);
-    redraw(top, [run.about, live], () => (live ? progress(result.conditions, run.about) : [overview(run, place), result.triggers && triggerTables(result.triggers, result.redacted)]));
+    redraw(top, [run.about, live], () =>
+      live
+        ? progress(result.conditions, run.about)
+        : [overview(run, place), result.triggers && triggerTables(result.triggers, result.redacted)],
+    );
     cases.show(run, view);
     redraw(bottom, [run.about, live], () => !live && details(run));
   }
@@ -33,7 +37,12 @@ function progress(conditions, { cost = "", spent }) {
   return el(
     "section",
     { class: "summary", "aria-label": "Progress" },
-    el("p", { class: "verdict" }, `In progress: ${made} of ${plural(made + unrun, "attempt")} made`, errored > 0 && `, of which ${errored} errored`),
+    el(
+      "p",
+      { class: "verdict" },
+      `In progress: ${made} of ${plural(made + unrun, "attempt")} made`,
+      errored > 0 && `, of which ${errored} errored`,
+    ),
     el("progress", { value: made, max: made + unrun, "aria-label": "Attempts made" }),
     el("p", { class: "remark" }, "This page updates by itself, and gives the verdict when the run ends."),
     el("div", { class: "tiles" }, tile("Spent so far", el("b", {}, cost), " ", el("span", { class: "quiet" }, spent))),

@@ -5,10 +5,13 @@ const runScripts = [...document.querySelectorAll("script.run")];
 const parsedRuns = new Map();
 
 // A folder may have hundreds of runs, so only one that is opened is parsed.
-const savedRun = (index) => parsedRuns.get(index) ?? parsedRuns.set(index, JSON.parse(runScripts[index].textContent ?? "")).get(index);
+const savedRun = (index) =>
+  parsedRuns.get(index) ?? parsedRuns.set(index, JSON.parse(runScripts[index].textContent ?? "")).get(index);
 
 // A folder's runs are in the order of their rows.
-const savedIds = folderData ? folderData.rows.filter((row) => row.link).map((row) => row.run) : runScripts.map((_, index) => savedRun(index).about.result.run);
+const savedIds = folderData
+  ? folderData.rows.filter((row) => row.link).map((row) => row.run)
+  : runScripts.map((_, index) => savedRun(index).about.result.run);
 
 function showSavedRun(index) {
   const run = savedRun(index);
@@ -17,7 +20,9 @@ function showSavedRun(index) {
   const choices = () => savedIds.map((one, at) => [one, `${savedRun(at).about.result.suite} ${one}`]);
   const links = () => [
     folderData && el("a", { id: "back", href: "#" }, "← Overview"),
-    several ? menu("Run", choices(), id, (other) => (location.hash = linkTo({ run: other }))) : el("span", { class: "quiet" }, id),
+    several
+      ? menu("Run", choices(), id, (other) => (location.hash = linkTo({ run: other })))
+      : el("span", { class: "quiet" }, id),
   ];
   const view = runView({ place: { run: id }, links, send: null });
   showPage(run.about.result.suite, view.nodes);

@@ -20,7 +20,12 @@ async function showServedRun(id) {
   const look = await watch("run", { run: id }, ({ run, file, set, folder, conditions, live }, first) => {
     if (folder) {
       const [heading, findings, ...rest] = folderView(folder, storeLink());
-      showPage(folder.title, heading, live ? progress(conditions, { spent: folder.spent }) : findings, live ? liveSuites(folder) : rest);
+      showPage(
+        folder.title,
+        heading,
+        live ? progress(conditions, { spent: folder.spent }) : findings,
+        live ? liveSuites(folder) : rest,
+      );
       return;
     }
     if (first) {
@@ -33,7 +38,15 @@ async function showServedRun(id) {
   });
 }
 
-const liveSuites = (folder) => titled("Suites", el("ul", {}, folder.rows.filter((row) => row.run).map((row) => el("li", {}, runLink(row.run, row.name)))));
+const liveSuites = (folder) =>
+  titled(
+    "Suites",
+    el(
+      "ul",
+      {},
+      folder.rows.filter((row) => row.run).map((row) => el("li", {}, runLink(row.run, row.name))),
+    ),
+  );
 
 async function showView() {
   const [run, suite, before, after] = ["run", "suite", "before", "after"].map((key) => address.get(key));
@@ -47,7 +60,8 @@ onAddress(async () => {
   visit++;
   queueKeys = null;
   const isCurrent = currentVisit();
-  const heading = (links) => el("header", {}, el("h1", {}, "Assay"), links && el("nav", { "aria-label": "Related pages" }, links));
+  const heading = (links) =>
+    el("header", {}, el("h1", {}, "Assay"), links && el("nav", { "aria-label": "Related pages" }, links));
   // A new token means a new server, which may be blind where the last one was not.
   if (takeToken()) lastWatched = { name: "", version: "", data: null };
   showPage("Loading", heading(), el("p", { class: "quiet loading" }, "Loading…"));

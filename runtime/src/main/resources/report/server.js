@@ -21,7 +21,9 @@ async function request(path, query, options) {
   try {
     reply = await fetch(`${path}?${linkTo({ ...query, key: storeKey }).slice(1)}`, options);
   } catch {
-    throw new Error("The server is not there any more. Start `assay serve` again, and open the address that it prints.");
+    throw new Error(
+      "The server is not there any more. Start `assay serve` again, and open the address that it prints.",
+    );
   }
   if (reply.ok || reply.status === 304) return reply;
   const words = await reply.text();
@@ -56,7 +58,10 @@ async function watch(path, query, show) {
   async function look() {
     const known = lastWatched.name === name ? lastWatched : null;
     const reply = await request(path, query, { headers: known ? { "If-None-Match": known.version } : {} });
-    const latest = reply.status === 304 && known ? known : { name, version: reply.headers.get("ETag") ?? "", data: await reply.json() };
+    const latest =
+      reply.status === 304 && known
+        ? known
+        : { name, version: reply.headers.get("ETag") ?? "", data: await reply.json() };
     if (!isCurrent()) return;
     lastWatched = latest;
     trouble.remove();
@@ -71,17 +76,20 @@ async function watch(path, query, show) {
 
   const lookAgain = () => (queued = queued.then(look).catch(showTrouble));
 
+  // The store's list is whole only once each of its runs has been read.
+  const isPartial = () => shown?.data.unread > 0 && !document.hidden && !trouble.isConnected;
+
   // A large run takes long to read, and the work on it needs the machine more.
   function poll(pause) {
     setTimeout(async () => {
       const start = performance.now();
       if (!isCurrent()) return;
       if (!document.hidden) await lookAgain();
-      poll(Math.max(POLL_MS, 3 * (performance.now() - start)));
+      poll(isPartial() ? 0 : Math.max(POLL_MS, 3 * (performance.now() - start)));
     }, pause);
   }
 
   await look();
-  poll(POLL_MS);
+  poll(isPartial() ? 0 : POLL_MS);
   return lookAgain;
 }

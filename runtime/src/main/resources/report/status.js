@@ -47,23 +47,41 @@ function reasonsOf(attempt) {
     return [{ status: "failed", lead: "Failed", text: attempt.detail ?? "it gave no answer" }];
   }
   return itemsOf(attempt)
-    .filter((item) => (item.weight > 0 || item.required) && (item.status === "failed" || item.status === "errored" || item.why === "blocked"))
+    .filter(
+      (item) =>
+        (item.weight > 0 || item.required) &&
+        (item.status === "failed" || item.status === "errored" || item.why === "blocked"),
+    )
     .map((item) => {
-      const [name, why] = [nameOf(item), item.adjudication ? `${item.adjudication.by} rules: ${item.reason}` : (item.reason ?? item.evidence)];
+      const [name, why] = [
+        nameOf(item),
+        item.adjudication ? `${item.adjudication.by} rules: ${item.reason}` : (item.reason ?? item.evidence),
+      ];
       if (item.status !== "errored") return { status: "failed", lead: "Failed", text: `${name} — ${why}`, item };
-      return { status: "ungraded", lead: item.text ? "The judge errored, not the agent" : "A check errored, not the agent", text: `${why} (${name})`, item };
+      return {
+        status: "ungraded",
+        lead: item.text ? "The judge errored, not the agent" : "A check errored, not the agent",
+        text: `${why} (${name})`,
+        item,
+      };
     });
 }
 
 // What people have said of an attempt, each with its kind.
 function reviewsOf(attempt) {
   return [
-    ...(attempt.rubric ?? []).flatMap(({ adjudication, audit }) => [adjudication && { ...adjudication, kind: "ruling" }, audit && { ...audit, kind: "audit answer" }]),
+    ...(attempt.rubric ?? []).flatMap(({ adjudication, audit }) => [
+      adjudication && { ...adjudication, kind: "ruling" },
+      audit && { ...audit, kind: "audit answer" },
+    ]),
     ...(attempt.feedback ?? []).map((one) => ({ ...one, kind: "feedback" })),
   ].filter(Boolean);
 }
 
 function reviewedMark(reviews) {
   const kinds = [...new Set(reviews.map((review) => review.kind))].join(", ");
-  return reviews.length > 0 && el("span", { class: "reviewed", role: "img", "aria-label": `has ${kinds}`, title: `has ${kinds}` }, "✎");
+  return (
+    reviews.length > 0 &&
+    el("span", { class: "reviewed", role: "img", "aria-label": `has ${kinds}`, title: `has ${kinds}` }, "✎")
+  );
 }

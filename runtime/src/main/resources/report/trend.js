@@ -4,19 +4,34 @@ const MOST_IN_TREND = 40;
 
 // Oldest first. A version keeps its number if the guidance goes back to it.
 function versionsOf(runs) {
-  return groupsOf(runs, (run) => run.version).map((own, index) => ({ name: `v${index + 1}`, digest: own[0].version, runs: own, last: own.findLast((run) => run.whole) ?? own.at(-1) }));
+  return groupsOf(runs, (run) => run.version).map((own, index) => ({
+    name: `v${index + 1}`,
+    digest: own[0].version,
+    runs: own,
+    last: own.findLast((run) => run.whole) ?? own.at(-1),
+  }));
 }
 
 // What the chart can show, by its title: each candidate's gain, and each condition's score.
 function measuresOf(run) {
   return new Map([
-    ...run.gains.map((gain) => [`${gain.byPreference ? "Preference for" : "Gain of"} ${gain.candidate} over ${gain.baseline}`, gain]),
-    ...run.scores.filter((one) => one.score != null).map((one) => [`Score of ${one.condition}`, { estimate: one.score }]),
+    ...run.gains.map((gain) => [
+      `${gain.byPreference ? "Preference for" : "Gain of"} ${gain.candidate} over ${gain.baseline}`,
+      gain,
+    ]),
+    ...run.scores
+      .filter((one) => one.score != null)
+      .map((one) => [`Score of ${one.condition}`, { estimate: one.score }]),
   ]);
 }
 
 function changesSince(run, earlier) {
-  return [earlier && run.criteria !== earlier.criteria && "cases", earlier && String(run.agents) !== String(earlier.agents) && "model"].filter(Boolean).join(" and ");
+  return [
+    earlier && run.criteria !== earlier.criteria && "cases",
+    earlier && String(run.agents) !== String(earlier.agents) && "model",
+  ]
+    .filter(Boolean)
+    .join(" and ");
 }
 
 function trendChart(dots, title, versionOf) {
@@ -33,8 +48,24 @@ function trendChart(dots, title, versionOf) {
     const isNamed = run.version !== earlier?.run.version && index - labelled >= dots.length / 10;
     if (isNamed) labelled = index;
     return [
-      changed ? el("line", { class: "changed", x1: x(index - 0.5), x2: x(index - 0.5), y1: y(1), y2: y(ticks[0]) }) : earlier && el("line", { class: "joined", x1: x(index - 1), x2: x(index), y1: y(earlier.value.estimate), y2: y(value.estimate) }),
-      isGain && el("line", { class: `these ${value.verdict}`, x1: x(index), x2: x(index), y1: y(value.lower), y2: y(value.upper) }),
+      changed
+        ? el("line", { class: "changed", x1: x(index - 0.5), x2: x(index - 0.5), y1: y(1), y2: y(ticks[0]) })
+        : earlier &&
+          el("line", {
+            class: "joined",
+            x1: x(index - 1),
+            x2: x(index),
+            y1: y(earlier.value.estimate),
+            y2: y(value.estimate),
+          }),
+      isGain &&
+        el("line", {
+          class: `these ${value.verdict}`,
+          x1: x(index),
+          x2: x(index),
+          y1: y(value.lower),
+          y2: y(value.upper),
+        }),
       isNamed && el("text", { class: "axis", x: x(index), y: height - 8 }, versionOf(run).name),
     ];
   };
@@ -43,15 +74,29 @@ function trendChart(dots, title, versionOf) {
     { class: "trend" },
     el(
       "svg",
-      { height, role: "img", "aria-label": `${title}: ${dots.map(({ run, value }) => `${versionOf(run).name} ${words(value)}`).join("; ")}` },
+      {
+        height,
+        role: "img",
+        "aria-label": `${title}: ${dots.map(({ run, value }) => `${versionOf(run).name} ${words(value)}`).join("; ")}`,
+      },
       ticks.map((tick) => [
         el("line", { class: tick ? "tick" : "zero", x1: "12%", x2: "98%", y1: y(tick), y2: y(tick) }),
         el("text", { class: "axis", x: "6%", y: y(tick) + 4 }, isGain ? points(tick) : percent(tick)),
       ]),
       dots.map(dot),
-      dots.map(({ run, value }, index) => el("circle", { cx: x(index), cy: y(value.estimate), r: 5 }, el("title", {}, `${versionOf(run).name}, ${run.run}: ${words(value)}`))),
+      dots.map(({ run, value }, index) =>
+        el(
+          "circle",
+          { cx: x(index), cy: y(value.estimate), r: 5 },
+          el("title", {}, `${versionOf(run).name}, ${run.run}: ${words(value)}`),
+        ),
+      ),
     ),
-    el("figcaption", {}, `Each dot is a whole run${isGain ? ", in points, with its interval" : ""}. A dashed line marks other cases or another model. To see whether two runs really differ, compare them.`),
+    el(
+      "figcaption",
+      {},
+      `Each dot is a whole run${isGain ? ", in points, with its interval" : ""}. A dashed line marks other cases or another model. To see whether two runs really differ, compare them.`,
+    ),
   );
 }
 
@@ -73,11 +118,18 @@ function versionTable(versions) {
   const row = (version, index) => {
     const { name, runs, last } = version;
     const earlier = versions[index - 1];
-    const first = [when(runs[0].created), runs[0].revision && el("span", { class: "quiet" }, ` at ${runs[0].revision}`)];
-    const change = earlier && el("a", { href: linkTo({ before: earlier.last.run, after: last.run }) }, `Compare ${name} with ${earlier.name}`);
+    const first = [
+      when(runs[0].created),
+      runs[0].revision && el("span", { class: "quiet" }, ` at ${runs[0].revision}`),
+    ];
+    const change =
+      earlier &&
+      el("a", { href: linkTo({ before: earlier.last.run, after: last.run }) }, `Compare ${name} with ${earlier.name}`);
     return [name, first, runs.length, runLink(last.run, last.live ? "in progress" : last.result), change];
   };
-  return paged(versions.map(row).reverse(), 10, "versions", (rows) => listTable(["version", "first run", "runs", "latest result", "comparison"], rows));
+  return paged(versions.map(row).reverse(), 10, "versions", (rows) =>
+    listTable(["version", "first run", "runs", "latest result", "comparison"], rows),
+  );
 }
 
 function versionDiff(versions) {
@@ -86,16 +138,27 @@ function versionDiff(versions) {
   const ends = () => [named("from", versions.at(-2)), named("to", versions.at(-1))];
   async function draw() {
     const [from, to] = ends();
-    const content = await ask("guidance", { before: from.last.run, after: to.last.run }).then(({ guidance }) => guidanceView(guidance), (error) => notice(messageOf(error)));
+    const content = await ask("guidance", { before: from.last.run, after: to.last.run }).then(
+      ({ guidance }) => guidanceView(guidance),
+      (error) => notice(messageOf(error)),
+    );
     if (ends()[0] === from && ends()[1] === to) fill(holder, content);
   }
   const pick = (label, key, version) =>
-    menu(label, versions.map((one) => one.name), version.name, (name) => {
-      remember({ [key]: name });
-      draw();
-    });
+    menu(
+      label,
+      versions.map((one) => one.name),
+      version.name,
+      (name) => {
+        remember({ [key]: name });
+        draw();
+      },
+    );
   draw();
-  return [el("p", {}, "From ", pick("Earlier version", "from", ends()[0]), " to ", pick("Later version", "to", ends()[1])), holder];
+  return [
+    el("p", {}, "From ", pick("Earlier version", "from", ends()[0]), " to ", pick("Later version", "to", ends()[1])),
+    holder,
+  ];
 }
 
 async function showSuite(file) {
@@ -107,10 +170,39 @@ async function showSuite(file) {
     const ordinary = runs.filter((run) => !run.purpose).toReversed();
     const versions = versionsOf(ordinary);
     const versionOf = (run) => versions.find((one) => one.digest === run.version);
-    if (first) showPage(name, el("header", {}, el("h1", {}, name), el("span", { class: "quiet" }, file), el("nav", { "aria-label": "Related pages" }, storeLink())), top, changes, bottom);
-    fill(top, storeNotices(store), versions.length > 0 && [titled("Trend", trendView(ordinary, versionOf)), titled("Versions of the guidance", versionTable(versions))]);
-    if (versions.length > 1 && versions.length !== compared) fill(changes, titled("What changed in the guidance", versionDiff(versions)));
+    if (first)
+      showPage(
+        name,
+        el(
+          "header",
+          {},
+          el("h1", {}, name),
+          el("span", { class: "quiet" }, file),
+          el("nav", { "aria-label": "Related pages" }, storeLink()),
+        ),
+        top,
+        changes,
+        bottom,
+      );
+    fill(
+      top,
+      storeNotices(store),
+      versions.length > 0 && [
+        titled("Trend", trendView(ordinary, versionOf)),
+        titled("Versions of the guidance", versionTable(versions)),
+      ],
+    );
+    if (versions.length > 1 && versions.length !== compared)
+      fill(changes, titled("What changed in the guidance", versionDiff(versions)));
     compared = versions.length;
-    fill(bottom, runs.length === 0 ? notice("The store has no run of this suite.") : titled("Runs", runTable(runs, { title: "version", cell: (run) => versionOf(run)?.name ?? "–" }, comparer(runs))));
+    fill(
+      bottom,
+      runs.length === 0
+        ? notice("The store has no run of this suite.")
+        : titled(
+            "Runs",
+            runTable(runs, { title: "version", cell: (run) => versionOf(run)?.name ?? "–" }, comparer(runs)),
+          ),
+    );
   });
 }

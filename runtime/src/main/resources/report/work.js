@@ -2,8 +2,12 @@
 
 const isMarkdown = (name) => /\.(md|markdown)$/i.test(name);
 
-const proseForms = (text) => ({ Rendered: { text, draw: () => rendered(text) }, Source: { text, draw: () => el("pre", {}, text) } });
-const codeForms = (text, name) => (isMarkdown(name) ? proseForms(text) : { Text: { text, draw: () => codeBlock(text, name) } });
+const proseForms = (text) => ({
+  Rendered: { text, draw: () => rendered(text) },
+  Source: { text, draw: () => el("pre", {}, text) },
+});
+const codeForms = (text, name) =>
+  isMarkdown(name) ? proseForms(text) : { Text: { text, draw: () => codeBlock(text, name) } };
 const diffForms = (diff, name) => ({ Changes: { text: withoutSigns(diff), draw: () => diffBlock(diff, name) } });
 
 // A text in one or more forms, with a button for each. `find` gives an item's mark, in whichever form has it.
@@ -23,12 +27,16 @@ function textView(forms, key, quotes = []) {
     return marked();
   }
   show(chosen.get(`${key}/form`) ?? names[0]);
-  return { node: el("div", { class: "work" }, names.length > 1 && el("div", { class: "forms" }, buttons), holder), find };
+  return {
+    node: el("div", { class: "work" }, names.length > 1 && el("div", { class: "forms" }, buttons), holder),
+    find,
+  };
 }
 
 const prose = (text, key) => textView(proseForms(text), key).node;
 const verbatim = (text, key) => textView(codeForms(text, ""), key).node;
-const picture = (data, name) => el("figure", {}, el("img", { src: data, alt: `The picture ${name}` }), el("figcaption", {}, name));
+const picture = (data, name) =>
+  el("figure", {}, el("img", { src: data, alt: `The picture ${name}` }), el("figcaption", {}, name));
 
 // A place is where a reason can lead. `open` makes it visible, and gives an item's mark or else the place itself.
 function placeOf(forms, key, quotes, title, open) {
@@ -50,8 +58,14 @@ function filePlace(file, key, quotes, open) {
     ...(file.diff != null && diffForms(file.diff, file.path)),
     ...(file.text != null && codeForms(file.text, file.extracted ? "" : file.path)),
   };
-  const title = [el("span", { class: "quiet" }, file.verb), " ", el("b", {}, file.path), file.extracted && el("span", { class: "quiet" }, ", as text")];
-  if (Object.keys(forms).length > 0) return { ...placeOf(forms, `${key}/file/${file.path}`, quotes, title, open), path: file.path };
+  const title = [
+    el("span", { class: "quiet" }, file.verb),
+    " ",
+    el("b", {}, file.path),
+    file.extracted && el("span", { class: "quiet" }, ", as text"),
+  ];
+  if (Object.keys(forms).length > 0)
+    return { ...placeOf(forms, `${key}/file/${file.path}`, quotes, title, open), path: file.path };
   const node = el("p", { class: "no-text" }, title);
   return { node, texts: [], open: () => node, path: file.path };
 }
@@ -59,24 +73,50 @@ function filePlace(file, key, quotes, open) {
 function stepPlace(step, key, quotes) {
   if (!step.tool) {
     const place = placeOf(proseForms(step.text), key, step.who === "agent" ? quotes : []);
-    return { ...place, node: el("li", { class: step.who === "agent" ? "said" : "said user" }, el("b", {}, step.who), place.node) };
+    return {
+      ...place,
+      node: el("li", { class: step.who === "agent" ? "said" : "said user" }, el("b", {}, step.who), place.node),
+    };
   }
-  const title = [step.status !== "ok" && el("span", { class: "errored" }, `(${step.status}) `), el("b", {}, step.tool), " ", el("code", {}, step.target)];
+  const title = [
+    step.status !== "ok" && el("span", { class: "errored" }, `(${step.status}) `),
+    el("b", {}, step.tool),
+    " ",
+    el("code", {}, step.target),
+  ];
   let call;
-  const content = () => [(call = textView(codeForms(step.text, ""), key, quotes)).node, step.result && ["Result:", verbatim(step.result, `${key}/result`)]];
+  const content = () => [
+    (call = textView(codeForms(step.text, ""), key, quotes)).node,
+    step.result && ["Result:", verbatim(step.result, `${key}/result`)],
+  ];
   const section = fold(title, content, { key });
   return { node: el("li", {}, section), open: (id) => unfold(section) && (call.find(id) ?? section) };
 }
 
 // The messages and tool calls in their order, from the task to the answer.
 function conversationPlace(attempt, task, key, quotes) {
-  const steps = [{ who: "user", text: task }, ...attempt.steps, { who: "agent", text: attempt.answer }].filter((step) => step.tool || step.text);
+  const steps = [{ who: "user", text: task }, ...attempt.steps, { who: "agent", text: attempt.answer }].filter(
+    (step) => step.tool || step.text,
+  );
   const calls = steps.filter((step) => step.tool).length;
   let places = [];
-  const content = () => el("ol", { class: "conversation" }, (places = steps.map((step, index) => stepPlace(step, `${key}/step/${index}`, quotes))).map((place) => place.node));
-  const node = fold(`Conversation: ${plural(steps.length - calls, "message")}, ${plural(calls, "tool call")}`, content, { key: `${key}/conversation` });
+  const content = () =>
+    el(
+      "ol",
+      { class: "conversation" },
+      (places = steps.map((step, index) => stepPlace(step, `${key}/step/${index}`, quotes))).map((place) => place.node),
+    );
+  const node = fold(
+    `Conversation: ${plural(steps.length - calls, "message")}, ${plural(calls, "tool call")}`,
+    content,
+    { key: `${key}/conversation` },
+  );
   const own = steps.map((step) => (step.tool || step.who === "agent" ? step.text : ""));
-  return { node, texts: own, open: (id, quote) => unfold(node) && places[bestOf(own, (text) => quotedIn(text, quote))].open(id) };
+  return {
+    node,
+    texts: own,
+    open: (id, quote) => unfold(node) && places[bestOf(own, (text) => quotedIn(text, quote))].open(id),
+  };
 }
 
 // The index of the first with the highest count; -1 if all have none.
@@ -88,13 +128,16 @@ function bestOf(list, count) {
 
 // A check's evidence gives what it found in quotation marks.
 function quoteOf(item) {
-  const found = item.status === "failed" && /(?:^|[^t] )(?:contains|matches|found)\b[^"]*"(.+?)"/.exec(item.evidence ?? "");
+  const found =
+    item.status === "failed" && /(?:^|[^t] )(?:contains|matches|found)\b[^"]*"(.+?)"/.exec(item.evidence ?? "");
   return item.quote ?? (found ? found[1] : null);
 }
 
 // `wayTo` gives a function that shows what an item rests on: its quote, or a file that it names. Null if there is none.
 function workView(attempt, task, key) {
-  const quotes = itemsOf(attempt).map((item) => ({ id: item.id, text: quoteOf(item) })).filter((quote) => quote.text);
+  const quotes = itemsOf(attempt)
+    .map((item) => ({ id: item.id, text: quoteOf(item) }))
+    .filter((quote) => quote.text);
   const answer = attempt.answer ? placeOf(proseForms(attempt.answer), `${key}/answer`, quotes) : null;
   const images = attempt.images ?? [];
   const files = (attempt.files ?? []).map((file, _, all) => filePlace(file, key, quotes, all.length <= 3));
@@ -103,7 +146,9 @@ function workView(attempt, task, key) {
 
   function wayTo(item) {
     const quote = quoteOf(item);
-    const quoting = quote && places[bestOf(places, (place) => place.texts.reduce((most, text) => Math.max(most, quotedIn(text, quote)), 0))];
+    const quoting =
+      quote &&
+      places[bestOf(places, (place) => place.texts.reduce((most, text) => Math.max(most, quotedIn(text, quote)), 0))];
     const words = `${nameOf(item)} ${item.reason ?? item.evidence}`;
     const place = quoting || files.find((file) => words.includes(file.path));
     return place ? () => goTo(place.open(item.id, quote), quoting ? "center" : "start") : null;

@@ -141,6 +141,25 @@ class LeakTest extends ProjectTest {
     return result;
   }
 
+  private void serve() {
+    try (var served = new Served(project)) {
+      String queue = "?run=last&kind=rulings";
+      var sent = new StringBuilder();
+      for (String id : served.get("/queue" + queue).json().findValuesAsText("id")) {
+        sent.append(served.get("/question" + queue + "&id=" + id).json());
+        sent.append(served.get("/reveal" + queue + "&id=" + id).json());
+      }
+      List<String> runs = served.get("/store").json().path("runs").findValuesAsText("run");
+      String both = "?before=" + runs.getLast() + "&after=" + runs.getFirst();
+      for (String path :
+          List.of("/store", "/run?run=last", "/guidance" + both, "/compare" + both)) {
+        sent.append(served.get(path).body());
+      }
+      assertThat(sent).contains("[masked DB_PASS]");
+      assertThat(secrets.foundIn(sent.toString())).as("sent to the page").isEmpty();
+    }
+  }
+
   private void killARun() throws Exception {
     Path hang = project.write("hang", "");
     Process run = project.start(List.of(), "run", "greeter", "--allow-shell", "--sandbox", "off");
@@ -184,6 +203,7 @@ class LeakTest extends ProjectTest {
     for (String format : List.of("html", "markdown", "junit", "json")) {
       assay("Wrote", "report last --format " + format + " --output out/report." + format);
     }
+    serve();
     assay("iteration-1", "export last --output out/workspace");
     assay("", "init --from last --yes");
     assay("Run: ", "import out/workspace");

@@ -101,8 +101,8 @@ class UnmeasuredTest {
       delimiter = '|',
       textBlock =
           """
-          CRASH    | 0 | 3 | the agent crashed in 9 of 9 attempts under skill, and in 0 of 9 on the other side
-          CRASH    | 2 | 0 | the agent crashed in 6 of 9 attempts under task-only, and in 0 of 9 on the other side
+          CRASH    | 0 | 3 | the agent crashed in 9 of 9 attempts under skill, and in 0 of 9 on the other side, counting those that a retry made good
+          CRASH    | 2 | 0 | the agent crashed in 6 of 9 attempts under task-only, and in 0 of 9 on the other side, counting those that a retry made good
           CRASH    | 0 | 1 |
           CRASH    | 3 | 3 |
           PROVIDER | 0 | 3 |

@@ -44,6 +44,9 @@ record StoredRun(Assay assay, Store store, RunFolder folder, RecentAnswers answe
   /** The most earlier runs that a page lists. */
   private static final int MOST_EARLIER_RUNS = 20;
 
+  /** A result may change with Assay's own rules. */
+  private static final String RULES = Assay.version() + " " + Grade.VERSION;
+
   /** A run that shares nothing with others. */
   StoredRun(Assay assay, Store store, RunFolder folder) {
     this(assay, store, folder, new RecentAnswers());
@@ -77,7 +80,7 @@ record StoredRun(Assay assay, Store store, RunFolder folder, RecentAnswers answe
     for (RunId id : new TreeSet<>(reused)) {
       parts.add(store.run(id).stamp());
     }
-    return Fingerprint.of("stamp", parts, Assay.version(), Grade.VERSION).brief();
+    return Fingerprint.of("stamp", parts, RULES).brief();
   }
 
   /** Whether some process is working on the run, or on its set, in which it may wait its turn. */

@@ -18,7 +18,7 @@ enum PageScript {
   /** A page with no text of a model's needs no library to show it. */
   WITHOUT_WORK("saved", "report"),
   SAVED("saved", "report work"),
-  SERVED("server store trend compare evidence question queue served", "report work served");
+  SERVED("server store trend compare evidence question card queue served", "report work served");
 
   private static final String SHARED =
       "dom figures address quotes code markdown status overview preference work forms attempt"

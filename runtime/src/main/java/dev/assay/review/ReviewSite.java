@@ -57,6 +57,9 @@ public final class ReviewSite implements AutoCloseable {
     this.view = view;
     routes = new Routes(session, assay.listener(), blindRun);
     server = new ReviewServer(port, session.key(), routes);
+    if (view.isEmpty() && blindRun == null) {
+      routes.prepareStore();
+    }
     ProcessContext context = assay.settings().context();
     host =
         Host.of(

@@ -81,6 +81,11 @@ final class Routes implements AutoCloseable {
     return bytes.toByteArray();
   }
 
+  /** Reads the store's summaries while the user goes to their browser. It shows them to nobody. */
+  void prepareStore() {
+    timer.execute(() -> guarded("/store", () -> Reply.of(304, session.store().version())));
+  }
+
   /** {@code known} is the version that the page has, if any. */
   Reply get(String path, Map<String, String> query, String known) {
     return guarded(
@@ -141,10 +146,14 @@ final class Routes implements AutoCloseable {
     }
   }
 
-  private void savePagesSoon() {
+  private synchronized void cancelSaving() {
     if (saving != null) {
       saving.cancel(false);
     }
+  }
+
+  private void savePagesSoon() {
+    cancelSaving();
     saving = timer.schedule(this::savePages, PAUSE.toMillis(), TimeUnit.MILLISECONDS);
   }
 
@@ -212,8 +221,9 @@ final class Routes implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
-    timer.shutdownNow();
+  public void close() {
+    cancelSaving();
+    timer.close();
     savePages();
   }
 }
