@@ -16,8 +16,10 @@ const LANGUAGE_OF_ENDING = {
   cfg: "ini",
 };
 
-// Some of Prism's patterns take very long on one huge line, such as a minified file.
+// Some of Prism's patterns take time that grows with the square of the text. So a huge line, as in a
+// minified file, stays plain, and a long text is coloured in pieces that end at a line's end.
 const LONGEST_COLOURED_LINE = 1000;
+const PIECES = /[^]{1,10000}(?:\n|$)/g;
 
 // Takes a language's name, or a text that ends with a file's.
 function grammarOf(name) {
@@ -35,7 +37,7 @@ function coloured(text, grammar) {
       : el("span", { "data-token": [token.type, token.alias ?? []].flat().join(" ") }, nodes(token.content));
   };
   return grammar && text.split("\n").every((line) => line.length <= LONGEST_COLOURED_LINE)
-    ? nodes(Prism.tokenize(text, grammar))
+    ? (text.match(PIECES) ?? []).map((piece) => nodes(Prism.tokenize(piece, grammar)))
     : text;
 }
 

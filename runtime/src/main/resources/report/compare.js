@@ -85,7 +85,8 @@ async function showComparison(before, after) {
       notice(
         "They cannot be compared so. ",
         refusal,
-        " The menus above choose the conditions, and what is meant to differ.",
+        el("br"),
+        "Here, the menus above choose the conditions and what is meant to differ.",
       ),
       guidance,
     );

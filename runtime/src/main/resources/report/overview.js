@@ -57,7 +57,7 @@ function overview(run, place) {
               `Show all ${worseCases.length} cases`,
             ),
         ),
-      tile("Cost", el("b", {}, cost), " ", el("span", { class: "quiet" }, spent)),
+      tile("Cost", el("b", {}, cost), " ", el("span", { class: "quiet" }, spent || (cost ? "" : "Not reported."))),
     ),
   );
 }

@@ -45,6 +45,15 @@ function progress(conditions, { cost = "", spent }) {
     ),
     el("progress", { value: made, max: made + unrun, "aria-label": "Attempts made" }),
     el("p", { class: "remark" }, "This page updates by itself, and gives the verdict when the run ends."),
-    el("div", { class: "tiles" }, tile("Spent so far", el("b", {}, cost), " ", el("span", { class: "quiet" }, spent))),
+    el(
+      "div",
+      { class: "tiles" },
+      tile(
+        "Spent so far",
+        el("b", {}, cost),
+        " ",
+        el("span", { class: "quiet" }, spent || (cost ? "" : "Not reported.")),
+      ),
+    ),
   );
 }

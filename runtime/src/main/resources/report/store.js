@@ -40,6 +40,7 @@ function resultOf(run) {
   const remarks = [
     run.purpose,
     run.simulated && "simulated",
+    run.imported && "imported",
     run.unscored > 0 && !run.live && `${run.unscored} without a score`,
   ].filter(Boolean);
   return [

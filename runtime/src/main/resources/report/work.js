@@ -128,8 +128,7 @@ function bestOf(list, count) {
 
 // A check's evidence gives what it found in quotation marks.
 function quoteOf(item) {
-  const found =
-    item.status === "failed" && /(?:^|[^t] )(?:contains|matches|found)\b[^"]*"(.+?)"/.exec(item.evidence ?? "");
+  const found = item.status === "failed" && /^found "(.+?)"/.exec(item.evidence ?? "");
   return item.quote ?? (found ? found[1] : null);
 }
 

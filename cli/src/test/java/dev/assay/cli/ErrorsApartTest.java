@@ -52,6 +52,7 @@ class ErrorsApartTest extends ProjectTest {
     Project.Result run = project.assay("run", ".").exits(2);
     assertThat(run.out())
         .contains("−17 points", "But there is no score for 1 case under skill. That is no failure")
+        .containsPattern("! +– +no ruling from the judge")
         .containsPattern("task-only +100% +3/3")
         .containsPattern("skill +100% +2/2 +1");
     assertThat(run.err() + markdown())

@@ -17,6 +17,31 @@ class RegressionGateTest extends EditTest {
   }
 
   @Test
+  void twoRunsComparedPointToTheSuspectAndNotToALesserFall() {
+    project.suite(
+        """
+        read -r task
+        if ! grep -q Edited .agents/skills/greeter/SKILL.md; then echo hi
+        elif [ "$task" = major ] || { [ "$task" = minor ] && mkdir "$1/once"; }; then echo no
+        else echo hi; fi
+        """,
+        """
+        skill: greeter
+        conditions: [skill]
+        repeats: 2
+        defaults: {checks: [contains: hi]}
+        cases: [{id: minor, task: minor}, {id: major, task: major}, {id: c, task: c}, {id: d, task: d}]
+        """);
+    project.skill("greeter", "", "First.");
+    String first = project.json("run", ".").at("/run");
+    project.skill("greeter", "", "Edited.");
+    project.assay("run", ".");
+    assertThat(project.assay("compare", first, "last").out())
+        .containsPattern("Suspected.* in major")
+        .containsPattern("may have broken: `assay show \\S+ major`");
+  }
+
+  @Test
   void aSuspectIsPricedConfirmedNamedAndNotPaidForTwice() {
     suite(2, LOSES_B_IN_C1, "gate: {margin: 0.5}");
     assertThat(project.json("plan", ".", "--against", "HEAD").at("/worstCase/confirm"))

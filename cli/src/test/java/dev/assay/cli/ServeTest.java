@@ -168,9 +168,11 @@ class ServeTest extends ProjectTest {
   void aRunInProgressIsLiveUntilItEndsAndTakesNoReviewMeanwhile() {
     project.suite(
         "if grep -q Wait; then while [ ! -e \"$1/go\" ]; do sleep 0.05; done; fi; echo hi",
-        "repeats: 1\n"
-            + "defaults: {checks: [contains: hi]}\n"
-            + "cases: [{id: a, task: Go}, {id: b, task: Wait}]");
+        """
+        repeats: 1
+        defaults: {checks: [contains: hi]}
+        cases: [{id: a, task: Go}, {id: b, task: Wait}]
+        """);
     var running =
         CompletableFuture.runAsync(
             () -> project.assay("run", ".").exits(0), task -> Thread.ofPlatform().start(task));

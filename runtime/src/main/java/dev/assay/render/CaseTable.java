@@ -169,6 +169,9 @@ final class CaseTable {
     if (attempt.last().outcome() == AttemptReport.Ending.ERRORED) {
       return Stream.of("errored");
     }
+    if (attempt.rubric().stream().anyMatch(item -> item.status() == ItemReport.Status.ERRORED)) {
+      return Stream.of("no ruling from the judge");
+    }
     if (attempt.last().detail() != null || attempt.empty()) {
       return attempt.reasons().stream();
     }
