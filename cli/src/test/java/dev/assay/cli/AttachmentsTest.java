@@ -132,6 +132,15 @@ class AttachmentsTest extends ProjectTest {
     use(subject);
     session.chooseSandbox(Plan.SandboxMode.REQUIRE, List.of(), new Problems());
     getsBoth(subject, schemaAt);
+
+    var sent = model.requests().getFirst();
+    assertThat(sent.body().path("tools").findValuesAsText("name"))
+        .isSubsetOf("StructuredOutput", "DeferredToolPlaceholder");
+    assertThat(sent.body().findValues("cache_control")).isEmpty();
+    // Copilot has no way to replace its system prompt.
+    if (subject != Subject.COPILOT) {
+      assertThat(sent.system()).contains("You are careful and impartial.").hasSizeLessThan(1_500);
+    }
   }
 
   private void getsBoth(Subject subject, String schemaAt) throws IOException {

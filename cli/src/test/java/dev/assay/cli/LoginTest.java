@@ -172,15 +172,31 @@ class LoginTest extends ProjectTest {
 
   @ParameterizedTest
   @EnumSource(names = {"CLAUDE", "CODEX"})
-  void aLoginThatHasRunOutIsRenewedOnce(Subject agent) throws Exception {
+  void aLoginThatHasRunOutIsRenewedOnceAndServesTheJudgeToo(Subject agent) throws Exception {
     Path login = logIn(agent, true, "");
+    project.write(
+        "assay.yaml",
+        Project.read(project.root.resolve("assay.yaml"))
+            .replace("task: A", "task: A, rubric: [Ends.]"));
     model.script(
         request ->
-            hasTheLatestToken(request)
-                ? ModelReply.say("Done.")
-                : ModelReply.fail(401, "OAuth token has expired."));
+            !hasTheLatestToken(request)
+                ? ModelReply.fail(401, "OAuth token has expired.")
+                : request.isJudge()
+                    ? ModelServer.judging(request, _ -> true)
+                    : ModelReply.say("Done."));
 
     project.assay("run", ".").exits(0);
+
+    // ChatGPT's server has refused any text but Codex's own under "instructions".
+    assertThat(model.requests())
+        .filteredOn(ModelRequest::isJudge)
+        .singleElement()
+        .satisfies(
+            judged -> {
+              assertThat(judged.body().path("instructions").asText()).isEmpty();
+              assertThat(judged.text()).hasSizeLessThan(5_000).doesNotContain("additional_tools");
+            });
 
     assertThat(List.of(renewed.get(), refused.get())).containsExactly(1, 0);
     assertThePlainCliWorks(login);

@@ -155,6 +155,14 @@ public abstract class CliRunner implements Runner {
     return runIn(sandbox, command, variables, writable);
   }
 
+  /** The same in a job's sandbox, with its temporary folder and the certificates that it trusts. */
+  protected final Processes.Answer askFor(
+      Job job, Map<String, String> variables, String... arguments) throws IOException {
+    var all = new TreeMap<>(variables);
+    CliNetwork.trust(all, job.temp());
+    return askIn(job.place().sandbox(), all, List.of(job.temp()), arguments);
+  }
+
   private Processes.Answer runIn(
       Sandbox sandbox, List<String> command, Map<String, String> variables, List<Path> writable)
       throws IOException {

@@ -144,6 +144,13 @@ public record Job(
     return role == Role.JUDGE || role == Role.USER;
   }
 
+  /** What takes the place of a CLI's own system prompt in a question, which says all the rest. */
+  public String questionSystemPrompt() {
+    return role == Role.USER
+        ? "You play the user in a test of an AI agent."
+        : "You are careful and impartial. Do as the message asks.";
+  }
+
   /** Whether more than one message may be sent. */
   public boolean converses() {
     return !task.dialogue().equals(Task.Dialogue.NONE);

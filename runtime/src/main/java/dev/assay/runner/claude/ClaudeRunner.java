@@ -253,14 +253,7 @@ public final class ClaudeRunner extends CliRunner {
                 .toString()));
     arguments.addAll(
         job.isQuestion()
-            ? List.of(
-                "--safe-mode",
-                "--tools",
-                "",
-                "--system-prompt",
-                job.role() == Job.Role.USER
-                    ? "You play the user in a test of an AI agent."
-                    : "You are a careful and impartial grader.")
+            ? List.of("--safe-mode", "--tools", "", "--system-prompt", job.questionSystemPrompt())
             : permissions(job));
     if (job.mcpUrl().isPresent()) {
       ObjectNode servers = Json.object();
@@ -333,6 +326,10 @@ public final class ClaudeRunner extends CliRunner {
           "CLAUDE_CONFIG_DIR", Files.createDirectories(job.temp().resolve("claude")).toString());
     }
     variables.put("CLAUDE_CODE_TMPDIR", job.temp().toString());
+    // It would pay extra to cache the whole question, which is never sent again.
+    if (job.isQuestion()) {
+      variables.put("DISABLE_PROMPT_CACHING", "1");
+    }
     if (ClaudeConversation.keepsInputOpen(job)) {
       variables.put("CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS", "1");
     }

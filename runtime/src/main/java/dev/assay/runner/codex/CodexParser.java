@@ -85,19 +85,6 @@ public final class CodexParser implements JsonLinesParser {
     }
   }
 
-  /** Reads the output of {@code codex debug models}. */
-  static boolean listsAsTextOnly(String catalog, String model) {
-    return Json.parseOrMissing(catalog)
-        .path("models")
-        .valueStream()
-        .filter(entry -> entry.path("slug").asText().equals(model))
-        .map(entry -> entry.path("input_modalities"))
-        .anyMatch(
-            inputs ->
-                inputs.isArray()
-                    && inputs.valueStream().noneMatch(input -> input.asText().equals("image")));
-  }
-
   static boolean isToolCall(JsonNode item) {
     return Set.of(
             "command_execution", "file_change", "mcp_tool_call", "collab_tool_call", "web_search")

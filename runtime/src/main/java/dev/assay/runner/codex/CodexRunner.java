@@ -79,6 +79,7 @@ public final class CodexRunner extends CliRunner {
 
   private final ObjectNode provider = Json.object();
   private final Map<String, String> login = new TreeMap<>();
+  private final CodexCatalog catalog = new CodexCatalog();
 
   /** A login in the system's keyring is filed under the path of the user's own folder. */
   private boolean needsUsersFolder;
@@ -208,7 +209,7 @@ public final class CodexRunner extends CliRunner {
       var variables = new TreeMap<>(login);
       variables.put("CODEX_HOME", usersFolder().toString());
       textOnly =
-          CodexParser.listsAsTextOnly(
+          CodexCatalog.listsAsTextOnly(
               ask(program, variables, "debug", "models").output(),
               requireNonNullElse(model, provider.path("model").asText()));
     }
@@ -356,6 +357,11 @@ public final class CodexRunner extends CliRunner {
         Files.createSymbolicLink(own.resolve("auth.lock"), usersFolder().resolve("auth.lock"));
       }
       Files.write(own.resolve("config.toml"), settings);
+    }
+    if (judge) {
+      options.addAll(
+          catalog.optionsWithoutTools(
+              job, () -> askFor(job, variables, "debug", "models").output()));
     }
     // The tokens of subagents are only in the saved sessions.
     if (!job.converses() && (needsUsersFolder || !job.limits().allowsSubagents())) {

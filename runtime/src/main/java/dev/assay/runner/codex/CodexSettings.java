@@ -11,6 +11,7 @@ import dev.assay.runner.Credentials;
 import dev.assay.runner.Job;
 import dev.assay.suite.Access;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -21,6 +22,18 @@ import java.util.List;
  */
 record CodexSettings(
     ObjectNode provider, List<String> tools, boolean ownSandbox, Environment environment) {
+  /** The switches for tools, and for the texts about them and about the machine. */
+  private static final List<String> NOT_IN_QUESTIONS =
+      List.of(
+          "features.shell_tool",
+          "features.unified_exec",
+          "features.goals",
+          "features.image_generation",
+          "features.view_image",
+          "tools.experimental_request_user_input.enabled",
+          "include_environment_context",
+          "include_permissions_instructions");
+
   /** Each setting as a line of TOML. */
   List<String> lines(Job job, Path home) throws IOException {
     return settings(job, home).properties().stream()
@@ -52,7 +65,9 @@ record CodexSettings(
       settings.put("developer_instructions", job.guidance().systemPrompt());
     }
     if (job.isQuestion()) {
-      settings.put("features.shell_tool", false).put("features.unified_exec", false);
+      Path prompt = Files.writeString(job.temp().resolve("system.md"), job.questionSystemPrompt());
+      settings.put("model_instructions_file", prompt.toString());
+      NOT_IN_QUESTIONS.forEach(key -> settings.put(key, false));
     }
     job.mcpUrl()
         .ifPresent(

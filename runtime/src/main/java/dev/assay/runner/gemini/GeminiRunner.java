@@ -211,6 +211,11 @@ public final class GeminiRunner extends CliRunner {
     variables.put("GEMINI_CLI_TRUST_WORKSPACE", "true");
     // A fixture's settings could turn its own sandbox on.
     variables.put("GEMINI_SANDBOX", "false");
+    if (job.isQuestion()) {
+      variables.put(
+          "GEMINI_SYSTEM_MD",
+          Files.writeString(own.resolve("system.md"), job.questionSystemPrompt()).toString());
+    }
     if (job.task().access() == Access.SHELL) {
       // Every bash reads this file, and the CLI starts each of its own with those words.
       String profile =
@@ -301,6 +306,9 @@ public final class GeminiRunner extends CliRunner {
     settings.withObject("/general").put("enableAutoUpdate", false);
     settings.withObject("/hooksConfig").put("enabled", false);
     settings.withObject("/skills").put("enabled", !job.isQuestion());
+    if (job.isQuestion()) {
+      settings.withObject("/context").put("includeDirectoryTree", false);
+    }
     if (job.attachments().replySchema() != null) {
       ObjectNode override = settings.withArray("/modelConfigs/customOverrides").addObject();
       override.putObject("match").put("overrideScope", "core");

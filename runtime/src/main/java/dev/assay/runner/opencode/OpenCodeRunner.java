@@ -322,7 +322,9 @@ public final class OpenCodeRunner extends CliRunner {
     }
     // A permission left at "ask" would end the run in silence.
     ObjectNode permission = configuration.putObject("permission").put("*", "deny");
-    if (!job.isQuestion()) {
+    if (job.isQuestion()) {
+      configuration.withObject("/agent/build").put("prompt", job.questionSystemPrompt());
+    } else {
       tools(job.task(), true).forEach(tool -> permission.put(tool, "allow"));
     }
     job.mcpUrl()

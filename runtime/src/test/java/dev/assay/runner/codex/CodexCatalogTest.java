@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CodexParserTest {
+class CodexCatalogTest {
   private static final String CATALOG =
       """
       {"models": [
@@ -17,6 +17,6 @@ class CodexParserTest {
   @ParameterizedTest
   @CsvSource({"sees, false", "reads, true", "silent, false", "unlisted, false"})
   void aModelIsTextOnlyIfTheCatalogSaysSo(String model, boolean textOnly) {
-    assertThat(CodexParser.listsAsTextOnly(CATALOG, model)).isEqualTo(textOnly);
+    assertThat(CodexCatalog.listsAsTextOnly(CATALOG, model)).isEqualTo(textOnly);
   }
 }
