@@ -1,4 +1,4 @@
-// Connects the product's chat loop to Assay's events. docs/events.md has the protocol.
+// Connects the product's chat loop to Assay's events. docs/application.md has the protocol.
 import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { chat } from "./app.mjs";

@@ -6,7 +6,7 @@ from typing import TypedDict
 
 
 class Evidence(TypedDict):
-    """The keys that this grader reads. docs/graders.md has the others."""
+    """The keys that this grader reads. docs/probes.md has the others."""
 
     vars: dict[str, str]
     reference: str

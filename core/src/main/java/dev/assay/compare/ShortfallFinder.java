@@ -236,7 +236,9 @@ final class ShortfallFinder {
     NextStep replay = NextStep.of(NextStep.Command.REPLAY, run);
     if (cause.contains(Evidence.Unreadable.SAYING)) {
       return Shortfall.of(
-          summary, cause, "docs/documents.md says what is read. A probe can grade any other file.");
+          summary,
+          cause,
+          "docs/judge.md#what-is-read says what is read. A probe can grade any other file.");
     }
     return regradable(
         summary,

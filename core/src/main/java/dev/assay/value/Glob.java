@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /**
- * A pattern for paths, as docs/workspaces.md describes them. It starts at the root, and a folder
- * stands for all that it holds. To test a folder itself, end its path with a slash.
+ * A pattern for paths, as docs/checks.md describes them. It starts at the root, and a folder stands
+ * for all that it holds. To test a folder itself, end its path with a slash.
  */
 public final class Glob {
   private static final int MOST_ALTERNATIVES = 1000;

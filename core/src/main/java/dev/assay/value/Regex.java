@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import java.util.regex.PatternSyntaxException;
 
 /**
- * A user's regular expression, in the dialect of docs/suite.md. A search always ends.
+ * A user's regular expression, in the dialect of docs/checks.md. A search always ends.
  *
  * <p>The JDK's engine runs it for a number of steps that is the same on every machine. If those are
  * not enough, RE2 takes over, in linear time. Only a pattern that RE2 cannot run is ever given up.

@@ -16,8 +16,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses the dialect that docs/suite.md describes. It takes the spellings of JavaScript, Python and
- * RE2 alike, since suites are imported from tools that use each.
+ * Parses the dialect that docs/checks.md describes. It takes the spellings of JavaScript, Python
+ * and RE2 alike, since suites are imported from tools that use each.
  */
 final class RegexParser {
   /** The flag by which {@code $} is the very end. No pattern can set or clear it. */

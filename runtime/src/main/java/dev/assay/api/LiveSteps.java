@@ -73,7 +73,7 @@ record LiveSteps(
           "it knew what the skill says, but no call shows the loading, so runs would count skills"
               + " as unused",
           agent.performer().agent() instanceof Agent.Command
-              ? "Report the loading as docs/events.md describes."
+              ? "Report the loading as docs/application.md describes."
               : ANOTHER_MODEL);
     }
     String cure =

@@ -56,7 +56,7 @@ public record Workers(String address, String queue) {
                 new ProblemException(
                     "the Temporal module is not installed",
                     "It is an archive of its own; see "
-                        + context.resolve(Installation.file("docs/temporal.md"))
+                        + context.resolve(Installation.file("docs/machines.md"))
                         + "."))
         .connect(address, queue, context.variables());
   }

@@ -1,4 +1,4 @@
-/** What a file holds: text, a document or a picture. See docs/documents.md. */
+/** What a file holds: text, a document or a picture. See docs/judge.md. */
 @NullMarked
 package dev.assay.document;
 

@@ -131,7 +131,7 @@ public final class Documents {
       throw new ProblemException(
           Position.of(name),
           "this is a Harbor task, which needs its container, and Assay does not run it",
-          "Write it as a case with a probe; docs/workspaces.md shows how.");
+          "Write it as a case with a probe; docs/probes.md shows how.");
     }
     if (name.matches("(?i).*\\.xls[xm]")) {
       return Workbook.read(path, name);

@@ -155,9 +155,9 @@ final class CapabilityCheck {
               ? "Put {{system}} in its `body`, where your application expects one."
               : arm.planned().performer().agent() instanceof Agent.Acp
                   ? "Name the file that it adds to its system prompt in `system-file`; see"
-                      + " docs/acp.md."
+                      + " docs/agents.md#any-other-agent."
                   : "With `output: events`, your program finds it in ASSAY_CONTEXT; see"
-                      + " docs/events.md.");
+                      + " docs/application.md#the-events-protocol.");
     }
   }
 

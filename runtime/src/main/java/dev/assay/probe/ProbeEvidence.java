@@ -28,7 +28,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a probe is told of an attempt, as docs/graders.md describes it.
+ * What a probe is told of an attempt, as docs/probes.md describes it.
  *
  * @param task without any guidance
  * @param fill puts credentials back into what the suite's author wrote, and never into the agent's

@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the events of docs/events.md, for the agents that run inside Assay. */
+/** Writes the events of docs/application.md, for the agents that run inside Assay. */
 public final class EventWriter {
   private final OutputStream out;
   private long written;

@@ -40,9 +40,7 @@ class SchemaTest {
   @Test
   void everyTypeOfCheckAndAgentIsInTheManual() throws IOException {
     String checks =
-        Files.readString(FILE.resolveSibling("suite.md"))
-            + Files.readString(FILE.resolveSibling("workspaces.md"))
-            + Files.readString(FILE.resolveSibling("tools.md"))
+        Files.readString(FILE.resolveSibling("checks.md"))
             + Files.readString(FILE.resolveSibling("formats.md"));
     assertThat(CheckType.all())
         .allSatisfy(type -> assertThat(checks).containsPattern("`" + type.key() + "[`:]"));

@@ -120,7 +120,9 @@ abstract class AcpRunner extends CliRunner {
           null, product.title() + " is not logged in; " + trial.failure.detail(), product.logIn());
     } else {
       problems.error(
-          null, product.title() + " cannot be used: " + trial.failure.detail(), "See docs/acp.md.");
+          null,
+          product.title() + " cannot be used: " + trial.failure.detail(),
+          "See docs/agents.md.");
     }
     return new Health(
         found.program(),

@@ -228,7 +228,7 @@ public final class CommandRunner implements Runner {
     variables.put("TMPDIR", job.tempFolder().toString());
   }
 
-  /** What a bridge needs besides the message, as docs/events.md gives it. */
+  /** What a bridge needs besides the message, as docs/application.md gives it. */
   private ObjectNode context(Job job, Turn turn, String session) {
     ObjectNode context =
         Json.object()
