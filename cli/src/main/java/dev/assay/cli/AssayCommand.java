@@ -1,6 +1,7 @@
 package dev.assay.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST;
 
 import dev.assay.api.Assay;
 import dev.assay.api.Failures;
@@ -35,36 +36,56 @@ final class AssayCommand {
 
   private static Map<String, Function<Invocation, Callable<Integer>>> commands() {
     var commands = new LinkedHashMap<String, Function<Invocation, Callable<Integer>>>();
+    commands.put("init", InitCommand::new);
+    commands.put("lint", LintCommand::new);
+    commands.put("plan", PlanCommand::new);
+    commands.put("run", RunCommand::new);
+    commands.put("show", ShowCommand::new);
     commands.put("demo", DemoCommand::new);
     commands.put("doctor", DoctorCommand::new);
     commands.put("models", ModelsCommand::new);
-    commands.put("init", InitCommand::new);
-    commands.put("list", ListCommand::new);
-    commands.put("lint", LintCommand::new);
-    commands.put("calibrate", CalibrateCommand::new);
-    commands.put("plan", PlanCommand::new);
-    commands.put("run", RunCommand::new);
-    commands.put("resume", ResumeCommand::new);
+    commands.put("completion", CompletionCommand::new);
     commands.put("triggers", TriggersCommand::new);
+    commands.put("improve", ImproveCommand::new);
+    commands.put("ablate", AblateCommand::new);
+    commands.put("list", ListCommand::new);
+    commands.put("calibrate", CalibrateCommand::new);
     commands.put("replay", ReplayCommand::new);
     commands.put("probe", ProbeCommand::new);
     commands.put("judge", JudgeCommand::new);
+    commands.put("serve", ServeCommand::new);
+    commands.put("report", ReportCommand::new);
+    commands.put("compare", CompareCommand::new);
+    commands.put("history", HistoryCommand::new);
     commands.put("audit", AuditCommand::new);
     commands.put("adjudicate", AdjudicateCommand::new);
     commands.put("runs", RunsCommand::new);
-    commands.put("show", ShowCommand::new);
-    commands.put("compare", CompareCommand::new);
-    commands.put("history", HistoryCommand::new);
-    commands.put("report", ReportCommand::new);
-    commands.put("serve", ServeCommand::new);
-    commands.put("improve", ImproveCommand::new);
-    commands.put("ablate", AblateCommand::new);
+    commands.put("resume", ResumeCommand::new);
     commands.put("import", ImportCommand::new);
     commands.put("export", ExportCommand::new);
     commands.put("merge", MergeCommand::new);
     commands.put("worker", WorkerCommand::new);
-    commands.put("completion", CompletionCommand::new);
     return commands;
+  }
+
+  /** The help's list of commands, with a heading before the first command of each group. */
+  private static String groupedCommands(CommandLine.Help help) {
+    var rows = List.of(help.commandList().split("(?m)(?=^  \\S)", -1)).iterator();
+    var text = new StringBuilder();
+    for (String name : help.subcommands().keySet()) {
+      text.append(
+          switch (name) {
+            case "init" -> "\nStart here:\n";
+            case "demo" -> "\nSet up:\n";
+            case "triggers" -> "\nImprove a skill:\n";
+            case "list" -> "\nWork on cases and grading:\n";
+            case "serve" -> "\nRead and review results:\n";
+            case "runs" -> "\nManage runs:\n";
+            default -> "";
+          });
+      text.append(rows.next());
+    }
+    return text.toString();
   }
 
   static int execute(Invocation invocation, String... arguments) {
@@ -104,7 +125,9 @@ final class AssayCommand {
     parser
         .getCommandSpec()
         .usageMessage()
-        .footer("", "Start with `assay demo`, then `assay run path/to/skill`.");
+        .commandListHeading("")
+        .footer("", "Try `assay demo`, or `assay init path/to/skill`. Each command has a --help.");
+    parser.getHelpSectionMap().put(SECTION_KEY_COMMAND_LIST, AssayCommand::groupedCommands);
     Converters.register(parser);
     return parser
         .setExpandAtFiles(false)

@@ -17,14 +17,30 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What surrounds the command: its help, its completion and its GitHub Action. */
 class InstallTest extends ProjectTest {
+  private static List<String> commandsIn(String help) {
+    return Pattern.compile("(?m)^  ([a-z]+)  ")
+        .matcher(help)
+        .results()
+        .map(found -> found.group(1))
+        .toList();
+  }
+
+  @Test
+  void theHelpHasEveryCommandInOneGroupAndTheUsualFiveFirst() {
+    List<List<String>> groups =
+        Pattern.compile("(?m)^[A-Z].*:\n(  .*\n)+")
+            .matcher(project.assay("--help").exits(0).out())
+            .results()
+            .map(group -> commandsIn(group.group()))
+            .toList();
+    assertThat(groups.getFirst()).containsExactly("init", "lint", "plan", "run", "show");
+    assertThat(groups.stream().flatMap(List::stream))
+        .containsExactlyInAnyOrderElementsOf(project.parser().getSubcommands().keySet());
+  }
+
   @Test
   void everyCommandHasAnExampleACompletionAndARowInTheDocs() {
-    List<String> commands =
-        Pattern.compile("(?m)^  ([a-z]+)  ")
-            .matcher(project.assay("--help").out())
-            .results()
-            .map(found -> found.group(1))
-            .toList();
+    List<String> commands = commandsIn(project.assay("--help").out());
     String completion = project.assay("completion").exits(0).out();
     assertThat(completion)
         .contains("(\"auto\" \"require\" \"off\")", "\"agent-version\"")

@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 
 /** A user's machine in a temporary folder: a project, a home folder, and a bare environment. */
 final class Project {
@@ -218,6 +219,17 @@ final class Project {
       OutputStream err,
       BooleanSupplier interrupted,
       String... arguments) {
+    return AssayCommand.execute(invocation(input, out, err, interrupted), arguments);
+  }
+
+  /** The parser of these arguments, or of every command if there are none. */
+  CommandLine parser(String... arguments) {
+    OutputStream nowhere = OutputStream.nullOutputStream();
+    return AssayCommand.parser(invocation(null, nowhere, nowhere, () -> false), arguments);
+  }
+
+  private Invocation invocation(
+      String input, OutputStream out, OutputStream err, BooleanSupplier interrupted) {
     var terminal =
         new Terminal(
             new ByteArrayInputStream(requireNonNullElse(input, "").getBytes(UTF_8)),
@@ -225,9 +237,8 @@ final class Project {
             new PrintStream(err, true, UTF_8),
             new Terminal.Attached(input != null, false, false, 0),
             env);
-    return AssayCommand.execute(
-        new Invocation(terminal, Map.copyOf(env), root.resolve(workingFolder), clock, interrupted),
-        arguments);
+    return new Invocation(
+        terminal, Map.copyOf(env), root.resolve(workingFolder), clock, interrupted);
   }
 
   /** Starts Assay in a process of its own. */
