@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Writes prices.tsv from the version of genai-prices that is installed in tools/prices.
-// docs/models.md has the steps.
+// docs/cost.md has the steps.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { calcPrice, findProvider } from "../tools/prices/node_modules/@pydantic/genai-prices/dist/index.js";

@@ -31,7 +31,7 @@ class AliasesTest extends ProjectTest {
     assertThat(project.assay("models").exits(0).out()).containsPattern(credit);
     String source = project.json("models").at("/priceSource");
     assertThat(source).containsPattern(credit);
-    assertThat(Outside.HOME.resolve("docs/models.md"))
+    assertThat(Outside.HOME.resolve("docs/cost.md"))
         .content()
         .contains(source.replaceAll("^\\S+ |,.*", ""));
   }

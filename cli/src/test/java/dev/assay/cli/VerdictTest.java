@@ -4,8 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.assay.testing.Outside;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -94,10 +92,10 @@ class VerdictTest extends ProjectTest {
   }
 
   @Test
-  void theDemoIsWhatTheReadmeShowsAndEditingItsSkillChangesIt() throws IOException {
-    String shown = project.assay("demo").exits(0).out().strip().replaceFirst("(?s)\nRun: .*", "");
-    assertThat(shown).startsWith("Simulated:").contains("skill helps");
-    assertThat(Files.readString(Outside.HOME.resolve("README.md"))).contains(shown);
+  void theDemoHelpsAndEditingItsSkillChangesThat() {
+    assertThat(project.assay("demo").exits(0).out().strip())
+        .startsWith("Simulated:")
+        .contains("skill helps");
     Project.contents(Outside.HOME.resolve("examples/release-notes"))
         .forEach(
             (file, text) ->

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The sizes, tried on simulated passes and failures. docs/authoring.md gives these figures. */
+/** The sizes, tried on simulated passes and failures. docs/improve.md gives these figures. */
 class RunSizesTest {
   private static final RunSizes SIZES = new RunSizes(null, null);
   private static final int RUNS = 2000;
