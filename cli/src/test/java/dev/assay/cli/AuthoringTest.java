@@ -7,12 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.testing.ModelReply;
-import dev.assay.testing.ModelRequest;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
 import dev.assay.testing.Slow;
 import dev.assay.value.Json;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -36,7 +34,7 @@ class AuthoringTest extends ProjectTest {
     model.close();
   }
 
-  private static ModelReply draft(String expectation) {
+  static ModelReply draft(String expectation) {
     ObjectNode json = Json.object();
     ArrayNode cases = json.putArray("cases");
     IntStream.range(0, 10)
@@ -61,7 +59,7 @@ class AuthoringTest extends ProjectTest {
     return ModelReply.say("Here:\n```json\n" + json + "\n```");
   }
 
-  private static ModelReply proposal(String path, String text) {
+  static ModelReply proposal(String path, String text) {
     return ModelReply.say(
         Json.object()
             .put("reasoning", "It was missing.")
@@ -349,79 +347,5 @@ class AuthoringTest extends ProjectTest {
     project.assay("init", "--agent-skill").exits(0);
     assertThat(project.root.resolve(".agents/skills/assay/SKILL.md"))
         .hasSameTextualContentAs(Outside.HOME.resolve("skills/assay/SKILL.md"));
-  }
-
-  /** A model that names a ticket only if its skill says so, and writes a script on the way. */
-  @Slow
-  @Test
-  void theTutorialsCommandsWork() throws IOException {
-    project.sandbox();
-    Subject.OPENAI.setUp(project, model);
-    String skill = Project.read(Outside.HOME.resolve("examples/commit-message/SKILL.md"));
-    project.write("commit-message/SKILL.md", skill);
-    project.git("init", "-q");
-    project.git("add", "-A");
-    project.git("commit", "-qm", "first");
-    new SavedChat(project, "one", project.root)
-        .user("Write a commit message for my change to retry.py.")
-        .agent("Retry failed uploads three times")
-        .user("No, we always end with the ticket. This one is T-1.")
-        .save();
-    model.script(request -> inTheTutorial(request, skill));
-    var said = new StringBuilder();
-    for (String line : Project.read(Outside.HOME.resolve("docs/tutorial.md")).lines().toList()) {
-      if (line.startsWith("assay ")) {
-        String[] arguments =
-            (line.substring(6)
-                    + (line.matches("assay (lint|report) .*") ? "" : " --agent openai --model m"))
-                .split(" ", -1);
-        said.append(
-            (line.endsWith("--from-history")
-                    ? project.typing("1\ny\ny\n", arguments)
-                    : project.assay(arguments))
-                .exits(0)
-                .out());
-      }
-    }
-    assertThat(said)
-        .contains(
-            "# You said: we always end with the ticket",
-            "wrote a helper script ending in .py (count.py)",
-            "Wrote SKILL.md",
-            "Recall 100%")
-        .containsPattern("Ticket +\\d+ +needed");
-    assertThat(Project.read(project.root.resolve("summary.md"))).contains("helps on these cases");
-  }
-
-  private static ModelReply inTheTutorial(ModelRequest request, String skill) {
-    if (request.has("You are making a test case")) {
-      return ModelReply.say(
-          """
-          {"goal": "A message for the change.", "knows": ["The ticket is T-1."],
-           "criteria": [{"id": "ticket", "text": "Names a ticket.", "quote": "we always end with the ticket"}]}\
-          """);
-    }
-    if (request.has("You are adding test cases")) {
-      return ModelReply.say(
-          draft("Names a ticket.")
-              .text()
-              .replace("\"good_answer\"", "\"instruction\":\"Say why\",\"good_answer\"")
-              .replace("{\"cases\"", "{\"instructions\":[{\"quote\":\"Say why\"}],\"cases\""));
-    }
-    if (request.has("You are improving")) {
-      return proposal("SKILL.md", skill + "\n## Ticket\n\nEnd with the TICKET-RULE.\n");
-    }
-    if (request.isJudge()) {
-      return ModelReply.say(request.ruling(answer -> answer.contains("T-1")).toString());
-    }
-    if (request.has("The ticket is T-1.")) {
-      return ModelReply.say("{\"action\": \"end\"}");
-    }
-    if (request.step() == 0 && request.has("commit-message") && !request.has("diet")) {
-      return Subject.OPENAI.loadSkill("commit-message");
-    }
-    return request.step() == 1
-        ? Subject.OPENAI.write(request, "count.py", "print(1)")
-        : ModelReply.say(request.has("TICKET-RULE") ? "Fix it, T-1" : "Fix it");
   }
 }
