@@ -138,7 +138,14 @@ class ManualTest extends ProjectTest {
         "docs/gate.md",
         "docs/review.md",
         "docs/install.md",
-        "docs/troubleshooting.md"
+        "docs/troubleshooting.md",
+        "docs/commands.md",
+        "docs/suite.md",
+        "docs/judge.md",
+        "docs/preference.md",
+        "docs/reports.md",
+        "docs/statistics.md",
+        "docs/machines.md"
       })
   void theExamplesPrintWhatThePageShows(String path) throws Exception {
     cloneTheExamples();
