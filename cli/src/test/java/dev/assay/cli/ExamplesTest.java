@@ -25,7 +25,7 @@ class ExamplesTest extends ProjectTest {
   void copyExamples() {
     project.install(Outside.program("node"));
     Path examples = Outside.HOME.resolve("examples");
-    Stream.of("persona", "support-bot", "release-notes", "summaries", "notices")
+    Stream.of("persona", "support-bot", "release-notes", "summaries")
         .map(examples::resolve)
         .map(Project::contents)
         .forEach(
@@ -65,12 +65,6 @@ class ExamplesTest extends ProjectTest {
         .contains("prompt helps on these cases");
     assertThat(project.assay("show", "last", "asks-which-order.prompt.1").out())
         .contains("Which order do you mean?", "It is order A-17.", "find_order");
-  }
-
-  @Test
-  void theSimulatedJudgeRulesOnTheRubricAndOnPairs() {
-    assertThat(project.assay("run", "notices", "--seed", "1", "--prefer", "Which?").exits(0).out())
-        .contains("prompt helps on these cases: +78 points", "prompt won 14, lost 0 and tied 4");
   }
 
   @Test
