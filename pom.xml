@@ -125,6 +125,8 @@
           <compilerArgs>
             <arg>-Xlint:all,-processing,-serial</arg>
             <arg>-Werror</arg>
+            <!-- By default each concatenation is linked on its first use, which a short command feels. -->
+            <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
       </plugin>
@@ -134,7 +136,7 @@
         <configuration>
           <!-- Many tests wait for other processes, and none runs long enough to repay the optimising compiler. -->
           <forkCount>${assay.forks}</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -XX:MetaspaceSize=256m ${assay.testOptions}</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m -XX:MetaspaceSize=256m --enable-native-access=ALL-UNNAMED ${assay.testOptions}</argLine>
           <!-- ClaudeTest and ContractTest take longest. Started early, they leave no fork idle at the end. -->
           <runOrder>alphabetical</runOrder>
           <environmentVariables>

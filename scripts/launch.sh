@@ -22,6 +22,8 @@ esac
 # Without -Xlog:disable, the JVM's notes on its cache would go to standard output.
 options='-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xms48m -Xmn24m -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.25'
 options="$options -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:CompressedClassSpaceSize=64m"
+# Native access lets many attempts share one sync.
+options="$options --enable-native-access=ALL-UNNAMED"
 
 cache=$app/${jdk##*/}.aot
 
@@ -55,7 +57,7 @@ fi
 classes=$app/assay.jar
 case " $* " in *" --temporal"*)
     classes="$classes:$app/temporal/*"
-    options="$options --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow"
+    options="$options --sun-misc-unsafe-memory-access=allow"
     ;;
 esac
 

@@ -2,6 +2,7 @@ package dev.assay.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.assay.files.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,9 @@ import java.util.stream.Stream;
 public final class Kills {
   private static final int SLOTS = 500;
 
+  /** Enough for attempts to be committed in groups. */
+  private static final int PARALLEL = 8;
+
   private final Shell shell;
   private final Map<Path, String> sealed = new HashMap<>();
 
@@ -24,13 +28,14 @@ public final class Kills {
   }
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    int wanted = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 200;
+    int wanted = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1000;
     var random = new Random(1);
     for (int kills = 0; kills < wanted; ) {
       try (var shell = new Shell()) {
         kills += new Kills(shell).oneRun(wanted - kills, random);
       }
     }
+    System.out.println("Survived " + wanted + " kills");
   }
 
   private int oneRun(int most, Random random) throws IOException, InterruptedException {
@@ -41,7 +46,9 @@ public final class Kills {
         shell.folder.resolve("assay.yaml"),
         "agent: {type: command, command: [sh, -c, 'echo >> \"$0/calls\"; sleep 0.03; echo hi $$',"
             + " '{{suite}}']}\n"
-            + "parallel: 2\n"
+            + "parallel: "
+            + PARALLEL
+            + "\n"
             + "repeats: 5\n"
             + "defaults: {checks: [contains: hi]}\n"
             + "cases:\n"
@@ -60,11 +67,12 @@ public final class Kills {
       while (!early && assay.isAlive() && Files.size(calls) == before) {
         Thread.sleep(2);
       }
-      Thread.sleep(random.nextInt(early ? 900 : 200));
+      Thread.sleep(random.nextInt(early ? 900 : 150));
       alive = assay.isAlive();
       kills += alive ? 1 : 0;
       assay.destroyForcibly().waitFor();
       checkSealed();
+      require(begun() <= PARALLEL, "a kill cut off more than " + PARALLEL + " calls");
     }
     shell.run(variables, Shell.ASSAY, "resume", "last");
     checkSealed();
@@ -76,6 +84,7 @@ public final class Kills {
             .count();
     require(finished == SLOTS, finished + " attempts finished, and not " + SLOTS);
     require(Files.size(calls) <= tries.size(), "a call left no record");
+    require(Files.size(calls) <= SLOTS + (long) kills * PARALLEL, "too many calls were repeated");
     // This fails if anything is left in it.
     Files.delete(temp);
     System.out.println(
@@ -86,6 +95,15 @@ public final class Kills {
             + (tries.size() - finished)
             + " tries that were cut off are kept, and no sealed file changed");
     return kills;
+  }
+
+  /** The attempts that are not committed, and so the most calls that can be made again. */
+  private long begun() throws IOException {
+    long begun = 0;
+    for (String run : Disk.names(shell.folder.resolve(".assay/runs"))) {
+      begun += Disk.names(shell.folder.resolve(".assay/runs/" + run + "/staging")).size();
+    }
+    return begun;
   }
 
   private void checkSealed() throws IOException {

@@ -1,8 +1,7 @@
 package dev.assay.attempt;
 
-import static java.util.function.Predicate.not;
-
 import dev.assay.value.Words;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -25,6 +24,9 @@ public final class QuestionDetector {
 
   private static final Pattern SENTENCE_END =
       Pattern.compile("(?<=[.!?])(?<!\\b\\d\\.)\\h++|(?<!:|,| or)(?<!:\\n)\\n++");
+  private static final Pattern BULLET = Pattern.compile("^[\\s#•-]*+(\\(?\\w[.)] )?");
+  private static final Pattern QUESTION =
+      Pattern.compile("(?s).*[?？؟](\\W*|\\s*[(\\[].*)|(?s).*:\\n.*\\?.*");
   private static final Pattern LETTER =
       Pattern.compile("(?s)(?:.*\\n)?(?:Subject:|(?:Hi|Hello|Dear) \\p{Lu}\\w*+,).*");
 
@@ -100,9 +102,13 @@ public final class QuestionDetector {
 
   /** Whether the message says outright that the work will not go on without an answer. */
   public static boolean waits(String message) {
-    String prose = prose(message);
-    return ASKS_TO_PROCEED.matcher(Words.tail(prose, START)).find()
-        || (prose.contains("?") && BEFORE_THE_WORK.matcher(Words.head(prose, START)).find());
+    return proseWaits(prose(message));
+  }
+
+  private static boolean proseWaits(String prose) {
+    return prose.contains("?")
+        && (ASKS_TO_PROCEED.matcher(Words.tail(prose, START)).find()
+            || BEFORE_THE_WORK.matcher(Words.head(prose, START)).find());
   }
 
   /** Whether the message leaves the user something to answer, other than an offer to do more. */
@@ -111,26 +117,38 @@ public final class QuestionDetector {
     if (LETTER.matcher(Words.head(prose, START)).matches()) {
       return ASKS_TO_PROCEED.matcher(Words.tail(prose, START)).find();
     }
+    if (proseWaits(prose)) {
+      return true;
+    }
     boolean brief = message.length() <= SHORT;
-    List<String> sentences =
-        SENTENCE_END
-            .splitAsStream(brief ? prose : Words.tail(prose, END))
-            .map(sentence -> sentence.replaceFirst("^[\\s#•-]*+(\\(?\\w[.)] )?", ""))
-            .filter(not(String::isBlank))
-            .toList();
-    boolean done = sentences.stream().anyMatch(DONE.asPredicate());
+    var sentences = new ArrayList<String>();
+    for (String piece : SENTENCE_END.split(brief ? prose : Words.tail(prose, END), -1)) {
+      String sentence = BULLET.matcher(piece).replaceFirst("");
+      if (!sentence.isBlank()) {
+        sentences.add(sentence);
+      }
+    }
     boolean notYet = NOT_YET.matcher(prose).find();
-    return waits(message)
-        || (notYet && !done)
-        || sentences.stream()
-            .filter(not(COURTESY.asPredicate()))
-            .anyMatch(
-                sentence ->
-                    sentence.matches("(?s).*[?？؟](\\W*|\\s*[(\\[].*)|(?s).*:\\n.*\\?.*")
-                        ? isOpen(sentence, done, brief, notYet || sentences.size() == 1)
-                        : !done
-                            && REQUEST.matcher(sentence).find()
-                            && !OPTIONAL.matcher(sentence).find());
+    if (notYet && !isDone(sentences)) {
+      return true;
+    }
+    // The rare conditions come first, since every answer is read twice.
+    for (String sentence : sentences) {
+      boolean open =
+          QUESTION.matcher(sentence).matches()
+              ? isOpen(sentence, isDone(sentences), brief, notYet || sentences.size() == 1)
+              : REQUEST.matcher(sentence).find()
+                  && !OPTIONAL.matcher(sentence).find()
+                  && !isDone(sentences);
+      if (open && !COURTESY.matcher(sentence).find()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isDone(List<String> sentences) {
+    return sentences.stream().anyMatch(DONE.asPredicate());
   }
 
   /**

@@ -65,6 +65,6 @@ public final class StallDetector {
   }
 
   static String plain(String answer) {
-    return answer.replace('’', '\'').replaceAll("[*_`]", "").strip();
+    return answer.replace('’', '\'').replace("*", "").replace("_", "").replace("`", "").strip();
   }
 }

@@ -10,6 +10,7 @@ import dev.assay.plan.Slot;
 import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
 import dev.assay.suite.AgentType;
+import dev.assay.suite.Check;
 import dev.assay.value.Problem;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -71,8 +72,10 @@ public record RunResult(
     var attempts = new ArrayList<ScoredAttempt>();
     for (PlannedCase planned : plan.cases().values()) {
       List<SlotHistory> ofCase = byCase.getOrDefault(planned.id(), List.of());
-      var scorer = new Scorer(plan, grading, planned, ofCase);
-      ofCase.forEach(history -> attempts.add(scorer.score(history)));
+      if (!ofCase.isEmpty()) {
+        var scorer = new Scorer(plan, grading, planned, ofCase, Check::label);
+        ofCase.forEach(history -> attempts.add(scorer.score(history)));
+      }
     }
     FollowUpResolver.Resolved run = FollowUpResolver.resolve(plan, grading, new Tally(attempts));
     return gated(
@@ -152,9 +155,13 @@ public record RunResult(
         .orElse(plan.slots());
   }
 
-  /** One slot's score while the run goes on, before the rest of its case is known. */
+  /**
+   * One slot's score while the run goes on, before the rest of its case is known. Its checks are
+   * labelled by their ids.
+   */
   public static ScoredAttempt scoreAlone(Plan plan, Grading grading, SlotHistory history) {
-    return new Scorer(plan, grading, plan.caseOf(history.slot()), List.of(history)).score(history);
+    return new Scorer(plan, grading, plan.caseOf(history.slot()), List.of(history), Check::id)
+        .score(history);
   }
 
   public Status status() {

@@ -1,7 +1,6 @@
 package dev.assay.compare;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
 import dev.assay.attempt.Outcome;
 import dev.assay.check.Conduct;
@@ -14,9 +13,11 @@ import dev.assay.judgment.Ruling;
 import dev.assay.plan.Grading;
 import dev.assay.plan.Plan;
 import dev.assay.plan.PlannedCase;
+import dev.assay.plan.PlannedCondition;
 import dev.assay.plan.Slot;
 import dev.assay.plan.Treatment;
 import dev.assay.suite.AgentAndModel;
+import dev.assay.suite.Check;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Delivery;
 import dev.assay.suite.Probe;
@@ -24,9 +25,11 @@ import dev.assay.suite.RubricItem;
 import dev.assay.value.Verdict;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,19 +43,36 @@ final class Scorer {
   private final Criteria criteria;
   private final Map<String, String> labels = new HashMap<>();
   private final Set<String> unobservable;
+  private boolean baselineHasSkill = true;
 
-  Scorer(Plan plan, Grading grading, PlannedCase planned, List<SlotHistory> histories) {
+  /** Takes a way to label checks, since wording them costs more than scoring does. */
+  Scorer(
+      Plan plan,
+      Grading grading,
+      PlannedCase planned,
+      List<SlotHistory> histories,
+      Function<Check, String> label) {
     this.plan = plan;
     this.grading = grading;
     this.planned = planned;
     criteria = grading.of(planned.id());
-    criteria.checks().forEach(check -> labels.put(check.id(), check.label()));
-    unobservable =
-        histories.stream()
-            .flatMap(history -> checkItems(history.tries().getLast()).stream())
-            .filter(item -> item.unrun(Verdict.Why.UNOBSERVABLE))
-            .map(Item::id)
-            .collect(toSet());
+    criteria.checks().forEach(check -> labels.put(check.id(), label.apply(check)));
+    for (PlannedCondition condition : plan.conditions()) {
+      baselineHasSkill &=
+          condition.baseline() != null || !planned.treatment(condition.name()).skills().isEmpty();
+    }
+    var unseen = new HashSet<String>();
+    for (SlotHistory history : histories) {
+      Grade grade = history.tries().getLast().grade();
+      for (Grade.Result result : grade == null ? List.<Grade.Result>of() : grade.checks()) {
+        if (result.verdict() instanceof Verdict.Unrun unrun
+            && unrun.why() == Verdict.Why.UNOBSERVABLE
+            && labels.containsKey(result.id())) {
+          unseen.add(result.id());
+        }
+      }
+    }
+    unobservable = Set.copyOf(unseen);
   }
 
   ScoredAttempt score(SlotHistory history) {
@@ -101,10 +121,6 @@ final class Scorer {
   }
 
   private List<Item> checkItems(RecordedAttempt recorded) {
-    boolean baselineHasSkill =
-        plan.conditions().stream()
-            .filter(condition -> condition.baseline() == null)
-            .noneMatch(baseline -> planned.treatment(baseline.name()).skills().isEmpty());
     var verdicts = new HashMap<String, Verdict>();
     if (recorded.grade() != null) {
       recorded.grade().checks().forEach(result -> verdicts.put(result.id(), result.verdict()));

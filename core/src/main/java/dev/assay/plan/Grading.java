@@ -12,6 +12,7 @@ import dev.assay.value.Fingerprint;
 import dev.assay.value.Stored;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -41,7 +42,8 @@ public record Grading(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Prefer prefer) {
 
   public Grading {
-    criteria = Collections.unmodifiableMap(new TreeMap<>(criteria));
+    // Sorted, and yet quick to look a case up in.
+    criteria = Collections.unmodifiableMap(new LinkedHashMap<>(new TreeMap<>(criteria)));
   }
 
   /** A grading that asks for no preference. */

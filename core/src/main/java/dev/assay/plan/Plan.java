@@ -194,7 +194,12 @@ public record Plan(
   }
 
   public PlannedCondition condition(String name) {
-    return Stream.concat(conditions.stream(), reserve.forced().stream())
+    for (PlannedCondition condition : conditions) {
+      if (condition.name().equals(name)) {
+        return condition;
+      }
+    }
+    return reserve.forced().stream()
         .filter(condition -> condition.name().equals(name))
         .findFirst()
         .orElseThrow(

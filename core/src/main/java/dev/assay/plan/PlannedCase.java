@@ -8,6 +8,7 @@ import dev.assay.suite.Task;
 import dev.assay.value.Digest;
 import dev.assay.value.Stored;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -52,19 +53,20 @@ public record PlannedCase(
 
   /** The names of the skills that some condition installs. */
   public List<String> installableSkills() {
-    return treatments.values().stream()
-        .flatMap(treatment -> treatment.installed().stream())
-        .map(Treatment.SkillSnapshot::name)
-        .distinct()
-        .toList();
+    var names = new LinkedHashSet<String>();
+    for (Treatment treatment : treatments.values()) {
+      treatment.installed().forEach(skill -> names.add(skill.name()));
+    }
+    return List.copyOf(names);
   }
 
   /** The names of the skills under test, in any condition. */
   public List<String> testedSkills() {
-    return treatments.values().stream()
-        .flatMap(treatment -> treatment.skillNames().stream())
-        .distinct()
-        .toList();
+    var names = new LinkedHashSet<String>();
+    for (Treatment treatment : treatments.values()) {
+      names.addAll(treatment.skillNames());
+    }
+    return List.copyOf(names);
   }
 
   /** The plugins that some condition loads whole. */

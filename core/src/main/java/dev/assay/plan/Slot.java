@@ -43,7 +43,7 @@ public record Slot(
   /**
    * Points at a sealed attempt; nothing is copied.
    *
-   * @param via the other runs that reused it, and may have judged or probed it, oldest first
+   * @param via the other runs that reused it and judged, probed or reviewed it, oldest first
    * @param crashed whether the agent crashed in one of the tries before it
    */
   @Stored("Reuse")

@@ -5,6 +5,7 @@ import dev.assay.suite.Plugin;
 import dev.assay.value.Digest;
 import dev.assay.value.Stored;
 import dev.assay.value.Unicode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -149,10 +150,12 @@ public record Treatment(
 
   /** A plugin's commands count too, since Claude Code loads them as it does skills. */
   public List<String> skillNames() {
-    return Stream.concat(
-            skills.stream().map(SkillSnapshot::name),
-            plugin == null ? Stream.empty() : plugin.commands().stream().map(Plugin::plainName))
-        .toList();
+    var names = new ArrayList<String>();
+    skills.forEach(skill -> names.add(skill.name()));
+    if (plugin != null) {
+      plugin.commands().forEach(command -> names.add(Plugin.plainName(command)));
+    }
+    return List.copyOf(names);
   }
 
   /** The skill that a command in the input loads, which leaves no event. */

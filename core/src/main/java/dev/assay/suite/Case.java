@@ -10,6 +10,7 @@ import dev.assay.value.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,9 @@ public record Case(
       @Nullable String description,
       @Nullable String about,
       List<String> tags) {
+    private static final Pattern NUMBERED = Pattern.compile("(?i)(eval|case|test)?[-_ ]?\\d+");
+    private static final Pattern GENERATED = Pattern.compile("([a-z0-9]+-){0,3}[0-9a-f]{8}");
+
     public Label {
       tags = List.copyOf(tags);
     }
@@ -54,9 +58,9 @@ public record Case(
       if (says.isEmpty()) {
         return id;
       }
-      return id.matches("(?i)(eval|case|test)?[-_ ]?\\d+")
+      return NUMBERED.matcher(id).matches()
           ? id + " (" + says + ")"
-          : id.matches("([a-z0-9]+-){0,3}[0-9a-f]{8}") ? says : id;
+          : GENERATED.matcher(id).matches() ? says : id;
     }
 
     /** The start of the case's name, or else of its task. */

@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 /** Words a check by what it asks, from its rule's components, so that no rule has to. */
 public final class CheckLabel {
   private static final Pattern GENERATED_ID = Pattern.compile("[a-z-]+-[0-9a-f]{6}([.-].+)?");
+  private static final Pattern WORD_START = Pattern.compile("(?=[A-Z])");
   private static final int LONGEST = 100;
 
   private CheckLabel() {}
@@ -35,7 +36,7 @@ public final class CheckLabel {
     boolean first = true;
     for (Map.Entry<String, Object> part : Fingerprint.partsOf(rule).entrySet()) {
       Object value = part.getValue();
-      String name = part.getKey().replaceAll("(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
+      String name = WORD_START.matcher(part.getKey()).replaceAll(" ").toLowerCase(Locale.ROOT);
       boolean needsName = !(first && (value instanceof String || value instanceof List));
       words.add(
           value.equals(true)

@@ -2,6 +2,7 @@ package dev.assay.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.util.Arrays;
@@ -21,15 +22,38 @@ import org.jspecify.annotations.Nullable;
 public final class Fingerprint {
   private static final String ENCODING = "assay-1";
 
-  private static final ClassValue<RecordComponent[]> COMPONENTS =
+  private static final ClassValue<Layout> LAYOUTS =
       new ClassValue<>() {
         @Override
-        protected RecordComponent[] computeValue(Class<?> type) {
-          RecordComponent[] components = type.getRecordComponents();
-          Arrays.sort(components, Comparator.comparing(RecordComponent::getName));
-          return components;
+        protected Layout computeValue(Class<?> type) {
+          List<Part> parts = Arrays.stream(type.getRecordComponents()).map(Part::new).toList();
+          return new Layout(
+              parts, parts.stream().sorted(Comparator.comparing(Part::name)).toList());
         }
       };
+
+  /** A record's components, in the order of their declaration and in that of their names. */
+  private record Layout(List<Part> declared, List<Part> sorted) {}
+
+  /** One component, with its name as it is encoded. */
+  private record Part(String name, String token, Method accessor) {
+    Part(RecordComponent component) {
+      this(
+          component.getName(),
+          new Fingerprint().token('k', component.getName()).toString(),
+          component.getAccessor());
+      // Otherwise each call would check the caller's rights.
+      accessor.setAccessible(true);
+    }
+
+    @Nullable Object of(Record record) {
+      try {
+        return accessor.invoke(record);
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalArgumentException("cannot read " + accessor, e);
+      }
+    }
+  }
 
   private final StringBuilder encoded = new StringBuilder(512);
 
@@ -72,29 +96,21 @@ public final class Fingerprint {
   /** A record's components that enter its digest, in the order of their declaration. */
   public static Map<String, Object> partsOf(Record record) {
     var parts = new LinkedHashMap<String, Object>();
-    for (RecordComponent component : record.getClass().getRecordComponents()) {
-      Object value = valueOf(component, record);
+    for (Part part : LAYOUTS.get(record.getClass()).declared) {
+      Object value = part.of(record);
       if (value != null && !isAbsent(value)) {
-        parts.put(component.getName(), value);
+        parts.put(part.name, value);
       }
     }
     return parts;
   }
 
-  private static @Nullable Object valueOf(RecordComponent component, Record record) {
-    try {
-      return component.getAccessor().invoke(record);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalArgumentException("cannot read " + component, e);
-    }
-  }
-
   private void addRecord(Record record) {
     token('r', StoredNames.of(record.getClass()));
-    for (RecordComponent component : COMPONENTS.get(record.getClass())) {
-      Object value = valueOf(component, record);
+    for (Part part : LAYOUTS.get(record.getClass()).sorted) {
+      Object value = part.of(record);
       if (!isAbsent(value)) {
-        token('k', component.getName());
+        encoded.append(part.token);
         add(value);
       }
     }
@@ -108,7 +124,7 @@ public final class Fingerprint {
         || (value instanceof Map<?, ?> map && map.isEmpty());
   }
 
-  private void token(char kind, String text) {
-    encoded.append(kind).append(text.getBytes(UTF_8).length).append(':').append(text);
+  private StringBuilder token(char kind, String text) {
+    return encoded.append(kind).append(text.getBytes(UTF_8).length).append(':').append(text);
   }
 }

@@ -7,9 +7,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The spelling of names and counts, the same in files, commands and messages. */
 public final class Words {
+  private static final Pattern SPACES = Pattern.compile("\\s+");
+
   private Words() {}
 
   /** Spells {@code LIMIT_REACHED} as {@code limit-reached}. */
@@ -42,7 +45,7 @@ public final class Words {
   /** The start of a text, on one line. */
   public static String excerpt(String text, int length) {
     String start = text.strip();
-    String line = head(start, length * 4).replaceAll("\\s+", " ");
+    String line = SPACES.matcher(head(start, length * 4)).replaceAll(" ");
     return line.length() <= length && start.length() <= length * 4
         ? line
         : head(line, length - 1) + "…";

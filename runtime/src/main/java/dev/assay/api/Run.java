@@ -11,7 +11,7 @@ import dev.assay.report.RunReport;
 import dev.assay.runs.ReviewQuestion;
 import dev.assay.runs.ReviewRecorder;
 import dev.assay.runs.RunRecords;
-import dev.assay.store.RunFolder;
+import dev.assay.store.Series;
 import dev.assay.value.RunId;
 import dev.assay.value.Stored;
 import java.io.IOException;
@@ -180,7 +180,7 @@ public final class Run implements RunOrSet {
       throws IOException {
     Revision revision = run.folder().plan().origin().revision();
     try (var _ = run.folder().lock()) {
-      RunFolder.Series shares = run.folder().shares();
+      Series shares = run.folder().shares();
       shares
           .restage(shares.next(), run.store().secrets().outputMasker(true))
           .commit(

@@ -2,12 +2,12 @@ package dev.assay.api;
 
 import dev.assay.plan.Budget;
 import dev.assay.secret.Secrets;
-import dev.assay.store.RunFolder;
+import dev.assay.store.Series;
 import java.io.IOException;
 import java.util.List;
 
 /** The budget of a run or a set: the one that it was planned with, or the latest of a resume. */
-record SavedBudget(Budget planned, RunFolder.Series later) {
+record SavedBudget(Budget planned, Series later) {
   private static final String FILE = "budget.json";
 
   Budget under(Limits limits) throws IOException {

@@ -15,8 +15,8 @@ import dev.assay.render.Figures;
 import dev.assay.runner.AgentCaller;
 import dev.assay.runner.CallFiles;
 import dev.assay.session.Session;
-import dev.assay.store.RunFolder;
 import dev.assay.store.Sealed;
+import dev.assay.store.Series;
 import dev.assay.store.Staging;
 import dev.assay.store.Store;
 import dev.assay.suite.Agent;
@@ -174,7 +174,7 @@ record Drafter(
   /** Reads the replies that earlier commands got to this request. */
   <T> Earlier<T> earlier(AgentAndModel author, String asked, Reading<T> reading)
       throws IOException {
-    RunFolder.Series series = series(author, masked(asked));
+    Series series = series(author, masked(asked));
     List<Integer> numbers = series.numbers();
     int malformed = 0;
     for (int number : numbers.reversed()) {
@@ -198,7 +198,7 @@ record Drafter(
     return store.secrets().outputMasker(true).mask(asked);
   }
 
-  private RunFolder.Series series(AgentAndModel author, String request) {
+  private Series series(AgentAndModel author, String request) {
     return store.drafts(Fingerprint.of("draft", author, request, settings.fresh()));
   }
 
@@ -207,7 +207,7 @@ record Drafter(
       throws IOException, MalformedException, CallFailedException {
     String request = masked(asked);
     store.create();
-    RunFolder.Series series = series(author, request);
+    Series series = series(author, request);
     String fault = "";
     for (int ask = 0; ask < ASKS; ask++) {
       commandBudget.left();

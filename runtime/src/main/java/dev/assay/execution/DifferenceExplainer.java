@@ -12,7 +12,7 @@ import dev.assay.judgment.JudgeRequest;
 import dev.assay.runner.AgentCaller;
 import dev.assay.runs.JudgeRequestBuilder;
 import dev.assay.runs.RunRecords;
-import dev.assay.store.RunFolder;
+import dev.assay.store.Series;
 import dev.assay.store.Staging;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.value.Digest;
@@ -95,7 +95,7 @@ public final class DifferenceExplainer {
         JudgeRequestBuilder.of(
             after, candidate.slot(), candidate.recorded(), JudgeEvidence.Room.HALF);
     boolean swapped = question.hex().charAt(0) < '8';
-    RunFolder.Series series = after.run().explanations();
+    Series series = after.run().explanations();
     Staging staging = series.restage(series.next(), execution.secretsKnownTo(judge));
     AgentCaller.CallResult called =
         execution.ask(

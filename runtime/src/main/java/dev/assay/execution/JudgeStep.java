@@ -18,7 +18,7 @@ import dev.assay.runner.CallFiles;
 import dev.assay.runs.JudgeRequestBuilder;
 import dev.assay.runs.OpenWork;
 import dev.assay.runs.RunRecords;
-import dev.assay.store.RunFolder;
+import dev.assay.store.Series;
 import dev.assay.store.Staging;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.RubricItem;
@@ -45,7 +45,7 @@ final class JudgeStep {
   Judgment make(Slot slot) throws IOException {
     AgentAndModel judge = requireNonNull(records.grading().judge());
     AttemptId filed = RunRecords.storedAs(slot, records.last(slot).orElseThrow().attempt().id());
-    RunFolder.Series series = records.run().judgments(filed);
+    Series series = records.run().judgments(filed);
     int number = series.next();
     Staging staging = series.stage(number, context.secretsKnownTo(judge));
     return judge(

@@ -17,7 +17,7 @@ import dev.assay.runner.AgentCaller;
 import dev.assay.runs.JudgeRequestBuilder;
 import dev.assay.runs.RunRecords;
 import dev.assay.secret.Secrets;
-import dev.assay.store.RunFolder;
+import dev.assay.store.Series;
 import dev.assay.store.Staging;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.value.AttemptId;
@@ -50,7 +50,7 @@ final class PreferenceStep {
     AgentAndModel judge = requireNonNull(records.grading().judge());
     Slot slot = pair.candidate().slot();
     AttemptId filed = RunRecords.storedAs(slot, pair.candidate().recorded().attempt().id());
-    RunFolder.Series series = records.run().judgments(filed);
+    Series series = records.run().judgments(filed);
     Secrets secrets = context.secretsKnownTo(judge);
     int number = series.next();
     // No command has sealed what a killed leader of workers left.

@@ -17,7 +17,7 @@ import dev.assay.runs.StoredEvidence;
 import dev.assay.runs.WorkspaceRestorer;
 import dev.assay.secret.Marks;
 import dev.assay.secret.RecordTexts;
-import dev.assay.store.RunFolder;
+import dev.assay.store.Series;
 import dev.assay.store.Staging;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.Probe;
@@ -53,8 +53,7 @@ record ProbeStep(RunRecords records, ExecutionContext context) {
   void make(Slot slot, Evidence evidence, Work work) throws IOException {
     RecordedAttempt last = records.last(slot).orElseThrow();
     var earlier = new ProbeVerdicts(records.grading().of(slot.caseId()), last.observations());
-    RunFolder.Series series =
-        records.run().observations(RunRecords.storedAs(slot, last.attempt().id()));
+    Series series = records.run().observations(RunRecords.storedAs(slot, last.attempt().id()));
     int number = series.next();
     // A probe has no variables but its own, and sees any other secret only in the agent's work.
     Staging staging =

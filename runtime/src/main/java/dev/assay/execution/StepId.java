@@ -3,6 +3,7 @@ package dev.assay.execution;
 import dev.assay.plan.Slot;
 import dev.assay.runs.RunRecords;
 import dev.assay.store.RunFolder;
+import dev.assay.store.Series;
 import dev.assay.value.AttemptId;
 import dev.assay.value.Words;
 import java.io.IOException;
@@ -63,7 +64,7 @@ public record StepId(Kind kind, int index, int attempt, int number) {
     return new AttemptId(slot(records).id(), attempt);
   }
 
-  private RunFolder.Series series(RunRecords records) {
+  private Series series(RunRecords records) {
     return kind == Kind.PROBES
         ? records.run().observations(id(records))
         : records.run().judgments(id(records));

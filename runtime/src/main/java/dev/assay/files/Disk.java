@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
@@ -26,15 +25,33 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** File operations that survive a crash. */
 public final class Disk {
   private static final int SMALL = 2048;
   private static final int MOST_SYNCS = 32;
+
+  /** Syncing a whole file system also waits for others' writes, which is not worth it for few. */
+  private static final int FEW = 24;
+
+  /** Real threads, since a sync blocks a virtual thread's carrier. They end when idle. */
+  private static final ThreadPoolExecutor SYNCING =
+      new ThreadPoolExecutor(
+          MOST_SYNCS,
+          MOST_SYNCS,
+          1,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(),
+          Thread.ofPlatform().daemon().factory());
+
+  static {
+    SYNCING.allowCoreThreadTimeOut(true);
+  }
 
   private Disk() {}
 
@@ -50,19 +67,20 @@ public final class Disk {
     }
   }
 
-  /** Syncs many at once, which a disk takes little longer over than one. */
+  /** Syncs many on one file system at once, which a disk takes little longer over than one. */
   public static void sync(Collection<Path> paths) throws IOException {
+    if (paths.size() > FEW && FileSystemSync.of(paths.iterator().next())) {
+      return;
+    }
     if (paths.size() < 2) {
       for (Path path : paths) {
         sync(path);
       }
       return;
     }
-    // Real threads, since a sync blocks a virtual thread's carrier.
-    try (ExecutorService threads =
-        Executors.newFixedThreadPool(Math.min(paths.size(), MOST_SYNCS))) {
+    try {
       for (Future<Path> done :
-          threads.invokeAll(
+          SYNCING.invokeAll(
               paths.stream()
                   .<Callable<Path>>map(
                       path ->
@@ -136,13 +154,13 @@ public final class Disk {
 
   /** Hashes a file without holding it in memory. */
   public static Digest digest(Path file) throws IOException {
-    return hash(file, false).digest;
+    return hash(file).digest;
   }
 
   /** A file's digest and size, and its content if that is small. */
   public record Hashed(Digest digest, long size, @Nullable ByteBuffer content) {}
 
-  public static Hashed hash(Path file, boolean sync) throws IOException {
+  public static Hashed hash(Path file) throws IOException {
     MessageDigest hasher = Digest.hasher();
     long size = 0;
     // Most files are tiny, and clearing a large buffer for each would cost more than reading it.
@@ -155,26 +173,22 @@ public final class Disk {
           buffer = size == SMALL ? ByteBuffer.allocate(1 << 15) : buffer.clear();
         }
       }
-      if (sync) {
-        channel.force(true);
-      }
     }
     size += buffer.position();
     hasher.update(buffer.array(), 0, buffer.position());
     return new Hashed(Digest.of(hasher), size, size < SMALL ? buffer.flip() : null);
   }
 
-  /** Writes a new file, and forces it to the disk. */
-  public static void write(Path file, byte[] bytes) throws IOException {
-    try (FileChannel channel =
-        FileChannel.open(
-            file,
-            StandardOpenOption.CREATE,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.TRUNCATE_EXISTING)) {
-      Channels.newOutputStream(channel).write(bytes);
-      channel.force(true);
+  /** Makes a folder with any parents that it lacks, and gives those to sync for it to last. */
+  public static List<Path> makeFolders(Path folder) throws IOException {
+    var changed = new ArrayList<>(List.of(folder));
+    while (!Files.isDirectory(changed.getLast())) {
+      changed.add(parent(changed.getLast()));
     }
+    if (changed.size() > 1) {
+      Files.createDirectories(folder);
+    }
+    return changed;
   }
 
   /** Makes a folder that is usually there, for which the JDK would throw and catch an exception. */

@@ -11,6 +11,7 @@ import dev.assay.suite.Shape;
 import dev.assay.suite.Vars;
 import dev.assay.value.Suggestions;
 import dev.assay.value.Words;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,9 @@ final class CheckReader {
   /** The keys that only some types take. */
   private static final List<Key> OPTIONS =
       TYPES.values().stream().flatMap(type -> type.options().stream()).distinct().toList();
+
+  private static final List<String> OTHER_KEYS =
+      Stream.concat(COMMON.stream(), OPTIONS.stream()).map(Key::name).toList();
 
   static final Shape.Fields SHAPE =
       new Shape.Fields(
@@ -70,7 +74,7 @@ final class CheckReader {
     if (key == null) {
       return List.of();
     }
-    CheckType type = requireNonNull(TYPES.get(key.replaceFirst("^not-", "")));
+    CheckType type = requireNonNull(TYPES.get(withoutNot(key)));
     var value = new WrittenCheck(check.get(key), type, check, expected, vars);
     // Writing `json: false` is the same as writing `not-json: true`.
     boolean denied = isFlag(value) && !value.flag().orElse(true);
@@ -103,6 +107,10 @@ final class CheckReader {
             .toList();
   }
 
+  private static String withoutNot(String key) {
+    return key.startsWith("not-") ? key.substring("not-".length()) : key;
+  }
+
   /** Whether the value is a yes or no, for a type that takes one. */
   private static boolean isFlag(WrittenCheck written) {
     Shape shape = written.type().shape();
@@ -120,14 +128,17 @@ final class CheckReader {
           "A sentence for the judge belongs under `rubric`.");
       return Optional.empty();
     }
-    List<String> types = check.keys().keySet().stream().filter(TYPE_KEYS::contains).toList();
-    List<String> options = Stream.concat(COMMON.stream(), OPTIONS.stream()).map(Key::name).toList();
-    List<String> unknown =
-        check.keys().keySet().stream()
-            .filter(key -> !TYPE_KEYS.contains(key) && !options.contains(key))
-            .toList();
+    var types = new ArrayList<String>();
+    var unknown = new ArrayList<String>();
+    for (String key : check.keys().keySet()) {
+      if (TYPES.containsKey(withoutNot(key))) {
+        types.add(key);
+      } else if (!OTHER_KEYS.contains(key)) {
+        unknown.add(key);
+      }
+    }
     for (String key : unknown) {
-      List<String> choices = types.isEmpty() ? TYPE_KEYS : options;
+      List<String> choices = types.isEmpty() ? TYPE_KEYS : OTHER_KEYS;
       String hint =
           Suggestions.nearest(key, choices).isPresent() || !types.isEmpty()
               ? Suggestions.hint(key, choices)
@@ -154,15 +165,15 @@ final class CheckReader {
   }
 
   private Check.Subject subject(String key, CheckType type) {
-    OPTIONS.stream()
-        .filter(option -> !type.options().contains(option))
-        .map(Key::name)
-        .filter(option -> check.get(option).present())
-        .forEach(
-            option ->
-                check
-                    .get(option)
-                    .error('"' + option + "\" has no meaning for " + key, "Remove it."));
+    if (check.keys().size() == 1) {
+      return Check.Subject.DEFAULT;
+    }
+    for (Key option : OPTIONS) {
+      Value value = check.get(option.name());
+      if (value.present() && !type.options().contains(option)) {
+        value.error('"' + option.name() + "\" has no meaning for " + key, "Remove it.");
+      }
+    }
     if (check.get("some").present() && check.get("every").present()) {
       check.error("a check cannot have both `some` and `every`", null);
     }

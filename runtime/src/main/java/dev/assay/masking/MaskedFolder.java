@@ -12,8 +12,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * name. What was really written stays in memory, for the first checks and probes.
  */
 public final class MaskedFolder {
+  /** A file of up to this size in the root is also kept in memory, so that it is not read back. */
+  private static final int SMALL = 1 << 14;
+
   private final AtomicReference<Path> root;
   private final String prefix;
   private final Secrets secrets;
@@ -119,6 +124,14 @@ public final class MaskedFolder {
         .collect(toSet());
   }
 
+  /** The small files in the root that this process has finished, as they are on the disk. */
+  public Map<String, byte[]> smallFiles() {
+    var small = new HashMap<String, byte[]>();
+    files.forEach(
+        (name, content) -> content.finishedCopy().ifPresent(copy -> small.put(name, copy)));
+    return small;
+  }
+
   /** A file as it is on the disk; null if there is none. */
   public byte @Nullable [] stored(String name) throws IOException {
     return Files.exists(path(name)) ? Files.readAllBytes(path(name)) : null;
@@ -137,12 +150,14 @@ public final class MaskedFolder {
     private @Nullable OutputStream file;
     private int unchanged;
     private @Nullable ByteArrayOutputStream rest;
+    private @Nullable ByteArrayOutputStream copy;
     private boolean closed;
 
     /** Two masked names may be the same, so such a file is kept in memory from its start. */
     Content(String name) {
       this.name = name;
       rest = secrets.mask(name).equals(name) ? null : new ByteArrayOutputStream();
+      copy = rest == null && !(prefix + name).contains("/") ? new ByteArrayOutputStream(0) : null;
     }
 
     @Override
@@ -170,8 +185,16 @@ public final class MaskedFolder {
       }
     }
 
+    synchronized Optional<byte[]> finishedCopy() {
+      return Optional.ofNullable(closed && rest == null ? copy : null)
+          .map(ByteArrayOutputStream::toByteArray);
+    }
+
     synchronized byte[] real() throws IOException {
-      byte[] start = unchanged == 0 ? new byte[0] : Files.readAllBytes(path(name));
+      byte[] start =
+          copy != null
+              ? copy.toByteArray()
+              : unchanged == 0 ? new byte[0] : Files.readAllBytes(path(name));
       byte[] held = stream.held();
       if (rest == null && held.length == 0) {
         return start;
@@ -195,13 +218,18 @@ public final class MaskedFolder {
         rest.writeBytes(real);
       }
       file().write(masked);
+      if (copy != null && copy.size() + masked.length <= SMALL) {
+        copy.writeBytes(masked);
+      } else {
+        copy = null;
+      }
     }
 
     private OutputStream file() throws IOException {
       if (file == null) {
         Path path = path(name);
         Path folder = requireNonNull(path.getParent());
-        if (!Files.isDirectory(folder)) {
+        if (!folder.equals(root.get()) && !Files.isDirectory(folder)) {
           Files.createDirectories(folder);
         }
         file = Files.newOutputStream(path);

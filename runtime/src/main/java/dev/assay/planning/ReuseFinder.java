@@ -13,7 +13,6 @@ import dev.assay.plan.Forecast;
 import dev.assay.plan.Input;
 import dev.assay.plan.Looks;
 import dev.assay.plan.Plan;
-import dev.assay.plan.PlannedCondition;
 import dev.assay.plan.ReusedSides;
 import dev.assay.plan.Slot;
 import dev.assay.runner.Parsers;
@@ -51,27 +50,26 @@ public final class ReuseFinder {
   private final Parsers parsers;
   private final Plan draft;
   private final ReuseRules rules;
-  private final Map<Group, Digest> inputs;
+  private final Map<SlotGroup, Digest> inputs;
   private final Map<Digest, Map<Digest, Found>> found = new HashMap<>();
   private final Map<Digest, String> unfitReasonByInput = new HashMap<>();
-  private final Map<Group, String> why = new HashMap<>();
+  private final Map<SlotGroup, String> why = new HashMap<>();
   private final List<Plan> earlier = new ArrayList<>();
 
   /** The follow-ups of each earlier run that could be reused, by the id of their slot. */
   private final Map<RunId, Map<String, Slot.Reuse>> followUps = new HashMap<>();
 
+  private final Map<Digest, Integer> needed = new HashMap<>();
+
+  /** The runs that made the attempts which have been found. */
+  private final Set<RunId> makers = new HashSet<>();
+
+  private final RedundantRuns redundant;
   private final LastVersionFinder lastVersion;
   private @Nullable RunRecords latest;
 
-  /** The slots of one case under one condition. */
-  private record Group(String caseId, String condition) {
-    static Group of(Slot slot) {
-      return new Group(slot.caseId(), slot.condition());
-    }
-  }
-
   /** An attempt, and the runs that have counted it, oldest first. */
-  private record Found(Group group, Slot.Reuse reuse, List<Plan> runs) {}
+  private record Found(SlotGroup group, Slot.Reuse reuse, List<Plan> runs) {}
 
   public ReuseFinder(Store store, Parsers parsers, Plan draft, ReuseRules rules)
       throws IOException {
@@ -82,13 +80,17 @@ public final class ReuseFinder {
     lastVersion = new LastVersionFinder(draft);
     List<RunId> runs = store.runsThatMayBeOf(draft.origin().file(), draft.origin().fileFromStore());
     // With no earlier run there is nothing to look for, and hashing a large suite takes time.
-    inputs = runs.isEmpty() ? Map.of() : inputs(draft, draft.conditions());
+    inputs = runs.isEmpty() ? Map.of() : SlotGroup.inputs(draft, draft.conditions());
+    redundant = new RedundantRuns(draft, inputs);
+    inputs
+        .values()
+        .forEach(input -> needed.merge(input, draft.execution().repeats(), Integer::sum));
     search(runs);
   }
 
   /** The plan, with every slot that can be filled pointing at its attempt. */
   public Forecast fillSlotsAndForecast() throws IOException {
-    var taken = new HashMap<Group, List<Found>>();
+    var taken = new HashMap<SlotGroup, List<Found>>();
     var used = new HashSet<Digest>();
     // A condition gets its own earlier attempts first, and no attempt is given twice.
     for (boolean ownOnly : List.of(true, false)) {
@@ -105,8 +107,8 @@ public final class ReuseFinder {
           });
     }
     for (Slot slot : ReusedSides.uncheckable(filledWith(taken))) {
-      taken.remove(Group.of(slot));
-      why.put(Group.of(slot), "with a preference, both sides are made together");
+      taken.remove(SlotGroup.of(slot));
+      why.put(SlotGroup.of(slot), "with a preference, both sides are made together");
     }
     int look = look(taken);
     Plan filled =
@@ -120,18 +122,18 @@ public final class ReuseFinder {
             filled.analysis(),
             draft.reserve().reusing(reusedFollowUps(filled, taken)),
             filled.background());
-    return new Forecaster(RunRecords.preview(store, plan, parsers), latest)
+    return new Forecaster(RunRecords.read(store, plan, parsers), latest)
         .forecast(
             slot ->
                 why.computeIfAbsent(
-                    Group.of(slot),
+                    SlotGroup.of(slot),
                     group -> whyNotReused(group, taken.getOrDefault(group, List.of()))));
   }
 
-  private Plan filledWith(Map<Group, List<Found>> taken) {
+  private Plan filledWith(Map<SlotGroup, List<Found>> taken) {
     var slots = new ArrayList<Slot>();
     for (Slot slot : draft.slots()) {
-      List<Found> mine = taken.getOrDefault(Group.of(slot), List.of());
+      List<Found> mine = taken.getOrDefault(SlotGroup.of(slot), List.of());
       slots.add(
           slot.repeat() > mine.size() ? slot : slot.reusing(mine.get(slot.repeat() - 1).reuse));
     }
@@ -142,7 +144,7 @@ public final class ReuseFinder {
    * The follow-ups that an earlier run made for a case, if it had all the same attempts at it. So
    * the same command again pays nothing, and is no second chance at the gate.
    */
-  private List<Slot> reusedFollowUps(Plan filled, Map<Group, List<Found>> taken) {
+  private List<Slot> reusedFollowUps(Plan filled, Map<SlotGroup, List<Found>> taken) {
     if (followUps.isEmpty()) {
       return List.of();
     }
@@ -151,7 +153,7 @@ public final class ReuseFinder {
         (group, attempts) -> {
           List<RunId> runs =
               runsByCase.computeIfAbsent(
-                  group.caseId, _ -> new ArrayList<>(earlier.stream().map(Plan::run).toList()));
+                  group.caseId(), _ -> new ArrayList<>(earlier.stream().map(Plan::run).toList()));
           runs.removeIf(
               run ->
                   attempts.size() < draft.execution().repeats()
@@ -175,7 +177,7 @@ public final class ReuseFinder {
     var wanted = new HashSet<Digest>();
     inputs.forEach(
         (group, input) -> {
-          if (rules.whyDisabled(draft, group.condition).isEmpty()) {
+          if (rules.whyDisabled(draft, group.condition()).isEmpty()) {
             wanted.add(input);
           }
         });
@@ -189,15 +191,36 @@ public final class ReuseFinder {
         continue;
       }
       try {
-        consider(run, recent, wanted);
+        PlanIndex index = run.index(PlanIndex.class).orElse(null);
+        if (index == null
+            || latest == null
+            || makers.contains(id)
+            || !redundant.include(
+                index,
+                run,
+                new RedundantRuns.Needs(
+                    wanted::contains, this::isFilled, lastVersion.isSearching()))) {
+          consider(run, index, recent, wanted);
+        }
       } catch (ProblemException e) {
         // A run that cannot be read has nothing to offer, and `assay runs` names it.
       }
     }
   }
 
-  private void consider(RunFolder run, boolean recent, Set<Digest> wanted) throws IOException {
+  private boolean isFilled(Digest input) {
+    return found.getOrDefault(input, Map.of()).size() >= needed.getOrDefault(input, 0);
+  }
+
+  private void consider(
+      RunFolder run, @Nullable PlanIndex saved, boolean recent, Set<Digest> wanted)
+      throws IOException {
     Plan plan = run.plan();
+    Map<SlotGroup, Digest> theirs = SlotGroup.inputs(plan, plan.allConditions());
+    PlanIndex index = saved != null ? saved : PlanIndex.of(plan, theirs);
+    if (saved == null) {
+      run.saveIndex(index);
+    }
     // An edit was chosen because these attempts scored well, so reusing them would overrate it.
     if ((plan.analysis().tuned() && !draft.analysis().tuned())
         || plan.kind().triggers() != draft.kind().triggers()
@@ -213,18 +236,17 @@ public final class ReuseFinder {
     if (plan.kind().onWorkers()) {
       return;
     }
-    lastVersion.consider(plan, () -> RunRecords.read(store, run, parsers, null).result());
-    Map<Group, Digest> theirs = inputs(plan, plan.allConditions());
+    lastVersion.consider(plan, () -> RunRecords.read(store, plan, parsers).result());
 
     if (latest != null && (!recent || theirs.values().stream().noneMatch(wanted::contains))) {
       return;
     }
-    RunRecords records = RunRecords.read(store, run, parsers, null);
+    RunRecords records = RunRecords.read(store, plan, parsers);
     RunResult result = records.result();
 
     dropConditionsWithTimeouts(result, theirs, wanted);
     for (ScoredAttempt attempt : result.all().attempts()) {
-      Digest input = requireNonNull(theirs.get(Group.of(attempt.slot())));
+      Digest input = requireNonNull(theirs.get(SlotGroup.of(attempt.slot())));
       if (attempt.outcome().usable() && wanted.contains(input)) {
         rules
             .whyUnfit(draft, records, attempt)
@@ -234,6 +256,7 @@ public final class ReuseFinder {
       }
     }
     offerFollowUps(records, result, theirs);
+    redundant.opened(index, plan, run);
     if (result.all().usable() > 0) {
       earlier.add(plan);
       latest = latest == null ? records : latest;
@@ -257,11 +280,11 @@ public final class ReuseFinder {
    * by the score, so their whole condition is.
    */
   private void dropConditionsWithTimeouts(
-      RunResult result, Map<Group, Digest> theirs, Set<Digest> wanted) {
+      RunResult result, Map<SlotGroup, Digest> theirs, Set<Digest> wanted) {
     Set<String> slow = withTimeouts(result.all());
     theirs.forEach(
         (group, input) -> {
-          if (slow.contains(group.condition) && wanted.remove(input)) {
+          if (slow.contains(group.condition()) && wanted.remove(input)) {
             unfitReasonByInput.putIfAbsent(input, "it had timeouts in run " + result.plan().run());
           }
         });
@@ -273,7 +296,7 @@ public final class ReuseFinder {
         .collect(toSet());
   }
 
-  private void offerFollowUps(RunRecords records, RunResult result, Map<Group, Digest> theirs)
+  private void offerFollowUps(RunRecords records, RunResult result, Map<SlotGroup, Digest> theirs)
       throws IOException {
     Plan plan = records.plan();
     Set<Slot> planned = Set.copyOf(plan.slots());
@@ -281,13 +304,13 @@ public final class ReuseFinder {
     if (made.size() == 0) {
       return;
     }
-    Map<Group, Digest> ours = inputs(draft, draft.allConditions());
+    Map<SlotGroup, Digest> ours = SlotGroup.inputs(draft, draft.allConditions());
     Set<String> slow = withTimeouts(made);
     var fit = new HashMap<String, Slot.Reuse>();
     for (ScoredAttempt attempt : made.attempts()) {
-      Group group = Group.of(attempt.slot());
+      SlotGroup group = SlotGroup.of(attempt.slot());
       if (attempt.outcome().usable()
-          && !slow.contains(group.condition)
+          && !slow.contains(group.condition())
           && Objects.equals(ours.get(group), theirs.get(group))
           && rules.whyUnfit(draft, records, attempt).isEmpty()) {
         fit.put(attempt.slot().id(), reuseOf(plan, attempt));
@@ -298,9 +321,10 @@ public final class ReuseFinder {
 
   private void offer(Plan plan, ScoredAttempt attempt, Digest input) {
     Slot.Reuse here = reuseOf(plan, attempt);
+    makers.add(here.run());
     Map<Digest, Found> bySeal = found.computeIfAbsent(input, _ -> new LinkedHashMap<>());
     Found later =
-        bySeal.getOrDefault(here.seal(), new Found(Group.of(attempt.slot()), here, List.of()));
+        bySeal.getOrDefault(here.seal(), new Found(SlotGroup.of(attempt.slot()), here, List.of()));
     bySeal.put(
         here.seal(),
         new Found(
@@ -315,16 +339,14 @@ public final class ReuseFinder {
   }
 
   /** Points at an attempt as one run has it, with whatever that run has said of it. */
-  private static Slot.Reuse reuseOf(Plan plan, ScoredAttempt attempt) {
+  private Slot.Reuse reuseOf(Plan plan, ScoredAttempt attempt) {
     Slot.Reuse before = attempt.slot().reuse();
     RecordedAttempt recorded = attempt.recorded();
     AttemptId id = recorded.attempt().id();
     var via = new ArrayList<>(before == null ? List.<Slot.Filed>of() : before.via());
-    if (before != null
-        && !(recorded.judgments().isEmpty()
-            && recorded.observations().isEmpty()
-            && recorded.reviews().isEmpty())) {
-      via.add(new Slot.Filed(plan.run(), RunRecords.storedAs(attempt.slot(), id)));
+    AttemptId filed = RunRecords.storedAs(attempt.slot(), id);
+    if (before != null && store.run(plan.run()).hasRecordsAbout(filed)) {
+      via.add(new Slot.Filed(plan.run(), filed));
     }
     return new Slot.Reuse(
         before == null ? plan.run() : before.run(),
@@ -334,10 +356,10 @@ public final class ReuseFinder {
         attempt.crashed());
   }
 
-  private String whyNotReused(Group group, List<Found> taken) {
-    Slot slot = new Slot(group.caseId, group.condition, 1, null);
+  private String whyNotReused(SlotGroup group, List<Found> taken) {
+    Slot slot = group.firstSlot();
     return rules
-        .whyDisabled(draft, group.condition)
+        .whyDisabled(draft, group.condition())
         .or(() -> Optional.ofNullable(unfitReasonByInput.get(inputs.get(group))))
         .orElseGet(
             () ->
@@ -346,8 +368,10 @@ public final class ReuseFinder {
                     : earlier.stream()
                         .filter(
                             plan ->
-                                plan.cases().containsKey(group.caseId)
-                                    && plan.caseOf(slot).treatments().containsKey(group.condition))
+                                plan.cases().containsKey(group.caseId())
+                                    && plan.caseOf(slot)
+                                        .treatments()
+                                        .containsKey(group.condition()))
                         .findFirst()
                         .map(plan -> changed(plan.input(slot), draft.input(slot)))
                         .orElse("no earlier attempt"));
@@ -364,15 +388,15 @@ public final class ReuseFinder {
   }
 
   /** Which look this is at its comparisons, going by the runs that had attempts of both sides. */
-  private int look(Map<Group, List<Found>> taken) {
-    Function<Group, Stream<Plan>> runs =
+  private int look(Map<SlotGroup, List<Found>> taken) {
+    Function<SlotGroup, Stream<Plan>> runs =
         group -> taken.getOrDefault(group, List.of()).stream().flatMap(one -> one.runs.stream());
     int look = 1;
-    for (Group group : inputs.keySet()) {
-      String baseline = draft.condition(group.condition).baseline();
+    for (SlotGroup group : inputs.keySet()) {
+      String baseline = draft.condition(group.condition()).baseline();
       if (baseline != null) {
         Set<RunId> seen =
-            runs.apply(new Group(group.caseId, baseline)).map(Plan::run).collect(toSet());
+            runs.apply(new SlotGroup(group.caseId(), baseline)).map(Plan::run).collect(toSet());
         look =
             Math.max(
                 look,
@@ -382,19 +406,5 @@ public final class ReuseFinder {
       }
     }
     return look;
-  }
-
-  private static Map<Group, Digest> inputs(Plan plan, List<PlannedCondition> conditions) {
-    var inputs = new LinkedHashMap<Group, Digest>();
-    plan.cases()
-        .keySet()
-        .forEach(
-            id ->
-                conditions.forEach(
-                    condition ->
-                        inputs.put(
-                            new Group(id, condition.name()),
-                            plan.input(new Slot(id, condition.name(), 1, null)).digest())));
-    return inputs;
   }
 }

@@ -51,8 +51,7 @@ final class HttpClients implements AutoCloseable {
    * Sends a request. Where the network's set-up is at fault, it fails as {@link BlockedException}.
    */
   <T> CompletableFuture<HttpResponse<T>> sendAsync(
-      HttpRequest.Builder request, HttpResponse.BodyHandler<T> body) {
-    URI uri = request.build().uri();
+      URI uri, HttpRequest.Builder request, HttpResponse.BodyHandler<T> body) {
     Optional<Problem> error = problems(uri).stream().filter(Problem::isError).findFirst();
     if (error.isPresent()) {
       return CompletableFuture.failedFuture(new BlockedException(error.get().toString()));

@@ -155,8 +155,9 @@ public final class HttpSender implements AutoCloseable {
 
   /** Sends a request. The deadline is a value of {@link System#nanoTime}. */
   public Result send(Request request, long deadline, BooleanSupplier cancelled) {
+    URI uri = URI.create(request.url);
     HttpRequest.Builder builder =
-        HttpRequest.newBuilder(URI.create(request.url))
+        HttpRequest.newBuilder(uri)
             .method(
                 request.method,
                 request.body == null
@@ -164,7 +165,7 @@ public final class HttpSender implements AutoCloseable {
                     : HttpRequest.BodyPublishers.ofString(request.body));
     request.headers.forEach(builder::setHeader);
     var body = new ReceivedBody();
-    CompletableFuture<HttpResponse<Void>> reply = clients.sendAsync(builder, body.handler());
+    CompletableFuture<HttpResponse<Void>> reply = clients.sendAsync(uri, builder, body.handler());
     try {
       while (!cancelled.getAsBoolean() && deadline - System.nanoTime() > 0) {
         try {
@@ -174,7 +175,7 @@ public final class HttpSender implements AutoCloseable {
         }
       }
     } catch (ExecutionException e) {
-      return failure(requireNonNullElse(e.getCause(), e), URI.create(request.url), body);
+      return failure(requireNonNullElse(e.getCause(), e), uri, body);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -14,7 +14,9 @@ import java.net.URI;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -24,6 +26,7 @@ final class Proxies extends ProxySelector {
 
   private final Function<String, Optional<String>> variables;
   private final ProxyExemptions exemptions;
+  private final Map<String, Optional<Setting>> byScheme = new ConcurrentHashMap<>();
 
   Proxies(Function<String, Optional<String>> variables) {
     this.variables = variables;
@@ -69,7 +72,8 @@ final class Proxies extends ProxySelector {
   }
 
   private Optional<Setting> settingFor(String scheme) {
-    return setting(scheme + "_proxy").or(() -> setting("all_proxy"));
+    return byScheme.computeIfAbsent(
+        scheme, _ -> setting(scheme + "_proxy").or(() -> setting("all_proxy")));
   }
 
   /** As in curl, the name in lower case comes first. */

@@ -21,10 +21,28 @@ public final class AssayEventsParser implements JsonLinesParser {
   public static final String NAME = "events";
 
   private static final int PROTOCOL = 1;
+  private static final String EXCHANGE = "{\"type\":\"exchange\",";
 
   @Override
   public Reading start(TranscriptBuilder trace) {
     return new State(trace);
+  }
+
+  /** Each exchange repeats the whole conversation, and only its being there matters here. */
+  @Override
+  public Transcript parse(String output) {
+    var state = new State(new TranscriptBuilder(_ -> {}));
+    output
+        .lines()
+        .forEach(
+            line -> {
+              if (line.startsWith(EXCHANGE)) {
+                state.exchanged = true;
+              } else {
+                TranscriptBuilder.event(line).ifPresent(state::accept);
+              }
+            });
+    return state.transcript();
   }
 
   private static final class State implements Reading {

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -44,11 +45,13 @@ public final class TranscriptBuilder {
 
   /** The JSON objects among the lines of an output. Other lines stay in the raw stream only. */
   public static Stream<JsonNode> events(String output) {
-    return output
-        .lines()
-        .filter(line -> line.stripLeading().startsWith("{"))
-        .map(Json::parseOrMissing)
-        .filter(JsonNode::isObject);
+    return output.lines().flatMap(line -> event(line).stream());
+  }
+
+  static Optional<JsonNode> event(String line) {
+    return line.stripLeading().startsWith("{")
+        ? Optional.of(Json.parseOrMissing(line)).filter(JsonNode::isObject)
+        : Optional.empty();
   }
 
   /** A count, or null if none is given. */

@@ -119,7 +119,7 @@ public final class Importer {
     store.create();
     Plan plan = plan(store, origin, now);
     store.blobs().putFilesOf(plan.grading().criteria().values());
-    RunRecords records = RunRecords.preview(store, plan, parsers);
+    RunRecords records = RunRecords.read(store, plan, parsers);
     // Nothing says what the other tool's agent could reach.
     Secrets secrets = store.secrets().outputMasker(true);
     Secrets inCriteria = store.secrets().inputMasker();

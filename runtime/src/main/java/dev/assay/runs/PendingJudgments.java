@@ -12,15 +12,13 @@ import dev.assay.judgment.Ruling;
 import dev.assay.plan.Grading;
 import dev.assay.plan.Slot;
 import dev.assay.secret.Secrets;
-import dev.assay.store.RunFolder;
+import dev.assay.store.Series;
 import dev.assay.suite.Agent;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -78,14 +76,14 @@ public record PendingJudgments(RunRecords records, Grading grading) {
     records.adoptIfOther(grading);
     for (Filled filled : all) {
       Slot slot = filled.waiting.slot;
-      RunFolder.Series series =
+      Series series =
           records
               .run()
               .judgments(
                   RunRecords.storedAs(slot, records.last(slot).orElseThrow().attempt().id()));
       int number = series.next();
       // What a killed judge left under this number was paid for, and stays where it is.
-      while (Files.exists(Path.of(series.stagingPrefix().toString() + number))) {
+      while (series.isStaged(number)) {
         number++;
       }
       JudgeEvidence judgeEvidence = filled.waiting.brief.judgeEvidence();

@@ -6,7 +6,7 @@ import dev.assay.compare.RecordedAttempt;
 import dev.assay.judgment.Review;
 import dev.assay.plan.Slot;
 import dev.assay.secret.Secrets;
-import dev.assay.store.RunFolder;
+import dev.assay.store.Series;
 import dev.assay.suite.Criteria;
 import dev.assay.suite.RubricItem;
 import dev.assay.value.AttemptId;
@@ -139,8 +139,7 @@ public record ReviewRecorder(RunRecords records) {
     if (slot.reuse() == null || attempt.reviews().isEmpty()) {
       return attempt.reviews();
     }
-    RunFolder.Series series =
-        records.run().reviews(RunRecords.storedAs(slot, attempt.attempt().id()));
+    Series series = records.run().reviews(RunRecords.storedAs(slot, attempt.attempt().id()));
     return records.sideRecords().read(List.of(series), RunRecords.REVIEW, Review.class, _ -> true);
   }
 
@@ -158,7 +157,7 @@ public record ReviewRecorder(RunRecords records) {
     }
     RecordedAttempt attempt = records.last(slot).orElseThrow();
     AttemptId id = attempt.attempt().id();
-    RunFolder.Series series = records.run().reviews(RunRecords.storedAs(slot, id));
+    Series series = records.run().reviews(RunRecords.storedAs(slot, id));
     Secrets secrets = records.secrets().outputMasker(true);
     var review =
         new Review(

@@ -84,6 +84,13 @@ final class RunGrades {
     return grade;
   }
 
+  /** Writes the grades that have been made so far. */
+  void flush() throws IOException {
+    for (Grades grades : stored.values()) {
+      grades.flush();
+    }
+  }
+
   private Grades file(Grading grading) {
     return stored.computeIfAbsent(grading.number(), run::grades);
   }

@@ -23,6 +23,7 @@ import dev.assay.secret.KnownSecrets;
 import dev.assay.store.Blobs;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Sealed;
+import dev.assay.store.Series;
 import dev.assay.store.Store;
 import dev.assay.suite.Access;
 import dev.assay.value.AttemptId;
@@ -139,8 +140,8 @@ public final class RunRecords {
     return new RunRecords(store, run, run.plan(), parsers, false);
   }
 
-  /** Opens a plan that is not saved, with the attempts that it would reuse. */
-  public static RunRecords preview(Store store, Plan plan, Parsers parsers) throws IOException {
+  /** Opens a plan that is at hand. If it is not saved, it has only the attempts that it reuses. */
+  public static RunRecords read(Store store, Plan plan, Parsers parsers) throws IOException {
     var records = new RunRecords(store, store.run(plan.run()), plan, parsers, false);
     records.load();
     return records;
@@ -201,6 +202,7 @@ public final class RunRecords {
           }
           setTries(slot, List.copyOf(regraded));
         });
+    grades.flush();
   }
 
   public void adoptIfOther(Grading next) throws IOException {
@@ -313,6 +315,7 @@ public final class RunRecords {
     RecordedAttempt recorded =
         RecordedAttempt.of(evidence.attempt(), sealed.folder().toString(), grade(slot, evidence));
     setTries(slot, Stream.concat(tries(slot).stream(), Stream.of(recorded)).toList());
+    grades.flush();
     return recorded;
   }
 
@@ -335,6 +338,7 @@ public final class RunRecords {
     Map<String, List<AttemptId>> bySlot =
         run.attempts().stream().collect(groupingBy(AttemptId::slot));
     SlotPool.reading(slots, slot -> load(slot, bySlot.getOrDefault(slot.id(), List.of())));
+    grades.flush();
   }
 
   /** Reads again what other processes have left of one slot, up to this try. */
@@ -345,6 +349,7 @@ public final class RunRecords {
             .mapToObj(number -> new AttemptId(slot.id(), number))
             .filter(run::has)
             .toList());
+    grades.flush();
   }
 
   private void load(Slot slot, List<AttemptId> own) throws IOException {
@@ -377,7 +382,7 @@ public final class RunRecords {
     }
     evidenceCache.offer(evidence);
     Digest seal = evidence.seal();
-    List<RunFolder.Series> judged = sideRecords.series(slot, id, RunFolder::judgments);
+    List<Series> judged = sideRecords.series(slot, id, RunFolder::judgments);
     Predicate<Judgment> about = judgment -> judgment.seal().equals(seal);
     List<Judgment> judgments =
         sideRecords.read(judged.subList(0, judged.size() - 1), JUDGMENT, Judgment.class, about);

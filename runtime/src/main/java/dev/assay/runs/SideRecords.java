@@ -5,6 +5,7 @@ import dev.assay.compare.RecordedAttempt;
 import dev.assay.plan.Slot;
 import dev.assay.store.RunFolder;
 import dev.assay.store.Sealed;
+import dev.assay.store.Series;
 import dev.assay.store.Store;
 import dev.assay.value.AttemptId;
 import dev.assay.value.Problems;
@@ -27,9 +28,9 @@ record SideRecords(Store store, RunFolder run, Problems damage) {
   /** The files that the latest round of probes kept, by their paths in the workspace. */
   Map<String, Path> keptFiles(Slot slot, RecordedAttempt recorded) throws IOException {
     var kept = new TreeMap<String, Path>();
-    for (RunFolder.Series series :
+    for (Series series :
         recorded.observations().isEmpty()
-            ? List.<RunFolder.Series>of()
+            ? List.<Series>of()
             : series(slot, recorded.attempt().id(), RunFolder::observations).reversed()) {
       for (int number : series.numbers().reversed()) {
         Sealed round = series.open(number);
@@ -50,8 +51,7 @@ record SideRecords(Store store, RunFolder run, Problems damage) {
   }
 
   /** Where each run that has counted a try keeps one kind of record about it, this run last. */
-  List<RunFolder.Series> series(
-      Slot slot, AttemptId id, BiFunction<RunFolder, AttemptId, RunFolder.Series> kind) {
+  List<Series> series(Slot slot, AttemptId id, BiFunction<RunFolder, AttemptId, Series> kind) {
     Slot.Reuse reuse = slot.reuse();
     Stream<Slot.Filed> earlier =
         reuse == null
@@ -64,10 +64,9 @@ record SideRecords(Store store, RunFolder run, Problems damage) {
   }
 
   <T extends Record> List<T> read(
-      List<RunFolder.Series> sources, String name, Class<T> type, Predicate<T> belongs)
-      throws IOException {
+      List<Series> sources, String name, Class<T> type, Predicate<T> belongs) throws IOException {
     var records = new ArrayList<T>();
-    for (RunFolder.Series series : sources) {
+    for (Series series : sources) {
       for (int number : series.numbers()) {
         try {
           T record = series.open(number).read(name, type);

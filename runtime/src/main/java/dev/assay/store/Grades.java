@@ -22,7 +22,10 @@ import java.util.concurrent.ConcurrentHashMap;
  * the file is not synced, and a line that cannot be read counts as absent.
  */
 public final class Grades {
+  private static final int MOST_UNWRITTEN = 1 << 16;
+
   private final Path file;
+  private final StringBuilder unwritten = new StringBuilder();
   private final Map<AttemptId, Grade> known = new ConcurrentHashMap<>();
   private boolean begun;
 
@@ -45,17 +48,28 @@ public final class Grades {
     return Optional.ofNullable(known.get(attempt));
   }
 
+  /** Adds a grade, which reaches the file with the next {@link #flush}. */
   public void add(AttemptId attempt, Grade grade) throws IOException {
-    append(Records.line(new Line(attempt, grade)) + "\n");
+    append(Records.line(new Line(attempt, grade)));
     known.put(attempt, grade);
   }
 
   private synchronized void append(String line) throws IOException {
+    if (unwritten.append(line).append('\n').length() > MOST_UNWRITTEN) {
+      flush();
+    }
+  }
+
+  public synchronized void flush() throws IOException {
+    if (unwritten.isEmpty()) {
+      return;
+    }
     if (!begun) {
       Files.createDirectories(Disk.parent(file));
     }
     // A killed process may have left half a line.
-    String text = (!begun && Files.exists(file)) ? "\n" + line : line;
+    String text = (!begun && Files.exists(file) ? "\n" : "") + unwritten;
+    unwritten.setLength(0);
     Files.write(file, text.getBytes(UTF_8), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     begun = true;
   }

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The files of one run. Records are only ever added. */
@@ -35,9 +36,11 @@ public final class RunFolder {
   private static final Pattern STAGED_JUDGMENT = Pattern.compile("(.+)@([1-9]\\d{0,8})");
 
   private final Path path;
+  private final CommitQueue commits;
 
-  RunFolder(Path path) {
+  RunFolder(Path path, CommitQueue commits) {
     this.path = path;
+    this.commits = commits;
   }
 
   /** What a killed process left: an attempt or, if it has a number, a judgment of that attempt. */
@@ -106,7 +109,7 @@ public final class RunFolder {
     Path staging = path.resolve("staging");
     return (Files.exists(staging) ? Files.getLastModifiedTime(staging) : "")
         + " "
-        + numbers(path.resolve("grades")).stream()
+        + Series.numbers(path.resolve("grades")).stream()
             .filter(number -> Files.exists(gradesFolder(number).resolve(GRADING)))
             .toList();
   }
@@ -142,6 +145,22 @@ public final class RunFolder {
         .toInstant();
   }
 
+  public Instant planSaved() throws IOException {
+    return Files.getLastModifiedTime(planFile()).toInstant();
+  }
+
+  /** When the run last began or committed any work, or else when it was saved. */
+  public Instant lastChanged() throws IOException {
+    Path staging = path.resolve("staging");
+    return Files.exists(staging) ? Files.getLastModifiedTime(staging).toInstant() : planSaved();
+  }
+
+  /** Whether this run has itself judged, probed or reviewed the attempt that it files so. */
+  public boolean hasRecordsAbout(AttemptId id) {
+    return Stream.of(judgments(id), observations(id), reviews(id))
+        .anyMatch(series -> Files.exists(series.folder()));
+  }
+
   public Path attemptFolder(AttemptId id) {
     return path.resolve("attempts").resolve(id.toString());
   }
@@ -159,38 +178,37 @@ public final class RunFolder {
     return new Staging(
         Files.createDirectories(path.resolve("staging").resolve(id.toString())),
         attemptFolder(id),
-        secrets);
+        secrets,
+        commits);
   }
 
   public Series judgments(AttemptId id) {
-    return new Series(
-        path.resolve("judgments").resolve(id.toString()),
-        path.resolve("staging").resolve(id + "@"));
+    return series("judgments/" + id, id + "@");
   }
 
   public Series observations(AttemptId id) {
-    return new Series(
-        path.resolve("observations").resolve(id.toString()),
-        path.resolve("staging").resolve(id + "~"));
+    return series("observations/" + id, id + "~");
   }
 
   public Series reviews(AttemptId id) {
-    return new Series(
-        path.resolve("reviews").resolve(id.toString()), path.resolve("staging").resolve(id + "^"));
+    return series("reviews/" + id, id + "^");
   }
 
   public Series explanations() {
-    return new Series(
-        path.resolve("explanations"), path.resolve("staging").resolve("explanation~"));
+    return series("explanations", "explanation~");
   }
 
   /** The limits that took the place of the plan's. */
   public Series budgets() {
-    return new Series(path.resolve("budgets"), path.resolve("staging").resolve("budget~"));
+    return series("budgets", "budget~");
   }
 
   public Series shares() {
-    return new Series(path.resolve("shares"), path.resolve("staging").resolve("share~"));
+    return series("shares", "share~");
+  }
+
+  private Series series(String folder, String stagingPrefix) {
+    return new Series(path.resolve(folder), path.resolve("staging/" + stagingPrefix), commits);
   }
 
   /** Copies another run's attempts, and what has been said of them. Nothing is replaced. */
@@ -232,6 +250,19 @@ public final class RunFolder {
     return derived(path.resolve("summary.json"), type);
   }
 
+  /** Keeps what is derived from the plan for searches. Without it they are only slower. */
+  public void saveIndex(Record index) {
+    try {
+      Disk.publish(path.resolve("index.json"), index, false);
+    } catch (IOException e) {
+      // The store is read-only, or another search is saving the same.
+    }
+  }
+
+  public <T extends Record> Optional<T> index(Class<T> type) {
+    return derived(path.resolve("index.json"), type);
+  }
+
   private static <T extends Record> Optional<T> derived(Path file, Class<T> type) {
     try {
       return Files.exists(file)
@@ -239,34 +270,6 @@ public final class RunFolder {
           : Optional.empty();
     } catch (IOException e) {
       return Optional.empty();
-    }
-  }
-
-  /** A numbered series of sealed folders of one kind, such as the judgments of one attempt. */
-  public record Series(Path folder, Path stagingPrefix) {
-    public List<Integer> numbers() throws IOException {
-      return RunFolder.numbers(folder);
-    }
-
-    public int next() throws IOException {
-      return numbers().isEmpty() ? 1 : numbers().getLast() + 1;
-    }
-
-    public Sealed open(int number) throws Sealed.DamagedException {
-      return Sealed.open(folder.resolve(Integer.toString(number)));
-    }
-
-    public Staging stage(int number, Secrets secrets) throws IOException {
-      return new Staging(
-          Files.createDirectories(Path.of(stagingPrefix.toString() + number)),
-          folder.resolve(Integer.toString(number)),
-          secrets);
-    }
-
-    /** Starts the folder with this number afresh. Only for work that costs nothing to repeat. */
-    public Staging restage(int number, Secrets secrets) throws IOException {
-      stage(number, secrets).discard();
-      return stage(number, secrets);
     }
   }
 
@@ -307,7 +310,7 @@ public final class RunFolder {
   /** The gradings that were adopted after the plan's own, in order. */
   public List<Grading> laterGradings() throws IOException {
     var gradings = new ArrayList<Grading>();
-    for (int number : numbers(path.resolve("grades"))) {
+    for (int number : Series.numbers(path.resolve("grades"))) {
       Path file = gradesFolder(number).resolve(GRADING);
       if (Files.exists(file)) {
         gradings.add(readVital(file, Grading.class));
@@ -332,14 +335,6 @@ public final class RunFolder {
 
   private Path gradesFolder(int number) {
     return path.resolve("grades").resolve(Integer.toString(number));
-  }
-
-  private static List<Integer> numbers(Path folder) throws IOException {
-    return Disk.names(folder).stream()
-        .filter(name -> name.matches("[1-9]\\d{0,8}"))
-        .map(Integer::valueOf)
-        .sorted()
-        .toList();
   }
 
   static <T extends Record> T readVital(Path file, Class<T> type) throws IOException {

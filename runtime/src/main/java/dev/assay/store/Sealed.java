@@ -57,7 +57,7 @@ public final class Sealed {
       for (Map.Entry<String, Digest> entry : seal.files().entrySet()) {
         current = entry.getKey();
         Disk.Hashed found =
-            FileTree.staysInside(current) ? Disk.hash(folder.resolve(current), false) : null;
+            FileTree.staysInside(current) ? Disk.hash(folder.resolve(current)) : null;
         if (found == null || !found.digest().equals(entry.getValue())) {
           throw new DamagedException(folder, current + " does not match its seal");
         }

@@ -7,7 +7,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The files of a set of runs. The runs themselves are stored like any others. */
-public record SetFolder(Path path) {
+public final class SetFolder {
+  private final Path path;
+  private final CommitQueue commits;
+
+  SetFolder(Path path, CommitQueue commits) {
+    this.path = path;
+    this.commits = commits;
+  }
+
+  public Path path() {
+    return path;
+  }
+
   public RunSet read() throws IOException {
     return RunFolder.readVital(file(), RunSet.class);
   }
@@ -27,9 +39,8 @@ public record SetFolder(Path path) {
   }
 
   /** The limits that took the place of the set's own. */
-  public RunFolder.Series budgets() {
-    return new RunFolder.Series(
-        path.resolve("budgets"), path.resolve("staging").resolve("budget~"));
+  public Series budgets() {
+    return new Series(path.resolve("budgets"), path.resolve("staging").resolve("budget~"), commits);
   }
 
   /** The overview, which is derived, and is replaced whenever the result changes. */

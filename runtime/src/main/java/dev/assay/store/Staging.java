@@ -10,7 +10,9 @@ import dev.assay.value.Digest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -24,10 +26,12 @@ public final class Staging {
   private final Path destination;
 
   private final MaskedFolder files;
+  private final CommitQueue commits;
 
-  Staging(Path folder, Path destination, Secrets secrets) {
+  Staging(Path folder, Path destination, Secrets secrets, CommitQueue commits) {
+    this.commits = commits;
     files = new MaskedFolder(folder, secrets);
-    this.folder = folder;
+    this.folder = folder.toAbsolutePath();
     this.destination = destination;
   }
 
@@ -61,28 +65,37 @@ public final class Staging {
   /** Adds the record, seals and syncs every file, and commits the folder by renaming it. */
   public Sealed commit(String name, Record record) throws IOException {
     // Text by text, since the ids in it must stay as they are.
-    Files.write(folder.resolve(name), Records.write(files.secrets().mask(record)));
+    byte[] bytes = Records.write(files.secrets().mask(record));
+    Files.write(folder.resolve(name), bytes);
+    var known = new HashMap<>(files.smallFiles());
+    known.put(name, bytes);
     var digests = new TreeMap<String, Digest>();
-    long size = gather(folder, "", digests);
+    long size = gather(folder, "", known, digests);
     var seal = new Seal(digests);
-    Disk.write(folder.resolve(Seal.FILE), Records.write(seal));
+    Files.write(folder.resolve(Seal.FILE), Records.write(seal));
     return moveIntoPlace(seal, size);
   }
 
   /**
-   * Hashes and syncs what a folder holds, and gives its size. A crash may have left half a seal.
+   * Hashes what a folder holds, and gives its size. A crash may have left half a seal.
+   *
+   * @param known the content of files that need not be read
    */
-  private static long gather(Path from, String prefix, Map<String, Digest> files)
+  private static long gather(
+      Path from, String prefix, Map<String, byte[]> known, Map<String, Digest> digests)
       throws IOException {
     long size = 0;
     for (String name : Disk.names(from)) {
-      Path path = from.resolve(name);
-      if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
-        size += gather(path, prefix + name + "/", files);
-        Disk.sync(path);
-      } else if (!(prefix + name).equals(Seal.FILE)) {
-        Disk.Hashed hashed = Disk.hash(path, true);
-        files.put(prefix + name, hashed.digest());
+      String within = prefix + name;
+      byte[] content = known.get(within);
+      if (content != null) {
+        digests.put(within, Digest.of(content));
+        size += content.length;
+      } else if (Files.isDirectory(from.resolve(name), NOFOLLOW_LINKS)) {
+        size += gather(from.resolve(name), within + "/", known, digests);
+      } else if (!within.equals(Seal.FILE)) {
+        Disk.Hashed hashed = Disk.hash(from.resolve(name));
+        digests.put(within, hashed.digest());
         size += hashed.size();
       }
     }
@@ -102,11 +115,13 @@ public final class Staging {
   }
 
   private Sealed moveIntoPlace(Seal seal, long size) throws IOException {
-    Disk.sync(folder);
-    Path parent = Disk.ensure(Disk.parent(destination));
-    // Renaming onto a folder that has files in it fails, so nothing is ever replaced.
-    Files.move(folder, destination, StandardCopyOption.ATOMIC_MOVE);
-    Disk.sync(parent);
+    var content = new LinkedHashSet<>(List.of(folder.resolve(Seal.FILE)));
+    for (String name : seal.files().keySet()) {
+      for (Path path = folder.resolve(name); !path.equals(folder); path = Disk.parent(path)) {
+        content.add(path);
+      }
+    }
+    commits.commit(folder, List.copyOf(content), destination);
     files.movedTo(destination);
     return new Sealed(destination, seal, size);
   }

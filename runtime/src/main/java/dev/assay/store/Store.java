@@ -51,6 +51,7 @@ public final class Store {
 
   private final KnownSecrets secrets;
   private final DocumentReader reader;
+  private final CommitQueue commits;
 
   /** Takes the secrets that must not be stored. */
   public Store(Path root, KnownSecrets secrets, DocumentReader reader) {
@@ -58,10 +59,13 @@ public final class Store {
         root.toAbsolutePath().normalize(),
         root.toAbsolutePath().normalize().resolve("runs"),
         secrets,
-        reader);
+        reader,
+        new CommitQueue(Disk::sync));
   }
 
-  private Store(Path root, Path runs, KnownSecrets secrets, DocumentReader reader) {
+  private Store(
+      Path root, Path runs, KnownSecrets secrets, DocumentReader reader, CommitQueue commits) {
+    this.commits = commits;
     this.reader = reader;
     this.root = root;
     this.runs = runs;
@@ -72,12 +76,12 @@ public final class Store {
 
   /** The same blobs and cache, for runs that are not to be kept. */
   public Store withRunsIn(Path folder) {
-    return new Store(root, folder, secrets, reader);
+    return new Store(root, folder, secrets, reader, new CommitQueue(Disk::sync));
   }
 
   /** The same folder, for a process that goes on to the work of another suite. */
   public Store withoutSuiteSecrets() {
-    return new Store(root, runs, secrets.fresh(), reader);
+    return new Store(root, runs, secrets.fresh(), reader, commits);
   }
 
   /** Another store, with the same secrets. */
@@ -157,9 +161,9 @@ public final class Store {
   }
 
   /** The replies that a model has given to one request for a draft. */
-  public RunFolder.Series drafts(Digest request) {
+  public Series drafts(Digest request) {
     Path folder = root.resolve("drafts").resolve(request.hex().substring(0, 16));
-    return new RunFolder.Series(folder, folder.resolve("staging-" + UUID.randomUUID() + "-"));
+    return new Series(folder, folder.resolve("staging-" + UUID.randomUUID() + "-"), commits);
   }
 
   public Path root() {
@@ -265,7 +269,7 @@ public final class Store {
   }
 
   public RunFolder run(RunId id) {
-    return new RunFolder(runs.resolve(id.text()));
+    return new RunFolder(runs.resolve(id.text()), commits);
   }
 
   /** Every run, in the order in which they were started. */
@@ -309,7 +313,7 @@ public final class Store {
   }
 
   public SetFolder set(RunId id) {
-    return new SetFolder(runs.resolveSibling("sets").resolve(id.text()));
+    return new SetFolder(runs.resolveSibling("sets").resolve(id.text()), commits);
   }
 
   /** Saves a set, after the plans of its runs. */

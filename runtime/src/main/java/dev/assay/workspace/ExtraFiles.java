@@ -63,7 +63,9 @@ public final class ExtraFiles {
   void addRepository() throws IOException {
     Path git = root.resolve(".git");
     var refs = new ExtraFiles(root, before);
-    if (Files.isDirectory(git, NOFOLLOW_LINKS)
+    // With NOFOLLOW_LINKS the JDK learns of a missing file by an exception, which is slow.
+    if (Files.exists(git)
+        && Files.isDirectory(git, NOFOLLOW_LINKS)
         && Files.isDirectory(git.resolve("refs"), NOFOLLOW_LINKS)) {
       refs.add(git.resolve("refs"));
       for (Path file : List.of(git.resolve("index"), git.resolve("packed-refs"))) {

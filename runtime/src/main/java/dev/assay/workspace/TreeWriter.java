@@ -39,6 +39,9 @@ public record TreeWriter(Path root) {
 
   public void lay(Map<String, FileTree.Entry> entries, String at, Contents contents)
       throws IOException {
+    if (entries.isEmpty() && at.isEmpty()) {
+      return;
+    }
     Path base = folder(at);
     var made = new HashSet<>(Set.of(base));
     for (Map.Entry<String, FileTree.Entry> entry : entries.entrySet()) {

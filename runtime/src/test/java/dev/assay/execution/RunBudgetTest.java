@@ -35,7 +35,7 @@ class RunBudgetTest {
   private RunBudget runBudget(Double maxCost, Integer maxAttempts) throws IOException {
     return new RunBudget(
         new Budget(maxCost == null ? null : new Usd(maxCost), maxAttempts),
-        RunRecords.preview(TestValues.store(store), TestValues.plan(), new Parsers(Map.of())));
+        RunRecords.read(TestValues.store(store), TestValues.plan(), new Parsers(Map.of())));
   }
 
   /** Ends a call that was admitted. It has a cost in dollars, is "unpriced", or is a "crash". */
