@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the JSON-lines events of docs/events.md. Unknown events and keys are tolerated. */
+/** Reads the JSON-lines events of docs/application.md. Unknown events and keys are tolerated. */
 public final class AssayEventsParser implements JsonLinesParser {
   public static final String NAME = "events";
 
@@ -169,7 +169,7 @@ public final class AssayEventsParser implements JsonLinesParser {
     }
 
     private void malformed(String what) {
-      end(new Outcome.Errored(Fault.SETUP, what + "; docs/events.md has the protocol"));
+      end(new Outcome.Errored(Fault.SETUP, what + "; docs/application.md has the protocol"));
     }
 
     /** An error stands, whatever follows it. */
