@@ -229,7 +229,7 @@ public final class MaskedFolder {
       if (file == null) {
         Path path = path(name);
         Path folder = requireNonNull(path.getParent());
-        if (!folder.equals(root.get()) && !Files.isDirectory(folder)) {
+        if (!Files.isDirectory(folder)) {
           Files.createDirectories(folder);
         }
         file = Files.newOutputStream(path);
