@@ -64,6 +64,13 @@ class SetUpTest extends ProjectTest {
   }
 
   @Test
+  void withNoCliTheApisAreOffered() {
+    project.skill("greeter", "", "Say Ahoy.");
+    assertThat(project.assay("init", "greeter").exits(2).err())
+        .contains("With an API key you need none", "npm install -g @anthropic-ai/claude-code");
+  }
+
+  @Test
   void whatAnAgentCannotHonourIsNamed() {
     project.suite(
         "echo hi",

@@ -77,9 +77,7 @@ final class InitTarget {
 
   /** Where a new suite goes. */
   Path suiteFile() {
-    return isPrompt
-        ? path.resolveSibling(name() + ".assay.yaml")
-        : path.resolve("evals/assay.yaml");
+    return isPrompt ? Discovery.suiteBeside(path) : path.resolve("evals/assay.yaml");
   }
 
   /** The cases that are there already. */

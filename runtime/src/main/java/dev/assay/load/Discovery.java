@@ -45,6 +45,12 @@ public final class Discovery {
 
   private Discovery() {}
 
+  /** Where the suite of a prompt file is kept, unless the user names another. */
+  public static Path suiteBeside(Path prompt) {
+    String name = String.valueOf(prompt.getFileName()).replaceFirst("\\.[^.]*$", "");
+    return prompt.resolveSibling(name + ".assay.yaml");
+  }
+
   /** The JSON files in a folder that hold cases, whatever they are called. */
   static List<Path> caseFiles(Path folder) {
     try (Stream<Path> entries = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {

@@ -58,6 +58,10 @@ final class Targets {
     if (Files.isRegularFile(target)
         && !isSkillFile
         && target.toString().matches("(?i).*\\.(md|txt)")) {
+      Path beside = Discovery.suiteBeside(target);
+      if (Files.isRegularFile(beside)) {
+        return beside;
+      }
       throw new ProblemException(
           documents.name(target) + " is a prompt, and has no cases of its own",
           "Name them with --cases FILE, or have `assay init "

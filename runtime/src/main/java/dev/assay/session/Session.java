@@ -266,10 +266,13 @@ public final class Session implements AutoCloseable {
     List<String> clis = AgentType.names(AgentType.Family.CLI);
     Optional<String> found =
         clis.stream().filter(name -> host.find(name, context.variables()).isPresent()).findFirst();
-    found.ifPresent(
-        name ->
-            problems.add(
-                Problem.note("no agent is named, so " + name + " is used; --agent picks another")));
+    problems.add(
+        Problem.note(
+            found
+                .map(name -> "no agent is named, so " + name + " is used; --agent picks another")
+                .orElse(
+                    "no agent is named, and no agent CLI is installed. With an API key you need"
+                        + " none: pass --agent anthropic, openai or google, and --model")));
     return Agent.named(found.orElse(clis.getFirst())).orElseThrow();
   }
 
