@@ -20,18 +20,13 @@ public final class Overhead {
       throw new IllegalStateException(CLAUDE + " is missing; scripts/test installs it");
     }
     measure(20, 40);
-    measure(30_000, 3);
+    measure(30_000, 20);
   }
 
   private static void measure(int files, int more) throws IOException, InterruptedException {
     try (var shell = new Shell();
         var mock = new Mock(Duration.ZERO)) {
-      for (int i = 0; i < files; i++) {
-        Files.writeString(
-            Files.createDirectories(shell.folder.resolve("suite/fixture/" + i / 100))
-                .resolve(i + ".txt"),
-            "line " + i % 500 + "\n".repeat(2000));
-      }
+      LargeFixture.write(shell.folder.resolve("suite/fixture"), files);
       Files.writeString(
           shell.folder.resolve("suite/assay.yaml"),
           """
