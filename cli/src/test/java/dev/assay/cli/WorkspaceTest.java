@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Outside;
 import dev.assay.testing.Slow;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -84,6 +87,23 @@ class WorkspaceTest extends ProjectTest {
     Project.Result run = project.json("run", ".").exits(1);
     assertThat(statuses(run)).containsExactly("c passed", "no-changes failed");
     assertThat(run.each("/score")).containsExactly("0.0");
+  }
+
+  @Test
+  void aSkillThatIsInstalledThroughALinkIsNoChange() throws IOException {
+    project.write("repo/skills/notes.txt", "");
+    Files.createSymbolicLink(
+        Files.createDirectory(project.root.resolve("repo/.agents")).resolve("skills"),
+        Path.of("../skills"));
+    project.skill("sailor", "", "Say ahoy.");
+    project.suite(
+        "ls skills",
+        "skill: sailor\nrepeats: 1\ncases: [{task: Go, fixture: repo, checks: [contains: notes]}]");
+
+    Project.Result run = project.json("run", ".").exits(0);
+
+    assertThat(run.each("/score")).containsExactly("1.0", "1.0");
+    assertThat(run.file(0, "stdout") + run.file(1, "stdout")).containsOnlyOnce("sailor");
   }
 
   @Test

@@ -70,8 +70,9 @@ public final class IgnoreRules {
   }
 
   private void addFixture(Evidence evidence) {
-    evidence.fixture().files().keySet().stream()
-        .filter(path -> ("/" + path).endsWith("/.gitignore") && !path.contains("node_modules/"))
+    evidence.fixture().entries().keySet().stream()
+        .filter(path -> path.equals(".gitignore") || path.endsWith("/.gitignore"))
+        .filter(path -> !path.contains("node_modules/"))
         .sorted(Comparator.comparingInt(String::length))
         .forEach(
             path -> {

@@ -42,6 +42,7 @@ import dev.assay.value.AttemptId;
 import dev.assay.value.FileTree;
 import dev.assay.value.Fingerprint;
 import dev.assay.workspace.ChangeFinder;
+import dev.assay.workspace.FixtureCopy;
 import dev.assay.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,14 +75,15 @@ final class AttemptStep {
             startsNoProgram(input)
                 ? context.scratch().pooledWorkspace()
                 : context.scratch().newWorkspace();
+        FixtureCopy copy =
+            context.fixtures().forAttempt(workspace, input.fixture(), blobs, slot.condition());
         Simulator simulator =
             context.caller().simulate(input.task(), workspace.root().resolveSibling("server"))) {
       List<String> installed =
           WorkspaceSetup.setUp(
               workspace, fixture, input.treatment(), runner.traits(), blobs, context.gitIndex());
       var changeFinder =
-          new ChangeFinder(
-              workspace, fixture, installed, records.plan().withheld().hasMaskedCredentials());
+          new ChangeFinder(copy, installed, records.plan().withheld().hasMaskedCredentials());
       var place =
           new Job.Place(
               workspace.root(),
@@ -157,7 +159,7 @@ final class AttemptStep {
                 real,
                 writer ->
                     new WorkspaceRestorer(real, blobs, writer)
-                        .end(
+                        .applyChanges(
                             changeFinder.extraFiles().tree(),
                             (path, _) -> Files.readAllBytes(workspace.root().resolve(path))));
       }

@@ -15,6 +15,7 @@ import dev.assay.secret.Secrets;
 import dev.assay.suite.Access;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Task;
+import dev.assay.workspace.FixtureCopies;
 import dev.assay.workspace.GitIndex;
 import dev.assay.workspace.Scratch;
 import dev.assay.workspace.Workspace;
@@ -33,6 +34,7 @@ public record ExecutionContext(
     QuestionSender questions,
     Prober prober,
     Scratch scratch,
+    FixtureCopies fixtures,
     GitIndex gitIndex,
     BooleanSupplier cancelled) {
   Sandbox sandbox() {

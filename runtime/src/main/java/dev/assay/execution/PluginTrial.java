@@ -11,6 +11,7 @@ import dev.assay.runs.UnmaskedInputs;
 import dev.assay.store.Store;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Task;
+import dev.assay.value.FileTree;
 import dev.assay.value.ProblemException;
 import dev.assay.workspace.Workspace;
 import java.io.IOException;
@@ -54,9 +55,11 @@ public record PluginTrial(Plan plan, Store store, ExecutionContext context) {
   private Optional<String> fault(Input input, UnmaskedInputs inputs) throws IOException {
     Runner runner = context.runners().of(input.performer());
     try (Workspace workspace = context.scratch().newWorkspace()) {
+      FileTree fixture = inputs.blobs().tree(input.fixture());
+      workspace.writer().lay(fixture, "", inputs.blobs());
       WorkspaceSetup.setUp(
           workspace,
-          inputs.blobs().tree(input.fixture()),
+          fixture,
           input.treatment(),
           runner.traits(),
           inputs.blobs(),

@@ -24,6 +24,7 @@ import dev.assay.suite.Probe;
 import dev.assay.value.Digest;
 import dev.assay.value.Verdict;
 import dev.assay.value.Words;
+import dev.assay.workspace.FixtureCopy;
 import dev.assay.workspace.TreeWriter;
 import dev.assay.workspace.Workspace;
 import java.io.IOException;
@@ -38,7 +39,7 @@ import java.util.Map;
  * workspace.
  */
 record ProbeStep(RunRecords records, ExecutionContext context) {
-  /** Writes an attempt's final workspace into a folder. */
+  /** Turns a copy of the fixture into an attempt's final workspace. */
   interface Work {
     WorkspaceRestorer.Gaps restore(TreeWriter writer) throws IOException;
   }
@@ -46,8 +47,7 @@ record ProbeStep(RunRecords records, ExecutionContext context) {
   void make(Slot slot) throws IOException {
     StoredEvidence evidence =
         records.evidence(slot, records.last(slot).orElseThrow().attempt().id());
-    make(
-        slot, evidence, writer -> evidence.restore(writer, true, records.unmaskedInputs().blobs()));
+    make(slot, evidence, writer -> evidence.applyChanges(writer, records.unmaskedInputs().blobs()));
   }
 
   void make(Slot slot, Evidence evidence, Work work) throws IOException {
@@ -67,7 +67,17 @@ record ProbeStep(RunRecords records, ExecutionContext context) {
             text -> records.secrets().unmask(text, _ -> true));
     var probed = new ArrayList<Observation.Probed>();
     for (List<Probe> group : groups(earlier.criteria().probes())) {
-      probed.addAll(run(group, earlier, given, work, staging.files()));
+      try (Workspace copy = context.scratch().newWorkspace();
+          FixtureCopy _ =
+              context
+                  .fixtures()
+                  .forProbes(
+                      copy,
+                      evidence.attempt().provenance().fixture(),
+                      records.unmaskedInputs().blobs())) {
+        probed.addAll(
+            run(group, earlier, given, copy, work.restore(copy.writer()), staging.files()));
+      }
     }
     if (context.cancelled().getAsBoolean()) {
       staging.discard();
@@ -88,44 +98,42 @@ record ProbeStep(RunRecords records, ExecutionContext context) {
       List<Probe> group,
       ProbeVerdicts earlier,
       ProbeEvidence evidence,
-      Work work,
+      Workspace copy,
+      WorkspaceRestorer.Gaps gaps,
       MaskedFolder folder)
       throws IOException {
     var probed = new ArrayList<Observation.Probed>();
     var passed = new HashSet<String>();
     Criteria criteria = earlier.criteria();
-    try (Workspace copy = context.scratch().newWorkspace()) {
-      WorkspaceRestorer.Gaps gaps = work.restore(copy.writer());
-      // What one probe took from the evidence, it may leave in the copy for those that follow.
-      boolean read = false;
-      for (Probe probe : group) {
-        if (!passed.containsAll(probe.needs())) {
-          continue;
+    // What one probe took from the evidence, it may leave in the copy for those that follow.
+    boolean read = false;
+    for (Probe probe : group) {
+      if (!passed.containsAll(probe.needs())) {
+        continue;
+      }
+      Digest definition = criteria.definition(probe);
+      Verdict verdict = earlier.verdict(probe);
+      boolean masked = !gaps.masked().isEmpty();
+      Observation.Probed now =
+          notRun(probe, definition, masked ? MaskEffect.REASON : tooLarge(gaps));
+      if (!masked && gaps.tooLarge().isEmpty()) {
+        try {
+          EvidenceFile file = EvidenceFile.write(evidence, copy.temp());
+          Observation.Probed ran = run(probe, definition, copy, file, folder);
+          read |= probe.readsEvidence() || file.mayHaveBeenRead();
+          masked = read && file.hasMarks();
+          now = masked ? notRun(probe, definition, MaskEffect.REASON) : ran;
+        } catch (Evidence.ReaderFailedException e) {
+          now = notRun(probe, definition, e.reason());
         }
-        Digest definition = criteria.definition(probe);
-        Verdict verdict = earlier.verdict(probe);
-        boolean masked = !gaps.masked().isEmpty();
-        Observation.Probed now =
-            notRun(probe, definition, masked ? MaskEffect.REASON : tooLarge(gaps));
-        if (!masked && gaps.tooLarge().isEmpty()) {
-          try {
-            EvidenceFile file = EvidenceFile.write(evidence, copy.temp());
-            Observation.Probed ran = run(probe, definition, copy, file, folder);
-            read |= probe.readsEvidence() || file.mayHaveBeenRead();
-            masked = read && file.hasMarks();
-            now = masked ? notRun(probe, definition, MaskEffect.REASON) : ran;
-          } catch (Evidence.ReaderFailedException e) {
-            now = notRun(probe, definition, e.reason());
-          }
-        }
-        // What a probe found on the real work stands, since that work is gone.
-        if (!masked || !(verdict instanceof Verdict.Passed || verdict instanceof Verdict.Failed)) {
-          probed.add(read ? now.restingOn(criteria.givenToProbes()) : now);
-          verdict = ProbeVerdicts.verdict(probe, now);
-        }
-        if (verdict instanceof Verdict.Passed) {
-          passed.add(probe.id());
-        }
+      }
+      // What a probe found on the real work stands, since that work is gone.
+      if (!masked || !(verdict instanceof Verdict.Passed || verdict instanceof Verdict.Failed)) {
+        probed.add(read ? now.restingOn(criteria.givenToProbes()) : now);
+        verdict = ProbeVerdicts.verdict(probe, now);
+      }
+      if (verdict instanceof Verdict.Passed) {
+        passed.add(probe.id());
       }
     }
     return probed;

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the fixture and a condition's guidance in a workspace. */
+/** Puts a condition's guidance in a workspace that holds the fixture. */
 final class WorkspaceSetup {
   private WorkspaceSetup() {}
 
@@ -37,7 +37,6 @@ final class WorkspaceSetup {
       GitIndex index)
       throws IOException {
     TreeWriter writer = workspace.writer();
-    writer.lay(fixture, "", blobs);
     var installed = new ArrayList<String>();
     // Those under test go last, so that their version of a shared file is the one that stays.
     for (Treatment.SkillSnapshot skill : treatment.inWorkspace().reversed()) {
@@ -74,6 +73,13 @@ final class WorkspaceSetup {
       installed.add(name);
       if (fixture.entries().containsKey(name) && fixture.entries().containsKey(".git")) {
         index.skipWorktree(workspace, name);
+      }
+    }
+    // A fixture may link its folder of skills elsewhere, and changes are found by real paths.
+    for (String path : List.copyOf(installed)) {
+      String real = writer.realPath(path);
+      if (!real.equals(path)) {
+        installed.add(real);
       }
     }
     if (traits.can(Traits.Ability.SEARCHES_PARENTS) || fixture.entries().containsKey(".git")) {

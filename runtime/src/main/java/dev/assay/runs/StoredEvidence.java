@@ -82,21 +82,18 @@ public final class StoredEvidence extends AttemptEvidence {
 
   /** Rebuilds the starting or the final workspace as it is stored, without the guidance. */
   public WorkspaceRestorer.Gaps restore(TreeWriter writer, boolean atEnd) throws IOException {
-    return restore(writer, atEnd, blobs);
+    WorkspaceRestorer.Gaps start = new WorkspaceRestorer(this, blobs, writer).start();
+    return atEnd ? applyChanges(writer, blobs) : start;
   }
 
-  /** Like the other, with the fixture's files taken from these blobs. */
-  public WorkspaceRestorer.Gaps restore(TreeWriter writer, boolean atEnd, Blobs fixture)
-      throws IOException {
+  /** Turns a copy of the fixture, made from these blobs, into the final workspace. */
+  public WorkspaceRestorer.Gaps applyChanges(TreeWriter writer, Blobs fixture) throws IOException {
     var restorer = new WorkspaceRestorer(this, fixture, writer);
-    if (!atEnd) {
-      return restorer.start();
-    }
     try (var zip =
         files.names().contains(EXTRA_ARCHIVE)
             ? new java.util.zip.ZipFile(sealed.folder().resolve(EXTRA_ARCHIVE).toFile())
             : null) {
-      return restorer.end(
+      return restorer.applyChanges(
           extraFiles(),
           (path, file) -> {
             if (zip == null || zip.getEntry(path) == null) {

@@ -45,13 +45,15 @@ public final class WorkspaceRestorer {
 
   /** As the agent found it. */
   Gaps start() throws IOException {
-    writer.lay(blobs.tree(evidence.attempt.provenance().fixture()), "", blobs);
+    writer.lay(fixture(), "", blobs);
     return gaps();
   }
 
-  /** As the agent left it, with its new caches, commits and empty folders. */
-  public Gaps end(FileTree extra, ExtraContents contents) throws IOException {
-    start();
+  /**
+   * Makes a copy of the fixture as the agent left it, with its new caches, commits and empty
+   * folders.
+   */
+  public Gaps applyChanges(FileTree extra, ExtraContents contents) throws IOException {
     var written = new TreeMap<String, FileTree.Entry>();
     for (Change change : evidence.attempt.changes()) {
       writer.clear(change.path());
@@ -72,11 +74,23 @@ public final class WorkspaceRestorer {
                 (why.equals(ExtraFiles.MAY_HOLD_SECRET) ? masked : tooLarge).add(path);
               }
             });
-    if (extra.entries().containsKey(".git")) {
-      writer.clear(".git");
+    var missing = new TreeMap<>(extra.entries());
+    if (missing.containsKey(".git")) {
+      // The record has the whole repository, most of which is already there.
+      for (Map.Entry<String, FileTree.Entry> entry : fixture().entries().entrySet()) {
+        String path = entry.getKey();
+        if ((path.equals(".git") || path.startsWith(".git/"))
+            && !missing.remove(path, entry.getValue())) {
+          writer.clear(path);
+        }
+      }
     }
-    lay(extra.entries(), contents);
+    lay(missing, contents);
     return gaps();
+  }
+
+  private FileTree fixture() throws IOException {
+    return blobs.tree(evidence.attempt.provenance().fixture());
   }
 
   private void lay(Map<String, FileTree.Entry> entries, ExtraContents contents) throws IOException {

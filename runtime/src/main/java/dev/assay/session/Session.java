@@ -19,6 +19,7 @@ import dev.assay.plan.RunKind;
 import dev.assay.planning.Planner;
 import dev.assay.planning.SandboxCheck;
 import dev.assay.probe.Prober;
+import dev.assay.process.OpenFolders;
 import dev.assay.process.RecentAnswers;
 import dev.assay.runner.AgentCaller;
 import dev.assay.runner.Host;
@@ -46,6 +47,7 @@ import dev.assay.value.Problem;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
 import dev.assay.value.RunId;
+import dev.assay.workspace.FixtureCopies;
 import dev.assay.workspace.FixtureSetup;
 import dev.assay.workspace.GitIndex;
 import dev.assay.workspace.HiddenFiles;
@@ -79,6 +81,7 @@ public final class Session implements AutoCloseable {
 
   private Sandbox sandbox = Sandbox.Absent.OFF;
   private @Nullable Scratch scratch;
+  private @Nullable FixtureCopies fixtures;
 
   public Session(ProcessContext context, Store store, Path suiteFile) {
     this(context, store, suiteFile, Agents::runner);
@@ -339,6 +342,13 @@ public final class Session implements AutoCloseable {
     return scratch;
   }
 
+  private synchronized FixtureCopies fixtures() throws IOException {
+    if (fixtures == null) {
+      fixtures = new FixtureCopies(scratch(), new OpenFolders(host.processes()));
+    }
+    return fixtures;
+  }
+
   private Stream<Path> checkouts() {
     return Stream.of(host.suiteFolder(), context.workingFolder())
         .flatMap(folder -> Git.root(folder).stream());
@@ -374,6 +384,7 @@ public final class Session implements AutoCloseable {
         questions,
         prober(cancelled),
         scratch(),
+        fixtures(),
         new GitIndex(git()),
         cancelled);
   }

@@ -16,14 +16,15 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what an agent changed, and keeps the new content. No link is ever followed. */
 public final class ChangeFinder {
@@ -42,37 +43,31 @@ public final class ChangeFinder {
   private static final long LARGEST_FILE = 64L << 20;
   private static final long MOST_KEPT = 1L << 30;
 
+  private final FixtureCopy copy;
   private final Path root;
   private final FileTree before;
   private final Set<String> skipped;
   private ExtraFiles extraFiles;
-  private final ChangeTimes stamps;
 
-  /** The files that are not as they are stored, as they were written into this workspace. */
-  private final Map<String, FileTree.Entry> relocated = new HashMap<>();
+  /** Whether a file may have been written otherwise than it is stored. */
+  private final Predicate<String> mayBeFilledIn;
 
+  /** What the workspace holds, but for its folders and the fixture's untouched parts. */
   private final Map<String, FileTree.Entry> after = new TreeMap<>();
 
   /**
-   * Prepares to compare, before the agent starts.
+   * Prepares to compare a workspace with its fixture.
    *
    * @param installed the paths that Assay itself put in the workspace
    * @param filledIn whether credentials may have been put back into any file
    */
-  public ChangeFinder(
-      Workspace workspace, FileTree before, List<String> installed, boolean filledIn)
-      throws IOException {
-    stamps = new ChangeTimes(workspace, before);
-    root = workspace.root();
-    this.before = before;
-    extraFiles = new ExtraFiles(root, before);
+  public ChangeFinder(FixtureCopy copy, List<String> installed, boolean filledIn) {
+    this.copy = copy;
+    root = copy.workspace.root();
+    before = copy.tree;
+    mayBeFilledIn = filledIn ? _ -> true : Set.copyOf(before.relocated())::contains;
+    extraFiles = new ExtraFiles(copy, mayBeFilledIn);
     skipped = Stream.concat(installed.stream(), Stream.of(".git")).collect(toSet());
-    for (String path : filledIn ? before.files().keySet() : before.relocated()) {
-      Path file = root.resolve(path);
-      if (Files.isRegularFile(file, NOFOLLOW_LINKS)) {
-        relocated.put(path, FileModes.read(file, Files.size(file)));
-      }
-    }
   }
 
   /** Lists the changes, and writes the added and modified files under {@code keep}. */
@@ -88,6 +83,7 @@ public final class ChangeFinder {
       }
       changes.add(new Change(change.path(), change.before(), change.after(), kept));
     }
+    copy.checkedAtEnd = true;
     return changes;
   }
 
@@ -97,21 +93,26 @@ public final class ChangeFinder {
   }
 
   private List<Change> find() throws IOException {
+    copy.parts.check(root);
     after.clear();
-    extraFiles = new ExtraFiles(root, before);
+    extraFiles = new ExtraFiles(copy, mayBeFilledIn);
     if (Files.isDirectory(root, NOFOLLOW_LINKS)) {
-      walk(root);
+      walk(root, "");
       extraFiles.addRepository();
     }
     var paths = new TreeSet<>(after.keySet());
-    before.entries().keySet().stream().filter(path -> !isSkipped(path)).forEach(paths::add);
+    for (CopyParts.Part part : copy.parts.all()) {
+      if (!part.isUntouched() && !isSkipped(part.path)) {
+        paths.add(part.path);
+      }
+    }
     var changes = new ArrayList<Change>();
     for (String path : paths) {
       // Folders come and go with their files.
       FileTree.Entry was =
           before.entries().get(path) instanceof FileTree.Folder ? null : before.entries().get(path);
       FileTree.Entry is = after.get(path);
-      if (!Objects.equals(was, is) && !(is != null && is.equals(relocated.get(path)))) {
+      if (!Objects.equals(was, is) && !isAsWritten(path, was, is)) {
         changes.add(new Change(path, was, is, false));
       }
     }
@@ -120,6 +121,16 @@ public final class ChangeFinder {
       changes.add(new Change(".git", new FileTree.Opaque("it is the repository"), null, false));
     }
     return changes;
+  }
+
+  private boolean isAsWritten(
+      String path, FileTree.@Nullable Entry was, FileTree.@Nullable Entry is) throws IOException {
+    return mayBeFilledIn.test(path)
+        && was instanceof FileTree.Regular stored
+        && is instanceof FileTree.Regular found
+        && found.executable() == stored.executable()
+        && Objects.equals(found.mode(), stored.mode())
+        && found.digest().equals(copy.digestAsWritten(path, stored));
   }
 
   /** The caches, commits and empty folders that {@link #collect} does not count as changes. */
@@ -134,8 +145,7 @@ public final class ChangeFinder {
 
   private boolean keep(String path, MaskedFolder folder, FileContents contents) throws IOException {
     // The store's own path and a mark make the copy's longer, and systems limit a path's length.
-    Path copy = folder.path(path);
-    if (copy.toString().getBytes(UTF_8).length > 1000
+    if (folder.path(path).toString().getBytes(UTF_8).length > 1000
         || Arrays.stream(folder.secrets().mask(path).split("/", -1))
             .anyMatch(name -> name.getBytes(UTF_8).length > 255)) {
       return false;
@@ -144,11 +154,11 @@ public final class ChangeFinder {
     return true;
   }
 
-  private void walk(Path folder) throws IOException {
+  private void walk(Path folder, String prefix) throws IOException {
     Disk.open(folder);
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       for (Path entry : entries) {
-        String path = Disk.relative(root, entry);
+        String path = prefix + entry.getFileName();
         if (!skipped.contains(path)) {
           try {
             visit(entry, path);
@@ -161,8 +171,7 @@ public final class ChangeFinder {
   }
 
   private void visit(Path entry, String path) throws IOException {
-    if (before.entries().get(path) instanceof FileTree.Regular same && stamps.untouched(entry)) {
-      after.put(path, same);
+    if (copy.parts.isUntouched(path) && FolderEntries.hasTextName(entry)) {
       return;
     }
     BasicFileAttributes attributes =
@@ -188,7 +197,7 @@ public final class ChangeFinder {
         && Disk.names(entry).isEmpty()) {
       extraFiles.add(entry);
     } else {
-      walk(entry);
+      walk(entry, path + "/");
     }
   }
 }

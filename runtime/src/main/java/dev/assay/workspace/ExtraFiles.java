@@ -1,7 +1,6 @@
 package dev.assay.workspace;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.util.stream.Collectors.toMap;
 
 import dev.assay.files.Disk;
 import dev.assay.masking.MaskedFolder;
@@ -13,9 +12,11 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -33,13 +34,17 @@ public final class ExtraFiles {
   private static final long MOST_BYTES = 1L << 30;
   private static final Pattern GIT_STATE = Pattern.compile("\\.git/(index|packed-refs|refs/.+)");
 
+  private final FixtureCopy copy;
+  private final Predicate<String> mayBeFilledIn;
   private final Path root;
   private final FileTree before;
   private final Map<String, FileTree.Entry> entries = new TreeMap<>();
 
-  ExtraFiles(Path root, FileTree before) {
-    this.root = root;
-    this.before = before;
+  ExtraFiles(FixtureCopy copy, Predicate<String> mayBeFilledIn) {
+    this.copy = copy;
+    this.mayBeFilledIn = mayBeFilledIn;
+    root = copy.workspace.root();
+    before = copy.tree;
   }
 
   void add(Path folder) throws IOException {
@@ -47,22 +52,32 @@ public final class ExtraFiles {
     entries.put(Disk.relative(root, folder), new FileTree.Folder());
     for (String name : Disk.names(folder)) {
       Path entry = folder.resolve(name);
+      String path = Disk.relative(root, entry);
       if (Files.isSymbolicLink(entry)) {
-        entries.put(
-            Disk.relative(root, entry),
-            new FileTree.Link(Files.readSymbolicLink(entry).toString()));
+        entries.put(path, new FileTree.Link(Files.readSymbolicLink(entry).toString()));
       } else if (Files.isDirectory(entry)) {
         add(entry);
       } else if (Files.isRegularFile(entry) && Files.isReadable(entry)) {
-        entries.put(Disk.relative(root, entry), FileModes.read(entry, Files.size(entry)));
+        addFile(path, entry);
       }
     }
+  }
+
+  /** A repository's history is large and seldom changes, so what is untouched is not read. */
+  private void addFile(String path, Path file) throws IOException {
+    entries.put(
+        path,
+        before.entries().get(path) instanceof FileTree.Regular stored
+                && !mayBeFilledIn.test(path)
+                && copy.parts.isUntouched(path)
+            ? stored
+            : FileModes.read(file, Files.size(file)));
   }
 
   /** Adds the repository if the agent staged, committed or branched in it. */
   void addRepository() throws IOException {
     Path git = root.resolve(".git");
-    var refs = new ExtraFiles(root, before);
+    var refs = new ExtraFiles(copy, mayBeFilledIn);
     // With NOFOLLOW_LINKS the JDK learns of a missing file by an exception, which is slow.
     if (Files.exists(git)
         && Files.isDirectory(git, NOFOLLOW_LINKS)
@@ -70,7 +85,7 @@ public final class ExtraFiles {
       refs.add(git.resolve("refs"));
       for (Path file : List.of(git.resolve("index"), git.resolve("packed-refs"))) {
         if (Files.isRegularFile(file, NOFOLLOW_LINKS)) {
-          refs.entries.put(Disk.relative(root, file), FileModes.read(file, Files.size(file)));
+          refs.addFile(Disk.relative(root, file), file);
         }
       }
       if (!gitState(new FileTree(refs.entries)).equals(gitState(before))) {
@@ -80,9 +95,17 @@ public final class ExtraFiles {
   }
 
   private static Map<String, Digest> gitState(FileTree tree) {
-    return tree.files().entrySet().stream()
-        .filter(file -> GIT_STATE.matcher(file.getKey()).matches())
-        .collect(toMap(Map.Entry::getKey, file -> file.getValue().digest()));
+    var state = new HashMap<String, Digest>();
+    tree.entries()
+        .forEach(
+            (path, entry) -> {
+              if (path.startsWith(".git/")
+                  && entry instanceof FileTree.Regular file
+                  && GIT_STATE.matcher(path).matches()) {
+                state.put(path, file.digest());
+              }
+            });
+    return state;
   }
 
   /** All that was found, as it is in the workspace. */

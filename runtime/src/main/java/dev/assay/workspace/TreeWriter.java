@@ -8,6 +8,7 @@ import dev.assay.store.Blobs;
 import dev.assay.value.FileTree;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -24,17 +25,19 @@ public record TreeWriter(Path root) {
 
   /** Copies a stored tree to a path, in place of whatever stands in its way. */
   public void lay(FileTree tree, String at, Blobs blobs) throws IOException {
+    lay(tree.entries(), at, contents(tree, blobs));
+  }
+
+  /** A stored tree's files as they are written into this folder. */
+  Contents contents(FileTree tree, Blobs blobs) {
     Set<String> relocated = Set.copyOf(tree.relocated());
-    lay(
-        tree.entries(),
-        at,
-        (path, file, out) -> {
-          if (relocated.contains(path)) {
-            out.write(relocated(blobs.text(file.digest())));
-          } else {
-            blobs.copy(file.digest(), out);
-          }
-        });
+    return (path, file, out) -> {
+      if (relocated.contains(path)) {
+        out.write(relocated(blobs.text(file.digest())));
+      } else {
+        blobs.copy(file.digest(), out);
+      }
+    };
   }
 
   public void lay(Map<String, FileTree.Entry> entries, String at, Contents contents)
@@ -49,8 +52,7 @@ public record TreeWriter(Path root) {
       realFolder(entry.getValue() instanceof FileTree.Folder ? target : Disk.parent(target), made);
       switch (entry.getValue()) {
         case FileTree.Regular file -> {
-          Disk.remove(target);
-          try (OutputStream out = Files.newOutputStream(target, StandardOpenOption.CREATE_NEW)) {
+          try (OutputStream out = newFile(target)) {
             contents.copy(entry.getKey(), file, out);
           }
           FileModes.apply(target, file);
@@ -65,6 +67,15 @@ public record TreeWriter(Path root) {
     }
   }
 
+  private static OutputStream newFile(Path target) throws IOException {
+    try {
+      return Files.newOutputStream(target, StandardOpenOption.CREATE_NEW);
+    } catch (FileAlreadyExistsException e) {
+      Disk.remove(target);
+      return Files.newOutputStream(target, StandardOpenOption.CREATE_NEW);
+    }
+  }
+
   private byte[] relocated(String text) {
     return text.replace(FileTree.ROOT, root.toString()).getBytes(UTF_8);
   }
@@ -75,6 +86,12 @@ public record TreeWriter(Path root) {
     if (Files.exists(target, NOFOLLOW_LINKS) && Disk.parent(target).toRealPath().startsWith(root)) {
       Disk.remove(target);
     }
+  }
+
+  /** Where something that was written at a path is, if links to folders lead there. */
+  public String realPath(String path) throws IOException {
+    Path target = root.resolve(path);
+    return Disk.relative(root, Disk.parent(target).toRealPath().resolve(target.getFileName()));
   }
 
   /** Makes a folder. A fixture may link its folder of skills elsewhere in the workspace. */
