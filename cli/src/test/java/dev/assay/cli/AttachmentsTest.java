@@ -45,6 +45,7 @@ class AttachmentsTest extends ProjectTest {
   private static final ModelRequest QUESTION =
       new ModelRequest(
           TEXT,
+          0,
           List.of(new Picture("z.png", "image/png", RED), new Picture("a.png", "image/png", BLUE)),
           SCHEMA);
 
@@ -198,7 +199,7 @@ class AttachmentsTest extends ProjectTest {
   void aFaultThatOutlastsTheAttachmentsIsItsOwnAndTeachesNothing() throws IOException {
     use(Subject.OPENAI);
     model.script(_ -> ModelReply.fail(404, "no such model"));
-    assertThat(fault(ask(new ModelRequest(TEXT, List.of(), SCHEMA)))).isEqualTo("SETUP");
+    assertThat(fault(ask(new ModelRequest(TEXT, 0, List.of(), SCHEMA)))).isEqualTo("SETUP");
     model.script(_ -> ModelReply.say(REPLY));
     ask(QUESTION);
     assertThat(model.requests().getLast().body().has("response_format")).isTrue();

@@ -15,6 +15,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
@@ -60,7 +61,7 @@ class ProviderRepliesTest extends ProjectTest {
   }
 
   @Test
-  void anthropicCachesWhatWillBeSentAgainAndNotAJudgesQuestion() {
+  void anthropicCachesAConversationAndNotAShortQuestion() {
     project.write("bot.md", "Be brief.");
     model.agent(
         request ->
@@ -81,6 +82,75 @@ class ProviderRepliesTest extends ProjectTest {
         .containsExactly(2, 3, 3, 3, 0);
     assertThat(model.requests().get(3).body().at("/messages/6/content/0").has("cache_control"))
         .isTrue();
+  }
+
+  @Test
+  void aLongPromptIsCachedApartFromTheTaskWithinTheFourMarksAllowed() {
+    String prompt = "Be brief.\n".repeat(500);
+    project.write("long.md", prompt);
+    project.write("repo/AGENTS.md", "Be kind.");
+    model.agent(
+        request ->
+            request.has("List.") && request.step() < 2
+                ? ModelReply.call("list_files", "path", ".")
+                : ModelReply.say("Done"));
+    run(
+            "anthropic",
+            """
+            prompt: long.md
+            conditions: [prompt]
+            defaults: {checks: [contains: Done]}
+            cases: [{task: Answer., access: none}, {task: List., fixture: repo, access: read}]
+            """)
+        .exits(0);
+    assertThat(model.requests().stream().map(request -> marked(request).size()))
+        .containsExactlyInAnyOrder(1, 3, 4, 4);
+    assertThat(model.requests())
+        .allSatisfy(request -> assertThat(marked(request)).contains(prompt + "\n"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, '', 0", "2, '', 1", "1, ', turns: [Again.]', 1"})
+  void aTaskWithoutToolsIsCachedOnlyIfItIsRepeatedOrGoesOn(int repeats, String more, int marks) {
+    run("anthropic", ONE_CASE.replace("Go.", "Go., access: none" + more), "--repeats " + repeats)
+        .exits(0);
+    assertThat(marked(model.requests().getFirst())).hasSize(marks);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'task-only, prompt', 4, 1", "prompt, 2, 0"})
+  void aJudgesQuestionIsCachedUpToTheWorkIfItsRoundHasAnotherOnTheCase(
+      String conditions, int judgments, int marks) {
+    project.write("bot.md", "Be brief.");
+    project.write("repo/notes.txt", "A note.\n".repeat(500));
+    var answers = new AtomicInteger();
+    model.agent(_ -> ModelReply.say("Answer number " + answers.incrementAndGet()));
+    run(
+            "anthropic",
+            """
+            prompt: bot.md
+            conditions: [%s]
+            repeats: 2
+            cases: [{task: Go., fixture: repo, access: read, rubric: [Good.]}]
+            """
+                .formatted(conditions))
+        .exits(0);
+    List<ModelRequest> judged = model.requests().stream().filter(ModelRequest::isJudge).toList();
+    assertThat(judged).hasSize(judgments);
+    assertThat(judged.stream().map(ProviderRepliesTest::marked).distinct())
+        .singleElement()
+        .satisfies(
+            starts ->
+                assertThat(starts)
+                    .hasSize(marks)
+                    .allMatch(
+                        start -> start.contains("A note.") && !start.contains("Answer number")));
+  }
+
+  private static List<String> marked(ModelRequest request) {
+    return request.body().findParents("cache_control").stream()
+        .map(block -> block.path("text").asText())
+        .toList();
   }
 
   @ParameterizedTest

@@ -66,8 +66,8 @@ public final class EvidenceCollector {
     List<Step> steps = guidanceMask.apply(evidence.transcript().steps());
     addSteps(steps);
     addChanges(asked, ignore);
-    List<Part> inputs =
-        new ShownInputs(evidence, secretMask).parts(asked, steps, EvidenceFitter.forInputs(room));
+    ShownInputs.Chosen inputs =
+        new ShownInputs(evidence, secretMask).choose(asked, steps, EvidenceFitter.forInputs(room));
     return fitter.fit(inputs, work, new QuoteCheck(words), room);
   }
 

@@ -21,13 +21,13 @@ final class EvidenceFitter {
     return room.chars() * 3 / 20;
   }
 
-  JudgeEvidence fit(List<Part> inputs, List<Part> work, QuoteCheck quotes, Room room) {
-    List<Part> shortInputs = within(inputs, forInputs(room));
+  JudgeEvidence fit(ShownInputs.Chosen inputs, List<Part> work, QuoteCheck quotes, Room room) {
+    List<Part> shortInputs = within(inputs.parts(), forInputs(room));
     List<Part> shortWork = within(work, room.chars() - (int) size(shortInputs, Integer.MAX_VALUE));
     // The agent's own pictures come before those that it was given.
     List<Part> fittedWork = shortWork.stream().map(part -> admit(part, room)).toList();
     List<Part> fittedInputs = shortInputs.stream().map(part -> admit(part, room)).toList();
-    return new JudgeEvidence(fittedInputs, fittedWork, quotes, shortened);
+    return new JudgeEvidence(fittedInputs, inputs.ofCase(), fittedWork, quotes, shortened);
   }
 
   private Part admit(Part part, Room room) {

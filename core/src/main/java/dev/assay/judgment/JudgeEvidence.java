@@ -16,12 +16,17 @@ import org.jspecify.annotations.Nullable;
  * The evidence of one attempt, as the judge reads it.
  *
  * @param inputs the files that the agent was given
+ * @param inputsOfCase whether the case alone chose them, and not the files that the agent opened
  * @param work its messages, calls and changes
  * @param quotes what the agent itself wrote, unshortened
  * @param shortened the parts that lost their middle to fit
  */
 public record JudgeEvidence(
-    List<Part> inputs, List<Part> work, QuoteCheck quotes, List<String> shortened) {
+    List<Part> inputs,
+    boolean inputsOfCase,
+    List<Part> work,
+    QuoteCheck quotes,
+    List<String> shortened) {
   static final String AUTOMATIC_REPLY = "automatic reply, which no person wrote";
 
   public JudgeEvidence {
@@ -141,7 +146,8 @@ public record JudgeEvidence(
     UnaryOperator<List<Part>> without =
         parts ->
             parts.stream().map(part -> part.withoutPicture("the judge takes no pictures")).toList();
-    return new JudgeEvidence(without.apply(inputs), without.apply(work), quotes, shortened);
+    return new JudgeEvidence(
+        without.apply(inputs), inputsOfCase, without.apply(work), quotes, shortened);
   }
 
   /** Shows strings unescaped, so that the judge can quote them as it sees them. */

@@ -1,5 +1,6 @@
 package dev.assay.judgment;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record JudgeRequest(
     String task, @Nullable String reference, boolean couldAct, JudgeEvidence judgeEvidence) {
   /** The version of the judge's instructions. Raise it whenever their wording changes. */
-  public static final int VERSION = 4;
+  public static final int VERSION = 5;
 
   private static final String INSTRUCTIONS =
       """
@@ -144,11 +145,10 @@ public record JudgeRequest(
    * @param faults what was wrong with the previous reply, by item id
    */
   public ModelRequest render(List<RubricItem> items, Map<String, String> faults) {
-    var sections = new Sections().add("task", task);
-    if (reference != null) {
-      sections.add("reference: what a good answer is like; others may be good too", reference);
-    }
-    sections.add("", judgeEvidence.parts());
+    // The order in which the agent opened its inputs must not change the start of the request.
+    List<JudgeEvidence.Part> inputs =
+        judgeEvidence.inputs().stream().sorted(comparing(JudgeEvidence.Part::title)).toList();
+    Sections sections = opening(inputs, judgeEvidence.inputsOfCase()).add("", judgeEvidence.work());
     sections.add("rubric", items.stream().map(JudgeRequest::describe).collect(joining("\n")));
     if (!faults.isEmpty()) {
       sections.add(
@@ -158,6 +158,17 @@ public record JudgeRequest(
               .collect(joining("\n")));
     }
     return sections.request(INSTRUCTIONS + "\n" + notes() + notesOnReply(), REPLY_SCHEMA);
+  }
+
+  /** The sections that come before the work, most of which other requests on this case have too. */
+  Sections opening(List<JudgeEvidence.Part> inputs, boolean inputsShared) {
+    var sections = new Sections().add("task", task);
+    if (reference != null) {
+      sections.add("reference: what a good answer is like; others may be good too", reference);
+    }
+    return inputsShared
+        ? sections.add("", inputs).endShared()
+        : sections.endShared().add("", inputs);
   }
 
   private static String describe(RubricItem item) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record PreferenceRequest(String question, JudgeRequest first, JudgeRequest second) {
 
   /** The version of these instructions. Raise it whenever their wording changes. */
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   private static final String INSTRUCTIONS =
       """
@@ -55,16 +55,13 @@ public record PreferenceRequest(String question, JudgeRequest first, JudgeReques
    * @param fault what was wrong with the previous reply, if there was one
    */
   public ModelRequest render(@Nullable String fault) {
-    var sections = new Sections().add("task", first.task());
-    if (first.reference() != null) {
-      sections.add(
-          "reference: what a good answer is like; others may be good too", first.reference());
-    }
-    sections
-        .add("", inputs())
-        .add("attempt A, ", first.judgeEvidence().work())
-        .add("attempt B, ", second.judgeEvidence().work())
-        .add("question", question);
+    // The other order has the same inputs.
+    Sections sections =
+        first
+            .opening(inputs(), true)
+            .add("attempt A, ", first.judgeEvidence().work())
+            .add("attempt B, ", second.judgeEvidence().work())
+            .add("question", question);
     if (fault != null) {
       sections.add("fault in your previous reply; answer again", fault);
     }

@@ -34,13 +34,16 @@ record ShownInputs(Evidence evidence, UnaryOperator<String> secretMask) {
       Pattern.compile(
           "(?s)(.*/)?(\\.git/.*|\\.DS_Store|[^/]*(\\.lock|-lock\\.(json|yaml)|\\.pyc))");
 
+  /** The parts, and whether they would be the same had the agent opened other files. */
+  record Chosen(List<Part> parts, boolean ofCase) {}
+
   /**
    * Chooses the parts.
    *
    * @param asked the task, the rubric and the reference
    * @param chars the room for them
    */
-  List<Part> parts(String asked, List<Step> steps, int chars) {
+  Chosen choose(String asked, List<Step> steps, int chars) {
     // A changed file is shown with the work, as a diff.
     Set<String> changed =
         evidence.attempt().changes().stream()
@@ -54,8 +57,9 @@ record ShownInputs(Evidence evidence, UnaryOperator<String> secretMask) {
             .filter(path -> !changed.contains(path))
             .sorted(Comparator.comparingLong(path -> path.chars().filter(c -> c == '/').count()))
             .toList();
+    List<String> named = namedIn(asked, all).toList();
     List<String> needed =
-        Stream.concat(namedIn(asked, all), namedIn(targets(steps), all)).distinct().toList();
+        Stream.concat(named.stream(), namedIn(targets(steps), all)).distinct().toList();
     boolean few = all.size() <= MOST_SHOWN;
     var parts = new ArrayList<Part>();
     var rest = new ArrayList<>(all);
@@ -76,7 +80,7 @@ record ShownInputs(Evidence evidence, UnaryOperator<String> secretMask) {
     if (!rest.isEmpty()) {
       parts.add(new Part("other input files, not shown", listing(rest)));
     }
-    return parts;
+    return new Chosen(parts, few || needed.equals(named));
   }
 
   private boolean isPicture(Change change) {

@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EvidenceCollectorTest {
   private static JudgeEvidence collect(FakeEvidence evidence, String asked) {
@@ -53,6 +56,26 @@ class EvidenceCollectorTest {
     assertThat(shown.quotes().contains("-def old(): pass\n-def older()")).isTrue();
     assertThat(shown.quotes().contains("def old(): pass\ndef older()")).isTrue();
     assertThat(shown.quotes().contains("north,900")).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"5, true", "50, false"})
+  void requestsOnOneCaseStartAlikeWhicheverFilesWereOpened(int files, boolean withInputs) {
+    List<String> starts =
+        Stream.of("f1.js", "f3.js")
+            .map(
+                opened -> {
+                  FakeEvidence evidence = FakeEvidence.answer(opened).called("read:" + opened);
+                  IntStream.range(0, files).forEach(i -> evidence.given("f" + i + ".js", "code"));
+                  ModelRequest request =
+                      new JudgeRequest("Go", "Gone", true, collect(evidence, "Go"))
+                          .render(List.of(RubricItem.of("Good.")), Map.of());
+                  return request.text().substring(0, request.sharedChars());
+                })
+            .distinct()
+            .toList();
+    assertThat(starts).singleElement().asString().contains("task\nGo", "Gone");
+    assertThat(starts.getFirst().contains("input file: f3.js")).isEqualTo(withInputs);
   }
 
   @Test

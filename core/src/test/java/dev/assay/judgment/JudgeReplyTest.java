@@ -24,7 +24,7 @@ class JudgeReplyTest {
   }
 
   private static Ruling read(String reply, RubricItem item, JudgeEvidence.Part... work) {
-    var shown = new JudgeEvidence(List.of(), List.of(work), QUOTES, List.of());
+    var shown = new JudgeEvidence(List.of(), true, List.of(work), QUOTES, List.of());
     return JudgeReply.read(reply, List.of(item), _ -> Digest.of("q"), shown).rulings().getFirst();
   }
 

@@ -247,6 +247,7 @@ final class AttemptStep {
             WorkspaceSetup.givenPlugin(treatment, place.temp())),
         Attachments.NONE,
         place,
-        seed);
+        seed,
+        plan.execution().repeats() > 1);
   }
 }

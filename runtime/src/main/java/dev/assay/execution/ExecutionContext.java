@@ -82,7 +82,10 @@ public record ExecutionContext(
       throws IOException {
     return questions.send(
         runners.of(performer),
-        new Attachments(request.pictures(), request.replySchema()),
+        new Attachments(
+            request.pictures(),
+            request.replySchema(),
+            masked(request.text().substring(0, request.sharedChars())).length()),
         folder,
         attachments -> call(role, performer, request.text(), attachments, folder));
   }
@@ -108,7 +111,8 @@ public record ExecutionContext(
               Job.GivenGuidance.NOTHING,
               attachments,
               new Job.Place(empty.root(), empty.temp(), sandbox(), null, () -> false),
-              text.hashCode()),
+              text.hashCode(),
+              false),
           folder);
     }
   }

@@ -48,12 +48,30 @@ final class JudgeStep {
     Series series = records.run().judgments(filed);
     int number = series.next();
     Staging staging = series.stage(number, context.secretsKnownTo(judge));
+    boolean paired = isJudgedWithAnother(slot);
     return judge(
         slot,
         number,
         staging,
         (request, call) ->
-            Optional.of(context.ask(judge, request, staging.files().in(CALL + call))));
+            Optional.of(
+                context.ask(
+                    judge, paired ? request : request.alone(), staging.files().in(CALL + call))));
+  }
+
+  /**
+   * Whether another attempt at the case is judged at about the same time, and so repays a write to
+   * the provider's cache. The next round may come too late, and a reused attempt has its rulings.
+   */
+  private boolean isJudgedWithAnother(Slot slot) {
+    return records.slots().stream()
+        .anyMatch(
+            other ->
+                other.repeat() == slot.repeat()
+                    && other.caseId().equals(slot.caseId())
+                    && !other.condition().equals(slot.condition())
+                    && other.stage() == slot.stage()
+                    && (other.reuse() == null) == (slot.reuse() == null));
   }
 
   /** Goes through the replies that a killed process left, so that none is paid for again. */

@@ -73,7 +73,8 @@ public record PluginTrial(Plan plan, Store store, ExecutionContext context) {
               Attachments.NONE,
               new Job.Place(
                   workspace.root(), workspace.temp(), context.sandbox(), null, () -> false),
-              0),
+              0,
+              false),
           context.cancelled());
     }
   }

@@ -74,7 +74,7 @@ public enum Provider {
   private static List<WireFormat> openAiFormats(Agent.Api agent, String baseUrl) {
     boolean official = AT_OPENAI.matcher(baseUrl).matches() || AT_AZURE.matcher(baseUrl).matches();
     WireFormat chat = new ChatCompletions(official);
-    WireFormat responses = new OpenAiResponses();
+    WireFormat responses = new OpenAiResponses(official);
     if (agent.api() == Agent.OpenAiApi.RESPONSES) {
       return List.of(responses);
     }

@@ -21,16 +21,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pictures in the order by which the text numbers them from 1
  * @param replySchema the JSON Schema of the reply, in a form that every provider takes
+ * @param sharedChars how many chars at the start of the text other questions start with too
  */
-public record Attachments(List<Picture> pictures, @Nullable JsonNode replySchema) {
-  public static final Attachments NONE = new Attachments(List.of(), null);
+public record Attachments(List<Picture> pictures, @Nullable JsonNode replySchema, int sharedChars) {
+  public static final Attachments NONE = new Attachments(List.of(), null, 0);
 
   public Attachments {
     pictures = List.copyOf(pictures);
   }
 
   public Attachments withoutSchema() {
-    return new Attachments(pictures, null);
+    return new Attachments(pictures, null, sharedChars);
   }
 
   /** Writes the pictures into a folder, under names that sort in their order. */

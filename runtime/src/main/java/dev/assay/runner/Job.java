@@ -24,9 +24,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param task whose text is the exact input, guidance included
  * @param seed differs for every slot, for agents that simulate chance
+ * @param repeated whether the run has other jobs with the same input
  */
 public record Job(
-    Role role, Task task, GivenGuidance guidance, Attachments attachments, Place place, long seed) {
+    Role role,
+    Task task,
+    GivenGuidance guidance,
+    Attachments attachments,
+    Place place,
+    long seed,
+    boolean repeated) {
   /**
    * Where the agent works.
    *

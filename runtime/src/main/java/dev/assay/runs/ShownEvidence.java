@@ -33,7 +33,7 @@ public record ShownEvidence(RunRecords records) {
         request.task(),
         request.reference(),
         request.couldAct(),
-        new JudgeEvidence(List.of(), parts(request), shown.quotes(), shown.shortened()));
+        new JudgeEvidence(List.of(), true, parts(request), shown.quotes(), shown.shortened()));
   }
 
   public ArrayNode json(JudgeRequest request) throws IOException {

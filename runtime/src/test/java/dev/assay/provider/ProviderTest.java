@@ -41,9 +41,7 @@ class ProviderTest {
             "m",
             sampling);
     HttpSender.Request request =
-        client.request(
-            client.prompt(
-                client.format(), new Prompt.Frame("", List.of(), null, false), List.of()));
+        client.request(client.prompt(client.format(), Prompt.Frame.EMPTY, List.of()));
     assertThat(request.url()).isEqualTo(url);
     assertThat(request.body()).contains("\"" + limitKey + "\":99");
   }

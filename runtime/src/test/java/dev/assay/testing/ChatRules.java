@@ -23,6 +23,7 @@ final class ChatRules {
 
   void check() {
     OpenAiRules.checkKey(request);
+    OpenAiRules.checkCache(request);
     JsonNode typed = body.deepCopy();
     List<String> added = ChatDialect.of(request.model()).keys();
     for (JsonNode message : typed.path("messages")) {

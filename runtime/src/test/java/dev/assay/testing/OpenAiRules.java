@@ -43,6 +43,15 @@ final class OpenAiRules {
     }
   }
 
+  /** Only models from GPT-5.6 on take marks for the cache. A compatible server may take none. */
+  static void checkCache(ModelRequest request) {
+    for (String key : new String[] {"prompt_cache_options", "prompt_cache_breakpoint"}) {
+      refuseIf(
+          request.body().findValue(key) != null && !request.model().matches("gpt-(5\\.6|6).*"),
+          key + " is not supported on this model");
+    }
+  }
+
   /** Checks a function or a reply's format, whose schema is under the key. */
   static void checkNamedSchema(JsonNode named, String key) {
     String name = named.path("name").asText();

@@ -28,6 +28,7 @@ final class ResponsesRules {
 
   void check() {
     OpenAiRules.checkKey(request);
+    OpenAiRules.checkCache(request);
     SdkTypes.check("responses", request, body.deepCopy());
     refuseIf(!body.has("model") || !body.has("input"), "Missing required 'model' or 'input'.");
     refuseIf(body.hasNonNull("previous_response_id"), "Previous response not found.");

@@ -66,34 +66,8 @@ public final class AnthropicMessages implements WireFormat {
       body.putArray("system").add(text(frame.system()));
     }
     body.putArray("messages").addAll(prompt.messages());
-    if (prompt.has(Prompt.Extra.CACHING)) {
-      markForCaching(body, frame.mayGoOn());
-    }
+    CacheMarks.forAnthropic(body, prompt);
     return Nodes.withoutEmpty(body);
-  }
-
-  /**
-   * Marks blocks, since Bedrock and Vertex refuse a mark on the whole request. Writing to the cache
-   * costs extra, so messages are marked only if they may be sent again.
-   */
-  private static void markForCaching(ObjectNode body, boolean mayGoOn) {
-    markLast(body.path("system"));
-    ArrayNode messages = body.withArrayProperty("messages");
-    // The earlier mark finds the last request's entry, however many blocks have been added since.
-    int left = mayGoOn ? 2 : 0;
-    for (int i = messages.size() - 1; i >= 0 && left > 0; i--) {
-      if (messages.get(i).path("role").asText().equals("user")) {
-        messages.set(i, messages.get(i).<JsonNode>deepCopy());
-        markLast(messages.get(i).path("content"));
-        left--;
-      }
-    }
-  }
-
-  private static void markLast(JsonNode blocks) {
-    if (blocks.path(blocks.size() - 1) instanceof ObjectNode last) {
-      last.set("cache_control", typed("ephemeral"));
-    }
   }
 
   @Override

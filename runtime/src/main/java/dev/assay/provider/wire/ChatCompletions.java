@@ -23,11 +23,10 @@ public final class ChatCompletions implements WireFormat {
           "(?i)/responses|Responses API|use 'max_completion_tokens'|operation (is unsupported|does"
               + " not work)");
 
-  private final String limitKey;
+  private final boolean atOpenAi;
 
-  /** OpenAI's reasoning models refuse the older key for the limit, and Ollama knows only that. */
   public ChatCompletions(boolean atOpenAi) {
-    limitKey = atOpenAi ? "max_completion_tokens" : "max_tokens";
+    this.atOpenAi = atOpenAi;
   }
 
   @Override
@@ -76,6 +75,8 @@ public final class ChatCompletions implements WireFormat {
   public ObjectNode body(Prompt prompt) {
     Agent.Sampling sampling = prompt.sampling();
     Prompt.Frame frame = prompt.frame();
+    // OpenAI's reasoning models refuse the older key, and Ollama knows only that.
+    String limitKey = atOpenAi ? "max_completion_tokens" : "max_tokens";
     ObjectNode body =
         Json.object()
             .put("model", prompt.model())
@@ -103,6 +104,9 @@ public final class ChatCompletions implements WireFormat {
       messages.add(message("system").put("content", frame.system()));
     }
     messages.addAll(prompt.messages());
+    if (atOpenAi) {
+      CacheMarks.forOpenAi(body, messages, "text", prompt);
+    }
     return Nodes.withoutEmpty(body);
   }
 

@@ -5,6 +5,7 @@ import static dev.assay.provider.wire.Nodes.typed;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.suite.Agent;
 import dev.assay.value.Json;
@@ -22,6 +23,13 @@ public final class OpenAiResponses implements WireFormat {
       Pattern.compile(
           "(?i)chat.completions|Responses API|operation (is unsupported|does not work)|model (is"
               + " )?not supported");
+
+  private final boolean atOpenAi;
+
+  /** Any other server may refuse the keys that steer OpenAI's cache. */
+  public OpenAiResponses(boolean atOpenAi) {
+    this.atOpenAi = atOpenAi;
+  }
 
   @Override
   public String path(Prompt prompt) {
@@ -97,7 +105,10 @@ public final class OpenAiResponses implements WireFormat {
                         tool.declaration("parameters")
                             .put("type", "function")
                             .put("strict", false))));
-    body.putArray("input").addAll(prompt.messages());
+    ArrayNode input = body.putArray("input").addAll(prompt.messages());
+    if (atOpenAi) {
+      CacheMarks.forOpenAi(body, input, "input_text", prompt);
+    }
     return Nodes.withoutEmpty(body);
   }
 

@@ -18,13 +18,26 @@ public record Prompt(
     Frame frame,
     List<JsonNode> messages,
     List<Extra> extras) {
+  /** About 1,000 tokens, below which most models cache nothing. */
+  public static final int LEAST_CACHED_CHARS = 4_000;
+
   /**
    * What stays the same throughout a conversation.
    *
    * @param converses whether the user may send more than one message
+   * @param sentOnce whether neither a later request nor a repeat is expected to have the first
+   *     message
+   * @param sharedChars how many chars of that message others start with too; 0 if it has pictures
    */
   public record Frame(
-      String system, List<Tool> tools, @Nullable JsonNode replySchema, boolean converses) {
+      String system,
+      List<Tool> tools,
+      @Nullable JsonNode replySchema,
+      boolean converses,
+      boolean sentOnce,
+      int sharedChars) {
+    public static final Frame EMPTY = new Frame("", List.of(), null, false, false, 0);
+
     /** Whether a reply may be followed by another request. */
     boolean mayGoOn() {
       return converses || !tools.isEmpty();
@@ -34,7 +47,7 @@ public record Prompt(
   /** What Assay asks for unbidden, and can do without where a server refuses it. */
   public enum Extra {
     STREAMING("\\bstream|include_usage"),
-    CACHING("cache_control|prompt caching"),
+    CACHING("cache_control|prompt caching|prompt_cache"),
     ENCRYPTED_REASONING("encrypted content is not supported|[\"'`]include(\\[0])?\\\\?[\"'`]");
 
     private final Pattern named;

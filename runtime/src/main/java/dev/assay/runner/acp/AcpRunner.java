@@ -166,7 +166,8 @@ abstract class AcpRunner extends CliRunner {
               Job.GivenGuidance.NOTHING,
               Attachments.NONE,
               place,
-              0);
+              0,
+              false);
       var errors = new ByteArrayOutputStream();
       var turn =
           new Turn("", List.of(), TRIAL_TIME, OutputStream.nullOutputStream(), errors, () -> false);

@@ -26,7 +26,8 @@ record ReadOnlyWorkspace(Sandbox sandbox, Path workspace) implements Sandbox {
                 new ReadOnlyWorkspace(place.sandbox(), place.workspace()),
                 place.simulator(),
                 place.changed()),
-            job.seed());
+            job.seed(),
+            job.repeated());
   }
 
   @Override

@@ -35,6 +35,7 @@ import dev.assay.suite.Task;
 import dev.assay.value.Problems;
 import dev.assay.value.Words;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +48,7 @@ public final class ApiRunner implements Runner {
   private final Host host;
   private final Provider provider;
 
+  private final HeadStart headStart = new HeadStart(Duration.ofSeconds(3));
   private @Nullable ModelClient modelClient;
 
   public ApiRunner(Agent.Api agent, @Nullable String model, Host host) {
@@ -156,9 +158,7 @@ public final class ApiRunner implements Runner {
             key,
             requireNonNullElse(model, ""),
             agent.sampling());
-    Prompt empty =
-        modelClient.prompt(
-            modelClient.format(), new Prompt.Frame("", List.of(), null, false), List.of());
+    Prompt empty = modelClient.prompt(modelClient.format(), Prompt.Frame.EMPTY, List.of());
     Optional<String> fault = HttpSender.fault(modelClient.request(empty));
     if (fault.isPresent()) {
       problems.error(
@@ -181,11 +181,32 @@ public final class ApiRunner implements Runner {
 
   @Override
   public Conversation open(Job job) throws IOException {
-    return new ToolLoop(
-        "the " + agent.kind() + " API",
-        requireNonNull(modelClient, "prepare comes first"),
-        job,
-        new WorkspaceTools(job, traits(), host),
-        host.web());
+    int shared = sharedChars(job);
+    var loop =
+        new ToolLoop(
+            "the " + agent.kind() + " API",
+            requireNonNull(modelClient, "prepare comes first"),
+            job,
+            shared,
+            new WorkspaceTools(job, traits(), host),
+            host.web());
+    // An attempt never waits, since its time is compared.
+    return shared == 0 || !job.isQuestion()
+        ? loop
+        : turn -> headStart.send(turn.message().substring(0, shared), () -> loop.send(turn));
+  }
+
+  /**
+   * How much of the job's first message is worth caching for other jobs: the guidance before a
+   * task, or the start of a question. Pictures go before the text, and so leave nothing shared.
+   */
+  private static int sharedChars(Job job) {
+    int chars = job.isQuestion() ? job.attachments().sharedChars() : job.guidance().preambleChars();
+    // Anthropic refuses a blank part.
+    return chars < Prompt.LEAST_CACHED_CHARS
+            || !job.attachments().pictures().isEmpty()
+            || job.task().text().substring(chars).isBlank()
+        ? 0
+        : chars;
   }
 }

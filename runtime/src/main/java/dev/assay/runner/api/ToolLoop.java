@@ -23,6 +23,7 @@ import dev.assay.runner.Job;
 import dev.assay.runner.LargeOutputLock;
 import dev.assay.runner.Turn;
 import dev.assay.runner.TurnRequests;
+import dev.assay.suite.Task;
 import dev.assay.value.Durations;
 import dev.assay.value.Json;
 import java.io.IOException;
@@ -51,7 +52,13 @@ final class ToolLoop implements Conversation {
   private boolean paid;
 
   /** The name is what messages call the API. */
-  ToolLoop(String name, ModelClient model, Job job, WorkspaceTools tools, HttpSender web)
+  ToolLoop(
+      String name,
+      ModelClient model,
+      Job job,
+      int sharedChars,
+      WorkspaceTools tools,
+      HttpSender web)
       throws IOException {
     this.name = name;
     this.model = model;
@@ -59,12 +66,22 @@ final class ToolLoop implements Conversation {
     this.tools = tools;
     this.web = web;
     format = model.format();
+    List<Tool> offered = tools.offered();
+    // The automatic reply is seldom needed, so it is not counted on.
+    Task.Dialogue dialogue = job.task().dialogue();
+    boolean sentOnce =
+        !job.repeated()
+            && offered.isEmpty()
+            && dialogue.turns().isEmpty()
+            && dialogue.user() == null;
     frame =
         new Prompt.Frame(
             tools.instructions(),
-            tools.offered(),
+            offered,
             job.attachments().replySchema(),
-            job.converses());
+            job.converses(),
+            sentOnce,
+            sharedChars);
   }
 
   @Override

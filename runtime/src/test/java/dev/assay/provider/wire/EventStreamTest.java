@@ -108,7 +108,7 @@ class EventStreamTest {
             ARGUMENTS);
       }
     },
-    RESPONSES(new OpenAiResponses()) {
+    RESPONSES(new OpenAiResponses(false)) {
       @Override
       List<String> events(Random random) {
         var events =
