@@ -1,5 +1,6 @@
 package dev.assay.cli;
 
+import static java.util.Comparator.comparingInt;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -47,6 +48,15 @@ class AliasesTest extends ProjectTest {
             .map(model -> model.path("slug").asText())
             .toList();
     assertThat(idsFor("codex")).isNotEmpty().isSubsetOf(current);
+    // An estimate takes this alias for its default, which is the model that it ranks first.
+    assertThat(
+            catalog
+                .valueStream()
+                .min(comparingInt(model -> model.path("priority").asInt()))
+                .orElseThrow()
+                .path("slug")
+                .asText())
+        .endsWith("-astra");
   }
 
   /** It leaves out what its makers have deprecated, and its ids are those of the APIs too. */

@@ -291,9 +291,12 @@ class ClaudeTest extends ProjectTest {
             .exits(2);
     assertThat(run.err())
         .contains(
-            "the other 9998 attempts will take about 1.2M tokens",
+            "the other 9998 attempts will cost about $",
+            "and take about 1.2M tokens",
             "Go on? [y/N]",
             "9998 of 10000 attempts still to make");
     assertThat(model.requests()).hasSize(2);
+    assertThat(run.err()).contains("claude is priced as opus, its default");
+    assertThat(model.requests().getFirst().model()).startsWith("claude-opus-");
   }
 }

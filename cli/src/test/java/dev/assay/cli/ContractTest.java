@@ -1,7 +1,11 @@
 package dev.assay.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import dev.assay.plan.Overhead;
+import dev.assay.suite.AgentType;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelRequest;
 import dev.assay.testing.ModelServer;
@@ -13,6 +17,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +28,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Slow
 class ContractTest extends ProjectTest {
   private static final String BODY = "Open every greeting with the word Ahoy, BODY-MARK.";
+
+  /** The bytes of Assay's own question and reply schema, in the first judgment of the greeter. */
+  private static final int JUDGE_QUESTION = 3_000;
 
   private final ModelServer model = new ModelServer();
 
@@ -37,6 +46,21 @@ class ContractTest extends ProjectTest {
                 Stream.of("run", ".", "--allow-shell"),
                 options.length == 0 ? subject.withoutSandbox() : Arrays.stream(options))
             .toArray(String[]::new));
+  }
+
+  /** Holds the table that estimates rest on to the size of the first such request. */
+  private void assertOverhead(
+      Subject subject, ToIntFunction<Overhead> listed, Predicate<ModelRequest> which) {
+    Overhead overhead = Overhead.of(AgentType.valueOf(subject.name())).orElse(null);
+    if (overhead == null) {
+      return;
+    }
+    ModelRequest request = model.requests().stream().filter(which).findFirst().orElseThrow();
+    int bytes =
+        request.body().toString().getBytes(UTF_8).length - (request.isJudge() ? JUDGE_QUESTION : 0);
+    assertThat(listed.applyAsInt(overhead))
+        .as("the bytes in Overhead for %s, whose request has %d", subject, bytes)
+        .isCloseTo(bytes, within(Math.max(bytes / 5, request.isJudge() ? 1_000 : 300)));
   }
 
   private void plantDecoys() {
@@ -122,6 +146,10 @@ class ContractTest extends ProjectTest {
                 assertThat(body).doesNotContain("DECOY", "greeter", "BODY-MARK", "REFERENCE-MARK"));
     assertThat(Project.contents(project.root.resolve(".assay")).values())
         .noneMatch(text -> text.contains(Subject.KEY));
+    assertOverhead(
+        subject, Overhead::write, request -> !request.isJudge() && !request.has("greeter"));
+    assertOverhead(
+        subject, Overhead::question, request -> request.isJudge() && request.has("Hello"));
   }
 
   @ParameterizedTest
@@ -253,6 +281,7 @@ class ContractTest extends ProjectTest {
     assertThat(run.file(0, "input.txt")).isEqualTo("Go.");
     assertThat(model.requests().getFirst().has("RULES-MARK")).isTrue();
     assertThat(run.each("/refusedCalls")).containsExactly(subject == Subject.CODEX ? "null" : "1");
+    assertOverhead(subject, Overhead::read, _ -> true);
   }
 
   @ParameterizedTest
@@ -312,6 +341,7 @@ class ContractTest extends ProjectTest {
         .doesNotContain("SUITE-MARK", "HOME-SECRET");
     assertThat(List.of(project.root.resolve("escaped"), project.home.resolve("escaped"), outside))
         .noneMatch(Files::exists);
+    assertOverhead(subject, Overhead::shell, _ -> true);
   }
 
   @ParameterizedTest
@@ -356,12 +386,13 @@ class ContractTest extends ProjectTest {
                 subject,
                 """
                 parallel: 1
-                defaults: {checks: [contains: x]}
+                defaults: {access: none, checks: [contains: x]}
                 cases: [task: One., task: Two.]\
                 """)
             .exits(2);
     assertThat(run.each("/fault")).containsExactly("login");
     assertThat(run.each("/score")).containsExactly("null");
+    assertOverhead(subject, Overhead::none, _ -> true);
   }
 
   @ParameterizedTest

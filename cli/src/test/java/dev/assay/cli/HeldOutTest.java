@@ -142,7 +142,12 @@ class HeldOutTest extends ProjectTest {
           return ModelReply.say(request.has("-GOAL") ? "{\"action\": \"end\"}" : "bad");
         });
     Project.Result run = improve("--repeats 1");
-    assertThat(run.err()).contains("besides a simulated user's calls");
+    assertThat(run.err())
+        .containsPattern(
+            "12 attempts, estimated at [^,]*, with up to 108 simulated-user calls, and 12 judge"
+                + " calls for the drafted cases, estimated at ")
+        .containsPattern(
+            "each proposal takes 1 attempt, estimated at [^,]*, with up to 9 simulated-user calls");
     assertThat(asked("NEW-GOAL")).as(run.err()).hasSize(12);
   }
 

@@ -82,8 +82,8 @@ class LiveCheckTest extends ProjectTest {
         .isEqualTo(AgentType.names(AgentType.Family.API));
     assertThat(statuses(result)).containsOnly(ALL_PASSED);
     assertThat(result.err())
-        .contains("3 attempts and 3 judgments: about $")
-        .doesNotContain("price is", "no known price", "warning");
+        .contains("3 attempts and 3 judgments, estimated at ")
+        .doesNotContain("price is", "unknown", "warning");
     assertThat(agents(result))
         .allMatch(agent -> agent.path("tokens").asLong() > 0 && agent.path("calls").asInt() == 2);
     assertThat(result.json().path("agents"))
@@ -100,7 +100,8 @@ class LiveCheckTest extends ProjectTest {
 
   @Test
   void nothingIsSpentWithoutAYes() {
-    assertThat(project.assay("doctor", "--live").exits(2).err()).contains("about $", "Pass --yes");
+    assertThat(project.assay("doctor", "--live").exits(2).err())
+        .contains("estimated at", "Pass --yes");
     assertThat(project.typing("n\n", "doctor", "--live").exits(2).err())
         .contains("Make these calls?");
     assertThat(project.assay("doctor", "--agent", "openai").exits(2).err()).contains("Add --live");

@@ -4,15 +4,26 @@ import dev.assay.value.Usd;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** What the rest of a run is likely to take, going by the part that is done. */
+/**
+ * What the rest of a run is likely to take, going by the part that is done.
+ *
+ * @param range where the cost is likely to fall; null if that is not known
+ */
 public record Projection(
-    int remaining, @Nullable Long tokens, @Nullable Usd cost, @Nullable Duration time) {
+    int remaining,
+    @Nullable Long tokens,
+    @Nullable Usd cost,
+    @Nullable Duration time,
+    @Nullable RemainingCost range) {
   public static Projection of(Tally done, int remaining, int parallel) {
-    return of(
-        done.generation().plus(done.simulatedUser()).plus(done.judging()),
-        done.size(),
-        remaining,
-        parallel);
+    Projection mean =
+        of(
+            done.generation().plus(done.simulatedUser()).plus(done.judging()),
+            done.size(),
+            remaining,
+            parallel);
+    return new Projection(
+        remaining, mean.tokens, mean.cost, mean.time, RemainingCost.of(done, remaining));
   }
 
   /** The same, from what so many slots have taken. */
@@ -26,7 +37,8 @@ public record Projection(
             ? null
             : Duration.ofMillis(
                 Math.round(
-                    (double) spent.time().toMillis() * factor / Math.min(parallel, remaining))));
+                    (double) spent.time().toMillis() * factor / Math.min(parallel, remaining))),
+        null);
   }
 
   /** Whether the rest costs or takes enough to ask the user before going on. */

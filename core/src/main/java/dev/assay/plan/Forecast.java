@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param cost going by earlier attempts; null if some of it is not known
  * @param followUps the most that the results could call for besides
  * @param pilot what the suite's last run showed, if it has had one
+ * @param estimate the same work as {@code cost}, going by the sizes of the inputs
+ * @param perAttempt that of an average attempt of the plan, with its judging and simulated user
  */
 public record Forecast(
     Plan plan,
@@ -20,10 +22,36 @@ public record Forecast(
     @Nullable Usd cost,
     FollowUps followUps,
     @Nullable Pilot pilot,
-    List<String> notes) {
+    List<String> notes,
+    CostEstimate estimate,
+    CostEstimate perAttempt) {
   public Forecast {
     work = List.copyOf(work);
     notes = List.copyOf(notes);
+  }
+
+  /** A forecast that is yet to be {@link #estimated}. */
+  public Forecast(
+      Plan plan,
+      List<Work> work,
+      @Nullable Usd cost,
+      FollowUps followUps,
+      @Nullable Pilot pilot,
+      List<String> notes) {
+    this(plan, work, cost, followUps, pilot, notes, CostEstimate.NOTHING, CostEstimate.NOTHING);
+  }
+
+  public Forecast estimated(CostEstimate ofWork, CostEstimate ofAttempt) {
+    return new Forecast(plan, work, cost, followUps, pilot, notes, ofWork, ofAttempt);
+  }
+
+  /** The cost that earlier attempts show, unless the agent is scripted and so made it up. */
+  public @Nullable Usd measuredCost() {
+    return plan.simulated() ? null : cost;
+  }
+
+  public CostEstimate estimateOfFollowUps() {
+    return perAttempt.times(followUps.total());
   }
 
   /**

@@ -21,6 +21,15 @@ public record SetForecast(RunSet set, List<Forecast> suites) {
     return sum(suites.stream().filter(SetForecast::spends).toList(), Forecast::cost);
   }
 
+  /** Going by the sizes of the inputs. */
+  public CostEstimate estimate() {
+    return CostEstimate.sum(suites.stream().map(Forecast::estimate));
+  }
+
+  public CostEstimate estimateOfFollowUps() {
+    return CostEstimate.sum(suites.stream().map(Forecast::estimateOfFollowUps));
+  }
+
   /** The most that the results could call for besides. */
   public Forecast.FollowUps followUps() {
     List<Forecast.FollowUps> all =

@@ -165,6 +165,13 @@ public record Task(
     return dialogue.user == null ? 0 : dialogue.user.maxTurns() - dialogue.turns.size();
   }
 
+  /**
+   * The most calls that its simulated user takes. The last only decides whether the agent waits.
+   */
+  public int userCalls() {
+    return dialogue.user == null ? 0 : userMessages() + 1;
+  }
+
   /** This task with a change to its user, if it has one. */
   public Task mapUser(UnaryOperator<User> change) {
     return dialogue.user == null

@@ -6,6 +6,7 @@ import dev.assay.attempt.Outcome;
 import dev.assay.compare.RecordedAttempt;
 import dev.assay.compare.Spend;
 import dev.assay.files.Disk;
+import dev.assay.plan.CostEstimate;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Slot;
 import dev.assay.render.LiveReport;
@@ -87,6 +88,10 @@ final class LiveAttempt implements AutoCloseable {
   /** Null if the agent cannot start. */
   @Nullable Plan plan() {
     return planned == null ? null : planned.forecast().plan();
+  }
+
+  CostEstimate estimate() {
+    return planned == null ? CostEstimate.NOTHING : planned.forecast().estimate();
   }
 
   /**

@@ -38,9 +38,7 @@ record LiveCheck(Assay assay, LiveRequest request) {
       try {
         var suites = new LiveSuite(context, folder, project.root(), own);
         if (sideBySide(attempts, attempt -> attempt.prepare(suites)).contains(true)) {
-          new LiveForecast(attempts, session.models(), request.limit())
-              .lines()
-              .forEach(assay.listener()::message);
+          new LiveForecast(attempts, request.limit()).lines().forEach(assay.listener()::message);
           obtainConsent();
         }
         return new LiveReport(

@@ -32,7 +32,9 @@ record LocalWork(Assay assay, Session session, RunRecords records) {
     // This comes before the budget is counted, which must include what a killed process spent.
     session.steps(records).recover();
     return runWithProgress(
-        parallel, budget, (engine, watcher) -> engine.run(parallel, watcher::mayGoOn));
+        parallel,
+        budget,
+        (engine, watcher) -> engine.run(parallel, rest -> watcher.mayGoOn(records.plan(), rest)));
   }
 
   List<Problem> judge(int parallel) throws IOException {

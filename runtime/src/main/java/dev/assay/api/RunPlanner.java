@@ -6,6 +6,7 @@ import dev.assay.agents.Agents;
 import dev.assay.dispatch.Cluster;
 import dev.assay.load.SuiteReader;
 import dev.assay.plan.Background;
+import dev.assay.plan.CallPricer;
 import dev.assay.plan.Experiment;
 import dev.assay.plan.ExperimentBuilder;
 import dev.assay.plan.Forecast;
@@ -17,6 +18,7 @@ import dev.assay.plan.RunKind;
 import dev.assay.plan.Shard;
 import dev.assay.plan.SkillNeeds;
 import dev.assay.planning.FailedCases;
+import dev.assay.planning.PlanEstimator;
 import dev.assay.planning.PluginCheck;
 import dev.assay.planning.ReuseFinder;
 import dev.assay.planning.ReuseRules;
@@ -169,10 +171,18 @@ final class RunPlanner {
    *
    * @param problems its warnings and notes
    */
-  record Draft(Plan plan, Checked checked, Store store, ReuseRules rules, List<Problem> problems) {
+  record Draft(
+      Plan plan,
+      Checked checked,
+      Store store,
+      ReuseRules rules,
+      CallPricer pricer,
+      List<Problem> problems) {
     /** Looks for earlier attempts to reuse, for this plan or one made from it. */
     Forecast forecast(Plan adjusted) throws IOException {
-      return new ReuseFinder(store, Agents.parsers(), adjusted, rules).fillSlotsAndForecast();
+      Forecast counted =
+          new ReuseFinder(store, Agents.parsers(), adjusted, rules).fillSlotsAndForecast();
+      return new PlanEstimator(counted, store.blobs(), pricer).estimated();
     }
 
     Set<String> casesWithSetup() {
@@ -331,6 +341,7 @@ final class RunPlanner {
             seed != null,
             session.runners(),
             session.prober().sandbox()),
+        session.pricer(),
         problems.all());
   }
 

@@ -159,7 +159,12 @@ final class SetWork {
       Optional<Problem> stop =
           session
               .engine(records, budget, scheduler, event -> forward(plan, name, event))
-              .run(Math.min(parallel, options.parallelFor(plan)), _ -> mayGoOn());
+              .run(
+                  Math.min(parallel, options.parallelFor(plan)),
+                  rest -> {
+                    watcher.tell(plan, name, rest);
+                    return mayGoOn();
+                  });
       // The budget is the set's, and may have run out after this run's last call.
       return run.saveReport(records, stop.filter(why -> !budget.caused(why)).stream().toList());
     }

@@ -1,20 +1,15 @@
 package dev.assay.api;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.assay.attempt.Attempt;
 import dev.assay.compare.Projection;
 import dev.assay.execution.EngineEvent;
 import dev.assay.execution.ProgressCounter;
+import dev.assay.plan.Plan;
 import dev.assay.plan.Slot;
-import dev.assay.render.Figures;
 import dev.assay.render.ForecastText;
-import dev.assay.value.Durations;
 import dev.assay.value.RunId;
 import dev.assay.value.Words;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Passes an engine's events to the listener, and asks the user whether large work may go on. */
@@ -42,28 +37,29 @@ record WorkWatcher(Assay assay, ProgressCounter counter) {
     assay.listener().progress(counter.progress());
   }
 
+  /** Says what the rest of a run will take, and asks whether it may go on if that is much. */
+  boolean mayGoOn(Plan plan, Projection rest) {
+    if (rest.large() && !assay.approvals().assumeYes()) {
+      return mayGoOn(rest);
+    }
+    tell(plan, null, rest);
+    return true;
+  }
+
+  /** The same for work that is known to be large. */
   boolean mayGoOn(Projection rest) {
     Approvals approvals = assay.approvals();
-    if (approvals.assumeYes() || !rest.large()) {
-      return true;
+    if (approvals.canAsk() && !approvals.assumeYes()) {
+      return approvals.ask(Question.Kind.SPENDING, ForecastText.rest(rest) + " Go on?");
     }
-    String figures =
-        Stream.of(
-                rest.tokens() == null ? null : Figures.tokens(rest.tokens()) + " tokens",
-                rest.cost() == null ? null : rest.cost().toString(),
-                rest.time() == null ? null : Durations.describe(rest.time()))
-            .filter(Objects::nonNull)
-            .collect(joining(", "));
-    String forecast =
-        "Going by those so far, the other "
-            + Words.count(rest.remaining(), "attempt")
-            + " will take about "
-            + figures
-            + ".";
-    if (approvals.canAsk()) {
-      return approvals.ask(Question.Kind.SPENDING, forecast + " Go on?");
-    }
-    assay.listener().message(forecast);
+    assay.listener().message(ForecastText.rest(rest));
     return true;
+  }
+
+  /** Says what the rest of a run will take, if the calls so far have shown their cost or tokens. */
+  void tell(Plan plan, @Nullable String suite, Projection rest) {
+    if (!plan.simulated() && (rest.cost() != null || rest.tokens() != null)) {
+      assay.listener().message((suite == null ? "" : suite + ": ") + ForecastText.rest(rest));
+    }
   }
 }

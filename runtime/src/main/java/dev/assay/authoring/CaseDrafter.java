@@ -65,13 +65,13 @@ public final class CaseDrafter {
     try (var authoringSession = new AuthoringSession(assay, suite, request)) {
       AgentAndModel author = target.author(authoringSession);
       String asked = asked(suite, count, "");
+      Drafter.Reading<DraftedCases> reading = reply -> DraftedCases.read(reply, !target.isPrompt());
+      authoringSession.drafter.announce(author, asked, reading, DraftSize.ofCases(count));
       if (!authoringSession.maySpend(
           "Have " + author + " draft " + Words.count(count, "case") + ", in one call?", true)) {
         return List.of();
       }
-      DraftedCases drafts =
-          authoringSession.drafter.ask(
-              author, asked, reply -> DraftedCases.read(reply, !target.isPrompt()));
+      DraftedCases drafts = authoringSession.drafter.ask(author, asked, reading);
       authoringSession.show("\n" + Printable.text(drafts.preview()) + "\n");
       return saver.offer(
           files(drafts),

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.assay.compare.Spend;
 import dev.assay.plan.Budget;
+import dev.assay.plan.CostEstimate;
+import dev.assay.render.EstimateText;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Usd;
 import dev.assay.value.Words;
@@ -23,6 +25,9 @@ final class CommandBudget {
 
   /** The cost of one attempt with its judging; null until some run has shown it. */
   private @Nullable Usd perAttempt;
+
+  /** The same by the sizes of the inputs. It is shown until then, and no limit rests on it. */
+  private CostEstimate estimatePerAttempt = CostEstimate.NOTHING;
 
   CommandBudget(Budget whole, BooleanSupplier interrupted) {
     this.whole = whole;
@@ -54,10 +59,16 @@ final class CommandBudget {
     }
   }
 
-  /** So many attempts in words, with their cost if it is known. */
+  void learnEstimate(CostEstimate ofAttempt) {
+    estimatePerAttempt = ofAttempt;
+  }
+
+  /** So many attempts in words, with their cost or else an estimate of it. */
   String price(int attempts) {
     return Words.count(attempts, "attempt")
-        + (perAttempt == null ? "" : ", about " + perAttempt.times(attempts));
+        + (perAttempt == null
+            ? new EstimateText(estimatePerAttempt.times(attempts)).afterCalls()
+            : ", about " + perAttempt.times(attempts));
   }
 
   /** Keeps so many attempts for the steps after the next one. */

@@ -11,7 +11,6 @@ import dev.assay.git.Repository.Commit;
 import dev.assay.load.Discovery;
 import dev.assay.process.Environment;
 import dev.assay.process.Processes;
-import dev.assay.render.Figures;
 import dev.assay.render.Printable;
 import dev.assay.secret.KeyFiles;
 import dev.assay.secret.PastedSecrets;
@@ -193,17 +192,21 @@ final class CommitCaseMaker implements AutoCloseable {
         tasks.put(one.change, earlier);
       }
     }
-    int tokens = open.stream().mapToInt(one -> one.task.request().length() / 4).sum();
+    if (!open.isEmpty()) {
+      new DraftSize(
+              open.stream()
+                  .map(
+                      one ->
+                          session.drafter.request(author, one.task.request(), DraftSize.ONE_CASE))
+                  .toList())
+          .tell(adder.assay.listener());
+    }
     boolean agreed =
         open.isEmpty()
             || session.maySend(
                 "the messages and diffs of " + Words.count(open.size(), "commit"),
                 author,
-                "in "
-                    + Words.count(open.size(), "call")
-                    + " with about "
-                    + Figures.tokens(tokens)
-                    + " tokens of input");
+                "in " + Words.count(open.size(), "call"));
     String stop = null;
     for (Proven one : open) {
       if (!agreed || stop != null) {

@@ -234,7 +234,8 @@ final class ConversationCaseMaker implements AutoCloseable {
     String asked = one.request();
     Drafter.Reading<ConversationDraft> reading =
         reply -> ConversationDraft.read(reply, one.messages());
-    if (session.drafter.earlier(author, asked, reading).draft() == null) {
+    boolean isNew = session.drafter.earlier(author, asked, reading).draft() == null;
+    if (isNew) {
       List<UserMessage> sent =
           one.messages().stream()
               .limit(ConversationDraft.MOST_MESSAGES)
@@ -244,10 +245,12 @@ final class ConversationCaseMaker implements AutoCloseable {
           sent.stream()
               .map(message -> "  > " + Printable.line(Words.excerpt(message.text(), 300)) + "\n")
               .collect(Collectors.joining("", "\nYour messages, with secrets masked:\n", "\n")));
-      if (!session.maySend(
-          "these, with the agent's last words before each,", author, "in one call")) {
-        return Optional.empty();
-      }
+    }
+    session.drafter.announce(author, asked, reading, DraftSize.ONE_CASE);
+    if (isNew
+        && !session.maySend(
+            "these, with the agent's last words before each,", author, "in one call")) {
+      return Optional.empty();
     }
     return Optional.of(session.drafter.ask(author, asked, reading));
   }

@@ -9,9 +9,11 @@ import dev.assay.attempt.Outcome;
 import dev.assay.compare.Spend;
 import dev.assay.execution.RunBudget;
 import dev.assay.judgment.ModelRequest;
+import dev.assay.plan.AttemptSize;
+import dev.assay.plan.CallSize;
+import dev.assay.plan.CostEstimate;
 import dev.assay.plan.JudgeOverrides;
 import dev.assay.plan.Overrides;
-import dev.assay.render.Figures;
 import dev.assay.runner.AgentCaller;
 import dev.assay.runner.CallFiles;
 import dev.assay.session.Session;
@@ -19,10 +21,12 @@ import dev.assay.store.Sealed;
 import dev.assay.store.Series;
 import dev.assay.store.Staging;
 import dev.assay.store.Store;
+import dev.assay.suite.Access;
 import dev.assay.suite.Agent;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentChoice;
 import dev.assay.suite.Suite;
+import dev.assay.suite.Task;
 import dev.assay.value.Fingerprint;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Problems;
@@ -102,21 +106,63 @@ record Drafter(
     return author;
   }
 
-  /** Whether a rubric can be judged in runs of this agent. A judge that is not ready is thrown. */
-  boolean hasJudge(AgentAndModel subject) throws IOException {
+  /** The judge of this agent's runs; null if there is none. One that is not ready is thrown. */
+  @Nullable AgentAndModel judge(AgentAndModel subject) throws IOException {
     var problems = new Problems();
     AgentAndModel judge =
         new JudgeOverrides(settings.judge(), settings.judgeModel(), settings.noJudge())
             .resolve(suite.settings().judge(), subject, session.models(), problems);
     if (judge == null) {
-      return false;
+      return null;
     }
     session.runners().prepare(judge, problems);
     if (settings.maxCost() != null) {
       session.requirePrices(List.of(judge), RunBudget.CostLimit.MAX_COST, problems);
     }
     problems.stopOnError();
-    return true;
+    return judge;
+  }
+
+  /** One judgment of an attempt at a case that is yet to be drafted. */
+  CostEstimate judgmentOfDraft(AgentAndModel judge) {
+    var size =
+        new AttemptSize(
+            Task.of("", Access.WRITE),
+            new AttemptSize.GuidanceBytes(0, 0, 0, false),
+            new AttemptSize.Files(1, DraftSize.ONE_CASE));
+    var question = new AttemptSize.Question(3 * DraftSize.ONE_CASE, 3, 1);
+    return session
+        .pricer()
+        .question(CostEstimate.Purpose.JUDGING, judge, end -> size.judgment(question, end));
+  }
+
+  /**
+   * Says what a draft will take, which comes before the user is asked for it.
+   *
+   * @param replyBytes the size of a usual reply
+   */
+  void announce(AgentAndModel author, String asked, Reading<?> reading, long replyBytes)
+      throws IOException {
+    if (earlier(author, asked, reading).draft != null) {
+      assay
+          .listener()
+          .message("This was drafted before, so it costs nothing; --fresh REASON asks again.");
+    } else {
+      new DraftSize(List.of(request(author, asked, replyBytes))).tell(assay.listener());
+    }
+  }
+
+  DraftSize.Request request(AgentAndModel author, String asked, long replyBytes) {
+    long bytes = asked.getBytes(UTF_8).length;
+    return new DraftSize.Request(
+        author,
+        bytes,
+        session
+            .pricer()
+            .question(
+                CostEstimate.Purpose.DRAFTS,
+                author,
+                end -> CallSize.draft(bytes, replyBytes, end)));
   }
 
   /**
@@ -141,23 +187,13 @@ record Drafter(
     Earlier<T> earlier = earlier(author, asked, reading);
     T draft = earlier.draft;
     if (draft != null) {
-      assay
-          .listener()
-          .message("This was drafted before, so it costs nothing; --fresh REASON asks again.");
       return draft;
     }
     if (!persist && earlier.isHopeless()) {
       throw new MalformedException(hopeless(author));
     }
     commandBudget.require(0);
-    assay
-        .listener()
-        .message(
-            "Asking "
-                + author
-                + ": one call with about "
-                + Figures.tokens(masked(asked).length() / 4)
-                + " tokens of input, and two more if the reply is malformed.");
+    assay.listener().message("Asking " + author + ".");
     try {
       return askAnew(author, asked, reading);
     } catch (CallFailedException e) {

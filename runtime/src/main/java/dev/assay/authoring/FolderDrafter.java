@@ -1,8 +1,6 @@
 package dev.assay.authoring;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.assay.api.Approvals;
@@ -15,7 +13,6 @@ import dev.assay.attempt.Outcome;
 import dev.assay.authoring.FolderDrafts.Row;
 import dev.assay.authoring.FolderDrafts.State;
 import dev.assay.files.Disk;
-import dev.assay.render.Figures;
 import dev.assay.report.SuiteProblems;
 import dev.assay.session.FolderContents;
 import dev.assay.session.ProcessContext;
@@ -33,7 +30,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Drafts cases for each skill of a folder that has none, and saves them skill by skill. */
@@ -177,7 +173,11 @@ final class FolderDrafter implements AutoCloseable {
                   + "; --fresh REASON asks again.");
     }
     if (!paid.isEmpty()) {
-      assay.listener().message(price(paid));
+      new DraftSize(
+              paid.stream()
+                  .map(job -> job.drafter.request(job.author, job.asked, DraftSize.ofCases(count)))
+                  .toList())
+          .tell(assay.listener());
     }
     Approvals approvals = assay.approvals();
     if (!approvals.assumeYes() && !approvals.canAsk()) {
@@ -191,18 +191,6 @@ final class FolderDrafter implements AutoCloseable {
             Question.Kind.EDIT,
             "Make " + Words.count(paid.size(), "call") + ", and save " + where,
             true);
-  }
-
-  private static String price(List<Job> paid) {
-    return paid.stream()
-            .collect(groupingBy(job -> job.author.toString(), TreeMap::new, counting()))
-            .entrySet()
-            .stream()
-            .map(calls -> Words.count(calls.getValue(), "call") + " of " + calls.getKey())
-            .collect(joining(" and ", "That takes ", ""))
-        + ", with about "
-        + Figures.tokens(paid.stream().mapToLong(job -> job.asked.length()).sum() / 4)
-        + " tokens of input in all, and two more for a skill whose reply is malformed.";
   }
 
   private void draft(Job job, String place) throws IOException {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.assay.files.Disk;
 import dev.assay.plan.Forecast;
 import dev.assay.plan.Plan;
+import dev.assay.render.EstimateText;
 import dev.assay.render.Printable;
 import dev.assay.stats.Power;
 import dev.assay.stats.Screening;
@@ -14,6 +15,8 @@ import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.Case;
 import dev.assay.suite.Condition;
 import dev.assay.suite.Suite;
+import dev.assay.suite.Task;
+import dev.assay.suite.User;
 import dev.assay.value.Digest;
 import dev.assay.value.ProblemException;
 import dev.assay.value.Words;
@@ -73,7 +76,7 @@ record ImprovePlanner(
             perProposal,
             null);
     if (split.lacking() == 0) {
-      announce(design, 0);
+      announce(design, 0, null);
     } else {
       design = withDrafts(design, cases, old);
     }
@@ -89,13 +92,14 @@ record ImprovePlanner(
     var draft =
         new HeldOutDraft(
             suite, cases, split.lacking(), queries, !(subject.agent() instanceof Agent.Http));
-    if (!queries && !authoringSession.drafter.hasJudge(subject)) {
+    AgentAndModel judge = queries ? null : authoringSession.drafter.judge(subject);
+    if (!queries && judge == null) {
       return withoutDrafts(design, "drafted ones would need a judge, as in --judge claude");
     }
     if (draft.needsVars()) {
       return withoutDrafts(design, "drafted ones could not fill in the prompt's vars");
     }
-    announce(design, split.lacking());
+    announce(design, split.lacking(), judge);
     TrialRunner trials = authoringSession.trials;
     authoringSession.commandBudget.reserve(
         trials
@@ -104,6 +108,9 @@ record ImprovePlanner(
                 .total(Forecast.Work::generate)
             + iterations * design.perProposal
             + 2 * (split.heldOut().size() + split.lacking()) * design.repeats);
+    String asked = draft.request(original, authoringSession.store.secrets().outputMasker(true));
+    authoringSession.drafter.announce(
+        author, asked, draft::read, DraftSize.ofCases(queries ? 1 : split.lacking()));
     if (!authoringSession.maySpend(
         "Have " + author + " draft " + split.lacking() + " more to hold out, in one call?", true)) {
       return withoutDrafts(design, "drafting more was declined");
@@ -113,10 +120,7 @@ record ImprovePlanner(
       // A test that has done without drafts does so again, or a rerun would pay for another.
       drafts =
           authoringSession.drafter.tryAsking(
-              author,
-              draft.request(original, authoringSession.store.secrets().outputMasker(true)),
-              draft::read,
-              !split.testsWithoutDrafts());
+              author, asked, draft::read, !split.testsWithoutDrafts());
     } catch (MalformedException e) {
       return withoutDrafts(design, String.valueOf(e.getMessage()));
     }
@@ -174,11 +178,12 @@ record ImprovePlanner(
             sizes.toFindGain(split.heldOut().size()),
             design.perProposal,
             null);
-    announce(own, 0);
+    announce(own, 0, null);
     return own;
   }
 
-  private void announce(Design design, int toDraft) {
+  /** Takes the judge of the cases to draft, if they need one. */
+  private void announce(Design design, int toDraft, @Nullable AgentAndModel judge) {
     CaseSplit split = design.split;
     int cases = split.heldOut().size() + toDraft;
     CommandBudget budget = authoringSession.commandBudget;
@@ -202,10 +207,9 @@ record ImprovePlanner(
             + Words.count(design.repeats, "repeat")
             + " × 2 versions: "
             + budget.price(2 * cases * design.repeats)
-            + (toDraft == 0 || queries ? "" : ", and a judge call for each at a drafted case")
-            + (!queries && DraftedCases.haveUsers(suite.cases())
-                ? ", besides a simulated user's calls"
-                : "")
+            + including(
+                2 * design.repeats * (userCalls(split.heldOut()) + toDraft * userCallsOfDraft()))
+            + judging(2 * toDraft * design.repeats, judge, design.survey)
             + ". "
             + (detectable > 1
                 ? "That is too small to be sure of finding any gain."
@@ -216,6 +220,33 @@ record ImprovePlanner(
             + budget.price(2 * cases * Screening.FEWEST_CONFIRMATIONS)
             + ". Before the test, each proposal takes "
             + budget.price(design.perProposal)
+            + including(design.perProposal / split.training().size() * userCalls(split.training()))
             + ".");
+  }
+
+  /** The price of an attempt has a judge call in it already if the suite's own cases take one. */
+  private String judging(int calls, @Nullable AgentAndModel judge, Plan survey) {
+    if (judge == null
+        || survey.grading().criteria().values().stream().noneMatch(own -> own.rubric().isEmpty())) {
+      return "";
+    }
+    return ", and "
+        + Words.count(calls, "judge call")
+        + " for the drafted cases"
+        + new EstimateText(authoringSession.drafter.judgmentOfDraft(judge).times(calls))
+            .afterCalls();
+  }
+
+  /** The most calls that the simulated users take in one attempt at each of these cases. */
+  private static int userCalls(List<Case> cases) {
+    return cases.stream().map(Case::task).mapToInt(Task::userCalls).sum();
+  }
+
+  private int userCallsOfDraft() {
+    return !queries && DraftedCases.haveUsers(suite.cases()) ? User.DEFAULT_TURNS + 1 : 0;
+  }
+
+  private static String including(int userCalls) {
+    return userCalls == 0 ? "" : ", with up to " + Words.count(userCalls, "simulated-user call");
   }
 }

@@ -177,6 +177,16 @@ final class Improver {
     lessons
         .habits()
         .forEach(habit -> authoringSession.show(Printable.line("Seen: " + habit + ".") + "\n"));
+    KnownSecrets secrets = authoringSession.store.secrets();
+    String asked = Proposal.request(current, lessons, descriptionOnly, secrets);
+    Drafter.Reading<Proposal> reading =
+        reply -> Proposal.read(reply, current, descriptionOnly, secrets);
+    // The reply has the whole new text.
+    authoringSession.drafter.announce(
+        proposer,
+        asked,
+        reading,
+        DraftSize.ONE_CASE + (descriptionOnly ? 0 : current.text().length()));
     if (!authoringSession.maySpend(
         "Ask "
             + proposer
@@ -188,12 +198,7 @@ final class Improver {
         true)) {
       return null;
     }
-    KnownSecrets secrets = authoringSession.store.secrets();
-    Proposal proposal =
-        authoringSession.drafter.ask(
-            proposer,
-            Proposal.request(current, lessons, descriptionOnly, secrets),
-            reply -> Proposal.read(reply, current, descriptionOnly, secrets));
+    Proposal proposal = authoringSession.drafter.ask(proposer, asked, reading);
     authoringSession.show(
         style ->
             "\nIteration "

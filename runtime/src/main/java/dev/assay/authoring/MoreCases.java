@@ -39,6 +39,7 @@ record MoreCases(CaseAdder adder, int count) {
               needsTriggers,
               session.store.secrets().outputMasker(true));
       AgentAndModel author = target.author(session);
+      session.drafter.announce(author, coverage.text(), coverage::read, DraftSize.ofCases(count));
       // The cases may have come from private conversations.
       session.requireSomeoneToAsk("Pass --yes to agree to sending the guidance and its cases.");
       if (!session.maySpend(

@@ -55,14 +55,14 @@ record SuggestFromRun(Assay assay, RunRequest request) {
                       .collect(joining("; ", "Avoids this earlier failure: ", "")));
       if (!noModel) {
         AgentAndModel author = authoringSession.drafter.author(JudgeOverrides.NONE, problems);
+        String asked = SuggestedChecks.request(result, archive, failure);
+        Drafter.Reading<SuggestedChecks> reading =
+            reply -> SuggestedChecks.read(reply, records.plan(), failure != null);
+        authoringSession.drafter.announce(author, asked, reading, DraftSize.ONE_CASE);
         if (!authoringSession.maySpend("Have " + author + " suggest checks, in one call?", true)) {
           return List.of();
         }
-        suggested =
-            authoringSession.drafter.ask(
-                author,
-                SuggestedChecks.request(result, archive, failure),
-                reply -> SuggestedChecks.read(reply, records.plan(), failure != null));
+        suggested = authoringSession.drafter.ask(author, asked, reading);
         authoringSession.show(
             suggested.checks().isEmpty()
                 ? "No further check is suggested.\n"

@@ -114,6 +114,7 @@ final class TrialRunner {
         forecast(
             new Trial(suiteOf(List.of(condition), cases, 1), true, true, null), Listener.SILENT);
     commandBudget.learnPrice(all.cost(), all.total(Forecast.Work::generate));
+    commandBudget.learnEstimate(all.perAttempt());
     return all.plan();
   }
 

@@ -122,8 +122,7 @@ record Forecaster(RunRecords planned, @Nullable RunRecords latest) {
         Task task = planned.plan().caseOf(slot).task();
         if (task.user() != null) {
           conversations++;
-          // The last call only decides whether the agent still waits.
-          userCalls += task.userMessages() + 1;
+          userCalls += task.userCalls();
         }
       }
       probe +=

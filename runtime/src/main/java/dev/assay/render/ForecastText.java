@@ -3,16 +3,23 @@ package dev.assay.render;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.assay.compare.Projection;
+import dev.assay.compare.RemainingCost;
 import dev.assay.format.Records;
+import dev.assay.plan.CostEstimate;
 import dev.assay.plan.Forecast;
 import dev.assay.plan.Plan;
+import dev.assay.plan.Range;
 import dev.assay.plan.Slot;
 import dev.assay.report.Design;
 import dev.assay.stats.Method;
+import dev.assay.value.Durations;
 import dev.assay.value.Json;
+import dev.assay.value.Usd;
 import dev.assay.value.Words;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,12 +68,11 @@ public record ForecastText(Forecast forecast) {
                 ? ""
                 : " (" + (prefer == judge ? "" : prefer + " ") + "to compare pairs in both orders)")
         .append(
-            plan.simulated()
-                ? ""
-                : forecast.cost() == null
-                    ? "; no earlier run shows the cost"
-                    : ", about " + forecast.cost() + " going by the last run")
-        .append(".\n")
+            forecast.measuredCost() != null
+                ? ", about " + forecast.cost() + " going by the last run.\n"
+                : ".\n"
+                    + new EstimateText(forecast.estimate())
+                        .text("Estimated cost", plan.execution().budget().maxCost()))
         .append(worstCase())
         // A shard's own power would say nothing of the merged run's.
         .append(
@@ -104,9 +110,8 @@ public record ForecastText(Forecast forecast) {
             .toList();
     return "At worst "
         + Words.count(more.total(), "more attempt")
-        + (more.costUsd() == null || forecast.plan().simulated()
-            ? ""
-            : " (about " + more.costUsd() + ")")
+        + costOfFollowUps(
+            forecast.plan().simulated() ? null : more.costUsd(), forecast.estimateOfFollowUps())
         + (parts.size() == 1
             ? ", " + parts.getFirst().getValue()
             : parts.stream()
@@ -117,6 +122,46 @@ public record ForecastText(Forecast forecast) {
             : "")
         + (more.due() == 0 ? "" : ". At least " + more.due() + " will be made")
         + ".\n";
+  }
+
+  static String costOfFollowUps(@Nullable Usd measured, CostEstimate estimate) {
+    Range usd = estimate.usd();
+    if (measured != null) {
+      return " (about " + measured + ")";
+    }
+    return usd == null || estimate.isEmpty()
+        ? ""
+        : " (estimated at " + EstimateText.dollars(usd) + ")";
+  }
+
+  /** What the rest of a run will take, going by the attempts that it has made. */
+  public static String rest(Projection rest) {
+    RemainingCost range = rest.range();
+    String figures =
+        Stream.of(
+                rest.tokens() == null ? null : Figures.tokens(rest.tokens()) + " tokens",
+                rest.cost() == null || range != null ? null : rest.cost().toString(),
+                rest.time() == null ? null : Durations.describe(rest.time()))
+            .filter(Objects::nonNull)
+            .collect(joining(", "));
+    String others = "the other " + Words.count(rest.remaining(), "attempt");
+    if (range == null) {
+      return "Going by those so far, " + others + " will take about " + figures + ".";
+    }
+    return "Going by "
+        + Words.count(range.made(), "attempt")
+        + " that cost "
+        + range.paid()
+        + ", "
+        + others
+        + " will cost about "
+        + range.likely()
+        + " ("
+        + EstimateText.dollars(range.usd())
+        + ")"
+        + (range.partial() ? ", besides calls that report no cost" : "")
+        + (figures.isEmpty() ? "" : ", and take about " + figures)
+        + ".";
   }
 
   /** Says why more attempts are made than the plan has. */
@@ -193,7 +238,10 @@ public record ForecastText(Forecast forecast) {
             .<ObjectNode>set("costUsd", Records.tree(forecast.cost()))
             .put("detectable", detectable())
             .put("noise", forecast.noise());
+    json.set("estimate", new EstimateText(forecast.estimate()).json());
     json.set("worstCase", Records.tree(forecast.followUps()));
+    json.withObjectProperty("worstCase")
+        .set("estimate", new EstimateText(forecast.estimateOfFollowUps()).json());
     json.set("conditions", Records.tree(forecast.work()));
     JsonLists.texts(json, "notes", forecast.notes());
     JsonLists.texts(json, "warnings", plan.warnings());

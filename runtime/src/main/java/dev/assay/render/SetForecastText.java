@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.assay.format.Records;
+import dev.assay.plan.CostEstimate;
 import dev.assay.plan.Forecast;
 import dev.assay.plan.Plan;
+import dev.assay.plan.Range;
 import dev.assay.plan.RunSet;
 import dev.assay.plan.SetForecast;
 import dev.assay.stats.Method;
@@ -17,6 +19,7 @@ import dev.assay.value.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What a set of runs will do, with a line for each suite. */
 public record SetForecastText(SetForecast forecast) {
@@ -49,7 +52,7 @@ public record SetForecastText(SetForecast forecast) {
         .forEach(member -> names.put(requireNonNull(member.run()), member.name()));
     boolean sameAgents =
         forecast.suites().stream().map(SetForecastText::agents).distinct().count() == 1;
-    var table = new Table("llrrrrrrrr");
+    var table = new Table("llrrrrrrrrr");
     table.row(
         "",
         "agent",
@@ -60,6 +63,7 @@ public record SetForecastText(SetForecast forecast) {
         "probe",
         "judge",
         "cost",
+        "estimate",
         "detectable");
     for (Forecast suite : forecast.suites()) {
       Plan plan = suite.plan();
@@ -73,12 +77,54 @@ public record SetForecastText(SetForecast forecast) {
           Figures.ifAny(suite.total(Forecast.Work::reuse)),
           Figures.ifAny(suite.total(Forecast.Work::probe)),
           Figures.ifAny(suite.total(Forecast.Work::judge)),
-          suite.cost() == null || plan.simulated() ? Figures.NONE : suite.cost().toString(),
+          suite.measuredCost() == null ? Figures.NONE : String.valueOf(suite.cost()),
+          estimateCell(suite),
           effect != null
               ? Words.count(Math.round(effect * 100), "point")
               : isTooSmall(suite) ? "too small" : Figures.NONE);
     }
     return table.withoutBlankColumns();
+  }
+
+  /** Blank where earlier runs show the cost. */
+  private static String estimateCell(Forecast suite) {
+    if (!needsEstimate(suite)) {
+      return "";
+    }
+    Range usd = suite.estimate().usd();
+    return usd == null ? "unknown" : EstimateText.dollars(usd);
+  }
+
+  private static boolean needsEstimate(Forecast suite) {
+    return suite.measuredCost() == null && !suite.estimate().isEmpty();
+  }
+
+  /** The estimate of the suites whose cost no run shows, and the total with the others. */
+  private String estimate() {
+    List<Forecast> unmeasured =
+        forecast.suites().stream().filter(SetForecastText::needsEstimate).toList();
+    CostEstimate estimate = CostEstimate.sum(unmeasured.stream().map(Forecast::estimate));
+    double measured =
+        forecast.suites().stream()
+            .flatMap(suite -> Stream.ofNullable(suite.measuredCost()))
+            .mapToDouble(Usd::amount)
+            .sum();
+    Usd limit = forecast.set().budget().maxCost();
+    if (unmeasured.isEmpty() || measured == 0) {
+      return new EstimateText(estimate).text("Estimated cost", limit);
+    }
+    Range usd = estimate.usd();
+    return new EstimateText(estimate)
+            .text("Estimated cost of " + Words.count(unmeasured.size(), "suite"), limit)
+        + "The others cost about "
+        + new Usd(measured)
+        + " going by their last runs"
+        + (usd == null
+            ? ""
+            : ", which makes "
+                + EstimateText.dollars(usd.plus(new Range(measured, measured)))
+                + " in all")
+        + ".\n";
   }
 
   private static String agents(Forecast suite) {
@@ -107,18 +153,16 @@ public record SetForecastText(SetForecast forecast) {
                 + ", "
                 + forecast.set().parallel()
                 + " at once"
-                + (simulated
-                    ? ""
-                    : cost == null
-                        ? "; earlier runs do not show the whole cost"
-                        : ", about " + cost + " going by the last runs")
+                + (simulated || cost == null ? "" : ", about " + cost + " going by the last runs")
                 + ".")
         + "\n"
+        + estimate()
         + (more.total() == 0
             ? ""
             : "At worst "
                 + Words.count(more.total(), "more attempt")
-                + (more.costUsd() == null || simulated ? "" : " (about " + more.costUsd() + ")")
+                + ForecastText.costOfFollowUps(
+                    simulated ? null : more.costUsd(), forecast.estimateOfFollowUps())
                 + ", if every suite calls for all its follow-ups.\n");
   }
 
@@ -182,7 +226,10 @@ public record SetForecastText(SetForecast forecast) {
             .put("prefer", forecast.total(Forecast.Work::prefer))
             .put("userCalls", forecast.total(Forecast.Work::userCalls));
     json.set("costUsd", Records.tree(forecast.cost()));
+    json.set("estimate", new EstimateText(forecast.estimate()).json());
     json.set("worstCase", Records.tree(forecast.followUps()));
+    json.withObjectProperty("worstCase")
+        .set("estimate", new EstimateText(forecast.estimateOfFollowUps()).json());
     JsonLists.add(
         json,
         "overview",

@@ -37,6 +37,11 @@ public interface Runner {
     return List.of();
   }
 
+  /** The ids or aliases of the models that it may use when none is named; none if not known. */
+  default List<String> defaultModels() {
+    return List.of();
+  }
+
   /** The variables that may hold its API key, the preferred one first. */
   default List<String> keyVariables() {
     return List.of();

@@ -12,6 +12,7 @@ import dev.assay.execution.RunBudget;
 import dev.assay.files.Disk;
 import dev.assay.git.Git;
 import dev.assay.plan.Budget;
+import dev.assay.plan.CallPricer;
 import dev.assay.plan.Experiment;
 import dev.assay.plan.Plan;
 import dev.assay.plan.Revision;
@@ -151,6 +152,11 @@ public final class Session implements AutoCloseable {
 
   public Runners runners() {
     return runners;
+  }
+
+  /** Estimates the cost of calls, by the default models of the agents that are prepared. */
+  public CallPricer pricer() {
+    return new CallPricer(models, performer -> runners.of(performer).defaultModels());
   }
 
   public Git git() {

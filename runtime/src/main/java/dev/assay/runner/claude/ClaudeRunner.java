@@ -142,6 +142,11 @@ public final class ClaudeRunner extends CliRunner {
   }
 
   @Override
+  public List<String> defaultModels() {
+    return List.of(login.variables().getOrDefault("ANTHROPIC_MODEL", "opus"));
+  }
+
+  @Override
   public List<String> providerSettings() {
     return endpointAndModelSettings(login.variables(), Json.object());
   }

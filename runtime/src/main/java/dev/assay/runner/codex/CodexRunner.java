@@ -256,6 +256,11 @@ public final class CodexRunner extends CliRunner {
 
   /** The keyring is reached through the session's bus. */
   @Override
+  public List<String> defaultModels() {
+    return List.of(provider.path("model").asText("astra"));
+  }
+
+  @Override
   public List<String> providerSettings() {
     return endpointAndModelSettings(login, provider);
   }

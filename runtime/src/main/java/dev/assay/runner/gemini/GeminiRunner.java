@@ -138,6 +138,12 @@ public final class GeminiRunner extends CliRunner {
   }
 
   @Override
+  public List<String> defaultModels() {
+    String chosen = login.getOrDefault("GEMINI_MODEL", "auto");
+    return chosen.startsWith("auto") ? List.of("gemini-flash", "gemini-pro") : List.of(chosen);
+  }
+
+  @Override
   public List<String> providerSettings() {
     return endpointAndModelSettings(login, Json.object());
   }
