@@ -45,7 +45,7 @@ public final class PlanEstimator {
           "",
           null,
           true,
-          new JudgeEvidence(List.of(), List.of(), new QuoteCheck(List.of()), List.of()));
+          new JudgeEvidence(List.of(), true, List.of(), new QuoteCheck(List.of()), List.of()));
 
   private final Forecast forecast;
   private final Plan plan;
