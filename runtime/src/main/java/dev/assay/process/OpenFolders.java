@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toSet;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -15,6 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +26,8 @@ import java.util.stream.Stream;
  */
 public final class OpenFolders {
   private static final Map<String, String> SYSTEM = Map.of("PATH", "/usr/sbin:/usr/bin");
+  private static final Pattern CAPABILITIES = Pattern.compile("(?m)^CapEff:\\s*(\\p{XDigit}+)");
+  private static final int CAP_SYS_PTRACE = 19;
 
   private final Processes processes;
   private final Path proc;
@@ -111,21 +116,22 @@ public final class OpenFolders {
 
   /**
    * Whether an agent could have started a process that cannot be inspected, as through sudo. Linux
-   * shows root as the owner of a user's own such processes too. None leaves its user namespace.
+   * shows root as the owner of a user's own such processes too.
    */
   private boolean mayBeAnAgents(Path process) {
     try {
       return Files.getAttribute(process.resolve("cmdline"), "unix:uid").equals(0)
-          && hasSameUsers(process)
+          && !mayInspectAllDescendants()
           && hasCommand(process);
     } catch (IOException e) {
       return false;
     }
   }
 
-  private boolean hasSameUsers(Path process) throws IOException {
-    return !Files.exists(process.resolve("uid_map"))
-        || read(process, "uid_map").equals(read(proc.resolve("self"), "uid_map"));
+  /** Root may, even within a user namespace. What is hidden from it is then no descendant. */
+  private boolean mayInspectAllDescendants() throws IOException {
+    Matcher held = CAPABILITIES.matcher(read(proc.resolve("self"), "status"));
+    return held.find() && new BigInteger(held.group(1), 16).testBit(CAP_SYS_PTRACE);
   }
 
   /** False for the kernel's threads, and for a process that has ended. */
