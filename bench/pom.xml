@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.assay</groupId>
-      <artifactId>assay-core</artifactId>
+      <artifactId>assay-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

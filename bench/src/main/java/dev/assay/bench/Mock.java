@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 
 /** A model on loopback that always gives the same answer, in OpenAI's format or Anthropic's. */
 final class Mock implements AutoCloseable {
+  static final String KEY = "dummy-key-for-benchmarks";
   static final String ANSWER = "{\"city\": \"Paris\", \"people\": 2100000}";
 
   private static final byte[] REPLY =

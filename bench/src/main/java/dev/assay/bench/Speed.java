@@ -1,36 +1,35 @@
 package dev.assay.bench;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 
 /**
- * Measures Assay against promptfoo, in turns and on one mock. Takes the number of turns, and then
- * the rows to run if not all.
+ * Measures the table of docs/speed.md: Assay in turns with what it is compared to. Takes the number
+ * of turns, and then the rows to run if not all.
  */
 public final class Speed {
-  private static final String PROMPTFOO =
-      Shell.HOME.resolve(".build/promptfoo/node_modules/.bin/promptfoo").toString();
-  private static final String ASSERTIONS =
-      "[{type: contains, value: Paris}, {type: regex, value: '\\d{7}'}, {type: is-json}]";
-  private static final Map<String, String> QUIET =
-      Map.of(
-          "OPENAI_API_KEY", "dummy-key-for-benchmarks",
-          "PROMPTFOO_DISABLE_TELEMETRY", "1",
-          "PROMPTFOO_DISABLE_UPDATE", "1",
-          "PROMPTFOO_DISABLE_REMOTE_GENERATION", "1",
-          "PROMPTFOO_DISABLE_SHARING", "1",
-          "PROMPTFOO_CACHE_ENABLED", "false");
+  private static final List<String> ROWS =
+      List.of(
+          "10000", "1000", "one", "version", "regrade", "latency", "history", "fixture", "cache");
+  private static final Map<String, String> KEY = Map.of("OPENAI_API_KEY", Mock.KEY);
+
+  /** It makes the calls and parses the replies, and stores and checks nothing. */
+  private static final String BARE_CLIENT =
+      """
+      let next = 0;
+      await Promise.all(Array.from({length: 100}, async () => {
+        while (next < 1000) {
+          const body = JSON.stringify({model: "mock", messages: [{role: "user", content: `Question ${next++}`}]});
+          await (await fetch(`${process.argv[1]}/chat/completions`, {method: "POST", body})).json();
+        }
+      }));
+      """;
 
   private final int turns;
   private boolean missed;
@@ -47,12 +46,10 @@ public final class Speed {
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
     var speed = new Speed(arguments.length > 0 ? Integer.parseInt(arguments[0]) : 3);
-    System.out.println(
-        "| Work | promptfoo | Assay | Ratio | Target | |\n| --- | --- | --- | --- | --- | --- |");
+    System.out.println("| Work | Compared with | Theirs | Assay | Ratio | Target | |");
+    System.out.println("| --- ".repeat(7) + "|");
     for (String row :
-        arguments.length > 1
-            ? List.of(arguments).subList(1, arguments.length)
-            : List.of("version", "one", "many", "latency", "regrade")) {
+        arguments.length > 1 ? List.of(arguments).subList(1, arguments.length) : ROWS) {
       speed.measure(row);
     }
     System.exit(speed.missed ? 1 : 0);
@@ -60,91 +57,94 @@ public final class Speed {
 
   private void measure(String row) throws IOException, InterruptedException {
     switch (row) {
-      case "version" ->
-          print(
-              "`--version`, s",
-              median(
-                  shell ->
-                      new Pair(
-                          Cost.of(shell, QUIET, PROMPTFOO, "--version"),
-                          Cost.of(shell, QUIET, Shell.ASSAY, "--version"))),
-              Cost::wall,
-              6);
-      case "one" ->
-          print("1 case, s", median(shell -> run(shell, 1, 1, Duration.ZERO)), Cost::wall, 2);
-      case "many" -> {
-        Pair pair = median(shell -> run(shell, 10_000, 32, Duration.ZERO));
-        print("10,000 cases, 32 at once, s of CPU", pair, Cost::cpu, 3);
-        print("The same, MiB", pair, Cost::memory, 2);
-      }
+      case "10000" -> cpuAndMemory(10_000, 6);
+      case "1000" -> cpuAndMemory(1000, 4);
+      case "one" -> wall("1 case", "promptfoo", median(shell -> cases(shell, 1)), 1 / 2.0);
+      case "version" -> wall("`--version`", "promptfoo", median(Speed::version), 1 / 6.0);
+      case "regrade" ->
+          wall("Regrading 1,000 answers", "promptfoo", median(Speed::regrade), 1 / 6.0);
       case "latency" ->
+          wall("1,000 calls of 200 ms, 100 at once", "a bare client", median(Speed::latency), 1.5);
+      case "history" -> history();
+      case "fixture" -> {
+        LargeFixture cost = LargeFixture.measure();
+        print(
+            "A fixture of 10,000 files, s of CPU an attempt",
+            "`cp -r` and `rm -r`",
+            cost.copyAndRemove(),
+            cost.perAttempt(),
+            1 / 2.0);
+      }
+      case "cache" -> {
+        for (PromptCache.Vendor vendor : PromptCache.Vendor.values()) {
           print(
-              "1,000 cases of 200 ms, 100 at once, s",
-              median(shell -> run(shell, 1000, 100, Duration.ofMillis(200))),
-              Cost::wall,
-              3);
-      case "regrade" -> print("Regrading 1,000 answers, s", median(Speed::regrade), Cost::wall, 4);
-      default ->
-          throw new IllegalArgumentException(
-              "the rows are version, one, many, latency and regrade");
+              "Billed input of a tool loop of ten steps, " + vendor,
+              "no caching",
+              1,
+              BilledInput.toolLoop(vendor),
+              1 / 3.0);
+        }
+      }
+      default -> throw new IllegalArgumentException("the rows are " + ROWS);
     }
   }
 
-  private static Pair run(Shell shell, int cases, int parallel, Duration latency)
-      throws IOException, InterruptedException {
-    try (var mock = new Mock(latency)) {
-      Files.writeString(shell.folder.resolve("assay.yaml"), mock.suite(cases));
-      Files.writeString(
-          shell.folder.resolve("promptfooconfig.yaml"),
-          "prompts: ['{{task}}']\nproviders: [{id: 'openai:chat:mock', config: {apiBaseUrl: '"
-              + mock.url()
-              + "'}}]\ntests:\n"
-              + IntStream.range(0, cases)
-                  .mapToObj(
-                      i -> "- vars: {task: Question " + i + "}\n  assert: " + ASSERTIONS + "\n")
-                  .collect(joining()));
-      Cost theirs =
-          Cost.of(
-              shell,
-              QUIET,
-              PROMPTFOO,
-              "eval",
-              "--no-cache",
-              "--no-table",
-              "--no-progress-bar",
-              "-j",
-              "" + parallel);
-      mock.expect(cases);
-      Cost ours = Cost.of(shell, QUIET, Shell.ASSAY, "run", ".", "--parallel", "" + parallel);
-      mock.expect(cases);
-      return new Pair(theirs, ours);
+  private void cpuAndMemory(int cases, int times) throws IOException, InterruptedException {
+    Pair pair = median(shell -> cases(shell, cases));
+    String work = String.format(Locale.ROOT, "%,d cases, s of CPU", cases);
+    print(work, "promptfoo", pair.theirs.cpu(), pair.ours.cpu(), 1.0 / times);
+    print("The same, MiB", "promptfoo", pair.theirs.memory(), pair.ours.memory(), 1 / 3.0);
+  }
+
+  private void history() throws IOException, InterruptedException {
+    try (var history = new LongHistory()) {
+      LongHistory.Costs plan = history.of(2 * turns + 1, "plan", ".");
+      print(
+          "`plan` with 300 recent runs, s of CPU",
+          "1 run",
+          plan.one().cpu(),
+          plan.many().cpu(),
+          1.3);
     }
+  }
+
+  private static Pair version(Shell shell) throws IOException, InterruptedException {
+    return new Pair(Promptfoo.version(shell), Cost.of(shell, KEY, Shell.ASSAY, "--version"));
+  }
+
+  private static Pair cases(Shell shell, int cases) throws IOException, InterruptedException {
+    try (var mock = new Mock(Duration.ZERO)) {
+      Cost theirs = Promptfoo.run(shell, mock, cases, 32);
+      mock.expect(cases);
+      return new Pair(theirs, run(shell, mock, cases, 32));
+    }
+  }
+
+  private static Pair latency(Shell shell) throws IOException, InterruptedException {
+    try (var mock = new Mock(Duration.ofMillis(200))) {
+      Cost theirs =
+          Cost.of(shell, KEY, "node", "--input-type=module", "-e", BARE_CLIENT, mock.url());
+      mock.expect(1000);
+      return new Pair(theirs, run(shell, mock, 1000, 100));
+    }
+  }
+
+  private static Cost run(Shell shell, Mock mock, int cases, int parallel)
+      throws IOException, InterruptedException {
+    Files.writeString(shell.folder.resolve("assay.yaml"), mock.suite(cases));
+    Cost cost = Cost.of(shell, KEY, Shell.ASSAY, "run", ".", "--parallel", "" + parallel);
+    mock.expect(cases);
+    return cost;
   }
 
   private static Pair regrade(Shell shell) throws IOException, InterruptedException {
     try (var mock = new Mock(Duration.ZERO)) {
-      Path suite = Files.writeString(shell.folder.resolve("assay.yaml"), mock.suite(1000));
-      shell.run(QUIET, Shell.ASSAY, "run", ".", "--parallel", "32");
+      run(shell, mock, 1000, 32);
+      Path suite = shell.folder.resolve("assay.yaml");
       Files.writeString(suite, mock.suite(1000).replace("Paris", "Pari"));
     }
-    Files.writeString(shell.folder.resolve("assertions.yaml"), ASSERTIONS);
-    Files.writeString(
-        shell.folder.resolve("outputs.json"),
-        Collections.nCopies(1000, '"' + Mock.ANSWER.replace("\"", "\\\"") + '"').toString());
     return new Pair(
-        Cost.of(
-            shell,
-            QUIET,
-            PROMPTFOO,
-            "eval",
-            "--no-cache",
-            "--no-table",
-            "--no-progress-bar",
-            "--assertions",
-            "assertions.yaml",
-            "--model-outputs",
-            "outputs.json"),
-        Cost.of(shell, QUIET, Shell.ASSAY, "replay", "last"));
+        Promptfoo.regrade(shell, 1000), Cost.of(shell, KEY, Shell.ASSAY, "replay", "last"));
   }
 
   /** Each turn has a new home folder, and an empty store. */
@@ -160,19 +160,28 @@ public final class Speed {
         Cost.median(pairs.stream().map(Pair::ours).toList()));
   }
 
-  private void print(String work, Pair pair, ToDoubleFunction<Cost> measure, int target) {
-    double theirs = measure.applyAsDouble(pair.theirs);
-    double ours = measure.applyAsDouble(pair.ours);
-    boolean holds = ours * target <= theirs;
+  private void wall(String work, String other, Pair pair, double target) {
+    print(work + ", s", other, pair.theirs.wall(), pair.ours.wall(), target);
+  }
+
+  private void print(String work, String other, double theirs, double ours, double target) {
+    boolean holds = ours <= theirs * target;
     missed |= !holds;
     System.out.printf(
         Locale.ROOT,
-        "| %s | %.2f | %.2f | 1/%.1f | 1/%d | %s |%n",
+        "| %s | %s | %.2f | %.2f | %s | %s | %s |%n",
         work,
+        other,
         theirs,
         ours,
-        theirs / ours,
-        target,
+        ratio(ours / theirs),
+        ratio(target),
         holds ? "holds" : "misses");
+  }
+
+  private static String ratio(double ratio) {
+    return ratio < 1
+        ? String.format(Locale.ROOT, "1/%.1f", 1 / ratio)
+        : String.format(Locale.ROOT, "%.2f times", ratio);
   }
 }

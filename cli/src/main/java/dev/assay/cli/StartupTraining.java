@@ -54,7 +54,7 @@ public final class StartupTraining {
               "--help",
               "lint .",
               "plan .",
-              "run . --conditions task-only",
+              "run . --conditions task-only --repeats 60 --parallel 30",
               "run .",
               "replay last",
               "show last --format json",

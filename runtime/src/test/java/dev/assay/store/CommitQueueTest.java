@@ -96,7 +96,7 @@ class CommitQueueTest {
     try (var threads = Executors.newCachedThreadPool()) {
       var results = commits.stream().map(threads::submit).toList();
       while (callers.stream().filter(CommitQueueTest::waitsForItsCommit).count() < 20) {
-        Thread.yield();
+        Thread.onSpinWait();
       }
       allWait.complete(true);
       for (var result : results) {
