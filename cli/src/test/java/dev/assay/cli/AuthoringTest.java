@@ -87,14 +87,15 @@ class AuthoringTest extends ProjectTest {
     Map<Path, String> before = authorsFiles();
     assertThat(init("nowhere\n").exits(2).err()).contains("there is no SKILL.md");
     init("greeter\nn\n").exits(0);
-    assertThat(init("greeter\ny\nn\n").exits(0).out())
-        .contains("Why: So that", "should not: Commit to a diet");
+    Project.Result declined = init("greeter\ny\nn\n").exits(0);
+    assertThat(declined.out()).contains("Why: So that", "should not: Commit to a diet");
+    assertThat(declined.err()).contains("Spent: 1 call", "offers it again for free");
     init(null, "greeter").exits(2);
     assertThat(authorsFiles()).isEqualTo(before);
-    init("y\ny\n", "greeter").exits(0);
+    assertThat(init("y\n", "greeter").exits(0).err()).doesNotContain("in one call?", "Spent");
     JsonNode first = project.json("list", "greeter").exits(0).json().at("/cases/0");
     assertThat(init("u\n", "greeter").exits(0).err()).contains("There are cases already");
-    init("r\ny\ny\n", "greeter", "--suite").exits(0);
+    init("r\ny\n", "greeter", "--suite").exits(0);
     assertThat(project.json("list", "greeter").exits(0).json().at("/cases/0")).isEqualTo(first);
     assertThat(project.root.resolve("greeter/evals/evals.json.bak")).exists();
     assertThat(model.requests()).hasSize(1);

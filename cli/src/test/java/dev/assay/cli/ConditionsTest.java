@@ -329,4 +329,13 @@ class ConditionsTest extends ProjectTest {
                 assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(store)))
                     .isEqualTo("rwx------"));
   }
+
+  @Test
+  void aRelativeTemporaryFolderIsNotUsed() {
+    project.suite(
+        "pwd", "cases: [{task: Go, checks: [not-contains: elsewhere, contains: workspace]}]");
+    project.write("../elsewhere/file", "");
+    project.env.put("TMPDIR", "../elsewhere");
+    project.assay("run", ".").exits(0);
+  }
 }

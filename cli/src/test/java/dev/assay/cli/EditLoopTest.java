@@ -23,7 +23,8 @@ class EditLoopTest extends EditTest {
     assertThat(project.assay("run", ".").exits(0).out())
         .contains(
             "skill helps on these cases: +50",
-            "Since its last version, skill is worse: −50 points (95% interval −81 to −19)",
+            "Since the version that you last ran, skill is worse: −50 points (95% interval −81 to"
+                + " −19)",
             "Checked: a fresh round of task-only",
             "Next: Undo the edit");
     assertThat(calls()).isEqualTo(18 + 9 + 3);

@@ -66,13 +66,18 @@ public final class CaseDrafter {
       AgentAndModel author = target.author(authoringSession);
       String asked = asked(suite, count, "");
       Drafter.Reading<DraftedCases> reading = reply -> DraftedCases.read(reply, !target.isPrompt());
-      authoringSession.drafter.announce(author, asked, reading, DraftSize.ofCases(count));
-      if (!authoringSession.maySpend(
-          "Have " + author + " draft " + Words.count(count, "case") + ", in one call?", true)) {
+      boolean paid =
+          authoringSession.drafter.announce(author, asked, reading, DraftSize.ofCases(count));
+      if (paid
+          && !authoringSession.maySpend(
+              "Have " + author + " draft " + Words.count(count, "case") + ", in one call?", true)) {
         return List.of();
       }
       DraftedCases drafts = authoringSession.drafter.ask(author, asked, reading);
       authoringSession.show("\n" + Printable.text(drafts.preview()) + "\n");
+      if (paid) {
+        authoringSession.drafter.tellSpent();
+      }
       return saver.offer(
           files(drafts),
           "A model wrote these, so read them. Then: " + target.runCommand() + " --allow-write");

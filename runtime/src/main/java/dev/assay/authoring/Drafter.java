@@ -140,16 +140,27 @@ record Drafter(
    * Says what a draft will take, which comes before the user is asked for it.
    *
    * @param replyBytes the size of a usual reply
+   * @return whether it takes a call
    */
-  void announce(AgentAndModel author, String asked, Reading<?> reading, long replyBytes)
+  boolean announce(AgentAndModel author, String asked, Reading<?> reading, long replyBytes)
       throws IOException {
     if (earlier(author, asked, reading).draft != null) {
       assay
           .listener()
           .message("This was drafted before, so it costs nothing; --fresh REASON asks again.");
-    } else {
-      new DraftSize(List.of(request(author, asked, replyBytes))).tell(assay.listener());
+      return false;
     }
+    new DraftSize(List.of(request(author, asked, replyBytes))).tell(assay.listener());
+    return true;
+  }
+
+  /** Says what a draft has cost, which comes before the user is asked whether to save it. */
+  void tellSpent() {
+    assay
+        .listener()
+        .message(
+            InitResult.ending(commandBudget.spent(), null).strip()
+                + " If you do not save the draft, the same command offers it again for free.");
   }
 
   DraftSize.Request request(AgentAndModel author, String asked, long replyBytes) {

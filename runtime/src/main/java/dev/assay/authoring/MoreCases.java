@@ -39,20 +39,26 @@ record MoreCases(CaseAdder adder, int count) {
               needsTriggers,
               session.store.secrets().outputMasker(true));
       AgentAndModel author = target.author(session);
-      session.drafter.announce(author, coverage.text(), coverage::read, DraftSize.ofCases(count));
+      boolean paid =
+          session.drafter.announce(
+              author, coverage.text(), coverage::read, DraftSize.ofCases(count));
       // The cases may have come from private conversations.
       session.requireSomeoneToAsk("Pass --yes to agree to sending the guidance and its cases.");
-      if (!session.maySpend(
-          "Send the guidance and its cases to "
-              + author
-              + ", to draft up to "
-              + count
-              + " more in one call?",
-          true)) {
+      if (paid
+          && !session.maySpend(
+              "Send the guidance and its cases to "
+                  + author
+                  + ", to draft up to "
+                  + count
+                  + " more in one call?",
+              true)) {
         return List.of();
       }
       CoverageRequest.Reply reply = session.drafter.ask(author, coverage.text(), coverage::read);
       session.show("\n" + Printable.text(reply.preview()) + "\n");
+      if (paid) {
+        session.drafter.tellSpent();
+      }
       var cases = new ArrayList<CaseAdder.NewCase>();
       for (CoverageRequest.Added added : reply.added()) {
         var draft = added.draft();

@@ -69,7 +69,11 @@ final class CaseTable {
                         style.columns() == 0 ? 40 : Math.clamp(style.columns() / 3, 16, 40))));
         one.results().forEach(result -> row.add(cell(one, result)));
         row.add(
-            (flags.containsKey(one.id()) ? Words.of(flags.get(one.id())) + ": " : "")
+            switch (flags.getOrDefault(one.id(), CaseFlag.Flag.NONE)) {
+                  case REGRESSED -> "regressed: ";
+                  case CHECK -> "worth a look: ";
+                  case NONE -> "";
+                }
                 + remark(one));
         table.row(row);
       }

@@ -197,15 +197,14 @@ public record ForecastText(Forecast forecast) {
     Forecast.Pilot pilot = forecast.pilot();
     double aim = effect == null || effect > 0.3 ? 0.3 : forecast.plan().analysis().gate().margin();
     Integer repeats = effect != null && effect <= aim ? null : forecast.repeatsFor(aim);
-    return "Detectable effect: "
-        + (effect == null
-            ? "none at this size"
-            : Words.count(Math.round(effect * 100), "point") + ", four times in five")
-        + (pilot == null ? ", at the worst noise" : ", at the last run's noise")
+    return (effect == null
+            ? "This run is so small that it may miss a difference of any size"
+            : "This run may miss a difference under "
+                + Words.count(Math.round(effect * 100), "point"))
+        + (pilot == null ? "." : ", going by the last run's scores.")
         + (repeats == null
             ? ""
-            : "; " + Math.round(aim * 100) + " points would take " + Words.count(repeats, "repeat"))
-        + "."
+            : " To find one of " + Math.round(aim * 100) + ", use --repeats " + repeats + ".")
         + (effect != null && pilot != null && pilot.headroom() != null && effect > pilot.headroom()
             ? " The baseline leaves only " + Math.round(pilot.headroom() * 100) + " points to gain."
             : "");

@@ -235,7 +235,7 @@ public record Headline(RunReport report, boolean redact) {
 
   private List<Line> sinceLast(SinceLastReport since) {
     ComparisonReport comparison = since.comparison();
-    String lead = "Since its last version";
+    String lead = "Since the version that you last ran";
     String run =
         (comparison.cases() < report.design().cases()
                 ? " in " + Words.count(comparison.cases(), "case")
@@ -399,15 +399,15 @@ public record Headline(RunReport report, boolean redact) {
       return "no case here changed.";
     }
     return (gains.lower() > 0.5
-            ? "most that change would gain"
+            ? "more would gain than lose"
             : gains.upper() < 0.5
-                ? "most that change would lose"
-                : "it is open whether most would gain")
+                ? "more would lose than gain"
+                : "it is open whether more would gain or lose")
         + " ("
         + gains.up()
-        + " of "
+        + " of the "
         + changed
-        + " gained; "
+        + " that changed here gained; "
         + Figures.percent(gains.lower())
         + " to "
         + Figures.percent(gains.upper())

@@ -301,7 +301,18 @@ public record Summary(RunReport report) implements ResultText {
         + (generation.calls() == 0 ? "no agent call" : spent(generation, "agent call"))
         + (spend.user().calls() == 0 ? "" : "; " + spent(spend.user(), "simulated-user call"))
         + (judging.calls() == 0 ? "" : "; " + spent(judging, "judge call"))
+        + inAll(spend)
         + ".\n";
+  }
+
+  private static String inAll(Spending spend) {
+    long kinds =
+        Stream.of(spend.generation(), spend.user(), spend.judging())
+            .filter(kind -> kind.calls() > 0)
+            .count();
+    return kinds < 2 || spend.total().cost() == null
+        ? ""
+        : ". In all, " + Figures.cost(spend.total());
   }
 
   private static String spent(Spending.Calls calls, String noun) {

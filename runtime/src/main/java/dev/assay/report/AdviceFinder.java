@@ -99,7 +99,8 @@ record AdviceFinder(
                 show(
                     plan().imported()
                         ? "Read what broke: "
-                        : "Read what broke, mend it or accept it under `gate`, and run again:  ",
+                        : "Mend what broke, or name it under `gate.accept` in assay.yaml if you"
+                            + " meant it. To read it:  ",
                     caseId))
         .or(
             () ->

@@ -336,7 +336,8 @@ public final class Session implements AutoCloseable {
                   context.variable("TMPDIR").stream(),
                   Stream.of(System.getProperty("java.io.tmpdir"), "/tmp", "/var/tmp"))
               .map(Path::of)
-              .map(context::resolve)
+              // The sandbox could not hide a relative one, and with it other attempts' work.
+              .filter(Path::isAbsolute)
               .toList();
       scratch =
           Scratch.create(
