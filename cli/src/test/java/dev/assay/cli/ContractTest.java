@@ -213,7 +213,13 @@ class ContractTest extends ProjectTest {
       assertThat(model.requests()).isEmpty();
     } else {
       run.exits(0);
-      assertThat(model.requests().getLast().has(prompt + "\n\nGo.")).isTrue();
+      ModelRequest request = model.requests().getLast();
+      // Anthropic's API gets the prompt and the task as two parts of one message.
+      String sent =
+          subject == Subject.ANTHROPIC
+              ? String.join("", request.body().path("messages").findValuesAsText("text"))
+              : request.text();
+      assertThat(sent.contains(prompt + "\n\nGo.")).isTrue();
     }
   }
 

@@ -50,7 +50,7 @@ class LongHistoryTest extends ProjectTest {
             skill: greeter
             repeats: 2
             defaults: {checks: [contains: Ahoy], rubric: [Greets in way %d.]}
-            cases: [{id: a, task: A, tags: [first]}, {id: b, task: B}]
+            cases: [{id: a, task: A, tags: [first]}, {id: b, task: Greet Bo}]
             """
                 .formatted(version));
   }
@@ -113,6 +113,49 @@ class LongHistoryTest extends ProjectTest {
     rubric(1);
     project.assay("judge", runs.get(1)).exits(0);
     assertThat(project.json("plan", ".").at("/judge")).isEqualTo("0");
+  }
+
+  @Test
+  void aRunThatIsNotWholeHidesNoLastVersion() throws IOException {
+    run("--no-judge");
+    run();
+    rubric(1);
+    runs.add(project.json("plan", ".", "--save").at("/run"));
+    skill(1);
+    foundInEveryRun();
+    assertThat(found().getLast().path("lastVersion").asText()).isEqualTo(runs.get(1));
+  }
+
+  @Test
+  void aRunWithOtherConditionsHidesNoFollowUps() throws IOException {
+    project.git("init", "-q");
+    project.git("add", "-A");
+    project.git("commit", "-qm", "First");
+    project.skill("greeter", "", "Say nothing.");
+    model.agent(
+        request ->
+            request.step() == 0 && request.has("greeter")
+                ? Subject.OPENAI.loadSkill("greeter")
+                : ModelReply.say(
+                    request.has("Say Ahoy") != request.has("Greet Bo") ? "Ahoy" : "Hello"));
+    String[] two = {"--no-judge", "--repeats", "3", "--conditions", "skill@HEAD,skill"};
+    run(with(two, "--no-confirm"));
+    run(two);
+    runs.add(
+        project
+            .json(
+                "plan",
+                ".",
+                "--save",
+                "--no-judge",
+                "--repeats",
+                "3",
+                "--conditions",
+                "skill@HEAD,skill,task-only")
+            .at("/run"));
+    List<JsonNode> expected = foundInEveryRun(two);
+    assertThat(expected.get(2).path("reused")).isNotEmpty();
+    assertThat(found(two)).isEqualTo(expected);
   }
 
   @Test

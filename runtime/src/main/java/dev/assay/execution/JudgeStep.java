@@ -64,11 +64,10 @@ final class JudgeStep {
    * the provider's cache. The next round may come too late, and a reused attempt has its rulings.
    */
   private boolean isJudgedWithAnother(Slot slot) {
-    return records.slots().stream()
+    return records.slotsOf(slot.caseId()).stream()
         .anyMatch(
             other ->
                 other.repeat() == slot.repeat()
-                    && other.caseId().equals(slot.caseId())
                     && !other.condition().equals(slot.condition())
                     && other.stage() == slot.stage()
                     && (other.reuse() == null) == (slot.reuse() == null));

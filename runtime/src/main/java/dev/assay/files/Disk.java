@@ -36,7 +36,7 @@ public final class Disk {
   private static final int SMALL = 2048;
   private static final int MOST_SYNCS = 32;
 
-  /** Syncing a whole file system also waits for others' writes, which is not worth it for few. */
+  /** So many are synced one by one for less than the whole file system takes. */
   private static final int FEW = 24;
 
   /** Real threads, since a sync blocks a virtual thread's carrier. They end when idle. */
@@ -67,11 +67,17 @@ public final class Disk {
     }
   }
 
-  /** Syncs many on one file system at once, which a disk takes little longer over than one. */
-  public static void sync(Collection<Path> paths) throws IOException {
-    if (paths.size() > FEW && FileSystemSync.of(paths.iterator().next())) {
-      return;
+  /**
+   * Syncs paths of one file system for the least processor time, and may wait for others' writes.
+   */
+  public static void syncInBulk(Collection<Path> paths) throws IOException {
+    if (paths.size() <= FEW || !FileSystemSync.of(paths.iterator().next())) {
+      sync(paths);
     }
+  }
+
+  /** Syncs many at once, which a disk takes little longer over than one. */
+  public static void sync(Collection<Path> paths) throws IOException {
     if (paths.size() < 2) {
       for (Path path : paths) {
         sync(path);

@@ -30,13 +30,14 @@ final class LastVersionFinder {
     RunResult result() throws IOException;
   }
 
-  void consider(Plan earlier, Reading reading) throws IOException {
+  /** Says whether an older run with the same attempts could not be found either. */
+  boolean consider(Plan earlier, Reading reading) throws IOException {
     // Cases that were picked for failing would make any edit look good.
     if (done
         || earlier.background().onlyFailed()
         || earlier.execution().shard() != null
         || SinceLast.shared(earlier, draft).isEmpty()) {
-      return;
+      return done;
     }
     if (SinceLast.edit(earlier, draft).isEmpty()) {
       // A run of today's version, on as many cases, has looked already.
@@ -46,11 +47,15 @@ final class LastVersionFinder {
       }
     } else if (best != null && SinceLast.edit(earlier, best).isPresent()) {
       done = true;
-    } else if ((best == null || covered(earlier) > covered(best)) && isWhole(reading.result())) {
+    } else if (best == null || covered(earlier) > covered(best)) {
+      if (!isWhole(reading.result())) {
+        return false;
+      }
       best = earlier;
       found = earlier.run();
       done = covered(earlier) == draft.cases().size();
     }
+    return true;
   }
 
   private long covered(Plan earlier) {

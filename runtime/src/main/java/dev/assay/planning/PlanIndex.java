@@ -1,6 +1,7 @@
 package dev.assay.planning;
 
 import dev.assay.plan.Plan;
+import dev.assay.plan.PlannedCondition;
 import dev.assay.plan.Slot;
 import dev.assay.value.Digest;
 import dev.assay.value.Fingerprint;
@@ -44,6 +45,7 @@ record PlanIndex(String design, boolean reuses, Map<String, String> attempts) {
             Fingerprint.of(
                 "design",
                 plan.kind(),
+                plan.conditions().stream().map(PlannedCondition::name).toList(),
                 plan.execution().repeats(),
                 plan.reserve().reusing(List.of()),
                 analysis)),

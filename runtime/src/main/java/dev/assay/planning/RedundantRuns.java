@@ -28,7 +28,7 @@ final class RedundantRuns {
 
   private final List<Opened> opened = new ArrayList<>();
 
-  private record Opened(PlanIndex index, Instant planned) {}
+  private record Opened(PlanIndex index, Instant planned, boolean settlesVersion) {}
 
   /** How the search stands. */
   record Needs(Predicate<Digest> wanted, Predicate<Digest> filled, boolean lastVersion) {}
@@ -46,11 +46,18 @@ final class RedundantRuns {
                 .values();
   }
 
-  /** Takes note of a run whose attempts have been offered. */
-  void opened(PlanIndex index, Plan plan, RunFolder run) throws IOException {
+  /**
+   * Takes note of a run whose attempts have been offered.
+   *
+   * @param settlesVersion whether the search for the last version can do without the runs that it
+   *     repeats
+   */
+  void opened(PlanIndex index, Plan plan, RunFolder run, boolean settlesVersion)
+      throws IOException {
     // The store's clock may not be ours.
     Instant saved = run.planSaved();
-    opened.add(new Opened(index, saved.isBefore(plan.created()) ? saved : plan.created()));
+    opened.add(
+        new Opened(index, saved.isBefore(plan.created()) ? saved : plan.created(), settlesVersion));
   }
 
   /** The run must be none that made an attempt which has been offered. */
@@ -71,17 +78,19 @@ final class RedundantRuns {
     boolean whole =
         needs.lastVersion
             || casesToFollowUp.stream().anyMatch(index.attempts().keySet()::containsAll);
-    return isRepeated(index, run, whole ? index.attempts().keySet() : wanted);
+    return isRepeated(index, run, whole ? index.attempts().keySet() : wanted, needs.lastVersion);
   }
 
   /**
    * Whether a newer run of the same design reused the same attempts for these inputs. When it was
    * planned, it took over the judgments, reviews and follow-ups that this run had by then.
    */
-  private boolean isRepeated(PlanIndex index, RunFolder run, Collection<String> inputs)
+  private boolean isRepeated(
+      PlanIndex index, RunFolder run, Collection<String> inputs, boolean forVersion)
       throws IOException {
     for (Opened newer : opened.reversed()) {
-      if (newer.index.design().equals(index.design())
+      if ((newer.settlesVersion || !forVersion)
+          && newer.index.design().equals(index.design())
           && inputs.stream().allMatch(input -> index.reusesTheSame(newer.index, input))
           && run.lastChanged().isBefore(newer.planned)) {
         return true;

@@ -236,7 +236,8 @@ public final class ReuseFinder {
     if (plan.kind().onWorkers()) {
       return;
     }
-    lastVersion.consider(plan, () -> RunRecords.read(store, plan, parsers).result());
+    boolean settlesVersion =
+        lastVersion.consider(plan, () -> RunRecords.read(store, plan, parsers).result());
 
     if (latest != null && (!recent || theirs.values().stream().noneMatch(wanted::contains))) {
       return;
@@ -256,7 +257,7 @@ public final class ReuseFinder {
       }
     }
     offerFollowUps(records, result, theirs);
-    redundant.opened(index, plan, run);
+    redundant.opened(index, plan, run, settlesVersion);
     if (result.all().usable() > 0) {
       earlier.add(plan);
       latest = latest == null ? records : latest;

@@ -60,6 +60,7 @@ public final class RunRecords {
 
   private final Plan plan;
   private final List<Slot> slots;
+  private final Map<String, List<Slot>> slotsByCase;
   private final UnmaskedInputs unmaskedInputs;
   private final List<Grading> gradings = new ArrayList<>();
   private final Map<String, List<RecordedAttempt>> tries = new ConcurrentHashMap<>();
@@ -82,6 +83,7 @@ public final class RunRecords {
     grades = new RunGrades(run, plan, store.secrets(), saving);
     this.plan = plan;
     slots = plan.allSlots();
+    slotsByCase = slots.stream().collect(groupingBy(Slot::caseId));
     unmaskedInputs = new UnmaskedInputs(plan, store);
     gradings.add(plan.grading());
     gradings.addAll(run.laterGradings());
@@ -154,6 +156,10 @@ public final class RunRecords {
   /** The plan's slots, and then those of its reserve. */
   public List<Slot> slots() {
     return slots;
+  }
+
+  public List<Slot> slotsOf(String caseId) {
+    return slotsByCase.getOrDefault(caseId, List.of());
   }
 
   public Digest planDigest() throws IOException {

@@ -40,8 +40,8 @@ public record Sightings(RunRecords records, String reviewer) {
    */
   public boolean isBlindTo(String caseId) throws IOException {
     var seen = new HashMap<RunId, Set<AttemptId>>();
-    for (Slot slot : records.slots()) {
-      if (!slot.caseId().equals(caseId) || records.last(slot).isEmpty()) {
+    for (Slot slot : records.slotsOf(caseId)) {
+      if (records.last(slot).isEmpty()) {
         continue;
       }
       RunId maker = maker(slot);

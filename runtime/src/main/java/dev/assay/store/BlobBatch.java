@@ -49,7 +49,7 @@ public final class BlobBatch implements AutoCloseable {
 
   /** A blob gets its name only once its content is on the disk. */
   public void commit() throws IOException {
-    Disk.sync(drafts.values());
+    Disk.syncInBulk(drafts.values());
     var folders = new HashSet<Path>();
     for (Map.Entry<Digest, Path> draft : drafts.entrySet()) {
       Path file = blobs.path(draft.getKey());
@@ -57,7 +57,7 @@ public final class BlobBatch implements AutoCloseable {
       Files.move(draft.getValue(), file, StandardCopyOption.ATOMIC_MOVE);
     }
     drafts.clear();
-    Disk.sync(folders);
+    Disk.syncInBulk(folders);
   }
 
   /** Drops what has not been committed. */

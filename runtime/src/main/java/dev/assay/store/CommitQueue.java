@@ -29,8 +29,12 @@ final class CommitQueue {
 
   private static final int MOST_PAUSES = 8;
 
+  /** Agents that write much are slow, and so seldom finish in a group of this size. */
+  private static final int MANY = 5;
+
   private final BlockingQueue<Commit> waiting = new LinkedBlockingQueue<>();
-  private final Sync sync;
+  private final Sync ofFew;
+  private final Sync ofMany;
   private volatile int lastGroupSize;
 
   /** One real thread, since a sync would block a virtual one's carrier. It ends when idle. */
@@ -46,8 +50,13 @@ final class CommitQueue {
   private record Commit(
       Path folder, List<Path> content, Path destination, CompletableFuture<Path> done) {}
 
-  CommitQueue(Sync sync) {
-    this.sync = sync;
+  CommitQueue() {
+    this(Disk::sync, Disk::syncInBulk);
+  }
+
+  CommitQueue(Sync ofFew, Sync ofMany) {
+    this.ofFew = ofFew;
+    this.ofMany = ofMany;
   }
 
   /**
@@ -87,6 +96,7 @@ final class CommitQueue {
   }
 
   private void commit(List<Commit> group) throws IOException {
+    Sync sync = group.size() < MANY ? ofFew : ofMany;
     var written = new ArrayList<Path>();
     for (Commit commit : group) {
       written.addAll(commit.content);

@@ -60,7 +60,7 @@ public final class Store {
         root.toAbsolutePath().normalize().resolve("runs"),
         secrets,
         reader,
-        new CommitQueue(Disk::sync));
+        new CommitQueue());
   }
 
   private Store(
@@ -76,7 +76,7 @@ public final class Store {
 
   /** The same blobs and cache, for runs that are not to be kept. */
   public Store withRunsIn(Path folder) {
-    return new Store(root, folder, secrets, reader, new CommitQueue(Disk::sync));
+    return new Store(root, folder, secrets, reader, new CommitQueue());
   }
 
   /** The same folder, for a process that goes on to the work of another suite. */

@@ -32,6 +32,9 @@ final class CopyParts {
   /** A time by the disk's clock that no agent's change precedes. */
   private long handedOver;
 
+  /** Whether a file that has been read may also have been written. */
+  private boolean readsCount;
+
   /** One file, link or folder. */
   static final class Part {
     final String path;
@@ -104,6 +107,7 @@ final class CopyParts {
       }
     }
     handedOver = InodeState.now(root);
+    readsCount = InodeState.hidesMappedWrites(root);
   }
 
   /**
@@ -120,11 +124,12 @@ final class CopyParts {
         Files.getFileAttributeView(entry, BasicFileAttributeView.class, NOFOLLOW_LINKS)
             .setTimes(time, time, time);
         InodeState was = part.untouched && part.given != null ? part.given : InodeState.of(entry);
-        part.given = new InodeState(was.inode(), was.size(), next, start);
+        part.given = new InodeState(was.inode(), was.size(), next, start, next);
         next += MICROSECOND;
       }
     }
     handedOver = InodeState.nextTick(root);
+    readsCount = InodeState.hidesMappedWrites(root);
   }
 
   /** Finds out which parts are untouched now. No link is followed. */
@@ -133,7 +138,7 @@ final class CopyParts {
     for (Part part : parts) {
       Path entry = root.resolve(part.path);
       boolean reachable = part.folder == null ? rootIsFolder : part.folder.isStillFolder;
-      part.untouched = reachable && isAsGiven(entry, part.given);
+      part.untouched = reachable && isAsGiven(entry, part);
       part.isStillFolder =
           reachable
               && part.entry instanceof FileTree.Folder
@@ -145,7 +150,8 @@ final class CopyParts {
   }
 
   /** A change within the tick of the handover would not show, so parts of that tick never count. */
-  private boolean isAsGiven(Path entry, @Nullable InodeState given) throws IOException {
+  private boolean isAsGiven(Path entry, Part part) throws IOException {
+    InodeState given = part.given;
     if (given == null) {
       return false;
     }
@@ -155,7 +161,10 @@ final class CopyParts {
           && now.size() == given.size()
           && now.modified() == given.modified()
           && now.changed() >= given.changed()
-          && now.changed() < handedOver;
+          && now.changed() < handedOver
+          && !(readsCount
+              && part.entry instanceof FileTree.Regular
+              && now.accessed() > now.modified());
     } catch (FileSystemException e) {
       return false;
     }

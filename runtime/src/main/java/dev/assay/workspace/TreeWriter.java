@@ -91,7 +91,11 @@ public record TreeWriter(Path root) {
   /** Where something that was written at a path is, if links to folders lead there. */
   public String realPath(String path) throws IOException {
     Path target = root.resolve(path);
-    return Disk.relative(root, Disk.parent(target).toRealPath().resolve(target.getFileName()));
+    // A skill that was laid later may have taken the place of its folder.
+    Path folder = Disk.parent(target);
+    return Files.exists(folder)
+        ? Disk.relative(root, folder.toRealPath().resolve(target.getFileName()))
+        : path;
   }
 
   /** Makes a folder. A fixture may link its folder of skills elsewhere in the workspace. */

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -24,9 +25,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class CommitQueueTest {
-  private static final Seal RECORD = new Seal(java.util.Map.of());
+  private static final Seal RECORD = new Seal(Map.of());
 
   @TempDir Path root;
+
+  private static CommitQueue syncingBy(CommitQueue.Sync sync) {
+    return new CommitQueue(sync, sync);
+  }
 
   private Staging stage(CommitQueue queue, String name) throws IOException {
     Staging staging =
@@ -43,7 +48,7 @@ class CommitQueueTest {
     var syncs = new ArrayList<List<String>>();
     var committed = new ArrayList<Boolean>();
     var queue =
-        new CommitQueue(
+        syncingBy(
             paths -> {
               syncs.add(paths.stream().map(path -> Disk.relative(root, path)).toList());
               committed.add(Files.exists(root.resolve("all/a/1")));
@@ -74,11 +79,11 @@ class CommitQueueTest {
     var syncs = new AtomicInteger();
     var allWait = new CompletableFuture<Boolean>();
     var queue =
-        new CommitQueue(
+        syncingBy(
             paths -> {
               allWait.join();
               syncs.incrementAndGet();
-              Disk.sync(paths);
+              Disk.syncInBulk(paths);
               synced.addAll(paths);
             });
     List<Callable<Boolean>> commits =
@@ -113,7 +118,7 @@ class CommitQueueTest {
   @Test
   void aFailedSyncCommitsNothingAndLosesNothing() throws IOException {
     var full =
-        new CommitQueue(
+        syncingBy(
             _ -> {
               throw new IOException("No space left on device");
             });
@@ -125,8 +130,7 @@ class CommitQueueTest {
 
     var synced = new ArrayList<Path>();
     var series =
-        new Series(
-            root.resolve("all/a"), root.resolve("staging/a@"), new CommitQueue(synced::addAll));
+        new Series(root.resolve("all/a"), root.resolve("staging/a@"), syncingBy(synced::addAll));
     assertThat(series.stage(1, Secrets.NONE).commitIfSealed()).isTrue();
     assertThat(synced).contains(root.resolve("staging/a@1/files/deep/er.txt"));
     assertThat(series.open(1).bytes("large")).hasSize(100_000);
@@ -134,7 +138,7 @@ class CommitQueueTest {
 
   @Test
   void aCommittedFolderIsNeverReplaced() throws IOException {
-    var queue = new CommitQueue(Disk::sync);
+    var queue = new CommitQueue();
     Sealed first = stage(queue, "a").commit("record.json", RECORD);
     Staging again = stage(queue, "a");
     assertThatThrownBy(() -> again.commit("other.json", RECORD)).isInstanceOf(IOException.class);

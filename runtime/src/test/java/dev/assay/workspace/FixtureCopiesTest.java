@@ -2,8 +2,11 @@ package dev.assay.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.assay.files.Disk;
 import dev.assay.masking.MaskedFolder;
@@ -15,6 +18,9 @@ import dev.assay.testing.TestValues;
 import dev.assay.value.Digest;
 import dev.assay.value.FileTree;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,8 +36,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A copy that is made from a used one is like a new one, and shows the same changes. */
@@ -79,7 +89,20 @@ class FixtureCopiesTest {
           "echo x > \"$d/$(printf 'bad\\377')\"",
           "(cd $d && touch $(seq -f a-long-name-that-makes-a-folder-grow-%g 150) && rm a-long-*)");
 
-  @TempDir Path temp;
+  /**
+   * The fast tier's own temporary folder may be in memory, where a file that is read is not kept.
+   */
+  static final class OnDisk implements TempDirFactory {
+    @Override
+    public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext test)
+        throws IOException {
+      return Files.createTempDirectory(Path.of("/var/tmp"), "assay-test").toRealPath();
+    }
+  }
+
+  @TempDir(factory = OnDisk.class)
+  Path temp;
+
   private final Processes processes = new Processes();
   private Store store;
   private Scratch scratch;
@@ -179,6 +202,31 @@ class FixtureCopiesTest {
         FileTime time = Files.getLastModifiedTime(last);
         Files.setLastModifiedTime(Files.writeString(last, "SPARED"), time);
         assertThat(changes(copy)).containsOnlyOnce("Change[").contains(SPARED);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/var/tmp, 1", "/var/tmp, 1000", "/dev/shm, 1", "/dev/shm, 1000"})
+  void aWriteThroughAMemoryMapIsSeenAndReachesNoLaterCopy(Path folder, int manyEntries)
+      throws IOException {
+    assumeTrue(Files.isWritable(folder), folder + " is not there");
+    try (Scratch own = Scratch.create(List.of(folder), List.of())) {
+      var copies =
+          new FixtureCopies(own, new OpenFolders(processes, temp.resolve("proc")), manyEntries);
+      for (int round = 0; round < 5; round++) {
+        try (Workspace workspace = own.newWorkspace();
+            FixtureCopy copy = lay(copies, workspace)) {
+          InodeState.nextTick(workspace.root());
+          try (FileChannel file = FileChannel.open(workspace.root().resolve("a/f"), READ, WRITE);
+              Arena arena = Arena.ofConfined()) {
+            ByteBuffer mapped =
+                file.map(FileChannel.MapMode.READ_WRITE, 0, 1, arena).asByteBuffer();
+            assertThat(mapped.get(0)).isEqualTo((byte) ' ');
+            mapped.put(0, (byte) 'X');
+          }
+          assertThat(changes(copy)).containsOnlyOnce("Change[").contains("a/f");
+        }
       }
     }
   }
