@@ -128,31 +128,27 @@ class LongHistoryTest extends ProjectTest {
 
   @Test
   void aRunWithOtherConditionsHidesNoFollowUps() throws IOException {
+    project.write("style.md", "Say Ahoy.");
+    project.write(
+        "assay.yaml",
+        Subject.OPENAI.setUp(project, model)
+            + """
+            prompt: style.md
+            defaults: {checks: [contains: Ahoy]}
+            cases: [{id: a, task: A}, {id: b, task: Greet Bo}]
+            """);
     project.git("init", "-q");
     project.git("add", "-A");
     project.git("commit", "-qm", "First");
-    project.skill("greeter", "", "Say nothing.");
+    // The edit breaks one case and mends the other, so the break must be confirmed.
+    project.write("style.md", "Be brief.");
     model.agent(
         request ->
-            request.step() == 0 && request.has("greeter")
-                ? Subject.OPENAI.loadSkill("greeter")
-                : ModelReply.say(
-                    request.has("Say Ahoy") != request.has("Greet Bo") ? "Ahoy" : "Hello"));
-    String[] two = {"--no-judge", "--repeats", "3", "--conditions", "skill@HEAD,skill"};
+            ModelReply.say(request.has("Say Ahoy") != request.has("Greet Bo") ? "Ahoy" : "Hello"));
+    String[] two = {"--conditions", "prompt@HEAD,prompt"};
     run(with(two, "--no-confirm"));
     run(two);
-    runs.add(
-        project
-            .json(
-                "plan",
-                ".",
-                "--save",
-                "--no-judge",
-                "--repeats",
-                "3",
-                "--conditions",
-                "skill@HEAD,skill,task-only")
-            .at("/run"));
+    runs.add(project.json("plan", ".", "--save", two[0], two[1] + ",task-only").at("/run"));
     List<JsonNode> expected = foundInEveryRun(two);
     assertThat(expected.get(2).path("reused")).isNotEmpty();
     assertThat(found(two)).isEqualTo(expected);
