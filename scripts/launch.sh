@@ -18,9 +18,12 @@ case $terminal in
 esac
 
 # The optimising compiler costs more than it saves, since Assay mostly waits for disks and agents.
-# The quick one is cheap, and so it starts early.
+# The quick one is cheap, and so it starts early and inlines little. With profiles in the cache, it
+# would also compile all that the training run used, which a short command never earns back.
+options='-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.25 -XX:C1MaxInlineSize=12 -XX:C1MaxInlineLevel=3'
+options="$options -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining"
+options="$options -XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xms32m -Xmn8m"
 # Without -Xlog:disable, the JVM's notes on its cache would go to standard output.
-options='-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xms48m -Xmn24m -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.25'
 options="$options -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:CompressedClassSpaceSize=64m"
 # Native access lets many attempts share one sync.
 options="$options --enable-native-access=ALL-UNNAMED"
