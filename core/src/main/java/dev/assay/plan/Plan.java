@@ -194,20 +194,16 @@ public record Plan(
   }
 
   public PlannedCondition condition(String name) {
-    for (PlannedCondition condition : conditions) {
-      if (condition.name().equals(name)) {
-        return condition;
+    for (List<PlannedCondition> some : List.of(conditions, reserve.forced())) {
+      for (PlannedCondition condition : some) {
+        if (condition.name().equals(name)) {
+          return condition;
+        }
       }
     }
-    return reserve.forced().stream()
-        .filter(condition -> condition.name().equals(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new ProblemException(
-                    "the run " + run + " has no condition " + Words.quote(name),
-                    Suggestions.hint(
-                        name, conditions.stream().map(PlannedCondition::name).toList())));
+    throw new ProblemException(
+        "the run " + run + " has no condition " + Words.quote(name),
+        Suggestions.hint(name, conditions.stream().map(PlannedCondition::name).toList()));
   }
 
   public Input input(Slot slot) {

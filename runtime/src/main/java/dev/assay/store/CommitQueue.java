@@ -48,7 +48,7 @@ final class CommitQueue {
   }
 
   private record Commit(
-      Path folder, List<Path> content, Path destination, CompletableFuture<Path> done) {}
+      Path folder, List<Path> content, Path destination, CompletableFuture<Void> done) {}
 
   CommitQueue() {
     this(Disk::sync, Disk::syncInBulk);
@@ -117,6 +117,6 @@ final class CommitQueue {
       }
     }
     sync.of(List.copyOf(parents));
-    group.forEach(commit -> commit.done.complete(commit.destination));
+    group.forEach(commit -> commit.done.complete(null));
   }
 }
