@@ -62,6 +62,30 @@ class SystemPromptTest extends ProjectTest {
         .containsExactlyInAnyOrder(baseline.replace(';', '\n'), "system=Be a pirate. user=Go.");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          system.md             | system=%s user=Go. | change `system` to `prompt`
+          SYSTEM_PROMPT.txt     | system=%s user=Go. | change `system` to `prompt`
+          bot.systemPrompt.md   | system=%s user=Go. | change `system` to `prompt`
+          filesystem.md         | user=%s;;Go.       | change `prompt` to `system`
+          """)
+  void aFirstSuiteGoesByTheNameOfItsPrompt(String name, String request, String otherWay) {
+    String agent = Subject.OPENAI.setUp(project, model);
+    project.write(name, "Be a pirate.");
+    project.assay("init", name, "--no-model", "--yes").exits(0);
+    String suite = name.replaceFirst("\\w+$", "assay.yaml");
+    String written = Project.read(project.root.resolve(suite));
+    assertThat(written.lines().findFirst().orElseThrow()).startsWith("#").contains(otherWay);
+    project.write(suite, agent + "repeats: 1\n" + written.replace("task: \"\"", "task: Go."));
+    project.assay("run", name).exits(0);
+    assertThat(sent())
+        .containsExactlyInAnyOrder(
+            "user=Go.", request.replace(';', '\n').replace("%s", "Be a pirate."));
+  }
+
   @Test
   void besideOtherGuidanceItIsInEveryCondition() {
     project.skill("sk", "", "Say Ahoy.");

@@ -1,5 +1,7 @@
 package dev.assay.authoring;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.assay.api.Assay;
 import dev.assay.api.RunRequest;
@@ -13,6 +15,7 @@ import dev.assay.session.ProcessContext;
 import dev.assay.suite.Agent;
 import dev.assay.suite.AgentAndModel;
 import dev.assay.suite.AgentChoice;
+import dev.assay.suite.Delivery;
 import dev.assay.suite.Guidance;
 import dev.assay.suite.Prompt;
 import dev.assay.suite.Suite;
@@ -190,9 +193,22 @@ final class InitTarget {
     }
   }
 
-  /** The first line of a suite for a prompt. */
+  /** How a suite for a prompt starts. Only the file's name can say that it is a system prompt. */
   String head() {
-    return isPrompt ? "prompt: " + TextNode.valueOf(String.valueOf(path.getFileName())) + "\n" : "";
+    if (!isPrompt) {
+      return "";
+    }
+    String file = TextNode.valueOf(String.valueOf(path.getFileName())) + "\n";
+    if (name().matches("(?i)(.*[^a-z])?system(prompt)?([^a-z].*)?")) {
+      return "# To put this text before each task instead, change `system` to `prompt`.\nsystem: "
+          + file;
+    }
+    return requireNonNull(guidance.prompt()).usual() == Delivery.MESSAGE
+        ? "# This text goes before each task. If it is a system prompt, change `prompt` to"
+            + " `system`.\n"
+            + "prompt: "
+            + file
+        : "prompt: " + file;
   }
 
   String runCommand() {
