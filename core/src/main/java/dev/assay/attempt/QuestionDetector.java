@@ -18,6 +18,9 @@ public final class QuestionDetector {
   private static final int START = 300;
   private static final int END = 600;
 
+  /** How far from either end a message may say that the work has not begun. */
+  private static final int NOT_YET_WITHIN = 4000;
+
   /** Code, quotations and tables are the work, and say nothing to the user. */
   private static final Pattern NOT_PROSE =
       Pattern.compile("(?ms)^\\h*+```.*?^\\h*+```|^\\h*+[>|][^\\n]*+");
@@ -128,7 +131,10 @@ public final class QuestionDetector {
         sentences.add(sentence);
       }
     }
-    boolean notYet = NOT_YET.matcher(prose).find();
+    boolean notYet =
+        NOT_YET.matcher(Words.head(prose, NOT_YET_WITHIN)).find()
+            || (prose.length() > NOT_YET_WITHIN
+                && NOT_YET.matcher(Words.tail(prose, NOT_YET_WITHIN)).find());
     if (notYet && !isDone(sentences)) {
       return true;
     }

@@ -79,6 +79,15 @@ class QuestionDetectorTest {
         .isFalse();
   }
 
+  @Test
+  void onlyTheEndsOfAVeryLongMessageCanSayThatTheWorkHasNotBegun() {
+    String work = "A line of the plan.\n".repeat(300);
+    String notYet = "I haven't started.\n";
+    assertThat(QuestionDetector.asks(notYet + work)).isTrue();
+    assertThat(QuestionDetector.asks(work + notYet)).isTrue();
+    assertThat(QuestionDetector.asks(work + notYet + work)).isFalse();
+  }
+
   @Property(seed = "13")
   void anOfferNeverTurnsAnAnswerIntoAQuestion(
       @ForAll @AlphaChars @StringLength(min = 1) String answer) {
