@@ -3,9 +3,12 @@ package dev.assay.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.assay.files.Disk;
 import dev.assay.testing.ModelReply;
 import dev.assay.testing.ModelServer;
 import dev.assay.testing.Slow;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -117,6 +120,17 @@ class ReuseTest extends ProjectTest {
     costs(0, 0, 0);
     project.env.put("OPENAI_BASE_URL", model.url() + "/v2");
     assertThat(costs(4, 4, 8).err()).contains("address or default model changed");
+  }
+
+  @Test
+  void deletingTheCacheCostsNoAttempt() throws IOException {
+    project.env.put("OPENAI_BASE_URL", model.url() + "/v2");
+    costs(4, 4, 8);
+    // An earlier release had the salt in the cache alone.
+    Files.delete(project.root.resolve(".assay/runs/.salt"));
+    costs(0, 0, 0);
+    Disk.remove(project.root.resolve(".assay/cache"));
+    costs(0, 0, 0);
   }
 
   @Test

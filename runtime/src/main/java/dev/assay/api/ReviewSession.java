@@ -78,7 +78,8 @@ public final class ReviewSession {
 
   /** A secret that only the store's owner can work out, and that outlasts this session. */
   public String key() throws IOException {
-    String salt = Files.isWritable(store.root()) ? store.salt() : UUID.randomUUID().toString();
+    String salt =
+        Files.isWritable(store.root()) ? store.cachedSalt() : UUID.randomUUID().toString();
     return Fingerprint.of("page", salt).hex().substring(0, 32);
   }
 

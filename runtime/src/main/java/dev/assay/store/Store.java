@@ -142,21 +142,32 @@ public final class Store {
 
   /**
    * The store's random salt, which keeps the digest of a value from the environment from being
-   * looked up in a table.
+   * looked up in a table. Reuse depends on it, so it is kept with the runs. It starts as the one in
+   * the cache, with which the runs of an earlier release were salted.
    */
   public String salt() throws IOException {
-    Path file = root.resolve("cache").resolve("salt");
-    Files.createDirectories(Disk.parent(file));
-    // Two runs that start together must arrive at the same salt, or neither could be reused.
+    create();
+    return readOrWrite(root.resolve("runs").resolve(".salt"), _ -> cachedSalt());
+  }
+
+  /** A random value that changes when the cache is deleted. */
+  public String cachedSalt() throws IOException {
+    Path cache = Files.createDirectories(root.resolve("cache"));
+    return readOrWrite(cache.resolve("salt"), _ -> UUID.randomUUID().toString());
+  }
+
+  /** Two processes that start together must arrive at the same value. */
+  private static String readOrWrite(Path file, FileLocks.Work<String> first) throws IOException {
     return FileLocks.exclusively(
         file,
         channel -> {
-          String salt = new String(Channels.newInputStream(channel).readAllBytes(), UTF_8);
-          if (salt.isEmpty()) {
-            salt = UUID.randomUUID().toString();
-            Channels.newOutputStream(channel).write(salt.getBytes(UTF_8));
+          String value = new String(Channels.newInputStream(channel).readAllBytes(), UTF_8);
+          if (value.isEmpty()) {
+            value = first.on(channel);
+            Channels.newOutputStream(channel).write(value.getBytes(UTF_8));
+            channel.force(true);
           }
-          return salt;
+          return value;
         });
   }
 
