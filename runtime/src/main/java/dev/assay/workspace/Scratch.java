@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
@@ -52,19 +53,34 @@ public final class Scratch implements AutoCloseable {
           && Files.isWritable(candidate)
           && real.stream().noneMatch(candidate.toRealPath()::startsWith)) {
         sweep(candidate);
-        Path root = Files.createTempDirectory(candidate.toRealPath(), OURS);
-        FileChannel lock =
-            FileChannel.open(
-                root.resolve("new"), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-        lock.lock();
-        // The file gets its name only once it is locked, so no sweep can take it for stale.
-        Files.move(root.resolve("new"), root.resolve(LOCK));
-        return new Scratch(root, lock);
+        return lockedIn(candidate.toRealPath());
       }
     }
     throw new ProblemException(
         "there is no temporary folder outside your home folder and the checkout",
         "Set TMPDIR to one.");
+  }
+
+  /**
+   * Another command's sweep may take the folder before it is locked, and then a new one is made.
+   */
+  private static Scratch lockedIn(Path parent) throws IOException {
+    while (true) {
+      Path root = Files.createTempDirectory(parent, OURS);
+      FileChannel lock;
+      try {
+        lock =
+            FileChannel.open(
+                root.resolve(LOCK), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+      } catch (NoSuchFileException e) {
+        continue;
+      }
+      lock.lock();
+      if (Files.exists(root.resolve(LOCK))) {
+        return new Scratch(root, lock);
+      }
+      lock.close();
+    }
   }
 
   /** A new, empty workspace, whose path says nothing of its case or condition. */
@@ -90,12 +106,7 @@ public final class Scratch implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try (lock) {
-      try (DirectoryStream<Path> workspaces = Files.newDirectoryStream(root, Files::isDirectory)) {
-        for (Path workspace : workspaces) {
-          Disk.remove(workspace);
-        }
-      }
-      Disk.remove(root);
+      remove(root);
     } catch (IOException e) {
       // The result matters more than a folder left behind. With its lock free, the next command
       // clears it.
@@ -115,13 +126,32 @@ public final class Scratch implements AutoCloseable {
   }
 
   private static void removeIfStale(Path folder) {
-    try (FileChannel channel =
-        FileChannel.open(folder.resolve(LOCK), StandardOpenOption.WRITE, NOFOLLOW_LINKS)) {
-      if (channel.tryLock() != null) {
-        Disk.remove(folder);
+    try {
+      if (Files.notExists(folder.resolve(LOCK), NOFOLLOW_LINKS)) {
+        // A kill can leave an empty folder, and this deletes no other.
+        if (String.valueOf(folder.getFileName()).matches(PREFIX + "\\d+-\\d{10,}")) {
+          Files.delete(folder);
+        }
+        return;
+      }
+      try (FileChannel channel =
+          FileChannel.open(folder.resolve(LOCK), StandardOpenOption.WRITE, NOFOLLOW_LINKS)) {
+        if (channel.tryLock() != null) {
+          remove(folder);
+        }
       }
     } catch (IOException | OverlappingFileLockException e) {
       // It is not Assay's, or is another user's, or someone else is removing it.
     }
+  }
+
+  /** The lock goes last, so that the next sweep can finish what a kill cuts short. */
+  private static void remove(Path root) throws IOException {
+    for (String name : Disk.names(root)) {
+      if (!name.equals(LOCK)) {
+        Disk.remove(root.resolve(name));
+      }
+    }
+    Disk.remove(root);
   }
 }
