@@ -1,5 +1,6 @@
 package dev.assay.bench;
 
+import dev.assay.value.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** Measures what Assay adds to an attempt of the real Claude Code, which a wrapper times. */
+/** Measures what Assay adds to an attempt of the real Claude Code, beyond its recorded time. */
 public final class Overhead {
   private static final Path CLAUDE = Shell.HOME.resolve("tools/agents/node_modules/.bin/claude");
 
@@ -34,15 +35,10 @@ public final class Overhead {
           parallel: 1
           cases: [{task: Go, fixture: fixture, checks: [contains: Paris]}]
           """);
-      Path bin = Files.createDirectories(shell.folder.resolve("bin"));
-      Files.writeString(
-          bin.resolve("claude"),
-          "#!/bin/sh\nexec time -f 'took %e' '" + CLAUDE.toRealPath() + "' \"$@\"\n");
-      bin.resolve("claude").toFile().setExecutable(true);
       Map<String, String> variables =
           Map.of(
               "PATH",
-              bin + ":/usr/bin:/bin",
+              CLAUDE.getParent() + ":/usr/bin:/bin",
               "ANTHROPIC_BASE_URL",
               mock.url().replace("/v1", ""),
               "ANTHROPIC_API_KEY",
@@ -64,7 +60,7 @@ public final class Overhead {
       throws IOException, InterruptedException {
     Set<Path> before =
         Files.exists(shell.folder.resolve(".assay"))
-            ? Set.copyOf(shell.stored("stderr"))
+            ? Set.copyOf(shell.stored("attempt.json"))
             : Set.of();
     double wall =
         Cost.of(
@@ -79,12 +75,15 @@ public final class Overhead {
                 "" + repeats)
             .wall();
     List<Path> timed =
-        shell.stored("stderr").stream().filter(file -> !before.contains(file)).toList();
+        shell.stored("attempt.json").stream().filter(file -> !before.contains(file)).toList();
     if (timed.size() != repeats) {
       throw new IllegalStateException(timed.size() + " attempts were timed, and not " + repeats);
     }
     for (Path file : timed) {
-      wall -= Double.parseDouble(Files.readAllLines(file).getLast().replace("took ", ""));
+      wall -=
+          Duration.parse(Json.parse(Files.readString(file)).findValue("duration").asText())
+                  .toMillis()
+              / 1000.0;
     }
     return wall;
   }
